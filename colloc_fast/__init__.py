@@ -1,0 +1,1 @@
+"""Collocations of any length, with gaps and in any word order."""

@@ -1,0 +1,1 @@
+"""What both packages need: errors, inputs, outputs and the shell around a command."""

@@ -1,0 +1,135 @@
+"""Rows of results as TSV, JSON Lines, CSV, xlsx or an aligned table on a terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from colloc_fast.common.console import note, printable
+from colloc_fast.common.errors import LimitError
+from colloc_fast.common.outputs import is_device, open_output
+
+Cell = str | int | float
+Rows = Iterable[Sequence[Cell]]
+
+TERMINAL_ROWS = 30
+DECIMALS = 6
+XLSX_ROWS = 1_048_575  # below the header
+XLSX_CHARACTERS = 32_767
+TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+# Japanese spreadsheets also take the full-width signs as the start of a formula.
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def table_format(output: Path | None) -> str:
+    """The ending that names the output's format, or "terminal"."""
+    if output is None:
+        return "terminal" if sys.stdout.isatty() else ".tsv"
+    return ".tsv" if is_device(output) else output.suffix.lower()
+
+
+def write_table(columns: Sequence[str], rows: Rows, output: Path | None) -> None:
+    """Write to the file, in the format that its ending names, or else to standard output."""
+    form = table_format(output)
+    with open_output(output) as stream:
+        (_write_aligned if form == "terminal" else _WRITERS[form])(stream, columns, rows)
+
+
+def tsv_line(row: Sequence[Cell]) -> bytes:
+    cells = (
+        cell.translate(TSV_ESCAPES) if isinstance(cell, str) else _number(cell, DECIMALS)
+        for cell in row
+    )
+    return ("\t".join(cells) + "\n").encode()
+
+
+def _number(value: float, decimals: int) -> str:
+    return f"{value:z.{decimals}f}" if isinstance(value, float) else str(value)
+
+
+def _rounded(row: Sequence[Cell]) -> list[Cell]:
+    return [round(cell, DECIMALS) + 0.0 if isinstance(cell, float) else cell for cell in row]
+
+
+def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
+    stream.write(tsv_line(columns))
+    stream.writelines(map(tsv_line, rows))
+
+
+def _write_jsonl(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
+    import json
+
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for row in rows:
+        stream.write((encode(dict(zip(columns, _rounded(row), strict=True))) + "\n").encode())
+
+
+def _write_csv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
+    import codecs
+    import csv
+
+    # Excel reads UTF-8 only after a byte order mark.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))
+    writer.writerow(columns)
+    writer.writerows([_inert(cell) for cell in _rounded(row)] for row in rows)
+
+
+def _inert(cell: Cell) -> Cell:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
+        return "'" + cell
+    return cell
+
+
+def _write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(stream, {"constant_memory": True, "use_zip64": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        number = 0
+        for number, row in enumerate(rows, 1):
+            if number > XLSX_ROWS:
+                raise LimitError(f"a sheet holds {XLSX_ROWS:,} rows; write .tsv or .csv instead")
+            for place, cell in enumerate(_rounded(row)):
+                if not isinstance(cell, str):
+                    sheet.write_number(number, place, cell)
+                    continue
+                if len(cell) > XLSX_CHARACTERS:
+                    raise LimitError(
+                        f"row {number:,} has more text than a cell holds; write .tsv instead"
+                    )
+                if number == 1:
+                    sheet.set_column(place, place, 36)
+                sheet.write_string(number, place, cell)
+        sheet.autofilter(0, 0, number, len(columns) - 1)
+
+
+def _write_aligned(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
+    from wcwidth import wcswidth
+
+    top = list(islice(rows, TERMINAL_ROWS + 1))
+    if not top:
+        return
+    lines = [
+        [printable(cell) if isinstance(cell, str) else _number(cell, 2) for cell in row]
+        for row in (columns, *top[:TERMINAL_ROWS])
+    ]
+    widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = []
+        for text, width, sample in zip(line, widths, top[0], strict=True):
+            padding = " " * (width - wcswidth(text))
+            cells.append(text + padding if isinstance(sample, str) else padding + text)
+        stream.write(("  ".join(cells).rstrip(" ") + "\n").encode(sys.stdout.encoding, "replace"))
+    stream.flush()
+    if len(top) > TERMINAL_ROWS:
+        note(f"These are the top {TERMINAL_ROWS} rows. For all, add -o FILE.tsv or use a pipe.")
+
+
+_WRITERS = {".tsv": _write_tsv, ".jsonl": _write_jsonl, ".csv": _write_csv, ".xlsx": _write_xlsx}
+TABLE_ENDINGS = tuple(_WRITERS)

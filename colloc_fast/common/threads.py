@@ -1,0 +1,49 @@
+"""Runs kernels, which release the GIL, on a pool of threads."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from colloc_fast.common.errors import CollocError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def job_count(jobs: int | None) -> int:
+    """The number asked for or, for None, the cores that this process may use."""
+    if jobs is None:
+        affinity = getattr(os, "sched_getaffinity", None)
+        return len(affinity(0)) if affinity else os.cpu_count() or 1
+    if jobs < 1:
+        raise CollocError(f"jobs must be 1 or more, not {jobs}")
+    return jobs
+
+
+@contextmanager
+def thread_pool(jobs: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool that drops its queue on the way out, so Ctrl-C waits for one task at most."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int
+) -> Iterator[Result]:
+    """`map` on threads. It reads only a few items ahead, so memory stays bounded."""
+    with thread_pool(jobs) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * jobs:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skips a test whose prerequisite is missing; in CI that is a failure."""
+
+    def check(available, what):
+        if not available:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(require):
+    """The folder of real corpora and reference results, beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    require(folder.is_dir(), "the reference data in ../shared")
+    return folder
