@@ -1,0 +1,117 @@
+import bz2
+import gzip
+import lzma
+import os
+import subprocess
+import sys
+
+import pytest
+from xopen import xopen
+
+from colloc_fast.common.errors import InputError
+from colloc_fast.common.inputs import CHUNK_BYTES, find_inputs, open_bytes, open_text
+
+JAPANESE = "表を見ると、ポイントは三つある。\n次の点が問題として挙げられる。\n"
+ENGLISH = "They sell “soft” drinks such as café au lait, and it’s cheap.\n"
+
+
+def compressed(kind, data, folder):
+    if kind != "zst":
+        return {"gz": gzip, "bz2": bz2, "xz": lzma}[kind].compress(data)
+    with xopen(folder / "made.zst", "wb", threads=0) as file:
+        file.write(data)
+    return (folder / "made.zst").read_bytes()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, encoding=None):
+        (tmp_path / "input").write_bytes(data)
+        with open_text(tmp_path / "input", encoding) as file:
+            return file.read()
+
+    return read
+
+
+def test_folders_give_their_visible_files_once_in_order(tmp_path):
+    (tmp_path / "b").mkdir()
+    for name in ("c", "a", "b/z", ".DS_Store", "Thumbs.db"):
+        (tmp_path / name).touch()
+    (tmp_path / "b/up").symlink_to(tmp_path)
+    found = find_inputs([tmp_path, tmp_path / "a", "-"])
+    assert found == [*(str(tmp_path / name) for name in ("a", "b/z", "c")), "-"]
+
+
+def test_missing_inputs_are_named(tmp_path):
+    with pytest.raises(InputError, match="absent: no such file"):
+        find_inputs(tmp_path / "absent")
+    with pytest.raises(InputError, match="holds no files"):
+        find_inputs(tmp_path)
+    with pytest.raises(InputError, match="absent"):
+        open_bytes(tmp_path / "absent")
+
+
+@pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zst"])
+def test_archives_are_told_by_content(kind, tmp_path, read):
+    archive = compressed(kind, JAPANESE.encode(), tmp_path)
+    assert read(archive + archive) == JAPANESE * 2
+    with pytest.raises(InputError, match="truncated"):
+        read(archive[:-5])
+
+
+def test_a_misleading_name_is_ignored(tmp_path):
+    (tmp_path / "plain.gz").write_bytes(b"BZh is not bzip2")
+    with open_bytes(tmp_path / "plain.gz") as file:
+        assert file.read() == b"BZh is not bzip2"
+
+
+@pytest.mark.parametrize("path", ["-", "/dev/stdin"])
+def test_pipes(path):
+    code = f"from colloc_fast.common.inputs import *; print(open_text({path!r}).read(), end='')"
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        input=gzip.compress(JAPANESE.encode("cp932")),
+        capture_output=True,
+        env={**os.environ, "PYTHONUTF8": "1"},
+    )
+    assert done.stdout.decode() == JAPANESE
+
+
+@pytest.mark.parametrize("times", [1, 20_000])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(JAPANESE, name) for name in ("utf-8", "utf-8-sig", "utf-16", "euc_jp", "cp932")]
+    + [(ENGLISH, name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32", "cp1252")],
+)
+def test_encodings_are_told_by_content(text, encoding, times, read):
+    data = (text * times).replace("\n", "\r\n").encode(encoding)
+    assert read(data) == read(data, encoding) == text * times
+
+
+def test_a_long_ascii_opening_does_not_decide(read):
+    text = "plain\n" * (CHUNK_BYTES // 3) + JAPANESE
+    assert read(text.encode("euc_jp")) == text
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (ENGLISH.encode() * 2000 + ENGLISH.encode("cp1252"), "input:2001: "),
+        (ENGLISH.encode("cp1252") * 2000 + ENGLISH.encode(), "input:2001: "),
+        (ENGLISH.encode() + ENGLISH.encode("cp1252"), "--encoding"),
+        (JAPANESE.encode()[:-2], "input:2: "),
+        ("Съешь ещё этих мягких булок, да выпей чаю.".encode("cp1251"), "--encoding"),
+        (JAPANESE.encode("iso2022_jp"), "--encoding"),
+        (bytes(range(256)) * 9, "binary"),
+    ],
+    ids=range(7),
+)
+def test_text_is_never_garbled(data, message, read):
+    with pytest.raises(InputError, match=message):
+        read(data)
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex"])
+def test_unknown_encoding(name, read):
+    with pytest.raises(InputError, match="unknown encoding"):
+        read(b"text", name)
