@@ -1,0 +1,1 @@
+"""Raw text to CoNLL-U, with GiNZA or another spaCy pipeline."""

@@ -1,0 +1,88 @@
+"""spaCy's Docs as CoNLL-U, with GiNZA's bunsetsu labels where a Doc has them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from colloc_fast.common.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
+
+# Key in MISC, and the list in Doc.user_data where GiNZA keeps each token's value.
+_BUNSETSU_LABELS = {
+    "BunsetuBILabel": "bunsetu_bi_labels",
+    "BunsetuPositionType": "bunsetu_position_types",
+}
+# spaCy's Japanese tokenizer stores these as features, but their values are free text.
+_NOT_FEATURES = ("Inflection=", "Reading=")
+
+
+def doc_to_conllu(doc: Doc) -> str:
+    """The sentences of a parsed Doc, each with `# text` and a closing blank line.
+
+    CoNLL-U has no tokens of white space. They become the space after the word before them, and
+    hand their dependents to their own head.
+    """
+    return "".join(conllu_sentences(doc))
+
+
+def conllu_sentences(doc: Doc) -> Iterator[str]:
+    """`doc_to_conllu`, a sentence at a time."""
+    if not doc.has_annotation("DEP"):
+        raise InputError("a Doc has no dependency tree; use a spaCy pipeline that has a parser")
+    labels = {key: doc.user_data[at] for key, at in _BUNSETSU_LABELS.items() if at in doc.user_data}
+    if any(len(values) != len(doc) for values in labels.values()):
+        raise InputError("a Doc's tokens changed after GiNZA labelled its bunsetsu; parse it again")
+    for sentence in doc.sents:
+        if sentence.text.strip():
+            yield _sentence(sentence, labels)
+
+
+def _sentence(sentence: Span, labels: dict[str, list[str]]) -> str:
+    words = [token for token in sentence if token.text.strip()]
+    lines = [f"# text = {_field(sentence.text)}"]
+    gap_start = sentence.start
+    for number, (word, head) in enumerate(zip(words, _heads(words), strict=True), 1):
+        misc = {} if _has_space_after(word) else {"SpaceAfter": "No"}
+        misc |= {key: values[word.i] for key, values in labels.items()}
+        if "B" in labels.get("BunsetuBILabel", [])[gap_start : word.i]:
+            misc["BunsetuBILabel"] = "B"  # the bunsetsu opened with white space
+        gap_start = word.i + 1
+        relation = word.dep_.lower() if word.dep_.lower() not in ("", "root") else "dep"
+        fields = (
+            str(number),
+            word.text,
+            word.lemma_,
+            word.pos_,
+            word.tag_,
+            "|".join(feature for feature in word.morph if not feature.startswith(_NOT_FEATURES)),
+            str(head),
+            relation if head else "root",
+            "",
+            "|".join(f"{key}={value}" for key, value in misc.items()),
+        )
+        lines.append("\t".join(map(_field, fields)))
+    return "\n".join(lines) + "\n\n"
+
+
+def _heads(words: list[Token]) -> list[int]:
+    """Each word's HEAD. If the root was white space, the first word left headless is the root."""
+    numbers = {word.i: number for number, word in enumerate(words, 1)}
+    heads = [
+        next((numbers[above.i] for above in word.ancestors if above.i in numbers), 0)
+        for word in words
+    ]
+    root = heads.index(0) + 1
+    return [head or (0 if number == root else root) for number, head in enumerate(heads, 1)]
+
+
+def _has_space_after(word: Token) -> bool:
+    following = word.doc[word.i + 1 : word.i + 2].text
+    return bool(word.whitespace_) or word.text[-1].isspace() or following[:1].isspace()
+
+
+def _field(text: str) -> str:
+    """Text with no tab or line break in it, and never empty."""
+    return " ".join(text.split()) or "_"
