@@ -1,1 +1,4 @@
-"""Raw text to CoNLL-U, with GiNZA or another spaCy pipeline."""
+"""Raw text to CoNLL-U, with GiNZA or another spaCy pipeline.
+
+`run.parse_text` drives it: texts (paragraphs, sentences) → checkpoint → parser (conllu) on workers.
+"""

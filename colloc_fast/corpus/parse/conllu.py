@@ -28,21 +28,25 @@ def doc_to_conllu(doc: Doc) -> str:
     return "".join(conllu_sentences(doc))
 
 
-def conllu_sentences(doc: Doc) -> Iterator[str]:
-    """`doc_to_conllu`, a sentence at a time."""
+def conllu_sentences(doc: Doc, original: str | None = None) -> Iterator[str]:
+    """`doc_to_conllu`, a sentence at a time.
+
+    If characters were replaced one for one before parsing, `original` gives the words back.
+    """
     if not doc.has_annotation("DEP"):
         raise InputError("a Doc has no dependency tree; use a spaCy pipeline that has a parser")
     labels = {key: doc.user_data[at] for key, at in _BUNSETSU_LABELS.items() if at in doc.user_data}
     if any(len(values) != len(doc) for values in labels.values()):
         raise InputError("a Doc's tokens changed after GiNZA labelled its bunsetsu; parse it again")
+    text = original or doc.text
     for sentence in doc.sents:
         if sentence.text.strip():
-            yield _sentence(sentence, labels)
+            yield _sentence(sentence, text, labels)
 
 
-def _sentence(sentence: Span, labels: dict[str, list[str]]) -> str:
+def _sentence(sentence: Span, text: str, labels: dict[str, list[str]]) -> str:
     words = [token for token in sentence if token.text.strip()]
-    lines = [f"# text = {_field(sentence.text)}"]
+    lines = [f"# text = {_field(text[sentence.start_char : sentence.end_char])}"]
     gap_start = sentence.start
     for number, (word, head) in enumerate(zip(words, _heads(words), strict=True), 1):
         misc = {} if _has_space_after(word) else {"SpaceAfter": "No"}
@@ -53,7 +57,7 @@ def _sentence(sentence: Span, labels: dict[str, list[str]]) -> str:
         relation = word.dep_.lower() if word.dep_.lower() not in ("", "root") else "dep"
         fields = (
             str(number),
-            word.text,
+            text[word.idx : word.idx + len(word)],
             word.lemma_,
             word.pos_,
             word.tag_,

@@ -1,0 +1,62 @@
+"""`colloc parse`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.console import counted, note
+
+
+@click.command()
+@click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="OUT.conllu",
+    help="Write to this file; add .gz, .bz2, .xz or .zst to compress it.",
+)
+@click.option(
+    "--model",
+    metavar="NAME",
+    help="A spaCy pipeline, installed or in a folder.  [default: GiNZA, for Japanese]",
+)
+@encoding_option
+@jobs_option
+def parse(
+    texts: tuple[str, ...],
+    output: Path | None,
+    model: str | None,
+    encoding: str | None,
+    jobs: int | None,
+) -> None:
+    """Parse raw text into CoNLL-U, ready to mine.
+
+    TEXT is a file, a folder or -. Each file is one document. If a run with -o is interrupted, the
+    same command resumes it.
+
+    \b
+    Examples:
+      colloc parse papers/ -o papers.conllu
+      colloc parse essay.txt --model en_core_web_sm -o essay.conllu
+    """
+    from colloc_fast.corpus.parse.checkpoint import checkpoint_path
+    from colloc_fast.corpus.parse.run import parse_text
+
+    try:
+        summary = parse_text(
+            texts, output, model=model, encoding=encoding, jobs=jobs, progress=True
+        )
+    except KeyboardInterrupt:
+        if output and checkpoint_path(output).exists():
+            note(f"Stopped. The same command resumes, from {checkpoint_path(output)}.")
+        raise
+    share = summary.resumed_characters / summary.characters
+    note(
+        f"Parsed {counted(summary.sentences, 'sentence')} in "
+        f"{counted(summary.documents, 'document')} with {summary.model}"
+        + (f"; {share:.0%} was kept from an interrupted run." if share else ".")
+    )

@@ -1,0 +1,116 @@
+"""The spaCy pipeline. `parse_batch` is pure and picklable, so any process or machine can run it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus.parse.conllu import conllu_sentences
+from colloc_fast.corpus.parse.sentences import with_plain_punctuation
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+GINZA = "ja_ginza"
+PASSAGES_AT_ONCE = 16  # more take memory and gain no speed
+# Whatever shapes a parse, besides the model's own files.
+_LIBRARIES = ("colloc-fast", "ginza", "spacy", "sudachidict-core", "sudachipy", "thinc")
+_PIPELINE_LOCK = threading.Lock()  # Sudachi serves one thread at a time
+
+
+@dataclass(frozen=True)
+class Model:
+    """An installed spaCy pipeline. Equal fingerprints give equal parses."""
+
+    name: str  # of a package, or the absolute path of a folder
+    language: str
+    fingerprint: str
+
+
+def find_model(name: str) -> Model:
+    """Look a pipeline up, without the seconds that loading it takes."""
+    package = name.replace("-", "_")
+    spec = find_spec(package) if package.isidentifier() and not Path(name).is_dir() else None
+    folder = Path(spec.origin).parent if spec and spec.origin else Path(name).resolve()
+    try:
+        language = json.loads((folder / "meta.json").read_bytes())["lang"]
+    except (OSError, ValueError, KeyError, TypeError):
+        if package == GINZA:
+            raise CollocError(
+                "GiNZA, the Japanese parser, is not installed; run: pip install 'colloc-fast[ja]'"
+            ) from None
+        raise CollocError(
+            f"no spaCy pipeline is installed or saved as {name}; give --model its folder, or get "
+            f"it with: pip install spacy && python -m spacy download {name}"
+        ) from None
+    return Model(package if spec else str(folder), language, _fingerprint(folder))
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for library in _LIBRARIES:
+        found = next(iter(metadata.distributions(name=library)), None)
+        digest.update(f"{library} {found and found.version}\n".encode())
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.suffix != ".pyc":
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def parse_batch(model: Model, passages: Sequence[str]) -> list[str]:
+    """The passages' sentences in CoNLL-U. A Japanese passage is always one sentence."""
+    with _PIPELINE_LOCK:
+        pipeline = _load(model)
+        docs = pipeline.pipe(
+            (_tokenize(pipeline, passage) for passage in passages), batch_size=PASSAGES_AT_ONCE
+        )
+        return [
+            sentence
+            for doc, passage in zip(docs, passages, strict=True)
+            for sentence in conllu_sentences(
+                doc, passage if len(passage) == len(doc.text) else None
+            )
+        ]
+
+
+def _tokenize(pipeline: Language, passage: str) -> Doc:
+    if pipeline.lang != "ja":
+        return pipeline.make_doc(passage)
+    doc = pipeline.make_doc(with_plain_punctuation(passage))
+    for token in doc[1:]:
+        token.is_sent_start = False
+    return doc
+
+
+@lru_cache(maxsize=1)
+def _load(model: Model) -> Language:
+    if find_model(model.name) != model:
+        raise CollocError(
+            f"a worker has another version of {model.name}, or of spaCy, than the one that the run "
+            "began with; install the same everywhere and run again"
+        )
+    try:
+        import spacy
+        from thinc.api import use_ops
+
+        # NumPy's matrix products are over twice as fast as those of thinc's own BLIS on AMD cores.
+        with use_ops("numpy", use_blis=False):
+            pipeline = spacy.load(model.name)
+    except MemoryError:
+        raise
+    except Exception as error:  # a pipeline runs code of its own as it loads
+        raise CollocError(f"{model.name} does not load; install it again ({error})") from None
+    if not any("token.dep" in pipeline.get_pipe_meta(pipe).assigns for pipe in pipeline.pipe_names):
+        raise CollocError(f"{model.name} has no dependency parser; give --model one that has")
+    return pipeline
