@@ -1,4 +1,4 @@
-"""Builds every .pyx as a C++ extension. SANITIZE=1 adds AddressSanitizer, UBSan and bounds checks."""
+"""Builds every .pyx as a C++ extension. SANITIZE=1 adds ASan, UBSan and bounds checks."""
 
 import os
 from pathlib import Path
