@@ -1,0 +1,27 @@
+"""The `taxonomy` command."""
+
+from __future__ import annotations
+
+import click
+
+from colloc_fast.common.command import CONTEXT_SETTINGS, run
+from taxonomy.cli.harvest import harvest
+from taxonomy.cli.query import hypernyms, hyponyms, senses, why
+
+
+@click.group(
+    context_settings=CONTEXT_SETTINGS, commands=[harvest, hypernyms, hyponyms, senses, why]
+)
+@click.version_option(package_name="colloc-fast")
+def taxonomy() -> None:
+    """Build an is-a hierarchy with word senses from English text.
+
+    \b
+    Example:
+      taxonomy harvest articles.jsonl
+      taxonomy senses crane
+    """
+
+
+def main() -> None:
+    run(taxonomy, "taxonomy")

@@ -1,0 +1,85 @@
+"""`taxonomy harvest`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.errors import InputError
+from taxonomy.cli.options import db_option, spacy_option
+
+if TYPE_CHECKING:
+    from taxonomy.harvesting import HarvestReport
+
+NAMED_FILES = 5
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@db_option
+@encoding_option
+@spacy_option
+@jobs_option
+def harvest(
+    files: tuple[str, ...],
+    db: Path,
+    encoding: str | None,
+    spacy_model: str | None,
+    jobs: int | None,
+) -> None:
+    """Add the is-a evidence in files to the database.
+
+    FILE is text, JSON Lines (id, text), HTML, WARC or WET, compressed or not; a folder; or - for
+    standard input. If a run is stopped, the same command resumes it.
+
+    \b
+    Example:
+      taxonomy harvest articles.jsonl.xz saved-pages/
+    """
+    from taxonomy import harvesting
+
+    report = harvesting.harvest(
+        files, db, encoding=encoding, spacy_model=spacy_model, jobs=jobs, progress=True
+    )
+    for problem in report.problems:
+        note(f"Skipped {problem}")
+    if unnamed := report.skipped - len(report.problems):
+        note(f"Skipped {unnamed:,} more")
+    found_cue = any(report.has_cue.values())
+    if found_cue and not all(report.has_cue.values()):
+        note(f"Warning: {_no_cue(report)}")
+    if report.documents or report.known_documents:
+        note(_summary(report, db))
+    if report.failures:
+        raise InputError("\n".join(report.failures))
+    if not found_cue:
+        raise InputError(
+            f"{_no_cue(report)}, so nothing was added; the input must be English prose"
+        )
+
+
+def _no_cue(report: HarvestReport) -> str:
+    files = [file for file, found in report.has_cue.items() if not found]
+    names = ", ".join(files[:NAMED_FILES])
+    if len(files) > NAMED_FILES:
+        names += f" and {len(files) - NAMED_FILES:,} more"
+    return f'no English cue ("such as", "including", "and other", ...) in {names}'
+
+
+def _summary(report: HarvestReport, db: Path) -> str:
+    summary = (
+        f"Read {counted(report.documents, 'document')} with "
+        f"{counted(report.cue_sentences, 'cue sentence')}; added "
+        f"{counted(report.new_sightings, 'sighting')} of relations to {db}"
+    )
+    if known := report.sightings - report.new_sightings:
+        summary += f" ({known:,} were there already)"
+    if report.known_documents:
+        summary += f"; passed over {counted(report.known_documents, 'document')} harvested before"
+    if report.skipped:
+        summary += f"; skipped {counted(report.skipped, 'broken record')}"
+    return summary + "."

@@ -1,0 +1,132 @@
+"""`taxonomy hypernyms`, `hyponyms`, `senses` and `why`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from colloc_fast.common.command import output_option
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.errors import CollocError
+from colloc_fast.common.outputs import check_output
+from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from taxonomy.cli.options import db_option, method_option, min_score_option
+
+if TYPE_CHECKING:
+    from taxonomy.queries import MethodName, Sense, Taxonomy
+
+
+def _word_query(function: Callable[..., None]) -> click.Command:
+    for decorate in (output_option, min_score_option, method_option, db_option):
+        function = decorate(function)
+    return click.command()(click.argument("word")(function))
+
+
+@contextmanager
+def _opened(
+    db: Path, output: Path | None, method: MethodName, min_score: float | None = None
+) -> Iterator[Taxonomy]:
+    from taxonomy.queries import Taxonomy
+    from taxonomy.store import Store
+
+    check_output(output, [db], TABLE_ENDINGS)
+    with Store(db) as store:
+        yield Taxonomy(store, method, min_score)
+
+
+def _sum_up(number: int, noun: str, word: str, taxonomy: Taxonomy) -> None:
+    if number or not taxonomy.min_score:
+        note(f"{word}: {counted(number, noun)}.")
+    else:
+        note(
+            f"{word}: no {noun} has enough evidence. Harvest more text, or list what there is "
+            f"with `taxonomy {'hyponyms' if noun == 'hyponym' else 'hypernyms'} --min-score 0`."
+        )
+
+
+@_word_query
+def hypernyms(
+    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
+) -> None:
+    """List what WORD is, best first.
+
+    \b
+    Example:
+      taxonomy hypernyms copper
+    """
+    with _opened(db, output, method, min_score) as taxonomy:
+        rows = [(r.hypernym, r.score, r.documents, r.sense) for r in taxonomy.hypernyms(word)]
+    write_table(("term", "score", "documents", "sense"), rows, output)
+    _sum_up(len(rows), "hypernym", word, taxonomy)
+
+
+@_word_query
+def hyponyms(
+    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
+) -> None:
+    """List the kinds and instances of WORD, best first.
+
+    Those of its compounds count too: France is a European country, and so a country.
+
+    \b
+    Example:
+      taxonomy hyponyms countries -o countries.csv
+    """
+    with _opened(db, output, method, min_score) as taxonomy:
+        rows = [(r.hyponym, r.score, r.documents) for r in taxonomy.hyponyms(word)]
+    write_table(("term", "score", "documents"), rows, output)
+    _sum_up(len(rows), "hyponym", word, taxonomy)
+
+
+@_word_query
+def senses(
+    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
+) -> None:
+    """List the senses of WORD, with the hypernyms of each.
+
+    \b
+    Example:
+      taxonomy senses crane
+    """
+    with _opened(db, output, method, min_score) as taxonomy:
+        found = taxonomy.senses(word)
+    write_senses(found, output)
+    _sum_up(len(found), "sense", word, taxonomy)
+
+
+def write_senses(found: Sequence[Sense], output: Path | None) -> None:
+    rows = [
+        (sense.name, relation.hypernym, relation.score, relation.plain_score, relation.documents)
+        for sense in found
+        for relation in sense.relations
+    ]
+    write_table(("sense", "hypernym", "score", "plain_score", "documents"), rows, output)
+
+
+@click.command()
+@click.argument("word")
+@click.argument("hypernym")
+@db_option
+@method_option
+@output_option
+def why(word: str, hypernym: str, db: Path, method: MethodName, output: Path | None) -> None:
+    """Show the sentences that say that WORD is a HYPERNYM.
+
+    \b
+    Example:
+      taxonomy why crane bird
+    """
+    with _opened(db, output, method) as taxonomy:
+        citations = taxonomy.why(word, hypernym)
+    if not citations:
+        raise CollocError(
+            f"no sentence puts {word!r} under {hypernym!r}; "
+            "`taxonomy hypernyms --min-score 0` lists a word's hypernyms"
+        )
+    rows = [(c.hypernym, c.pattern.label, c.source, c.sentence) for c in citations]
+    write_table(("hypernym", "pattern", "source", "sentence"), rows, output)
+    note(f"{counted(len({citation.sentence for citation in citations}), 'sentence')}.")

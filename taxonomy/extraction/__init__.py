@@ -1,0 +1,36 @@
+"""Text to evidence: the sentences with a cue, and the relations that they state."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from taxonomy.extraction.patterns import PAPER_PATTERNS, Match, Pattern, find_matches
+from taxonomy.extraction.sentences import cue_sentences
+from taxonomy.extraction.tagging import load_tagger
+
+__all__ = ["PAPER_PATTERNS", "Evidence", "Match", "Pattern", "Statement", "extract"]
+
+
+class Statement(NamedTuple):
+    sentence: str
+    matches: list[Match]
+
+
+class Evidence(NamedTuple):
+    """What one document says."""
+
+    source: str
+    statements: list[Statement]
+    cue_sentences: int  # with or without a match
+
+
+def extract(source: str, text: str, *, spacy_model: str | None = None) -> Evidence:
+    """The evidence in a document's text. `source` names the document, for `why`."""
+    tagger = load_tagger(spacy_model)
+    sentences = list(dict.fromkeys(cue_sentences(text)))
+    statements = [
+        Statement(sentence, matches)
+        for sentence in sentences
+        if (matches := find_matches(sentence, tagger))
+    ]
+    return Evidence(source, statements, len(sentences))

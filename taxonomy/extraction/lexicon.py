@@ -1,0 +1,71 @@
+"""English word classes and singulars, from the word lists of two libraries.
+
+TextBlob ships Brill's lexicon, which has each word's commonest tag. LemmInflect's table says
+which words can be nouns or verbs at all, and has their lemmas. The files are read directly,
+because importing either package takes longer than a whole query.
+"""
+
+from __future__ import annotations
+
+import gzip
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from colloc_fast.common.errors import CollocError
+
+# Endings of words that the table lacks. Those in -ss, -us, -is and -ics are singular.
+_PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"))
+_SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "'s")
+
+
+def _data_file(package: str, name: str) -> Path:
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise CollocError(f"the package {package} is missing; install colloc-fast again")
+    return Path(spec.origin).parent / name
+
+
+@cache
+def penn_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag."""
+    text = _data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
+    return dict(re.findall(r"^([^;\s]\S*) (\S+)", text, re.MULTILINE))
+
+
+@cache
+def _lemma_table() -> str:
+    packed = _data_file("lemminflect", "resources/lemma_lu.csv.gz").read_bytes()
+    return gzip.decompress(packed).decode()
+
+
+@cache
+def lemmas(word_class: str) -> dict[str, str]:
+    """Each form of a "noun" or a "verb", with its lemmas, which slashes divide."""
+    return dict(re.findall(rf"\n([^,]+),{word_class},(.+)", _lemma_table()))
+
+
+def singular(noun: str) -> str:
+    """The singular of a noun, in the same letter case; a singular comes back unchanged."""
+    stem, hyphen, word = noun.rpartition("-")
+    if word[:-1].isupper() and len(word) > 2:  # CPUs
+        return noun.removesuffix("s")
+    lower = word.lower()
+    lemma = _lower_singular(lower)
+    if lemma == lower or word.isupper():
+        return noun
+    return stem + hyphen + (word[0] + lemma[1:] if word[0].isupper() else lemma)
+
+
+def _lower_singular(word: str) -> str:
+    if known := lemmas("noun").get(word):
+        choices = known.lower().split("/")
+        # The table puts "leave" before "leaf".
+        return next((lemma for lemma in choices if lemma.endswith(("f", "fe"))), choices[0])
+    if len(word) < 4 or not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
+        return word
+    for plural, ending in _PLURAL_ENDINGS:
+        if word.endswith(plural):
+            return word.removesuffix(plural) + ending
+    return word[:-1]

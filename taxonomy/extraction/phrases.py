@@ -1,0 +1,275 @@
+"""Noun phrases and lists of them, found in a sentence's tags (see `tagging`).
+
+Every expression here has bounded repeats and is anchored, so a match takes constant time.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from taxonomy.extraction.lexicon import lemmas, singular
+
+MAX_ITEMS = 100
+
+_NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"
+_ADJECTIVES = r"(?:R?[JEG]|[JP]&(?=J)|C(?=P)){0,3}"
+# A plural ends its phrase, unless the next noun clearly does: "sports cars,".
+_NOUNS = r"(?:[NP]'?|S'|P[JG]){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
+_COMMON = rf"{_ADJECTIVES}{_NOUNS}"
+_ITEM = re.compile(
+    rf"""[Rex]{{0,2}}(?:Q(?=e)e)?(?P<lead>Q?o?[DQ]?C?(?<!o))
+    (?: (?P<common>{_COMMON})(?![P']) (?P<of>oD?(?:{_COMMON}|{_NAME}))?
+      | (?:{_ADJECTIVES}[NS]{{1,3}}|[JE]{{1,2}}|P{{1,3}}[JNS]{{1,3}})??
+        (?P<name>{_NAME})(?![PNS'])
+      | (?P<bare>J?[JG])(?=[,&.);]|$) )""",
+    re.VERBOSE,
+)
+# What may trail a listed phrase before the next one: "Oslo in Norway, Lund in Sweden".
+_TRAILER = re.compile(r"(?:I[DQ]?[JPC]{0,4}[NSPC])?(?P<separator>,&|,|&)")
+_MORE_NAMES = re.compile(r"(?:,D?[PofD]{1,8}){0,30},?&D?P{1,5}+(?!R?[VE])")
+_MORE_NOUNS = re.compile(r"(?:,[JNS]{1,3}){1,30},?&[JNS]{1,3}+(?!R?[VE])")
+_VERB = re.compile(r"R?(?:[Vy]|E(?![I,.]))")
+_KIND = re.compile(
+    r"[QDCu]?(?:R?[JEG]|[JP]&(?=[JP])|J,|P(?=J)){0,4}(?P<core>[NP]{0,4}(?:S[NS](?=[,.])|[NSP]))"
+)
+# These read the tags backwards.
+_LINK = re.compile(r"[oIT](?:E?R?|G)(?=[NSP])")
+_LEAD = re.compile(r"[EGCQDR]{0,3}")
+_NAME_BEFORE = re.compile(r"P{1,3}(?=D?,)")
+_ITEM_BEFORE = re.compile(
+    r"(?P<name>C?P(?:P|f{1,2}P|D?oP){0,8})|(?P<common>[NS][NP]{0,3}[JP]{0,3})|(?P<bare>G)"
+)
+_PHRASE_BEFORE = re.compile(r"(?P<core>[NSP][NP]{0,4}[JP]{0,3})(?:[JEGRCQDtu']|&(?=J)){0,6}")
+
+# Words that praise, count or point. They make no narrower class.
+_EMPTY_MODIFIERS = frozenset(
+    "additional basic best better big certain common different diverse early famous favorite few "
+    "fewer former further great important key known larger largest late later leading less lesser "
+    "main major minor new newer notable noted older own particular popular possible potential "
+    "prominent recent related renowned same several significant similar smaller specific "
+    "successful top typical usual well-known".split()
+)
+# "A variety of fruits" and "kinds of fruit" are about fruit.
+_MEASURES = frozenset(
+    "amount array assortment category class collection couple deal diversity dozen example family "
+    "form genus group handful host hundred kind list lot majority million mix mixture multitude "
+    "number pair part piece plenty quantity range rest selection series set sort species spectrum "
+    "string thousand total type variety wealth".split()
+)
+# Nouns that name no class, and no member of one.
+_EMPTY_NOUNS = frozenset(
+    "addition amount anything case everything example exception instance kind lot majority number "
+    "one part range rest something sort thing total type variety way".split()
+)
+
+
+class Phrase(NamedTuple):
+    term: str  # empty if the phrase names nothing
+    start: int
+    end: int
+    is_name: bool
+    doubts: int = 0  # reasons to think that it was misread
+
+
+class Sentence:
+    """A tagged sentence, read outwards from a cue."""
+
+    def __init__(self, tokens: list[str], tags: str) -> None:
+        self.tokens = tokens
+        self.tags = tags
+        self._reversed = tags[::-1]
+
+    def _before(self, pattern: re.Pattern[str], end: int) -> re.Match[str] | None:
+        return pattern.match(self._reversed, len(self.tags) - end)
+
+    def _name(self, start: int, end: int) -> str:
+        words = self.tokens[start:end]
+        name = " ".join(words).replace('"', "").replace(" '", "'").strip(" ,")
+        return name.removeprefix("The ").removesuffix("." if words[-1][0] == '"' else "")
+
+    def _noun(self, start: int, end: int, *, is_class: bool = False) -> str:
+        while start < end - 1 and self.tokens[start] in _EMPTY_MODIFIERS:
+            start += 1
+        *modifiers, noun = self.tokens[start:end]
+        if is_class or self.tags[end - 1] == "S":
+            noun = singular(noun)
+        if noun in _EMPTY_NOUNS or (len(noun) < 2 and not modifiers):
+            return ""
+        return " ".join([*modifiers, noun]).replace('"', "").replace(" '", "'")
+
+    def _is_class(self, place: int) -> bool:
+        """Whether the word is a plural, in capitals or not."""
+        word = self.tokens[place]
+        return self.tags[place] == "S" or (word[0] != '"' and is_plural_name(word))
+
+    def class_before(self, end: int) -> Phrase | None:
+        """The hypernym that ends at or near `end`; its span takes in all that modifies it.
+
+        In "countries in Europe" it is the nearest plural. Failing that it is the nearest noun.
+        """
+        chain: list[tuple[int, int]] = []
+        start = place = end
+        while len(chain) < 4 and (match := self._before(_PHRASE_BEFORE, place)):
+            chain.append((place - len(match["core"]), place))
+            start = place - len(match[0])
+            link = _LINK.match(self._reversed, len(self.tags) - start)
+            if not link:
+                break
+            place = start - len(link[0])
+        nouns = [
+            span
+            for rank, span in enumerate(chain)
+            if self.tags[span[1] - 1] != "P" or (not rank and self._is_class(span[1] - 1))
+        ]
+        plurals = [span for span in nouns if self._is_class(span[1] - 1)]
+        if not nouns:
+            return None
+        chosen = (plurals or nouns)[0]
+        word = singular(self.tokens[chosen[1] - 1])
+        if word in _MEASURES and chosen != chain[0] and self.tags[chosen[1]] == "o":
+            chosen = chain[chain.index(chosen) - 1]
+            if chosen not in nouns:
+                return None
+        rivals = [
+            span
+            for span in plurals
+            if span != chosen and singular(self.tokens[span[1] - 1]) not in _MEASURES
+        ]
+        doubts = (chosen != chain[0]) + bool(rivals) + (not plurals)
+        return Phrase(self._noun(*chosen, is_class=True), start, end, False, doubts)
+
+    def class_after(self, start: int) -> Phrase | None:
+        """The hypernym that begins at `start`, as after "and other"."""
+        match = _KIND.match(self.tags, start)
+        if match and singular(self.tokens[match.end() - 1]) in _MEASURES:
+            if self.tags.startswith("o", match.end()):
+                match = _KIND.match(self.tags, match.end() + 1)
+        if not match:
+            return None
+        first, end = match.span("core")
+        if self.tags[end - 1] == "P" and not self._is_class(end - 1):
+            return None
+        while first > match.start() and self.tags[first - 1] == "J":
+            first -= 1
+        doubts = int(not self._is_class(end - 1))
+        return Phrase(self._noun(first, end, is_class=True), start, end, False, doubts)
+
+    def _item(self, start: int, after_name: bool) -> Phrase | None:
+        match = _ITEM.match(self.tags, start)
+        if not match:
+            return None
+        end = match.end()
+        if match["name"]:
+            return Phrase(self._name(*match.span("name")), start, end, True)
+        if match["bare"]:
+            first = match.start("bare")
+            doubts = int(self.tags[end - 1] == "J")
+            return Phrase(self._noun(first, end), start, end, False, doubts)
+        first, last = match.span("common")
+        closed = self.tags[end : end + 1] in ",&.);"
+        if after_name and not closed and (name := re.match("P+", match["common"])):
+            # In "Spain and Italy export wine", the lexicon takes the verb for a noun.
+            end = first + name.end()
+            return Phrase(self._name(first, end), start, end, True)
+        term = self._noun(first, last)
+        if match["of"] and term:
+            if term.rpartition(" ")[2] in _MEASURES:
+                inner = self._item(last + 1, False)
+                return inner and inner._replace(start=start)
+            term += " " + self._name(last, end)
+        return Phrase(term, start, end, False, int("C" in match["lead"]))
+
+    def list_after(self, start: int, is_subject: bool) -> list[Phrase]:
+        """The listed phrases from `start` on. `is_subject` lets the list run up to a verb."""
+        items: list[Phrase] = []
+        separators: list[str] = []
+        place = start + (self.tags[start : start + 1] in (",", ";"))
+        while len(items) < MAX_ITEMS:
+            item = self._item(place, bool(items) and items[-1].is_name)
+            if not item:
+                break
+            items.append(item)
+            trailer = _TRAILER.match(self.tags, item.end)
+            if not trailer or (separators[-1:] == [",&"] and trailer["separator"] != "&"):
+                break
+            if separators[-1:] == ["&"] and not self._continues(items, trailer):
+                break
+            separators.append(trailer["separator"])
+            place = trailer.end()
+        del separators[max(0, len(items) - 1) :]
+        self._drop_next_clause(items, separators, is_subject)
+        return self._joined(items, separators)
+
+    def _continues(self, items: list[Phrase], trailer: re.Match[str]) -> bool:
+        """Whether the "and" just passed lay inside an item: "Trinidad and Tobago, Cuba and ..."."""
+        ahead = _MORE_NAMES if items[-1].is_name else _MORE_NOUNS
+        return trailer.start("separator") == items[-1].end and bool(
+            ahead.match(self.tags, items[-1].end)
+        )
+
+    def _drop_next_clause(self, items: list[Phrase], separators: list[str], subject: bool) -> None:
+        """Take off the phrases at the list's end that belong to what follows it."""
+        if len(items) < 2:
+            return
+        verb_follows = _VERB.match(self.tags, items[-1].end)
+        keep = len(items)
+        if verb_follows and (not subject or separators[-1] == ","):
+            commas = [rank for rank, mark in enumerate(separators, 1) if mark[0] == ","]
+            keep = commas[-1] if commas else keep - 1
+        elif separators[-1] == "," and self.tags[items[-1].end : items[-1].end + 1] not in ",&.);":
+            keep -= 1  # no "and" came, and the phrase goes on: "France, home of the baguette"
+        del items[keep:], separators[keep - 1 :]
+
+    def _joined(self, items: list[Phrase], separators: list[str]) -> list[Phrase]:
+        """The list with each "X and Y" that stands before another item as one name."""
+        joined: list[Phrase] = []
+        for rank, item in enumerate(items):
+            if (
+                0 < rank < len(items) - 1
+                and separators[rank - 1] == "&"
+                and (separators[rank] != "&" or separators[:1] == ["&"])
+                and item.is_name
+                and joined[-1].is_name
+                and self.tokens[joined[-1].end] == "and"
+            ):
+                first = joined.pop()
+                term = f"{first.term} and {item.term}"
+                joined.append(Phrase(term, first.start, item.end, True))
+            else:
+                joined.append(item)
+        return joined
+
+    def list_before(self, end: int, is_subject: bool) -> list[Phrase]:
+        """The listed phrases that end at `end`, nearest first."""
+        items: list[Phrase] = []
+        place = end - (self.tags[end - 1 : end] in (",", "("))
+        while len(items) < MAX_ITEMS and (match := self._before(_ITEM_BEFORE, place)):
+            start = place - len(match[0])
+            if match["name"] and items and self.tokens[start - 1 : start] == ["and"]:
+                inner = self._before(_NAME_BEFORE, start - 1)
+                start -= 1 + len(inner[0]) if inner else 0
+            term = self._name(start, place) if match["name"] else self._noun(start, place)
+            items.append(Phrase(term, start, place, bool(match["name"])))
+            lead = _LEAD.match(self._reversed, len(self.tags) - start)
+            place = start - (len(lead[0]) if lead else 0)
+            if self.tags[place - 1 : place] != ",":
+                break
+            place -= 1
+        else:
+            return items
+        # The farthest phrase may close an opening remark: "In Europe, wolves and other ...".
+        if len(items) > 1 and is_subject and place and "V" not in self.tags[:place]:
+            if self.tags[0] in "IWTaGE":
+                items.pop()
+        elif items and self.tags[place - 1 : place] == "o":
+            items[-1] = items[-1]._replace(doubts=1)
+        return items
+
+
+def is_plural_name(word: str) -> bool:
+    """Whether a capitalised word is the plural of a known noun: Churches, but not Paris."""
+    known = lemmas("noun")
+    return (
+        word.endswith("s") and (word in known or word.lower() in known) and singular(word) != word
+    )

@@ -1,0 +1,72 @@
+"""Finds the sentences that hold a cue, without splitting or tagging the rest of the text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+# A sentence is cut this many characters from its cue, which bounds the work for each cue.
+REACH = 1000
+
+# One expression for each cue: a literal start is searched far faster than a choice.
+_CUES = [
+    re.compile(cue)
+    for cue in (
+        r"uch(?<=\b[Ss]uch)\s+(?:[\w-]+\s+){0,4}?as\b",
+        r"includ(?:ing\b|ed?\b(?<=s include)|ed(?<=s included))",
+        r"especially\b",
+        r"particularly\b",
+        r"notably\b",
+        r"other\s(?:(?<=\band\sother\s)|(?<=\bor\sother\s)|(?<=\bmany\sother\s)"
+        r"|(?<=\bseveral\sother\s)|(?<=\bvarious\sother\s)|(?<=\bsome\sother\s))",
+        r"like\s(?:(?<=s\slike\s)|(?<=s,\slike\s))",
+        r"e\.g\b",
+        r"for\s(?:example|instance)\b",
+    )
+]
+_ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al approx"
+_ABBREVIATIONS += " spp sp var"
+_BOUNDARY = re.compile(
+    r"[.!?]"
+    + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
+    + r"""(?<!\b[A-Za-z]\.)["”’')]*+(?:\[\w{1,3}\])*+ """
+    + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"
+)
+# A line that was wrapped: it stops in mid-sentence, and is long or goes on in lower case.
+_WRAP = re.compile(r"\n(?:(?<=[^\n]{40}[^\n.!?:]\n)(?=[^\n*•#-])|(?<=[^\n]\n)(?=[a-z]))")
+
+
+def holds_cue(text: str) -> bool:
+    return any(cue.search(text) for cue in _CUES)
+
+
+def cue_sentences(text: str) -> Iterator[str]:
+    """Each sentence with a cue, in order, in NFC and with single spaces."""
+    text = _unwrapped(text)
+    end = 0
+    for place in sorted(match.start() for cue in _CUES for match in cue.finditer(text)):
+        if place < end:
+            continue
+        start = max(end, place - REACH, text.rfind("\n", max(end, place - REACH), place) + 1)
+        for boundary in _BOUNDARY.finditer(text, start, place):
+            start = boundary.end()
+        end = text.find("\n", place, place + REACH)
+        if end < 0:
+            end = place + REACH
+        if closing := _BOUNDARY.search(text, place, end):
+            end = closing.end()
+        yield unicodedata.normalize("NFC", text[start:end].strip())
+
+
+def _unwrapped(text: str) -> str:
+    """The text with single spaces, and line breaks only between paragraphs, headings and items."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for mark in "\u00ad\u200b\u2060\ufeff":
+        text = text.replace(mark, "")
+    for space in "\t\f\u00a0\u2009\u202f\u3000":
+        text = text.replace(space, " ")
+    if "  " in text:
+        text = re.sub("  +", " ", text)
+    return _WRAP.sub(" ", text.replace(" \n", "\n").replace("\n ", "\n"))

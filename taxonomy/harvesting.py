@@ -1,0 +1,222 @@
+"""Files to store: read records, extract batches of them on all cores, and write in order."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.errors import CollocError, InputError
+from colloc_fast.common.inputs import PathName, find_inputs
+from colloc_fast.common.threads import job_count
+from taxonomy.extraction import Evidence, extract
+from taxonomy.extraction.tagging import load_tagger
+from taxonomy.sources.files import read_records
+from taxonomy.sources.records import Record, parse
+from taxonomy.store import Store, digest
+
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from concurrent.futures import Future
+
+BATCH_BYTES = 1 << 19
+COMMIT_SECONDS = 2.0
+NAMED_PROBLEMS = 20
+
+
+class Batch(NamedTuple):
+    """Neighbouring records of one file."""
+
+    id: int  # a digest of all that decides the result
+    records: list[Record]
+
+
+class Yield(NamedTuple):
+    """What a batch gave."""
+
+    batch: int
+    file: str
+    size: int  # bytes
+    documents: int
+    cue_sentences: int
+    evidence: list[Evidence]
+    problems: list[str]
+
+
+@dataclass
+class HarvestReport:
+    documents: int = 0
+    cue_sentences: int = 0
+    sightings: int = 0  # of a relation in a sentence
+    new_sightings: int = 0
+    known_documents: int = 0  # passed over, because an earlier run finished them
+    skipped: int = 0  # broken records and lines
+    problems: list[str] = field(default_factory=list)  # the first of those, named
+    failures: list[str] = field(default_factory=list)  # files that could not be read to the end
+    has_cue: dict[str, bool] = field(default_factory=dict)  # for each file
+
+
+def harvest(
+    paths: PathName | Iterable[PathName],
+    database: PathName = "taxonomy.db",
+    *,
+    encoding: str | None = None,
+    spacy_model: str | None = None,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> HarvestReport:
+    """Add the is-a evidence in files and folders to a database. Check the report for failures."""
+    own_files = {os.path.realpath(database) + end for end in ("", "-wal", "-shm", "-journal")}
+    files = [file for file in find_inputs(paths) if os.path.realpath(file) not in own_files]
+    if not files:
+        raise InputError(f"{database} is the database; name the files to add to it")
+    load_tagger(spacy_model)
+    report = HarvestReport()
+    work = partial(extract_batch, spacy_model=spacy_model)
+    with (
+        Store(database, create=True) as store,
+        progress_bar("harvesting", unit="B", show=progress) as advance,
+    ):
+        batches = _unfinished(files, encoding, spacy_model, store, report)
+        with closing(_map(work, batches, job_count(jobs))) as yields:
+            write_yields(yields, store, report, advance)
+    return report
+
+
+def read_batches(path: PathName, encoding: str | None, spacy_model: str | None) -> Iterator[Batch]:
+    """A file's records in batches, which are the same on every run."""
+    records: list[Record] = []
+    size = 0
+    try:
+        for record in read_records(path, encoding):
+            records.append(record)
+            size += len(record.content) + 100
+            if size >= BATCH_BYTES:
+                yield _batch(records, spacy_model)
+                records, size = [], 0
+    except InputError:
+        if records:  # what came before the damage is sound
+            yield _batch(records, spacy_model)
+        raise
+    if records:
+        yield _batch(records, spacy_model)
+
+
+def _batch(records: list[Record], spacy_model: str | None) -> Batch:
+    names = [(record.file, record.address, record.charset) for record in records]
+    contents = [ascii((spacy_model, names)).encode(), *(record.content for record in records)]
+    return Batch(digest(b"\0".join(contents)), records)
+
+
+def extract_batch(batch: Batch, spacy_model: str | None = None) -> Yield:
+    """A pure function, which any process may run."""
+    evidence, problems = [], []
+    documents = cue_sentences = 0
+    for record in batch.records:
+        try:
+            document = parse(record)
+        except InputError as error:
+            problems.append(f"{record.file}{record.place}: {error}")
+            continue
+        found = extract(*document, spacy_model=spacy_model)
+        documents += record.opens_document
+        cue_sentences += found.cue_sentences
+        if found.statements:
+            evidence.append(found)
+    size = sum(len(record.content) for record in batch.records)
+    file = batch.records[0].file
+    return Yield(batch.id, file, size, documents, cue_sentences, evidence, problems)
+
+
+def write_yields(
+    yields: Iterator[Yield], store: Store, report: HarvestReport, advance: Callable[[int], object]
+) -> None:
+    """Store each batch whole, with the mark that it is finished."""
+    for first in yields:
+        # A commit rewrites every page touched, so many batches share one.
+        deadline = time.monotonic() + COMMIT_SECONDS
+        with store.transaction():
+            for result in chain([first], yields):
+                report.new_sightings += store.add(result.evidence)
+                # A batch with a problem or no cue is read again, so that each run reports it.
+                if result.cue_sentences and not result.problems:
+                    store.finish_batch(result.batch)
+                _count(result, report)
+                advance(result.size)
+                if time.monotonic() > deadline:
+                    break
+
+
+def _count(result: Yield, report: HarvestReport) -> None:
+    report.documents += result.documents
+    report.cue_sentences += result.cue_sentences
+    report.sightings += sum(len(s.matches) for found in result.evidence for s in found.statements)
+    report.has_cue[result.file] = report.has_cue.get(result.file) or result.cue_sentences > 0
+    report.skipped += len(result.problems)
+    report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
+
+
+def _unfinished(
+    files: list[str],
+    encoding: str | None,
+    spacy_model: str | None,
+    store: Store,
+    report: HarvestReport,
+) -> Iterator[Batch]:
+    for file in files:
+        try:
+            for batch in read_batches(file, encoding, spacy_model):
+                if store.has_batch(batch.id):
+                    report.known_documents += sum(item.opens_document for item in batch.records)
+                    report.has_cue[batch.records[0].file] = True
+                else:
+                    yield batch
+        except InputError as error:
+            report.failures.append(str(error))
+
+
+def _map(
+    work: Callable[[Batch], Yield], batches: Iterator[Batch], jobs: int
+) -> Generator[Yield, None, None]:
+    """`map` on processes. It reads only a few batches ahead, so memory stays bounded."""
+    opening = list(islice(batches, jobs))
+    if len(opening) < 2:
+        yield from map(work, chain(opening, batches))
+        return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(len(opening), initializer=_start_worker)
+    running: deque[Future[Yield]] = deque()
+    try:
+        for batch in chain(opening, batches):
+            running.append(pool.submit(work, batch))
+            if len(running) > 2 * jobs:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise CollocError("a worker process died; run the same command to go on") from None
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

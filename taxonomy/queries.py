@@ -1,0 +1,129 @@
+"""Questions to a store: hypernyms, hyponyms, senses and the sentences behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from colloc_fast.common.errors import CollocError
+from taxonomy.extraction import PAPER_PATTERNS, Pattern
+from taxonomy.extraction.terms import head, is_under, query_keys, term_key
+from taxonomy.scoring import Relation, best_first
+from taxonomy.scoring.default import DefaultMethod
+from taxonomy.scoring.paper import PaperMethod
+from taxonomy.store import Citation, Store
+
+MethodName = Literal["default", "paper"]
+_METHODS: dict[str, type[DefaultMethod | PaperMethod]] = {
+    "default": DefaultMethod,
+    "paper": PaperMethod,
+}
+
+
+class UnknownWordError(CollocError):
+    """The database has no evidence about the word."""
+
+
+class Sense(NamedTuple):
+    name: str  # a telling hypernym
+    relations: list[Relation]  # best first
+
+
+class Taxonomy:
+    """A view of a store. It caches what it reads, so make a new one after adding evidence.
+
+    Words may be in any letter case, and in the plural. An unknown word raises UnknownWordError.
+    """
+
+    def __init__(
+        self, store: Store, method: MethodName = "default", min_score: float | None = None
+    ) -> None:
+        if method not in _METHODS:
+            raise CollocError(f"no method {method!r}; use {' or '.join(_METHODS)}")
+        self._store = store
+        self._method = _METHODS[method](store)
+        self._patterns = PAPER_PATTERNS if method == "paper" else tuple(Pattern)
+        self.min_score = self._method.threshold if min_score is None else min_score
+        # Below the usual threshold, a word seen only once can be accepted.
+        is_lenient = self.min_score < self._method.threshold
+        self._min_sentences = 1 if is_lenient else self._method.min_sentences
+
+    def hypernyms(self, word: str) -> list[Relation]:
+        """What the word is, best first."""
+        with self._store.transaction():
+            return self._accepted(self._method.relations(self._hyponym_key(word)))
+
+    def hyponyms(self, word: str) -> list[Relation]:
+        """The members of the word's class and of its compounds' classes, best first."""
+        with self._store.transaction():
+            key = self._hypernym_key(word)
+            return self._accepted(
+                relation
+                for member in self._store.hyponyms_under(head(key), self._min_sentences)
+                for relation in self._method.relations(member, key)
+            )
+
+    def senses(self, word: str) -> list[Sense]:
+        """The word's senses, the best attested first."""
+        senses: dict[str, list[Relation]] = {}
+        for relation in self.hypernyms(word):
+            if relation.sense:
+                senses.setdefault(relation.sense, []).append(relation)
+        return sorted(
+            (Sense(*sense) for sense in senses.items()),
+            key=lambda sense: -max(relation.plain_score for relation in sense.relations),
+        )
+
+    def why(self, word: str, hypernym: str) -> list[Citation]:
+        """The sentences and sources that state the relation, accepted or not, clearest first."""
+        with self._store.transaction():
+            return self._citations(self._hyponym_key(word), self._hypernym_key(hypernym))
+
+    def citations(self, relation: Relation) -> list[Citation]:
+        """As `why`, for a relation that another method gave."""
+        return self._citations(term_key(relation.hyponym), term_key(relation.hypernym))
+
+    def relations(self) -> Iterator[list[Relation]]:
+        """Every accepted relation: for each hyponym that has any, what `hypernyms` gives."""
+        for key in self._store.hyponym_keys(self._min_sentences):
+            if accepted := self._accepted(self._method.relations(key)):
+                yield accepted
+
+    def _citations(self, hyponym: str, hypernym: str) -> list[Citation]:
+        return [
+            citation
+            for citation in self._store.citations(hyponym, head(hypernym))
+            if citation.pattern in self._patterns and is_under(citation.hypernym, hypernym)
+        ]
+
+    def _accepted(self, relations: Iterable[Relation]) -> list[Relation]:
+        return sorted((item for item in relations if item.score >= self.min_score), key=best_first)
+
+    def _hyponym_key(self, word: str) -> str:
+        return self._key(word, self._store.hyponym_count, self._store.hypernym_count)
+
+    def _hypernym_key(self, word: str) -> str:
+        return self._key(word, self._store.hypernym_count, self._store.hyponym_count)
+
+    def _key(self, word: str, *roles: Callable[[str], int]) -> str:
+        """Of the word as typed and its singular, the commoner in the first role that it has."""
+        keys = query_keys(word)
+        for count in roles:
+            counts = [count(key) for key in keys]
+            if any(counts):
+                return keys[counts.index(max(counts))]
+        raise UnknownWordError(self._unknown(word))
+
+    def _unknown(self, word: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        known = sorted({*self._store.hyponym_keys(2), *self._store.head_keys()})
+        if len(known) < 10_000:  # in a large database, words seen once are mostly noise
+            known = sorted({*known, *self._store.hyponym_keys()})
+        near = process.extract(term_key(word), known, scorer=fuzz.ratio, limit=5, score_cutoff=66)
+        advice = (
+            f"near matches: {', '.join(key for key, _, _ in near)}"
+            if near
+            else "add evidence with `taxonomy harvest` or `taxonomy search`"
+        )
+        return f"{self._store.path} has nothing on {word!r}; {advice}"

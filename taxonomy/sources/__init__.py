@@ -1,0 +1,1 @@
+"""Files to documents: text, JSON Lines, HTML, WARC and WET."""

@@ -1,0 +1,115 @@
+"""The pages of a WARC file, and the texts of a WET file.
+
+FastWARC parses each record. They are cut apart here, because its iterator cannot both report a
+broken record and go on after it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fastwarc.warc import WarcRecord, WarcRecordType
+
+from colloc_fast.common.inputs import Chunks
+from taxonomy.sources.records import MAX_RECORD_BYTES, TOO_LONG, Kind, Record, broken
+
+MAX_HEADER_BYTES = 1 << 15
+_START = re.compile(rb"WARC/\d\.\d+\r?\n")
+_HEADER = re.compile(rb"WARC/\d\.\d+\r?\n(?:(?!WARC/)[^\r\n]++\r?\n)++\r?\n")
+_LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18}) *\r?\n", re.IGNORECASE)
+_END = re.compile(rb"\s*(?:WARC/|\Z)|\r\n\r\n")
+_WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
+_KINDS = {"text/html": Kind.HTML, "application/xhtml+xml": Kind.HTML, "text/plain": Kind.TEXT}
+
+
+class _Window:
+    """The unread part of a stream, as far as it has been needed."""
+
+    def __init__(self, chunks: Chunks) -> None:
+        self.data = bytearray()
+        self._chunks = chunks
+
+    def holds(self, size: int) -> bool:
+        while len(self.data) < size and (chunk := next(self._chunks, b"")):
+            self.data += chunk
+        return len(self.data) >= size
+
+    def drop(self, size: int) -> None:
+        del self.data[:size]
+
+    def seek_record(self) -> bool:
+        """Move to the next record or the end. Returns whether more than space was passed."""
+        passed = False
+        while True:
+            more = self.holds(MAX_HEADER_BYTES)
+            start = _START.search(self.data)
+            size = start.start() if start else len(self.data) - (16 if more else 0)
+            passed = passed or bool(self.data[:size].strip())
+            self.drop(size)
+            if start or not more:
+                return passed
+
+
+def warc_records(chunks: Chunks, name: str) -> Iterator[Record]:
+    window = _Window(chunks)
+    window.seek_record()
+    number = 0
+    while window.holds(1):
+        number += 1
+        place = f": record {number}"
+        try:
+            record = _parsed(_next_record(window), name, place)
+        except (OSError, ValueError) as error:
+            yield broken(name, place, str(error))
+            window.seek_record()
+            continue
+        if record:
+            yield record
+        if window.seek_record():
+            number += 1
+            yield broken(name, f": record {number}", "it does not begin with a WARC header")
+
+
+def _next_record(window: _Window) -> bytes:
+    """Take a record off the window. If it is broken, take at least its first byte."""
+    window.holds(MAX_HEADER_BYTES)
+    header = _HEADER.match(window.data, 0, MAX_HEADER_BYTES)
+    length = _LENGTH.search(header[0]) if header else None
+    if not header or not length:
+        window.drop(1)
+        raise ValueError("its header is damaged, or has no Content-Length")
+    size = header.end() + int(length[1])
+    if size > MAX_RECORD_BYTES:
+        window.drop(1)
+        raise ValueError(TOO_LONG)
+    window.holds(size + 16)
+    if len(window.data) < size or not _END.match(window.data, size):
+        window.drop(1)
+        raise ValueError("it is cut short, or its Content-Length is wrong")
+    record = bytes(window.data[:size])
+    window.drop(size)
+    return record
+
+
+def _parsed(raw: bytes, name: str, place: str) -> Record | None:
+    """The record's page or text, if it has one."""
+    entry = WarcRecord.from_bytes(raw)
+    if entry.record_type not in _WITH_CONTENT:
+        return None
+    media_type, charset = entry.headers.get("Content-Type") or "", None
+    if entry.is_http:
+        entry.parse_http(auto_decode="all")
+        if entry.http_headers.status_code != 200:
+            return None
+        media_type, charset = entry.http_content_type or "text/html", entry.http_charset
+    kind = _KINDS.get(media_type.partition(";")[0].strip().lower())
+    if kind is None:
+        return None
+    content = entry.reader.read(MAX_RECORD_BYTES + 1)
+    if len(content) > MAX_RECORD_BYTES:
+        raise ValueError(TOO_LONG)
+    if entry.record_type == WarcRecordType.conversion:
+        kind = Kind.LINES
+    address = (entry.headers.get("WARC-Target-URI") or name + place).strip("<>")
+    return Record(kind, name, place, content, address, charset)

@@ -1,0 +1,193 @@
+"""The SQLite store: evidence with its sentences and sources, and finished work (schema.sql)."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from taxonomy.extraction import Evidence, Pattern
+from taxonomy.extraction.terms import head, is_under, query_keys, term_key
+from taxonomy.store.database import Database
+
+_NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
+
+
+class Sighting(NamedTuple):
+    """One sentence's evidence about a hyponym, in one source."""
+
+    head: str
+    sentence: int
+    source: int
+    pattern: int
+    doubts: int
+    hyponym: str  # as spelt
+    hypernym: str  # as spelt
+    is_fair: bool  # not picked by a search for some other word
+
+
+class Citation(NamedTuple):
+    hypernym: str
+    pattern: Pattern
+    sentence: str
+    source: str
+
+
+def digest(content: bytes) -> int:
+    return int.from_bytes(sha256(content).digest()[:8], signed=True)
+
+
+class Store(Database):
+    def add(self, documents: Iterable[Evidence], *, local: bool = True) -> int:
+        """Add documents' evidence in one transaction. Returns how many sightings were new."""
+        sources, sentences, appearances, evidence = [], [], [], []
+        for document in documents:
+            source = digest(document.source.encode())
+            if document.statements:
+                sources.append((source, document.source, local))
+            for text, matches in document.statements:
+                sentence = digest(_NOT_WORDING.sub("", text).casefold().encode())
+                sentences.append((sentence, text))
+                appearances.append((sentence, source))
+                for word, kind, pattern, doubts in matches:
+                    keys = term_key(word), head(term_key(kind))
+                    evidence.append((*keys, sentence, int(pattern), doubts, word, kind))
+        run = self.connection.executemany
+        with self.transaction():
+            run(
+                "INSERT INTO sources VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET local = max(local, excluded.local)",
+                sources,
+            )
+            run(
+                "INSERT INTO sentences VALUES (?, ?) "
+                "ON CONFLICT DO UPDATE SET text = excluded.text WHERE excluded.text < text",
+                sentences,
+            )
+            run("INSERT OR IGNORE INTO appearances VALUES (?, ?)", appearances)
+            added = run("INSERT OR IGNORE INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)", evidence)
+            new = added.rowcount
+            if new < len(evidence):  # of a copy's readings, keep the same one in any order
+                run(
+                    "UPDATE evidence SET (doubts, hyponym_spelling, hypernym_spelling) = "
+                    "(?5, ?6, ?7) WHERE (hyponym, head, sentence, pattern) = (?1, ?2, ?3, ?4) "
+                    "AND (?5, ?6, ?7) < (doubts, hyponym_spelling, hypernym_spelling)",
+                    evidence,
+                )
+        return new
+
+    def has_batch(self, batch: int) -> bool:
+        return self._value("SELECT 1 FROM batches WHERE id = ?", batch) is not None
+
+    def finish_batch(self, batch: int) -> None:
+        self.connection.execute("INSERT OR IGNORE INTO batches VALUES (?)", (batch,))
+
+    # Remembered searches.
+
+    def query_results(self, engine: str, query: str, page: str | int) -> Any:
+        """What `finish_query` was given for this page or cursor of a query, or None."""
+        sql = "SELECT results FROM queries WHERE (engine, query, page) = (?, ?, ?)"
+        results = self._value(sql, engine, query, str(page))
+        return None if results is None else json.loads(results)
+
+    def finish_query(self, engine: str, query: str, page: str | int, results: object) -> None:
+        """Remember a page of results: anything that JSON can hold."""
+        row = engine, query, str(page), json.dumps(results)
+        self.connection.execute("INSERT OR REPLACE INTO queries VALUES (?, ?, ?, ?)", row)
+
+    def page_outcome(self, address: str) -> str | None:
+        """What `finish_page` was told about the address, or None."""
+        outcome: str | None = self._value("SELECT outcome FROM pages WHERE address = ?", address)
+        return outcome
+
+    def finish_page(self, address: str, outcome: str, evidence: Evidence | None = None) -> int:
+        """Remember a search result and add its evidence, in one transaction; returns as `add`.
+
+        A search picks its pages, so their evidence is no fair sample of a word's hypernyms.
+        It supports the relations that it states, but counts against a word's other hypernyms
+        only where `add_sample` ties the page to that word.
+        """
+        source = digest(evidence.source.encode()) if evidence else None
+        with self.transaction():
+            self.connection.execute(
+                "INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, source)
+            )
+            return self.add([evidence] if evidence else [], local=False)
+
+    def add_sample(self, word: str, addresses: Iterable[str]) -> None:
+        """Record that a search for the word's hypernyms gave these pages, fetched yet or not."""
+        rows = [(key, address) for address in addresses for key in query_keys(word)]
+        with self.transaction():
+            self.connection.executemany("INSERT OR IGNORE INTO samples VALUES (?, ?)", rows)
+
+    # Reading. Terms are given by key.
+
+    def sightings(self, hyponym: str) -> list[Sighting]:
+        """All the evidence about a hyponym, in a fixed order."""
+        rows = self.connection.execute(
+            """SELECT head, sentence, source, pattern, doubts, hyponym_spelling, hypernym_spelling,
+                local OR source IN
+                    (SELECT source FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
+                IS TRUE
+            FROM evidence JOIN appearances USING (sentence) JOIN sources ON id = source
+            WHERE hyponym = ?1 ORDER BY head, sentence, pattern, source""",
+            (hyponym,),
+        )
+        return list(map(Sighting._make, rows))
+
+    def citations(self, hyponym: str, noun: str) -> list[Citation]:
+        """The sentences that put the hyponym under a head noun, the clearest first."""
+        rows = self.connection.execute(
+            """SELECT hypernym_spelling, pattern, text, name
+            FROM evidence JOIN appearances USING (sentence)
+                JOIN sentences ON sentences.id = sentence JOIN sources ON sources.id = source
+            WHERE hyponym = ? AND head = ? ORDER BY doubts, length(text), text, pattern, name""",
+            (hyponym, noun),
+        )
+        return [Citation(kind, Pattern(pattern), *rest) for kind, pattern, *rest in rows]
+
+    def members(self, noun: str) -> list[tuple[str, int, int, int]]:
+        """Under a head noun, each hyponym with its sentences, pattern bits and sentences in all."""
+        return self.connection.execute(
+            "SELECT hyponym, pairs.sentences, patterns, hyponyms.sentences "
+            "FROM pairs JOIN hyponyms USING (hyponym) WHERE head = ? ORDER BY hyponym",
+            (noun,),
+        ).fetchall()
+
+    def hyponyms_under(self, noun: str, min_sentences: int = 1) -> list[str]:
+        """The hyponyms of a head noun that have this many sentences under all their hypernyms."""
+        rows = self.connection.execute(
+            "SELECT hyponym FROM pairs JOIN hyponyms USING (hyponym) "
+            "WHERE head = ? AND hyponyms.sentences >= ? ORDER BY hyponym",
+            (noun, min_sentences),
+        )
+        return [key for (key,) in rows]
+
+    def hyponym_count(self, key: str) -> int:
+        """How many sentences give the term a hypernym."""
+        return self._value("SELECT sentences FROM hyponyms WHERE hyponym = ?", key) or 0
+
+    def hypernym_count(self, key: str) -> int:
+        """How many sentences give a hyponym to the term or to a compound of it."""
+        if key == head(key):
+            return self._value("SELECT sum(sentences) FROM pairs WHERE head = ?", key) or 0
+        rows = self.connection.execute(
+            "SELECT hypernym_spelling FROM pairs CROSS JOIN evidence USING (hyponym, head) "
+            "WHERE pairs.head = ?",
+            (head(key),),
+        )
+        return sum(is_under(spelling, key) for (spelling,) in rows)
+
+    def hyponym_keys(self, min_sentences: int = 1) -> list[str]:
+        sql = "SELECT hyponym FROM hyponyms WHERE sentences >= ? ORDER BY hyponym"
+        return [key for (key,) in self.connection.execute(sql, (min_sentences,))]
+
+    def head_keys(self) -> list[str]:
+        sql = "SELECT DISTINCT head FROM pairs ORDER BY head"
+        return [key for (key,) in self.connection.execute(sql)]
+
+    def _value(self, sql: str, *parameters: object) -> Any:
+        row = self.connection.execute(sql, parameters).fetchone()
+        return row[0] if row else None
