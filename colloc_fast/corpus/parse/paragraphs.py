@@ -6,7 +6,9 @@ Nothing marks the difference, so each block of lines is judged by its own shape 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 # A longer block is judged in parts, which end where a sentence does if there is one in time.
@@ -14,6 +16,7 @@ BLOCK_LINES = 200
 MAX_BLOCK_LINES = 5000
 MAX_MARGIN = 250  # nobody wraps wider
 FULL = 0.8  # of the margin; proportional type and whole words leave the edge ragged
+EVEN = 0.7  # if this share of full lines has one width, the edge is not ragged
 LONG_LINE = 40  # columns; few headings with a comma are longer
 
 _STOP = r"(?:[。｡．！？!?]|(?<!\d)\.)[」』）)”’\"']*"
@@ -30,6 +33,7 @@ _HEADING_END = re.compile(
     r"(?:(?:はじめ|始め|初め|おわり|終わり|最後|さいご|むすび|結び|ため)に"
     r"|とは|こと|もの|まで|あらまし|見通し|について|に(?:[向む]け|[代か]え)て|を(?:目指|めざ)して)$"
 )
+_FIRST_WORD = re.compile(r"\s*([!-~]{1,30}|.)")
 _UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
 
 
@@ -56,14 +60,16 @@ def _unwrap(block: list[str]) -> Iterator[str]:
     # Without a full stop anywhere, as in a list of titles or a transcript, a line is a sentence.
     is_prose = any(map(_HAS_STOP.search, block))
     # Some programs wrap by characters and some by columns.
-    margins = {measure: _margin(block, measure) for measure in (len, _columns) if is_prose}
-    margins = {measure: margin for measure, margin in margins.items() if margin}
+    margins = [_margin(block, measure) for measure in (len, _columns) if is_prose]
+    margin = max(filter(None, margins), key=lambda found: found.evenness, default=None)
     is_unspaced = any(map(_UNSPACED.search, block))
     parts = [block[0].lstrip()]
     for line, following in pairwise(block):
-        fill = [measure(line) / margin for measure, margin in margins.items()]
-        if _runs_on(line, following, is_full=max(fill, default=0) >= FULL, is_prose=is_prose):
-            parts.append(_joint(line, following, cuts_words=is_unspaced and 1 in fill))
+        is_full = margin is not None and margin.is_reached(line, following)
+        if _runs_on(line, following, is_full=is_full, is_prose=is_prose):
+            is_cut = margin is not None and margin.cuts(line)
+            if _needs_space(line, following, in_unspaced_text=is_unspaced, is_cut=is_cut):
+                parts.append(" ")
         else:
             yield "".join(parts)
             parts = []
@@ -76,17 +82,37 @@ def _columns(line: str) -> int:
     return (len(line) + len(line.encode())) // 2
 
 
-def _margin(block: list[str], measure: Callable[[str], int]) -> int:
-    """The width that the block was wrapped at, or 0.
+@dataclass(frozen=True)
+class _Margin:
+    """Where a block was wrapped."""
 
-    The longest lines of wrapped text mostly end in mid-sentence; those of other text do not.
-    """
-    margin = sorted(map(measure, block))[len(block) * 9 // 10]
-    if margin > MAX_MARGIN:
-        return 0
-    full = [line for line in block[:-1] if measure(line) >= FULL * margin]
-    unfinished = sum(not _CLOSED.search(line) for line in full)
-    return margin if 2 * unfinished > len(full) else 0
+    measure: Callable[[str], int]
+    width: int
+    evenness: float  # the share of full lines that have this width, or one less
+
+    def is_reached(self, line: str, following: str) -> bool:
+        """Whether the line had no room for what follows it."""
+        slack = 2 if self.evenness >= EVEN else (1 - FULL) * self.width
+        unbreakable = _FIRST_WORD.match(following)
+        needed = self.measure(unbreakable[1]) if unbreakable else 0
+        return self.measure(line) + max(slack, needed + 1) >= self.width
+
+    def cuts(self, line: str) -> bool:
+        """Whether the line ends where a count ran out, which may be within a word."""
+        return self.evenness >= EVEN and self.measure(line) >= self.width
+
+
+def _margin(block: list[str], measure: Callable[[str], int]) -> _Margin | None:
+    """The longest lines of wrapped text mostly end in mid-sentence; those of other text do not."""
+    longest = sorted(map(measure, block))[len(block) * 9 // 10]
+    full = [line for line in block[:-1] if measure(line) >= FULL * longest]
+    widths = Counter(measure(line) for line in full if not _CLOSED.search(line))
+    if longest > MAX_MARGIN or 2 * widths.total() <= len(full):
+        return None
+    # A wide character may not fit into the last column.
+    lines, commonest = max((widths[width] + widths[width - 1], width) for width in widths)
+    evenness = lines / widths.total() if lines > 1 else 0
+    return _Margin(measure, commonest if evenness >= EVEN else longest, evenness)
 
 
 def _runs_on(line: str, following: str, *, is_full: bool, is_prose: bool) -> bool:
@@ -110,8 +136,12 @@ def _runs_on(line: str, following: str, *, is_full: bool, is_prose: bool) -> boo
     return bool(_PARTICLE_END.search(ending) or (is_like_wrapped and _HAS_PUNCTUATION.search(line)))
 
 
-def _joint(line: str, following: str, *, cuts_words: bool) -> str:
-    """What stood where the line was broken: a space, or nothing."""
-    if _UNSPACED.search(line[-1] + following.lstrip()[0]) or re.fullmatch(r"\w-", line[-2:]):
-        return ""
-    return "" if cuts_words and not following[0].isspace() else " "
+def _needs_space(line: str, following: str, *, in_unspaced_text: bool, is_cut: bool) -> bool:
+    """Whether the break took the place of a space."""
+    ends = line[-1] + following.lstrip()[0]
+    if _UNSPACED.search(ends) or re.fullmatch(r"\w-", line[-2:]):
+        return False
+    if not in_unspaced_text or following[0].isspace():
+        return True
+    is_between_words = (ends[0].isalpha() or ends[0] in ",.") and ends[1].isalpha()
+    return is_between_words and (not is_cut or (ends[0].islower() and ends[1].isupper()))

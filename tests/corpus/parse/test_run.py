@@ -1,0 +1,137 @@
+import gzip
+import shutil
+from concurrent.futures import Executor, Future
+
+import pytest
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus.parse import parser
+from colloc_fast.corpus.parse.checkpoint import checkpoint_path, open_checkpoint
+from colloc_fast.corpus.parse.run import parse_text
+
+
+class Inline(Executor):
+    """Parses in this process, and is interrupted once it has done so many batches."""
+
+    def __init__(self, stop_after=None):
+        self.stop_after = stop_after
+        self.batches = 0
+
+    def submit(self, function, *arguments):
+        future = Future()
+        if self.batches == self.stop_after:
+            future.set_exception(KeyboardInterrupt())
+        else:
+            future.set_result(function(*arguments))
+            self.batches += 1
+        return future
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "texts" / "more").mkdir(parents=True)
+    for name in ("a.txt", "b.txt", "more/a.txt"):
+        (tmp_path / "texts" / name).write_text(f"Cats chase mice. Dogs\nchase {name}.")
+    return tmp_path / "texts"
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "out.conllu"
+
+
+def comments(path, key):
+    lines = path.read_text("utf-8").splitlines()
+    return [line.partition(" = ")[2] for line in lines if line.startswith(f"# {key} = ")]
+
+
+def test_any_pipeline_gives_documents_and_numbered_sentences(folder, output, english_model):
+    summary = parse_text(folder, output, model=english_model, executor=Inline())
+    assert comments(output, "newdoc id") == ["a.txt", "b.txt", "more/a.txt"]
+    assert comments(output, "text")[:2] == ["Cats chase mice.", "Dogs chase a.txt."]
+    assert comments(output, "sent_id")[:3] == ["1-1", "1-2", "2-1"]
+    assert (summary.documents, summary.sentences) == (3, len(comments(output, "text")))
+    assert "1\tCats\t_\t_\t_\t_\t2\tnsubj\t_\t_\n" in output.read_text()
+    assert sorted(path.name for path in output.parent.iterdir()) == ["out.conllu", "texts"]
+
+    packed = output.with_suffix(".conllu.gz")
+    parse_text(folder, packed, model=english_model, executor=Inline())
+    assert gzip.decompress(packed.read_bytes()) == output.read_bytes()
+
+
+@pytest.mark.parametrize(("change", "batches"), [("nothing", 1), ("text", 2), ("model", 3)])
+def test_resuming_keeps_only_work_that_still_holds(folder, output, english_model, change, batches):
+    model = shutil.copytree(english_model, output.parent / "model")
+    output.write_text("earlier")
+    with pytest.raises(KeyboardInterrupt):
+        parse_text(folder, output, model=model, executor=Inline(stop_after=2))
+    assert output.read_text() == "earlier"
+
+    if change == "text":
+        (folder / "a.txt").write_text("Mice chase cats. Dogs\nchase a.txt.")
+    if change == "model":
+        (model / "meta.json").write_text((model / "meta.json").read_text() + "\n")
+    resumed = Inline()
+    summary = parse_text(folder, output, model=model, executor=resumed)
+    assert resumed.batches == batches
+    assert bool(summary.resumed_characters) == (change != "model")
+    assert not checkpoint_path(output).exists()
+
+    parse_text(folder, output.with_stem("fresh"), model=model, executor=Inline())
+    assert output.read_bytes() == output.with_stem("fresh").read_bytes()
+
+
+def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(spacy):
+    model = parser.find_model(parser.GINZA)
+    plain = "問題として、2.1節で述べた「雨が降る。風も吹く。」という文が挙げられる。"
+    style = str.maketrans("、。", "，．")
+    first, second = parser.parse_batch(model, [plain, plain.translate(style)])
+    assert second.startswith(f"# text = {plain.translate(style)}\n")
+    assert "\t，\t" in second
+    assert second.translate(style) == first.translate(style)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"Cats chase mice.", "not Japanese.*--model"),
+        (b" \n", "empty"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "bin"),
+    ],
+)
+def test_a_bad_file_is_named_before_any_parsing(spacy, tmp_path, output, content, message):
+    (tmp_path / "a.txt").write_text("雨が降る。", "utf-8")
+    (tmp_path / "b.txt").write_bytes(content)
+    with pytest.raises(CollocError, match=f"b.txt: .*{message}"):
+        parse_text(tmp_path, output, executor=Inline(stop_after=0))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt"]
+
+
+def test_a_missing_or_unfit_model_is_explained(spacy, folder, output, tmp_path, monkeypatch):
+    with pytest.raises(CollocError, match="spacy download xx_absent"):
+        parse_text(folder, output, model="xx_absent")
+    spacy.blank("en").to_disk(tmp_path / "blank")
+    with pytest.raises(CollocError, match="no dependency parser"):
+        parse_text(folder, output, model=tmp_path / "blank", executor=Inline())
+    with pytest.raises(CollocError, match="another version"):
+        parser.parse_batch(parser.Model(str(tmp_path / "blank"), "en", "other"), ["Hi."])
+    monkeypatch.setattr(parser, "find_spec", lambda name: None)
+    with pytest.raises(CollocError, match=r"colloc-fast\[ja\]"):
+        parse_text(folder, output)
+
+
+def test_an_input_is_never_replaced(folder, english_model):
+    with pytest.raises(CollocError, match="also an input"):
+        parse_text(folder, folder / "a.txt", model=english_model)
+
+
+def test_a_checkpoint_in_use_or_damaged_is_explained_and_left(folder, output, english_model):
+    saved = checkpoint_path(output)
+    with open_checkpoint(saved, ""):
+        with pytest.raises(CollocError, match="another colloc parse"):
+            parse_text(folder, output, model=english_model)
+        assert saved.exists()
+    saved.write_text("something else " * 99)
+    with pytest.raises(CollocError, match="delete it"):
+        parse_text(folder, output, model=english_model)
+    assert saved.exists()
