@@ -17,6 +17,11 @@ cdef class Interner:
     cdef vector[Slot] slots
 
     cdef int32_t add(self, const void* key, size_t length) except -1 nogil
+    cdef int32_t add_hashed(self, const void* key, size_t length, uint32_t hash) except -1 nogil
+    cdef int add_many(
+        self, const char* keys, const offset_t* offsets, const int32_t* order, size_t count,
+        int32_t* ids,
+    ) except -1 nogil
     cdef int32_t find(self, const void* key, size_t length) noexcept nogil
     cdef int clear(self) except -1 nogil
     cdef size_t probe(self, const void* key, size_t length, uint32_t hash) noexcept nogil

@@ -9,9 +9,16 @@ from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.types cimport wide_t
+from colloc_fast.types cimport offset_t, wide_t
 
 from colloc_fast.common.errors import LimitError
+
+
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+
+cdef enum:
+    LOOKAHEAD = 16
 
 
 cdef inline uint64_t mix(uint64_t value) noexcept nogil:
@@ -46,7 +53,9 @@ cdef class Interner:
 
     cdef int32_t add(self, const void* key, size_t length) except -1 nogil:
         """The key's id. A new key gets the next one."""
-        cdef uint32_t hash = hash_bytes(<const uint8_t*>key, length)
+        return self.add_hashed(key, length, hash_bytes(<const uint8_t*>key, length))
+
+    cdef int32_t add_hashed(self, const void* key, size_t length, uint32_t hash) except -1 nogil:
         cdef size_t at = self.probe(key, length, hash)
         if self.slots[at].key:
             return self.slots[at].key - 1
@@ -60,6 +69,24 @@ cdef class Interner:
         if 2 * self.offsets.size() > self.slots.size():
             self.grow()
         return self.size() - 1
+
+    cdef int add_many(
+        self, const char* keys, const offset_t* offsets, const int32_t* order, size_t count,
+        int32_t* ids,
+    ) except -1 nogil:
+        """Adds key k, for each k in `order`, and sets `ids[k]`. Prefetching hides cache misses."""
+        cdef vector[uint32_t] hashes
+        cdef size_t at
+        cdef int32_t k
+        hashes.resize(count + LOOKAHEAD)
+        for at in range(count):
+            k = order[at]
+            hashes[at] = hash_bytes(<const uint8_t*>keys + offsets[k], offsets[k + 1] - offsets[k])
+        for at in range(count):
+            prefetch(&self.slots[hashes[at + LOOKAHEAD] & (self.slots.size() - 1)])
+            k = order[at]
+            ids[k] = self.add_hashed(keys + offsets[k], offsets[k + 1] - offsets[k], hashes[at])
+        return 0
 
     cdef int32_t find(self, const void* key, size_t length) noexcept nogil:
         """The key's id, or -1."""

@@ -7,7 +7,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, BinaryIO, Literal, TextIO
 
@@ -45,7 +45,8 @@ codecs.register_error("colloc-mark", lambda error: ("\udcff", getattr(error, "en
 def find_inputs(paths: PathName | Iterable[PathName]) -> list[str]:
     """The files meant, each once. A folder gives all below it, sorted, except hidden ones."""
     found: dict[str, str] = {}
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = os.fspath(given)
         if os.path.isdir(path):
             files = list(_files_below(path, ()))
             if not files:
@@ -92,23 +93,24 @@ def open_text(path: PathName, encoding: str | None = None) -> TextIO:
     return io.TextIOWrapper(_stream(chunks), encoding="utf-8-sig")
 
 
-def read_chunks(path: PathName) -> Chunks:
-    """The file's bytes, decompressed, in pieces of CHUNK_BYTES."""
+def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunks:
+    """The file's bytes, decompressed, in pieces of CHUNK_BYTES. `advance` counts stored bytes."""
     with ExitStack() as stack:
         try:
             file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         except OSError as error:
             raise InputError(f"{input_name(path)}: {error.strerror}") from None
         first = file.read(CHUNK_BYTES)
-        chunks = _chunks_of(file, first)
+        chunks = _chunks_of(file, first, advance)
         for compression, magic in _COMPRESSIONS.items():
             if re.match(magic, first):
                 chunks = _decompressed(chunks, compression, input_name(path))
         yield from chunks
 
 
-def _chunks_of(file: BinaryIO, chunk: bytes) -> Chunks:
+def _chunks_of(file: BinaryIO, chunk: bytes, advance: Callable[[int], object] = int) -> Chunks:
     while chunk:
+        advance(len(chunk))
         yield chunk
         chunk = file.read(CHUNK_BYTES)
 
@@ -143,14 +145,14 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
                 continue
             chunk += next(chunks, b"")
             codec = _detected_codec(chunk, name)
-            rest: Iterable[bytes] = _prefixed(chunk, chunks)
+            rest: Iterable[bytes] = prefixed(chunk, chunks)
             if codec == "cp1252":
                 # Nearly any bytes are valid Windows-1252, so UTF-8 mixed in would be garbled.
                 rest = (re.sub(_UTF8_IN_CP1252, b"\x81", piece) for piece in rest)
             yield from _transcoded(rest, codec)
 
 
-def _prefixed(first: bytes, chunks: Chunks) -> Chunks:
+def prefixed(first: bytes, chunks: Chunks) -> Chunks:
     yield first
     yield from chunks
 

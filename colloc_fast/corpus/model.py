@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Unit = Literal["words", "bunsetsu", "nodes"]
 LabelKind = Literal["form", "lemma", "pos"]
+
+MAX_PROBLEMS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +22,21 @@ class Strings:
     data: NDArray[np.uint8]
     offsets: NDArray[np.int64]
 
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Strings:
+        encoded = [string.encode() for string in strings]
+        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def slice(self, first: int, stop: int) -> Strings:
+        offsets = self.offsets[first : stop + 1]
+        return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +47,16 @@ class Text:
     sentence_ids: Strings
     span_start: NDArray[np.int32]
     span_end: NDArray[np.int32]
+
+
+class Reading(NamedTuple):
+    """What a summary should say about how a corpus was read."""
+
+    formats: tuple[str, ...] = ()
+    skipped: int = 0  # bad sentences
+    problems: tuple[str, ...] = ()  # the first MAX_PROBLEMS of them, as "file:line: cause"
+    duplicates: int = 0  # sentences that `dedupe` dropped
+    stray_lines: int = 0  # ignored, as they stand between sentences and are no part of the format
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +81,7 @@ class Corpus:
     documents: NDArray[np.int32]  # an index into document_names
     document_names: Strings
     text: Text | None = None
+    reading: Reading = Reading()  # noqa: RUF009 (a tuple is immutable)
 
     @property
     def sentence_count(self) -> int:
@@ -70,3 +94,26 @@ class Corpus:
     @property
     def edge_count(self) -> int:
         return int(np.count_nonzero(self.heads >= 0))
+
+    def slice(self, first_sentence: int, stop_sentence: int) -> Corpus:
+        """These sentences, cut as a list would be. Label and document ids stay as they are."""
+        chosen = range(self.sentence_count)[first_sentence:stop_sentence]
+        first, stop = chosen.start, chosen.start + len(chosen)
+        starts = self.sentence_start[first : stop + 1]
+        nodes = np.s_[starts[0] : starts[-1]]
+        text = self.text and Text(
+            self.text.sentences.slice(first, stop),
+            self.text.sentence_ids.slice(first, stop),
+            self.text.span_start[nodes],
+            self.text.span_end[nodes],
+        )
+        return replace(
+            self,
+            labels=self.labels[nodes],
+            heads=self.heads[nodes],
+            is_content=self.is_content[nodes],
+            sentence_start=starts - starts[0],
+            documents=self.documents[first:stop],
+            text=text,
+            reading=Reading(self.reading.formats),
+        )

@@ -1,0 +1,6 @@
+from typing import final
+
+COMPOUND_PARTICLES: list[str]
+
+@final
+class Sentence: ...

@@ -1,0 +1,13 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.corpus.model import Strings
+
+@final
+class StringTable:
+    def __len__(self) -> int: ...
+    def add(self, strings: Strings, uses: NDArray[np.int32]) -> NDArray[np.int32]: ...
+    def find(self, strings: Strings) -> NDArray[np.int32]: ...
+    def strings(self) -> Strings: ...

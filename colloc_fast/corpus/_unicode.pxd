@@ -1,0 +1,26 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from colloc_fast._interner cimport Interner
+from colloc_fast.corpus.spans cimport Span
+
+
+cdef enum:
+    PUNCTUATION = 1  # or white space
+    UNSTABLE = 2     # NFC may change it or its neighbour
+    KNOWN = 4
+
+
+cdef int classify(Span text) except -1 nogil
+
+
+@cython.final
+cdef class Normalizer:
+    cdef Interner seen
+    cdef vector[Span] results
+    cdef list owners
+    cdef vector[char] lowered
+
+    cdef int normalize(self, Span* text) except -1 nogil
+    cdef int lower(self, Span* text) except -1 nogil
+    cdef Span keep(self, bytes text) except *

@@ -1,0 +1,138 @@
+"""NFC, lower case and punctuation, for valid UTF-8, mostly without the GIL.
+
+Python's `unicodedata` decides everything. Its answers are kept: character classes for the life
+of the process, a page of 256 at a time, and normalized strings for the life of a Normalizer.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libcpp.vector cimport vector
+
+from colloc_fast._interner cimport Interner
+from colloc_fast.corpus.spans cimport Span, size, span, span_of
+
+import unicodedata
+
+
+cdef extern from "Python.h":
+    # A look-up in a constant table, so it needs no GIL.
+    uint32_t simple_lower "Py_UNICODE_TOLOWER"(uint32_t code) noexcept nogil
+
+# Unicode calls these punctuation, but they are read aloud as words.
+cdef str WORD_SIGNS = "%#&@*§％＃＆＠＊"
+cdef str BYTE_ORDER_MARK = "\ufeff"
+# Written under the GIL. Each byte is 0 or final, so readers need no lock.
+cdef uint8_t classes[0x110000]
+
+
+cdef int class_of(uint32_t code) except -1:
+    character = chr(code)
+    category = unicodedata.category(character)
+    cdef int found = KNOWN
+    if character.isspace() or category.startswith("P") and character not in WORD_SIGNS:
+        found |= PUNCTUATION
+    # Besides marks, only Hangul jamo and a Kirat Rai vowel compose with what precedes them.
+    if (
+        category.startswith("M")
+        or 0x1161 <= code <= 0x11C2
+        or 0x16D67 <= code <= 0x16D68
+        or character == BYTE_ORDER_MARK
+        or not unicodedata.is_normalized("NFC", character)
+    ):
+        found |= UNSTABLE
+    return found
+
+
+cdef int learn_page(uint32_t page) except -1 with gil:
+    cdef uint32_t code
+    for code in range(page << 8, (page + 1) << 8):
+        classes[code] = class_of(code)
+    return 0
+
+
+# The common ideographs are all plain, and asking about each would slow every start.
+cdef uint32_t ideograph
+for ideograph in range(0x4E00, 0xA000):
+    classes[ideograph] = KNOWN
+
+
+cdef inline uint32_t take_character(Span* text) noexcept nogil:
+    cdef const uint8_t* at = <const uint8_t*>text.start
+    if at[0] < 0x80:
+        text.start += 1
+        return at[0]
+    if at[0] < 0xE0:
+        text.start += 2
+        return (at[0] & 0x1F) << 6 | at[1] & 0x3F
+    if at[0] < 0xF0:
+        text.start += 3
+        return (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
+    text.start += 4
+    return (at[0] & 0x07) << 18 | (at[1] & 0x3F) << 12 | (at[2] & 0x3F) << 6 | at[3] & 0x3F
+
+
+cdef inline int put_character(vector[char]& out, uint32_t code) except -1 nogil:
+    cdef int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    out.push_back(<char>(0xFF80 >> following | code >> 6 * following if following else code))
+    while following:
+        following -= 1
+        out.push_back(0x80 | code >> 6 * following & 0x3F)
+    return 0
+
+
+cdef int classify(Span text) except -1 nogil:
+    """PUNCTUATION if every character is, and UNSTABLE if any is."""
+    cdef int every = PUNCTUATION, some = 0
+    cdef uint32_t code
+    while text.start < text.end:
+        code = take_character(&text)
+        if not classes[code]:
+            learn_page(code >> 8)
+        every &= classes[code]
+        some |= classes[code]
+    return every | some & UNSTABLE
+
+
+@cython.final
+cdef class Normalizer:
+    def __cinit__(self):
+        self.seen = Interner()
+        self.owners = []
+
+    cdef int normalize(self, Span* text) except -1 nogil:
+        """Points the span at its NFC form, without byte order marks."""
+        if not classify(text[0]) & UNSTABLE:
+            return 0
+        cdef int32_t id = self.seen.add(text.start, size(text[0]))
+        if <size_t>id == self.results.size():
+            with gil:
+                decoded = text.start[:size(text[0])].decode().replace(BYTE_ORDER_MARK, "")
+                self.results.push_back(self.keep(unicodedata.normalize("NFC", decoded).encode()))
+        text[0] = self.results[id]
+        return 0
+
+    cdef int lower(self, Span* text) except -1 nogil:
+        """Points the span at what `str.lower` gives, which lasts until the next call."""
+        cdef Span rest = text[0]
+        cdef uint32_t code
+        cdef bint is_ascii = True
+        self.lowered.clear()
+        while rest.start < rest.end:
+            code = take_character(&rest)
+            if code < 0x80:
+                self.lowered.push_back(code | 0x20 if c"A" <= code <= c"Z" else code)
+                continue
+            is_ascii = False
+            if code == 0x130 or code == 0x3A3:  # İ becomes two characters; Σ depends on its place
+                with gil:
+                    self.lowered = text.start[:size(text[0])].decode().lower().encode()
+                break
+            put_character(self.lowered, simple_lower(code))
+        text[0] = span_of(self.lowered)
+        return 0 if is_ascii else self.normalize(text)
+
+    cdef Span keep(self, bytes text) except *:
+        """A span that lasts as long as the Normalizer."""
+        cdef const char* start = text
+        self.owners.append(text)
+        return span(start, start + len(text))

@@ -1,0 +1,116 @@
+"""Cuts a file into blocks at sentence ends, and parses each block on its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from colloc_fast.common.errors import InputError, LimitError
+from colloc_fast.common.inputs import Chunks, prefixed
+from colloc_fast.corpus._block import BlockReader
+from colloc_fast.corpus._conllu import read_conllu
+from colloc_fast.corpus._lattice import read_lattice
+from colloc_fast.corpus._sexpr import read_sexpr
+from colloc_fast.corpus.formats import CABOCHA, HEAD_BYTES, KNP, SEXPR, Format, detect_format
+from colloc_fast.corpus.model import Corpus, LabelKind
+
+BLOCK_BYTES = 1 << 21
+MAX_SENTENCE_BYTES = 1 << 26
+_NEAR_END = 1 << 15
+
+
+class Block(NamedTuple):
+    """Whole sentences in UTF-8, which is not yet checked."""
+
+    file: str
+    format: Format
+    data: bytes
+    is_last: bool
+    fatal: str = ""  # the limit that was passed here
+
+
+class Part(NamedTuple):
+    """A parsed block. Lines count from its start.
+
+    Its corpus has a document for each marker met, with an empty name if the marker gives none.
+    Document 0 is the one that was open before the block.
+    """
+
+    file: str
+    format: Format
+    is_last: bool
+    corpus: Corpus
+    lines: int
+    good: int
+    skipped: int
+    stray_lines: int
+    problems: list[tuple[int, str]]
+    fatal: str  # the limit that was passed at the last line read
+
+
+def cut_blocks(chunks: Chunks, file: str, block_bytes: int = BLOCK_BYTES) -> Iterator[Block]:
+    """The blocks of a file, from its chunks in UTF-8. There is at least one."""
+    head = b""
+    while len(head) < HEAD_BYTES and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    chunks = prefixed(head, chunks)
+    if b"\n" not in head and b"\r" in head:  # line ends of the classic Mac OS
+        head = head.replace(b"\r", b"\n")
+        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+    format = detect_format(head, file)
+    sentence_end = re.compile(format.sentence_end)
+    pending: list[memoryview] = []
+    size = 0
+    for piece in _pieces(chunks, block_bytes):
+        size += len(piece)
+        end = size >= block_bytes and (
+            sentence_end.search(piece, len(piece) - _NEAR_END) or sentence_end.search(piece)
+        )
+        if end:
+            yield Block(file, format, b"".join([*pending, piece[: end.end()]]), is_last=False)
+            pending, piece = [], piece[end.end() :]
+            size = len(piece)
+        elif size > block_bytes + MAX_SENTENCE_BYTES:
+            yield Block(file, format, b"".join(pending), is_last=True, fatal=_TOO_LONG)
+            return
+        pending.append(piece)
+    yield Block(file, format, b"".join(pending), is_last=True)
+
+
+_TOO_LONG = f"more than {MAX_SENTENCE_BYTES:,} bytes without the end of a sentence"
+
+
+def _pieces(chunks: Chunks, size: int) -> Iterator[memoryview]:
+    for chunk in chunks:
+        for start in range(0, len(chunk), size):
+            yield memoryview(chunk)[start : start + size]
+
+
+def parse_block(block: Block, label: LabelKind = "form", keep_text: bool = False) -> Part:
+    """Runs without the GIL, and depends on no other block."""
+    reader = BlockReader(block.data, keep_text)
+    fatal = block.fatal
+    try:
+        if block.format == SEXPR:
+            if label != "form":
+                raise InputError(f"{block.file}: S-expressions have no {label}; leave out --label")
+            read_sexpr(reader)
+        elif block.format in (CABOCHA, KNP):
+            read_lattice(reader, label, block.format == KNP)
+        else:
+            read_conllu(reader, label, block.format.unit == "bunsetsu")
+    except LimitError as error:
+        fatal = str(error)
+    return Part(
+        block.file,
+        block.format,
+        block.is_last,
+        reader.corpus(block.format.unit, label),
+        reader.line,
+        reader.good,
+        reader.skipped,
+        reader.stray_lines,
+        reader.problems,
+        fatal,
+    )

@@ -1,0 +1,93 @@
+"""Tells a file's format from its first lines, or says why it is no corpus."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from colloc_fast.common.errors import InputError
+from colloc_fast.corpus.model import Unit
+
+
+class Format(NamedTuple):
+    name: str
+    unit: Unit
+    sentence_end: bytes  # a regular expression
+
+
+_BLANK_LINE = rb"\n[ \t\r]*\n"
+_EOS = rb"\nEOS[ \t\r]*\n"
+CONLLU_WORDS = Format("CoNLL-U", "words", _BLANK_LINE)
+CONLLU_BUNSETSU = Format("CoNLL-U", "bunsetsu", _BLANK_LINE)
+CABOCHA = Format("CaboCha", "bunsetsu", _EOS)
+KNP = Format("KNP", "bunsetsu", _EOS)
+SEXPR = Format("S-expressions", "nodes", rb"\n")
+
+HEAD_BYTES = 1 << 18
+_MAX_LINES = 2000
+_ENOUGH_VOTES = 60
+_LINE_START = 2000  # bytes; what tells the format comes early, and patterns stay quick
+_ASK_FOR_LATTICE = "run CaboCha again with -f1"
+
+
+def detect_format(head: bytes, name: str) -> Format:
+    """The format that most of the first lines are in. `head` is the file's start in UTF-8."""
+    votes: Counter[Format] = Counter()
+    lines = []
+    for line in head[:HEAD_BYTES].split(b"\n", _MAX_LINES)[:_MAX_LINES]:
+        line = line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r")
+        if line.strip() and not line.startswith(b"#"):
+            lines.append(line[:_LINE_START])
+            if format := _format_of(line):
+                votes[format] += 1
+                if votes[format] == _ENOUGH_VOTES:
+                    break
+    for format, count in votes.most_common(1):
+        if format in (CABOCHA, KNP) and not any(line.startswith(b"* ") for line in lines):
+            raise InputError(
+                f"{name}: this has morphemes but no dependencies, like the output of MeCab or "
+                "Juman; parse the text with `colloc parse`, CaboCha -f1 or KNP -tab"
+            )
+        if format == CONLLU_WORDS and all(b"\tfeature=" in line for line in lines[:2]):
+            raise InputError(f"{name}: this is CaboCha's -f4 output; {_ASK_FOR_LATTICE}")
+        if format != SEXPR or 2 * count >= len(lines):
+            return format
+    raise InputError(f"{name}: {_diagnosis(lines, head)}")
+
+
+def _format_of(line: bytes) -> Format | None:
+    start = line[:_LINE_START]
+    if b"\t" in start:
+        if start[:1].isdigit() and line.count(b"\t") >= 9:
+            return CONLLU_BUNSETSU if b"BunsetuBILabel=" in line else CONLLU_WORDS
+        if start.split(b"\t")[1].count(b",") >= 3:
+            return CABOCHA
+    if b" " in start and re.search(rb" [^ 0-9]+ \d+( \S+ \d+){3}", start):
+        return KNP
+    if start.lstrip().startswith(b"(") and (line.rstrip().endswith(b")") or b"(" in start[1:]):
+        return SEXPR
+    return None
+
+
+def _diagnosis(lines: list[bytes], head: bytes) -> str:
+    text = b"\n".join(lines)
+    if not lines or set(lines) == {b"EOS"}:
+        return "the file holds no sentences" if head.strip() else "the file is empty"
+    if b"\0" in head or head.startswith((b"%PDF", b"PK\3\4")):
+        return "this is a binary file, not a parsed corpus; unpack it first if it is a zip or tar"
+    if b"<chunk " in text:
+        return f"this is CaboCha's XML output; {_ASK_FOR_LATTICE}"
+    if b"EOS" in lines and re.search(rb"-D[ |]*\n", text):
+        return f"this is CaboCha's -f0 drawing, which has no tags; {_ASK_FOR_LATTICE}"
+    if b"EOS" in lines and "─".encode() in text:
+        return "this is KNP's drawing, which has no tags; run KNP again with -tab"
+    if re.match(rb"\"?1\"?[\t ,;].*\n\"?2\"?[\t ,;]", text):
+        return (
+            "the lines are numbered, but lack CoNLL-U's ten tab-separated columns; "
+            "if this is raw text, run `colloc parse` on it first"
+        )
+    return (
+        "this is not CoNLL-U, CaboCha, KNP or S-expressions; "
+        "if it is raw text, run `colloc parse TEXT -o OUT.conllu` and mine that"
+    )

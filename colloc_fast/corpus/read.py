@@ -1,0 +1,143 @@
+"""Reading a corpus: files to blocks, blocks to parts on a pool of threads, parts to one corpus."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING, BinaryIO, get_args
+
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.errors import CollocError, InputError
+from colloc_fast.common.inputs import (
+    PathName,
+    find_inputs,
+    input_name,
+    prefixed,
+    read_chunks,
+    to_utf8,
+)
+from colloc_fast.common.threads import job_count, ordered_map
+from colloc_fast.corpus._sexpr import format_trees
+from colloc_fast.corpus.blocks import BLOCK_BYTES, Block, Part, cut_blocks, parse_block
+from colloc_fast.corpus.index import MAGIC, load_index, stored_label
+from colloc_fast.corpus.merge import Whole, merge_parts
+from colloc_fast.corpus.model import Corpus, LabelKind
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_SENTENCES_PER_WRITE = 4096
+
+
+def read_corpus(
+    paths: PathName | Iterable[PathName],
+    *,
+    label: LabelKind | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    dedupe: bool = False,
+    keep_text: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> Corpus:
+    """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions or an index.
+
+    `label=None` means an index's own label, or else "form". Bad sentences are skipped and counted
+    in the result's `reading`; with `strict` the first one is an InputError.
+    """
+    _check_label(label)
+    files = find_inputs(paths)
+    # Duplicates are told by their text, whatever the label.
+    with_text = keep_text or dedupe
+    kind = label or next(filter(None, map(stored_label, files)), None) or "form"
+
+    def parse(item: Block | Whole) -> Part | Whole:
+        if isinstance(item, Block):
+            return parse_block(item, kind, with_text)
+        _check_index(item, label, with_text)
+        return item
+
+    with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
+        items = chain.from_iterable(
+            read_blocks(file, encoding=encoding, keep_text=with_text, advance=advance)
+            for file in files
+        )
+        first = list(islice(items, 1))
+        if len(files) == 1 and isinstance(first[0], Whole) and not dedupe:
+            return parse(first[0]).corpus  # as mapped, with nothing copied
+        parts = ordered_map(parse, chain(first, items), job_count(jobs))
+        del first
+        return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+
+
+def read_blocks(
+    path: PathName,
+    *,
+    encoding: str | None = None,
+    keep_text: bool = False,
+    block_bytes: int = BLOCK_BYTES,
+    advance: Callable[[int], object] = int,
+) -> Iterator[Block | Whole]:
+    """One file's blocks, for `parse_block` and then `merge_parts`. An index comes whole."""
+    name = input_name(path)
+    with closing(read_chunks(path, advance)) as stored:
+        first = next(stored, b"")
+        chunks = prefixed(first, stored)
+        if first.startswith(MAGIC):
+            yield Whole(name, load_index(os.fspath(path), chunks, keep_text))
+        else:
+            yield from cut_blocks(to_utf8(chunks, name, encoding), name, block_bytes)
+
+
+def corpus_from_docs(
+    docs: Doc | Iterable[Doc],
+    *,
+    label: LabelKind = "form",
+    strict: bool = False,
+    dedupe: bool = False,
+    keep_text: bool = False,
+) -> Corpus:
+    """The corpus of parsed spaCy Docs, one document each. GiNZA's give bunsetsu."""
+    from spacy.tokens import Doc
+
+    from colloc_fast.corpus.parse.conllu import doc_to_conllu
+
+    _check_label(label)
+    chunks = (
+        f"# newdoc id = doc{number}\n{doc_to_conllu(doc)}".encode(errors="surrogatepass")
+        for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1)
+    )
+    parts = (parse_block(block, label, keep_text or dedupe) for block in cut_blocks(chunks, "Docs"))
+    return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+
+
+def write_trees(corpus: Corpus, stream: BinaryIO) -> None:
+    """Writes each tree as an S-expression on a line, with siblings in sentence order."""
+    for first in range(0, corpus.sentence_count, _SENTENCES_PER_WRITE):
+        stream.write(format_trees(corpus.slice(first, first + _SENTENCES_PER_WRITE)))
+
+
+def _check_label(label: str | None) -> None:
+    if label is not None and label not in get_args(LabelKind):
+        raise CollocError(f"the label must be form, lemma or pos, not {label!r}")
+
+
+def _check_index(index: Whole, label: LabelKind | None, with_text: bool) -> None:
+    if label not in (None, index.corpus.label_kind):
+        raise InputError(
+            f"{index.file}: this index is labelled by {index.corpus.label_kind}, not {label}; "
+            f"leave out --label, or run `colloc index --label {label}` on the corpus"
+        )
+    if with_text and index.corpus.text is None:
+        raise InputError(
+            f"{index.file}: this index was saved without its sentences, which examples and "
+            "--dedupe need; make it with `colloc index`, or from a corpus read with keep_text=True"
+        )
+
+
+def _total_size(files: list[str]) -> int | None:
+    if all(file != "-" and os.path.isfile(file) for file in files):
+        return sum(map(os.path.getsize, files))
+    return None

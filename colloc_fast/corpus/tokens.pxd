@@ -1,0 +1,86 @@
+# A token as the readers hand it over, and what its tag means in IPAdic, UniDic, Juman and UD.
+
+from libc.stdint cimport int32_t
+
+from colloc_fast.corpus.spans cimport (
+    Span, contains, equals, is_letter, last_byte, size, span, starts_with,
+)
+
+
+cdef extern from *:
+    # Cython has no literals for non-ASCII C strings, so these are spelt as C names.
+    const char* PARTICLE '"助詞"'
+    const char* AUXILIARY '"助動詞"'
+    const char* COPULA '"判定詞"'
+    const char* VERB '"動詞"'
+    const char* ADJECTIVE '"形容詞"'
+    const char* SUFFIX '"接尾辞"'
+    const char* DEPENDENT '"非自立"'
+    const char* AUXILIARY_STEM '"助動詞語幹"'
+    const char* IPADIC_VERB_SUFFIX '"動詞,接尾"'
+    const char* JUMAN_VERB_SUFFIX '"動詞性接尾辞"'
+    const char* JUMAN_ADJECTIVE_SUFFIX '"形容詞性述語接尾辞"'
+    const char* NAI '"ない"'
+    const char* TAI '"たい"'
+    const char* TE '"て"'
+    const char* DE '"で"'
+    const char* NO '"の"'
+    const char* N '"ん"'
+    const char* WIDE_COMMA '"，"'
+    const char* WIDE_SPACE '"　"'
+
+
+cdef struct Token:
+    Span form
+    Span lemma  # empty if there is none
+    Span tag    # from the part of speech to its finest subdivision
+    int32_t start, end  # in the sentence's text
+    bint is_particle, is_punctuation, is_unstable, space_after
+
+
+cdef inline bint ends_tag(char byte) noexcept nogil:
+    return byte == c"," or byte == c"-" or byte == c" "
+
+
+cdef inline Span main_tag(Span tag) noexcept nogil:
+    cdef const char* end = tag.start
+    while end < tag.end and not ends_tag(end[0]):
+        end += 1
+    return span(tag.start, end)
+
+
+cdef inline bint is_particle_tag(Span tag) noexcept nogil:
+    return starts_with(tag, PARTICLE) and (size(tag) == 6 or ends_tag(tag.start[6]))
+
+
+cdef inline bint is_function_tag(Span upos) noexcept nogil:
+    return (
+        equals(upos, b"ADP") or equals(upos, b"AUX") or equals(upos, b"DET")
+        or equals(upos, b"PART") or equals(upos, b"PRON") or equals(upos, b"CONJ")
+        or equals(upos, b"CCONJ") or equals(upos, b"SCONJ")
+    )
+
+
+cdef inline bint is_auxiliary(const Token* token) noexcept nogil:
+    """Also what IPAdic and Juman call suffixes where UniDic has auxiliaries: れる, ます, ない."""
+    cdef Span main = main_tag(token.tag)
+    if equals(main, SUFFIX):
+        return contains(token.tag, JUMAN_VERB_SUFFIX) or (
+            contains(token.tag, JUMAN_ADJECTIVE_SUFFIX)
+            and (equals(token.lemma, NAI) or equals(token.lemma, TAI))
+        )
+    return (
+        equals(main, AUXILIARY) or equals(main, COPULA) or equals(main, b"AUX")
+        or starts_with(token.tag, IPADIC_VERB_SUFFIX) or contains(token.tag, AUXILIARY_STEM)
+    )
+
+
+cdef inline bint can_be_auxiliary(const Token* token) noexcept nogil:
+    """A verb or adjective such as いる, ある or ない."""
+    cdef Span main = main_tag(token.tag)
+    return (equals(main, VERB) or equals(main, ADJECTIVE)) and contains(token.tag, DEPENDENT)
+
+
+cdef inline bint needs_space(Span left, Span right) noexcept nogil:
+    """Whether two Japanese tokens are joined with a space."""
+    return is_letter(last_byte(left)) and size(right) and is_letter(right.start[0])
