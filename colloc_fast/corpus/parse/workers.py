@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError
@@ -31,6 +33,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
 
     pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
+        _start_workers(pool)
         yield pool
     except BrokenExecutor:
         raise CollocError(
@@ -39,6 +42,18 @@ def process_pool(jobs: int) -> Iterator[Executor]:
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _start_workers(pool: Executor) -> None:
+    """Workers inherit a blocked Ctrl-C, which would else print a traceback while they start."""
+    if sys.platform == "win32":
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the block
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        pool.submit(int)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _serve(parent: int) -> None:
