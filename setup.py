@@ -26,10 +26,15 @@ extensions = [
     for source in sorted(Path(package).rglob("*.pyx"))
 ]
 
+# Cython's support code, compiled and imported once instead of with every extension.
+RUNTIME = "colloc_fast._runtime"
+extensions.append(Extension(RUNTIME, ["build/_runtime.c"], extra_compile_args=["-O2", "-g0"]))
+
 setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build/sanitized" if SANITIZE else "build/cython",
+        shared_utility_qualified_name=RUNTIME,
         compiler_directives={
             "language_level": 3,
             "boundscheck": SANITIZE,

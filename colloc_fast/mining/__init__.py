@@ -1,0 +1,1 @@
+"""From integer trees to frequent patterns, their scores and the selection."""

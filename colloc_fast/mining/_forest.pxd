@@ -1,0 +1,63 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+from libcpp.vector cimport vector
+
+from colloc_fast.types cimport count_t, label_t, node_t
+
+
+cdef struct Node:
+    label_t label
+    node_t parent       # -1 for the top of a fragment
+    node_t first_child  # the children follow it for as long as their parent is this node
+    int32_t ambiguity   # the fewest steps up to an ancestor with a like path of labels down
+    uint32_t copies     # the corpus nodes that it stands for
+    # Summed over the copies, in the corpus, where no edge is cut.
+    uint32_t attached   # those that have a parent
+    uint32_t children
+    uint32_t left_siblings
+
+
+cdef struct Origin:
+    node_t node
+    int32_t sentence
+
+
+cdef struct Occurrence:
+    # The pattern occurs in `weight` ways, in each copy, with one chosen place at `node`.
+    node_t node
+    node_t top
+    count_t weight
+
+
+cdef struct Plot:
+    # The nodes of one call to `plant`. Label l has by_label[label_start[l]:label_start[l + 1]].
+    vector[node_t] by_label
+    vector[node_t] label_start
+
+
+@cython.final
+cdef class Forest:
+    cdef readonly bint ordered
+    cdef readonly label_t label_count
+    cdef object node_memory, origin_memory
+    cdef Node* nodes
+    cdef Origin* origins
+    cdef vector[Plot] plots
+
+    cdef int index_labels(self, Plot* plot, node_t first, node_t stop) except -1 nogil
+    cdef int list_label(self, label_t label, vector[Occurrence]& found) except -1 nogil
+
+
+cdef inline int run_length(const Node* nodes, node_t first) noexcept nogil:
+    """How many siblings in a row, from this one, share its label."""
+    cdef node_t stop = first + 1
+    while nodes[stop].parent == nodes[first].parent and nodes[stop].label == nodes[first].label:
+        stop += 1
+    return stop - first
+
+
+cdef inline int child_count(const Node* nodes, node_t node) noexcept nogil:
+    cdef node_t stop = nodes[node].first_child
+    while nodes[stop].parent == node:
+        stop += 1
+    return stop - nodes[node].first_child

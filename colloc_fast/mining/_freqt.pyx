@@ -1,0 +1,54 @@
+"""FREQT's extension rule (Asai et al., 2002), for ordered trees.
+
+A new leaf goes anywhere on the right-most path: under the last leaf, or to the right of a node
+of that path. There it occurs in as many ways as its left siblings together have.
+"""
+
+cimport cython
+
+from colloc_fast.mining._forest cimport Node, Occurrence
+from colloc_fast.mining._miner cimport Miner
+from colloc_fast.mining.counts cimport add_product
+from colloc_fast.types cimport count_t, node_t
+
+
+@cython.final
+cdef class Freqt(Miner):
+    cdef int extend(self) except -1 nogil:
+        cdef int depth = self.matcher.pattern.items[self.matcher.pattern.size - 1].depth
+        self.offer_children()
+        self.branch(depth + 1)
+        while depth:
+            self.offer_right_siblings()
+            self.branch(depth)
+            depth -= 1
+            if depth:
+                self.ascend(1)
+        return 0
+
+    cdef int offer_children(self) except -1 nogil:
+        cdef Occurrence entry
+        cdef node_t child
+        for entry in self.current:
+            child = self.nodes[entry.node].first_child
+            while self.nodes[child].parent == entry.node:
+                self.candidates.push_back(Occurrence(child, entry.top, entry.weight))
+                child += 1
+        return 0
+
+    cdef int offer_right_siblings(self) except -1 nogil:
+        cdef const Node* nodes = self.nodes
+        cdef size_t at = 0
+        cdef node_t node, parent, top
+        cdef count_t ways
+        while at < self.current.size():
+            node, top, ways = self.current[at].node, self.current[at].top, 0
+            parent = nodes[node].parent
+            while nodes[node].parent == parent:
+                if ways:
+                    self.candidates.push_back(Occurrence(node, top, ways))
+                if at < self.current.size() and self.current[at].node == node:
+                    ways = add_product(ways, self.current[at].weight, 1)
+                    at += 1
+                node += 1
+        return 0

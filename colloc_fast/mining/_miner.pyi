@@ -1,0 +1,31 @@
+from typing import Generic, TypeVar, final
+
+from typing_extensions import disjoint_base
+
+from colloc_fast.mining._forest import Forest
+from colloc_fast.mining._pattern import PatternSet
+
+_Result = TypeVar("_Result")
+
+@final
+class Frontier:
+    @staticmethod
+    def of_labels(forest: Forest, first: int, stop: int) -> Frontier: ...
+    def __len__(self) -> int: ...
+    def split(self, limit: int) -> Frontier: ...
+
+@disjoint_base
+class Visitor(Generic[_Result]):
+    def take(self) -> _Result: ...
+
+@disjoint_base
+class Miner(Generic[_Result]):
+    def __init__(
+        self,
+        forest: Forest,
+        visitor: Visitor[_Result],
+        min_count: int,
+        max_size: int,
+        guide: PatternSet | None = None,
+    ) -> None: ...
+    def explore(self, frontier: Frontier, budget: int) -> _Result: ...

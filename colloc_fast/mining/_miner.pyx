@@ -1,0 +1,179 @@
+"""The depth-first search by right-most extension that UNOT and FREQT share.
+
+A pattern's occurrence list has one entry for each node that its right-most leaf can match,
+sorted by node, with the number of ways. Occurrences that differ only off the right-most path
+are one entry, so a list is never longer than the forest. Where the leaf has equivalent places,
+an occurrence is counted once for each.
+
+A frontier is a stack of the branches still to be searched. Their parents are all prefixes of
+one pattern. A miner works on it for a bounded time, and it can be split between calls: that
+gives threads even loads, results a fixed order, and Ctrl-C a quick answer.
+"""
+
+cimport cython
+from libcpp.vector cimport vector
+
+from colloc_fast.mining._buckets cimport Buckets
+from colloc_fast.mining._forest cimport Forest, Occurrence
+from colloc_fast.mining._matcher cimport Matcher
+from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, PatternSet
+from colloc_fast.mining.counts cimport narrow
+from colloc_fast.types cimport count_t, label_t, node_t, wide_t
+
+from colloc_fast.common.errors import LimitError
+
+cdef enum:
+    STEPS_PER_PATTERN = 32  # a pattern's fixed cost, in occurrences
+
+
+cdef int refuse_size() except -1 with gil:
+    raise LimitError(f"frequent patterns grow past {<int>MAX_SIZE} nodes; set a lower --max-size")
+
+
+@cython.final
+cdef class Frontier:
+    @staticmethod
+    def of_labels(Forest forest not None, label_t first, label_t stop):
+        """The one-node patterns of these labels."""
+        cdef Frontier frontier = Frontier()
+        cdef label_t label
+        with nogil:
+            for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
+                frontier.branches.push_back(Branch(1, Item(0, label), frontier.occurrences.size()))
+                forest.list_label(label, frontier.occurrences)
+        return frontier
+
+    def __len__(self):
+        return self.branches.size()
+
+    def split(self, size_t limit):
+        """Remove the next branches: one at least, else up to half the occurrences or `limit`."""
+        cdef Frontier front = Frontier()
+        if self.branches.empty():
+            return front
+        cdef size_t total = self.occurrences.size(), first = self.branches.size() - 1, at
+        while first and total - self.branches[first - 1].start <= min(total // 2, limit):
+            first -= 1
+        cdef size_t start = self.branches[first].start
+        cdef Branch branch
+        front.pattern = self.pattern
+        front.occurrences.assign(self.occurrences.begin() + start, self.occurrences.end())
+        for at in range(first, self.branches.size()):
+            branch = self.branches[at]
+            branch.start -= start
+            front.branches.push_back(branch)
+        self.branches.resize(first)
+        self.occurrences.resize(start)
+        return front
+
+
+cdef class Visitor:
+    """What is done with each frequent pattern."""
+
+    cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil:
+        """Look at the matcher's pattern. Return whether to search below it."""
+        with gil:
+            raise NotImplementedError
+
+    def take(self):
+        """What was gathered since the last call."""
+        raise NotImplementedError
+
+
+cdef class Miner:
+    """One thread's search. With a guide, only the patterns in it are visited."""
+
+    def __init__(
+        self,
+        Forest forest not None,
+        Visitor visitor not None,
+        min_count,
+        max_size,
+        PatternSet guide=None,
+    ):
+        self.nodes, self.visitor, self.guide = forest.nodes, visitor, guide
+        self.matcher = Matcher(forest)
+        self.buckets = Buckets(forest, min_count)
+        self.max_size = min(max_size or CAPACITY, CAPACITY)
+
+    def explore(self, Frontier frontier not None, count_t budget):
+        """Search for about `budget` steps, and return what the visitor gathered."""
+        self.frontier = frontier
+        self.matcher.steps = 0
+        self.candidates.clear()  # an error may have left some
+        with nogil:
+            while not frontier.branches.empty() and self.matcher.steps < budget:
+                self.step()
+        self.frontier = None
+        return self.visitor.take()
+
+    cdef int step(self) except -1 nogil:
+        cdef Branch branch = self.frontier.branches.back()
+        cdef vector[Occurrence]* stack = &self.frontier.occurrences
+        cdef Pattern* pattern = &self.frontier.pattern
+        cdef count_t support = 0
+        cdef size_t at
+        self.frontier.branches.pop_back()
+        self.current.assign(stack.begin() + branch.start, stack.end())
+        stack.resize(branch.start)
+        self.matcher.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
+        if branch.size > MAX_SIZE:
+            refuse_size()
+        if branch.size == 1:  # larger ones were tested when they were made
+            for at in range(self.current.size()):
+                support += self.nodes[self.current[at].node].copies
+            if support < self.buckets.min_count or not self.is_wanted(1, branch.item):
+                return 0
+        pattern.size = branch.size
+        pattern.items[branch.size - 1] = branch.item
+        self.matcher.prepare(pattern)
+        if self.visitor.visit(self.matcher, self.current) and pattern.size < self.max_size:
+            self.extend()
+        return 0
+
+    cdef int extend(self) except -1 nogil:
+        """Climb the right-most path with `current`, calling `branch` on each depth's candidates."""
+        with gil:
+            raise NotImplementedError
+
+    cdef int branch(self, int depth) except -1 nogil:
+        """Push the frequent ones among `candidates`, as new leaves at this depth."""
+        cdef vector[label_t]* labels = &self.buckets.frequent
+        cdef int size = self.frontier.pattern.size + 1
+        cdef size_t at, kept = 0
+        self.buckets.tally(self.candidates)
+        for at in range(labels.size()):
+            if self.is_wanted(size, Item(depth, labels[0][at])):
+                labels[0][kept] = labels[0][at]
+                kept += 1
+        labels.resize(kept)
+        self.buckets.deal(self.candidates, self.frontier.occurrences)
+        for at in range(kept):
+            self.frontier.branches.push_back(
+                Branch(size, Item(depth, labels[0][at]), self.buckets.starts[at])
+            )
+        self.candidates.clear()
+        return 0
+
+    cdef bint is_wanted(self, int size, Item item) noexcept nogil:
+        if self.guide is None:
+            return True
+        self.frontier.pattern.items[size - 1] = item
+        return self.guide.codes.find(self.frontier.pattern.items, size * sizeof(Item)) >= 0
+
+    cdef int ascend(self, int twins) except -1 nogil:
+        """Move `current` to the parent place, where it was counted once for each twin."""
+        cdef Occurrence* entries = self.current.data()
+        cdef size_t size = self.current.size(), kept = 0, at
+        cdef wide_t ways = 0
+        cdef node_t parent
+        for at in range(size):
+            parent = self.nodes[entries[at].node].parent
+            ways += entries[at].weight
+            if at + 1 == size or self.nodes[entries[at + 1].node].parent != parent:
+                ways = ways // twins if twins > 1 else ways
+                entries[kept] = Occurrence(parent, entries[at].top, narrow(ways))
+                kept += 1
+                ways = 0
+        self.current.resize(kept)
+        return 0

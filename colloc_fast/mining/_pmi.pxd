@@ -1,0 +1,21 @@
+cimport cython
+
+from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet
+from colloc_fast.mining._table cimport CountTable, Record
+from colloc_fast.types cimport count_t
+
+
+cdef struct Cut:
+    double parent_side  # its count with a `*` in the child's place
+    double child_side   # its count below some parent
+
+
+@cython.final
+cdef class Scorer:
+    cdef CountTable table
+    cdef readonly PatternSet missing
+    cdef Cut cuts[CAPACITY]
+
+    cdef int look_up(self, const Pattern* pattern, const Record** record) except -1 nogil
+    cdef int cut(self, const Pattern* pattern) except -1 nogil
+    cdef int assoc(self, const Pattern* pattern, count_t count, double* value) except -1 nogil

@@ -1,0 +1,51 @@
+"""The counts of the surveyed patterns, found by pattern.
+
+Records arrive in blocks of bytes and stay where they are; the table adds only a hash index.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from colloc_fast.mining._pattern cimport Item, PatternSet
+from colloc_fast.types cimport count_t
+
+import numpy as np
+
+cdef enum:
+    INDEX_BYTES = 64  # for each pattern, beside its key, with room for the vectors to double
+
+
+@cython.final
+cdef class CountTable:
+    def __init__(self, count_t edge_count, *, ordered):
+        self.edge_count, self.ordered = edge_count, ordered
+        self.patterns = PatternSet()
+        self.blocks = []
+
+    def add(self, bytes block not None):
+        """Take what a Survey gathered. A pattern keeps its first record."""
+        cdef const char* start = block
+        cdef const Record* record = <const Record*>start
+        cdef const char* stop = start + len(block)
+        cdef size_t key_bytes, id
+        self.blocks.append(block)
+        self.bytes_used += len(block)
+        with nogil:
+            while <const char*>record < stop:
+                key_bytes = record.size * sizeof(Item)
+                id = self.patterns.codes.add(record_items(record), key_bytes)
+                if id == self.records.size():
+                    self.records.push_back(record)
+                    self.bytes_used += 2 * key_bytes + INDEX_BYTES
+                    self.largest = max(self.largest, record.size)
+                record = <const Record*>(record_supers(record) + record.supers)
+
+    def closed(self, int min_size):
+        """The ids of the closed patterns with at least this many nodes."""
+        cdef int32_t[::1] ids = np.empty(self.records.size(), np.int32)
+        cdef size_t id, found = 0
+        for id in range(self.records.size()):
+            if self.records[id].is_closed and self.records[id].size >= min_size:
+                ids[found] = id
+                found += 1
+        return ids.base[:found]

@@ -1,0 +1,123 @@
+"""Shares a depth-first search among threads, and yields its results in depth-first order."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.threads import thread_pool
+from colloc_fast.mining._forest import Forest
+from colloc_fast.mining._freqt import Freqt
+from colloc_fast.mining._miner import Frontier, Visitor
+from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining._unot import Unot
+
+Result = TypeVar("Result")
+
+# A task lasts a few milliseconds: long beside the cost of handing it out, short beside a run.
+TASK_STEPS = 500_000
+TASK_NODES = 50_000
+# Finished tasks that may wait for an earlier one, for each thread. This bounds memory.
+BACKLOG = 32
+
+
+def search(
+    forest: Forest,
+    make_visitor: Callable[[], Visitor[Result]],
+    *,
+    min_count: int,
+    max_size: int = 0,
+    only: PatternSet | None = None,
+    jobs: int,
+    description: str = "Mining",
+    progress: bool = False,
+) -> Iterator[Result]:
+    """What visitors gather from the frequent patterns, or from `only` these and their prefixes."""
+    guide = None if only is None else only.prefixes()
+    local = threading.local()
+
+    def explore(frontier: Frontier) -> Result:
+        if not hasattr(local, "miner"):
+            rule = Freqt if forest.ordered else Unot
+            local.miner = rule(forest, make_visitor(), min_count, max_size, guide)
+        result: Result = local.miner.explore(frontier, TASK_STEPS)
+        return result
+
+    ranges = _label_ranges(forest)
+    with (
+        progress_bar(description, unit="part", total=len(ranges), show=progress) as advance,
+        thread_pool(jobs) as pool,
+    ):
+
+        def seeds() -> Iterator[Frontier]:
+            for first, stop in ranges:
+                yield Frontier.of_labels(forest, first, stop)
+                advance(1)
+
+        yield from _Agenda(seeds(), lambda part: pool.submit(explore, part), jobs).results()
+
+
+def _label_ranges(forest: Forest) -> list[tuple[int, int]]:
+    """Runs of labels with about a task's worth of nodes each."""
+    tasks = np.cumsum(forest.label_sizes()) // TASK_NODES
+    starts = np.flatnonzero(np.diff(tasks, prepend=-1)).tolist()
+    return list(pairwise([*starts, forest.label_count]))
+
+
+class _Agenda(Generic[Result]):
+    """Tasks and the frontiers that wait for one, in the order of their results.
+
+    Threads always get the earliest waiting work, so few results are held back.
+    """
+
+    def __init__(
+        self, seeds: Iterator[Frontier], submit: Callable[[Frontier], Future[Result]], jobs: int
+    ) -> None:
+        self.seeds, self.submit, self.jobs = seeds, submit, jobs
+        self.entries: deque[Future[Result] | Frontier] = deque()
+        self.running: dict[Future[Result], Frontier] = {}
+
+    def results(self) -> Iterator[Result]:
+        self._hand_out()
+        while self.running:
+            for task in wait(self.running, return_when=FIRST_COMPLETED).done:
+                task.result()  # an error ends the search at once
+                if rest := self.running.pop(task):
+                    self.entries.insert(self.entries.index(task) + 1, rest)
+            finished = []
+            while self.entries and isinstance(first := self.entries[0], Future):
+                if first in self.running:
+                    break
+                finished.append(first)
+                self.entries.popleft()
+            self._hand_out()
+            for task in finished:
+                yield task.result()
+
+    def _hand_out(self) -> None:
+        at = tasks = 0
+        # Twice as many tasks as threads, so that none idles while this one is woken.
+        while len(self.running) < 2 * self.jobs and tasks < BACKLOG * self.jobs:
+            if at == len(self.entries):
+                if (seed := next(self.seeds, None)) is None:
+                    return
+                self.entries.append(seed)
+                self._start(at, seed)
+            elif isinstance(waiting := self.entries[at], Frontier):
+                if len(waiting) > 1:
+                    waiting = waiting.split(TASK_NODES)
+                    self.entries.insert(at, waiting)
+                self._start(at, waiting)
+            at += 1
+            tasks += 1
+
+    def _start(self, at: int, frontier: Frontier) -> None:
+        self.entries[at] = task = self.submit(frontier)
+        self.running[task] = frontier

@@ -1,0 +1,95 @@
+"""From a forest to the closed and maximal patterns, with their scores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.errors import LimitError
+from colloc_fast.common.memory import memory_limit
+from colloc_fast.common.threads import ordered_map
+from colloc_fast.mining._forest import Forest
+from colloc_fast.mining._maximality import MAXIMAL, UNDECIDED, judge
+from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining._pmi import Scorer
+from colloc_fast.mining._survey import Survey
+from colloc_fast.mining._table import CountTable
+from colloc_fast.mining.search import search
+from colloc_fast.mining.settings import Settings
+
+BATCH = 4096  # patterns judged in one task
+
+# Gives blocks of records: for None, of all that the survey visits; else of these patterns.
+Surveyor = Callable[[PatternSet | None], Iterable[bytes]]
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    patterns: PatternSet
+    counts: NDArray[np.uint64]
+    scores: NDArray[np.float64]  # a row for each pattern: Assoc, logDice, log-likelihood
+    any_frequent: bool  # whether some pattern of two nodes or more was
+
+
+def survey(
+    forest: Forest, only: PatternSet | None, settings: Settings, jobs: int, progress: bool = False
+) -> Iterator[bytes]:
+    margin = settings.margin if only is None else None
+    return search(
+        forest,
+        lambda: Survey(forest, settings.min_count, margin),
+        min_count=settings.min_count,
+        max_size=settings.max_size,
+        only=only,
+        jobs=jobs,
+        description="Mining" if only is None else "Counting neighbours",
+        progress=progress,
+    )
+
+
+def select(surveyor: Surveyor, edge_count: int, settings: Settings, jobs: int) -> Selection:
+    table = CountTable(edge_count, ordered=settings.ordered)
+    _fill(table, surveyor(None), settings)
+    ids = table.closed(settings.min_size)
+    verdicts, missing = _judge(table, ids, settings, jobs)
+    undecided = verdicts == UNDECIDED
+    if undecided.any():
+        _fill(table, surveyor(missing), settings)
+        verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs)
+    ids = ids[verdicts == MAXIMAL]
+    counts, scores = Scorer(table).score(ids)
+    return Selection(table.patterns.take(ids), counts, scores, table.largest > 1)
+
+
+def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> None:
+    # The other half is for the corpus, the forest and the results.
+    limit = memory_limit() // 2
+    for block in blocks:
+        table.add(block)
+        if table.bytes_used > limit:
+            raise LimitError(
+                f"the first {len(table.patterns):,} frequent patterns fill half of the memory. "
+                f"Raise --min-count above {settings.min_count} or lower --max-size; "
+                "if the corpus repeats sentences, --dedupe helps too"
+            )
+
+
+def _judge(
+    table: CountTable, ids: NDArray[np.int32], settings: Settings, jobs: int
+) -> tuple[NDArray[np.uint8], PatternSet]:
+    """The verdicts, and the patterns whose counts would settle the undecided ones."""
+    verdicts = np.empty(len(ids), np.uint8)
+
+    def judge_batch(start: int) -> PatternSet:
+        scorer = Scorer(table)
+        batch = slice(start, start + BATCH)
+        verdicts[batch] = judge(scorer, ids[batch], core=settings.select == "core")
+        return scorer.missing
+
+    missing = PatternSet()
+    for lacked in ordered_map(judge_batch, range(0, len(ids), BATCH), jobs):
+        missing.update(lacked)
+    return verdicts, missing
