@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from colloc_fast.cli.options import source_options
+from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.outputs import check_output
+from colloc_fast.corpus import write_index
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="NAME.colloc",
+    help="The index to write.",
+)
+@source_options
+def index(source: Source, output: Path) -> None:
+    """Encode a corpus once, so that it opens at once.
+
+    \b
+    Example:
+      colloc index papers/ -o papers.colloc
+      colloc mine papers.colloc --min-count 20
+    """
+    check_output(output, source.paths, [".colloc"])
+    corpus = source.read(keep_text=True)
+    write_index(corpus, output)
+    summarise(corpus, f"Wrote {output}")

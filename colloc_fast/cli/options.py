@@ -1,0 +1,82 @@
+"""The groups of options that subcommands share. Each group arrives as one object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from colloc_fast.cli.source import Source
+from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+_SOURCE_OPTIONS: list[Decorator] = [
+    click.argument("paths", metavar="CORPUS...", nargs=-1, required=True),
+    click.option(
+        "--label",
+        type=click.Choice(["form", "lemma", "pos"]),
+        help="What a node is labelled with.  [default: form, or the index's]",
+    ),
+    click.option("--dedupe", is_flag=True, help="Count identical sentences once."),
+    click.option("--strict", is_flag=True, help="Stop at a bad sentence instead of skipping it."),
+    encoding_option,
+    jobs_option,
+]
+
+_NUMBER = {"type": int, "metavar": "N"}
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "min_count": {**_NUMBER, "help": "How often a pattern must occur."},
+    "margin": {**_NUMBER, "help": "By how much a count must pass those of larger patterns."},
+    "min_size": {**_NUMBER, "help": "The fewest nodes."},
+    "max_size": {**_NUMBER, "help": "The most nodes; 0 for no limit."},
+    "gapped": {"is_flag": True, "help": "Keep only wordings with a gap."},
+    "min_docs": {**_NUMBER, "help": "In how many documents a collocation must occur."},
+    "ordered": {"is_flag": True, "help": "Keep siblings in sentence order (FREQT, the baseline)."},
+    "select": {
+        "type": click.Choice(SELECTIONS),
+        "help": "The paper's test, or the one for dictionaries, which keeps common phrases.",
+    },
+    "sort": {"type": click.Choice(SORT_KEYS), "help": "The column that ranks the rows."},
+}
+ALL_SETTINGS = tuple(_SETTINGS)
+
+
+def source_options(command: Command) -> Command:
+    """Gives the command a `source`."""
+    names = [field.name for field in fields(Source)]
+    return _grouped(command, _SOURCE_OPTIONS, names, "source", Source)
+
+
+def settings_options(defaults: Settings, names: Sequence[str] = ALL_SETTINGS) -> Decorator:
+    """Gives the command `settings`, with an option for each of these names."""
+    options = [
+        click.option(
+            f"--{name.replace('_', '-')}", default=getattr(defaults, name), **_SETTINGS[name]
+        )
+        for name in names
+    ]
+    return lambda command: _grouped(command, options, names, "settings", Settings)
+
+
+def _grouped(
+    command: Command,
+    options: Sequence[Decorator],
+    names: Sequence[str],
+    parameter: str,
+    build: Callable[..., object],
+) -> Command:
+    @wraps(command)
+    def call(**values: object) -> None:
+        group = build(**{name: values.pop(name) for name in names})
+        command(**values, **{parameter: group})
+
+    decorated: Command = call
+    for option in reversed(options):
+        decorated = option(decorated)
+    return decorated

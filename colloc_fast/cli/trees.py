@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from colloc_fast.cli.options import source_options
+from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.console import counted
+from colloc_fast.common.outputs import check_output, open_output
+from colloc_fast.corpus import write_trees
+
+
+@click.command()
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file."
+)
+@source_options
+def trees(source: Source, output: Path | None) -> None:
+    """Show the trees that are mined, one S-expression a line.
+
+    \b
+    Example:
+      colloc trees papers.conllu --label lemma | head
+    """
+    check_output(output, source.paths)
+    corpus = source.read()
+    with open_output(output) as stream:
+        write_trees(corpus, stream)
+    summarise(corpus, counted(corpus.node_count - corpus.edge_count, "tree"))

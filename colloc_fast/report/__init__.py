@@ -1,0 +1,1 @@
+"""From patterns to what people read: wordings, tables and the dictionary page."""

@@ -1,0 +1,124 @@
+"""Writes patterns as S-expressions, and frequent ones as rows of TSV.
+
+Labels are escaped once, so a row costs a few copies: O(its length).
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libcpp.vector cimport vector
+
+from colloc_fast.corpus.escape cimport append_escaped
+from colloc_fast.mining._forest cimport Occurrence
+from colloc_fast.mining._matcher cimport Matcher
+from colloc_fast.mining._miner cimport Visitor
+from colloc_fast.mining._pattern cimport STAR, Pattern, PatternSet, attach, slot_count
+from colloc_fast.mining._places cimport Places
+from colloc_fast.mining.counts cimport narrow
+from colloc_fast.types cimport count_t, label_t, offset_t, wide_t
+
+
+cdef int append_cell(vector[char]& out, count_t number) except -1 nogil:
+    cdef char cell[21]
+    cdef int start = 20
+    cell[start] = b"\t"
+    while number or start == 20:
+        start -= 1
+        cell[start] = <char>b"0" + number % 10
+        number //= 10
+    out.insert(out.end(), &cell[start], &cell[20] + 1)
+    return 0
+
+
+@cython.final
+cdef class Printer:
+    cdef vector[char] openings  # "(label", for `*` and then for each rank
+    cdef vector[offset_t] starts
+
+    def __init__(self, alphabet):
+        cdef const uint8_t[::1] data = alphabet.vocabulary.data
+        cdef const offset_t[::1] offsets = alphabet.vocabulary.offsets
+        cdef const label_t[::1] labels = alphabet.labels
+        cdef const char* text = <const char*>&data[0] if data.shape[0] else NULL
+        cdef label_t label
+        self.openings, self.starts = list(b"(*"), [0, 2]
+        for label in labels:
+            self.openings.push_back(b"(")
+            append_escaped(
+                self.openings, text + offsets[label], offsets[label + 1] - offsets[label]
+            )
+            self.starts.push_back(self.openings.size())
+
+    def texts(self, PatternSet patterns not None):
+        """Each pattern as an S-expression."""
+        cdef vector[char] out
+        cdef Pattern pattern
+        cdef int32_t id
+        with nogil:
+            for id in range(patterns.codes.size()):
+                patterns.load(id, &pattern)
+                self.append_line(out, &pattern)
+        return out.data()[:out.size() - 1].decode().split("\n") if out.size() else []
+
+    cdef int append_line(self, vector[char]& out, const Pattern* pattern) except -1 nogil:
+        cdef int place, entry, depth
+        for place in range(pattern.size):
+            entry = pattern.items[place].label - STAR
+            out.insert(
+                out.end(),
+                self.openings.begin() + self.starts[entry],
+                self.openings.begin() + self.starts[entry + 1],
+            )
+            depth = pattern.items[place + 1].depth if place + 1 < pattern.size else 0
+            for _ in range(pattern.items[place].depth + 1 - depth):
+                out.push_back(b")")
+        out.push_back(b"\n")
+        return 0
+
+
+@cython.final
+cdef class Listing(Visitor):
+    """Gathers the rows `count size pattern`, and how many they are."""
+
+    cdef Printer printer
+    cdef Places places  # None without `*` rows
+    cdef int min_size, max_size
+    cdef vector[char] rows
+    cdef size_t row_count
+
+    def __init__(self, Printer printer not None, int min_size, int max_size, *, wildcard):
+        self.printer, self.min_size, self.max_size = printer, min_size, max_size
+        self.places = Places() if wildcard else None
+
+    def take(self):
+        taken = self.rows.data()[:self.rows.size()] if self.row_count else b"", self.row_count
+        self.rows.clear()
+        self.row_count = 0
+        return taken
+
+    cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil:
+        cdef wide_t ways = 0
+        cdef size_t at
+        for at in range(leaves.size()):
+            ways += <wide_t>leaves[at].weight * matcher.nodes[leaves[at].node].copies
+        self.add_row(matcher.pattern, narrow(ways // matcher.shape.orbit[matcher.pattern.size - 1]))
+        if self.places is not None and matcher.pattern.size != self.max_size:
+            self.places.match(matcher, leaves, False)
+            self.add_star_rows(matcher)
+        return True
+
+    cdef int add_star_rows(self, Matcher matcher) except -1 nogil:
+        cdef Pattern starred
+        cdef int slot
+        for slot in range(slot_count(matcher.pattern.size, matcher.ordered)):
+            if matcher.ordered or matcher.shape.first[slot] == slot:
+                attach(matcher.pattern, slot, STAR, matcher.ordered, &starred)
+                self.add_row(&starred, self.places.star_count(matcher, slot))
+        return 0
+
+    cdef int add_row(self, const Pattern* pattern, count_t count) except -1 nogil:
+        if count and pattern.size >= self.min_size:
+            append_cell(self.rows, count)
+            append_cell(self.rows, pattern.size)
+            self.printer.append_line(self.rows, pattern)
+            self.row_count += 1
+        return 0

@@ -1,0 +1,107 @@
+"""Spells occurrences as their labels in sentence order, and counts each pattern's spellings.
+
+Neighbouring nodes are joined as tokens are, and others with " … ". S-expressions have no word
+order, so they are spelt in the pattern's pre-order. Cost: O(the length of all spellings).
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libcpp.algorithm cimport sort, unique
+from libcpp.vector cimport vector
+
+from colloc_fast._interner cimport Interner
+from colloc_fast.types cimport label_t, node_t, offset_t
+
+cdef const char* GAP = b" \xe2\x80\xa6 "
+
+
+cdef inline bint is_ascii_letter(uint8_t byte) noexcept nogil:
+    return <uint8_t>b"a" <= byte | 0x20 <= <uint8_t>b"z"
+
+
+@cython.final
+cdef class Speller:
+    """One thread's scratch space over a corpus."""
+
+    cdef const label_t[::1] labels
+    cdef const uint8_t[::1] data
+    cdef const offset_t[::1] offsets
+    cdef const int32_t[::1] documents
+    cdef bint has_order, has_spaces
+    cdef vector[node_t] order
+    cdef vector[char] key  # the pattern's id, whether there is a gap, and the spelling
+    cdef vector[int32_t] seen_documents
+
+    def __init__(self, corpus):
+        self.labels, self.documents = corpus.labels, corpus.documents
+        self.data, self.offsets = corpus.vocabulary.data, corpus.vocabulary.offsets
+        self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
+
+    def tally(self, occurrences):
+        """Each spelling as (pattern id, text, gapped, count), and each pattern's documents."""
+        cdef const int32_t[::1] ids = occurrences.ids, sizes = occurrences.sizes
+        cdef const int32_t[::1] counts = occurrences.counts, sentences = occurrences.sentences
+        cdef const node_t[::1] nodes = occurrences.nodes
+        cdef Interner spellings = Interner()
+        cdef vector[offset_t] tallies, document_counts
+        cdef vector[int32_t] owners
+        cdef offset_t number, occurrence = 0, at = 0
+        cdef size_t id
+        with nogil:
+            for number in range(ids.shape[0]):
+                document_counts.push_back(
+                    self.count_documents(&sentences[occurrence], counts[number])
+                )
+                occurrence += counts[number]
+                for _ in range(counts[number]):
+                    self.spell(ids[number], &nodes[at], sizes[number])
+                    at += sizes[number]
+                    id = spellings.add(self.key.data(), self.key.size())
+                    if id == tallies.size():
+                        tallies.push_back(0)
+                        owners.push_back(ids[number])
+                    tallies[id] += 1
+        return [
+            (
+                owners[id],
+                spellings.key(id)[5:spellings.length(id)].decode(),
+                spellings.key(id)[4] != 0,
+                tallies[id],
+            )
+            for id in range(tallies.size())
+        ], document_counts
+
+    cdef offset_t count_documents(self, const int32_t* sentences, offset_t count) except -1 nogil:
+        cdef vector[int32_t]* seen = &self.seen_documents
+        cdef offset_t at
+        seen.clear()
+        for at in range(count):
+            if seen.empty() or seen.back() != self.documents[sentences[at]]:
+                seen.push_back(self.documents[sentences[at]])
+        sort(seen.begin(), seen.end())
+        return unique(seen.begin(), seen.end()) - seen.begin()
+
+    cdef int spell(self, int32_t id, const node_t* nodes, int size) except -1 nogil:
+        cdef const char* start
+        cdef offset_t length
+        cdef label_t label
+        cdef int at
+        self.order.assign(<node_t*>nodes, <node_t*>nodes + size)
+        if self.has_order:
+            sort(self.order.begin(), self.order.end())
+        self.key.assign(<char*>&id, <char*>(&id + 1))
+        self.key.push_back(False)
+        for at in range(size):
+            label = self.labels[self.order[at]]
+            start = <const char*>&self.data[0] + self.offsets[label]
+            length = self.offsets[label + 1] - self.offsets[label]
+            if at and self.has_order and self.order[at] != self.order[at - 1] + 1:
+                self.key.insert(self.key.end(), <char*>GAP, <char*>GAP + 5)
+                self.key[4] = True
+            elif at and (
+                self.has_spaces
+                or length and is_ascii_letter(self.key.back()) and is_ascii_letter(start[0])
+            ):
+                self.key.push_back(b" ")
+            self.key.insert(self.key.end(), <char*>start, <char*>start + length)
+        return 0
