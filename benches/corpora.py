@@ -1,0 +1,146 @@
+"""The benchmarks' inputs, made from the reference data on first use and kept in build/bench."""
+
+import lzma
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from colloc_fast.common.outputs import open_output
+from colloc_fast.corpus import read_corpus, write_trees
+from colloc_fast.corpus.model import Corpus, Strings
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT.parent / "shared" / "data"
+CACHE = Path(os.environ.get("BENCH_CACHE", ROOT / "build" / "bench"))
+EWT = DATA / "formats" / "en_ewt.conllu"
+
+
+def cached(name, write):
+    path = CACHE / name
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with open_output(path) as stream:
+            write(stream)
+    return path
+
+
+def plain_conllu():
+    """The two large files, decompressed."""
+    return [
+        cached(packed.stem, lambda out, packed=packed: shutil.copyfileobj(lzma.open(packed), out))
+        for packed in sorted((DATA / "large").glob("*.xz"))
+    ]
+
+
+def write_numbered(corpus, stream):
+    """Kudo's FREQT has no escapes, so every program gets numbers for labels."""
+    numbers = Strings.of(map(str, range(corpus.labels.max() + 1)))
+    write_trees(replace(corpus, vocabulary=numbers), stream)
+
+
+def large_trees():
+    return cached("large.trees", lambda out: write_numbered(read_corpus(plain_conllu()), out))
+
+
+def dense_trees():
+    """The ja_gsd treebank, labelled with parts of speech."""
+    files = sorted((DATA / "formats").glob("ja_gsd-*.conllu"))
+    return cached("dense.trees", lambda out: write_numbered(read_corpus(files, label="pos"), out))
+
+
+def sleuth_input(trees):
+    """The trees in SLEUTH's encoding: two ids, a length, and labels with -1 for each step up."""
+
+    def write(out):
+        for number, line in enumerate(trees.read_text().split()):
+            code = line.replace("(", " ").replace(")", " -1").split()[:-1]
+            out.write(f"{number} {number} {len(code)} {' '.join(code)}\n".encode())
+
+    return cached(f"{trees.stem}.sleuth", write)
+
+
+def ewt_with_repeats():
+    """English-EWT with 50 more copies of its 200 longest sentences."""
+
+    def write(out):
+        text = EWT.read_bytes()
+        sentences = text.strip().split(b"\n\n")
+        longest = sorted(sentences, key=lambda sentence: sentence.count(b"\t"))[-200:]
+        out.write(text + b"".join(sentence + b"\n\n" for sentence in longest) * 50)
+
+    return cached("repeats.conllu", write)
+
+
+def twenty_sentences(equal):
+    """Twenty sentences of a head with 40 dependents, all equal or all different."""
+
+    def write(out):
+        for sentence in range(20):
+            children = ("(item)" if equal else f"(item{sentence}.{at})" for at in range(40))
+            out.write(f"(list{''.join(children)})\n".encode())
+
+    return cached(f"twenty-{'equal' if equal else 'different'}.trees", write)
+
+
+def generated_trees(scale):
+    """`scale` times the large corpus's sentences, from a model of it."""
+
+    def write(out):
+        write_numbered(generate(read_corpus(large_trees()), scale), out)
+
+    return cached(f"generated-{scale}.trees", write)
+
+
+def generate(model, scale, seed=0):
+    """Trees grown top-down: a node takes the dependents of a random real node with its label.
+
+    A label seen f times is then replaced, with chance 0.8 / f, by one of its endless variants,
+    whose numbers have a heavy tail. So the vocabulary keeps growing, as in real text.
+    """
+    random = np.random.default_rng(seed)
+    starts = np.repeat(model.sentence_start[:-1], np.diff(model.sentence_start))
+    parents = np.where(model.heads < 0, -1, starts + model.heads)
+    by_parent = np.argsort(parents, kind="stable")
+    first_child = np.searchsorted(parents[by_parent], np.arange(model.node_count + 1))
+    by_label = np.argsort(model.labels, kind="stable")
+    frequency = np.bincount(model.labels)
+    first_with_label = np.cumsum(frequency) - frequency
+
+    count = scale * model.sentence_count
+    level = model.labels[random.choice(by_parent[: first_child[0]], count)]
+    labels, heads, sentences = [level], [np.full(count, -1)], [np.arange(count)]
+    done = 0
+    while len(level) and len(labels) < 100:
+        donors = by_label[first_with_label[level] + random.integers(frequency[level])]
+        degrees = first_child[donors + 1] - first_child[donors]
+        owners = np.repeat(np.arange(len(level)), degrees)
+        ranks = np.arange(len(owners)) - (np.cumsum(degrees) - degrees)[owners]
+        heads.append(done + owners)
+        sentences.append(sentences[-1][owners])
+        done += len(level)
+        level = model.labels[by_parent[first_child[donors][owners] + ranks]]
+        labels.append(level)
+    labels, heads, sentences = map(np.concatenate, (labels, heads, sentences))
+
+    novel = random.random(len(labels)) < 0.8 / frequency[labels]
+    variants = np.minimum(random.zipf(1.3, len(labels)), 2**30) * novel
+    labels = np.unique(variants * len(frequency) + labels, return_inverse=True)[1]
+
+    order = np.argsort(sentences, kind="stable")
+    sentence_start = np.searchsorted(sentences[order], np.arange(count + 1))
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order)) - sentence_start[sentences[order]]
+    return Corpus(
+        unit="words",
+        label_kind="form",
+        vocabulary=Strings.of([]),
+        labels=labels[order].astype(np.int32),
+        heads=np.where(heads < 0, -1, position[heads])[order].astype(np.int32),
+        is_content=np.ones(len(order), np.uint8),
+        sentence_start=sentence_start,
+        documents=np.zeros(count, np.int32),
+        document_names=Strings.of(["generated"]),
+    )

@@ -1,0 +1,37 @@
+"""Times a whole process. Needs GNU time, since a child of Python inherits its peak memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+def colloc(*arguments):
+    return [sys.executable, "-m", "colloc_fast", *arguments]
+
+
+def measure(command, stdin=os.devnull, stdout=os.devnull):
+    """Run the command in a scratch folder, as some peers leave files behind."""
+    with tempfile.TemporaryDirectory() as folder, open(stdin) as source, open(stdout, "w") as sink:
+        report = Path(folder, "peak")
+        start = time.perf_counter()
+        run = subprocess.run(
+            ["time", "-f", "%M", "-o", report, *map(str, command)],
+            stdin=source,
+            stdout=sink,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            text=True,
+        )
+        seconds = time.perf_counter() - start
+        if run.returncode:
+            raise SystemExit(f"{command} failed:\n{run.stderr}")
+        return Cost(seconds, int(report.read_text()) / 1024)

@@ -1,0 +1,260 @@
+"""The speed table of docs/benchmarks.md: `FREQT=/path/to/freqt python -m benches.speed`.
+
+FREQT names the binary of Taku Kudo's FREQT 0.22. SLEUTH and STARK, if set, name those programs.
+The two sides of a ratio run in turn, and the figure is the median of the rounds' ratios.
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import click
+
+from benches import corpora
+from benches.process import Cost, colloc, measure
+from colloc_fast import Settings, read_corpus
+from colloc_fast.frequent import pattern_blocks
+from colloc_fast.mining.planting import prune
+from colloc_fast.mining.selection import select, survey
+
+DENSE_MIN_COUNT = 10
+
+
+class Table:
+    def __init__(self, rounds):
+        self.rounds = rounds
+        self.bars = {}
+
+    def heading(self, title, figure):
+        print(f"\n| {title} | Seconds | MiB | {figure} |\n| --- | ---: | ---: | ---: |")
+
+    def race(self, contenders):
+        """Each contender's costs. The first one is what the others are compared with."""
+        rounds = [[run() for run in contenders.values()] for _ in range(self.rounds)]
+        return dict(zip(contenders, zip(*rounds, strict=True), strict=True))
+
+    def row(self, name, costs, figure):
+        seconds, mebibytes = map(median, zip(*costs, strict=True))
+        memory = f"{mebibytes:,.0f}" if mebibytes else ""
+        print(f"| {name} | {seconds:.2f} | {memory} | {figure} |", flush=True)
+
+    def speed_rows(self, results):
+        base = next(iter(results.values()))
+        speeds = {name: speed(base, costs) for name, costs in results.items()}
+        for name, costs in results.items():
+            self.row(name, costs, f"{speeds[name]:.3g}×")
+        return speeds
+
+
+def speed(base, costs):
+    """The median ratio of the rounds. A program that ran once is set against the median."""
+    if len(costs) < len(base):
+        return median(cost.seconds for cost in base) / costs[0].seconds
+    return median(a.seconds / b.seconds for a, b in zip(base, costs, strict=True))
+
+
+def freqt(trees, min_count, **output):
+    return measure([os.environ["FREQT"], "-m", min_count], stdin=trees, **output)
+
+
+def patterns(trees, min_count, *options, **output):
+    command = colloc("patterns", trees, "--max-size", 0, "--min-count", min_count, *options)
+    return measure(command, **output)
+
+
+def lines_of(run):
+    with tempfile.NamedTemporaryFile("r") as file:
+        run(stdout=file.name)
+        return file.read().splitlines()
+
+
+def agreement(table):
+    """FREQT thresholds on sentences, so it lists fewer patterns, but their counts are ours."""
+    trees = corpora.large_trees()
+    ours = lines_of(lambda **output: patterns(trees, 10, "--ordered", **output))[1:]
+    counts = {pattern: count for count, _, pattern in map(str.split, ours)}
+    theirs = lines_of(lambda **output: freqt(trees, 10, **output))
+    for _, count, _, pattern in map(str.split, theirs):
+        if counts.get(pattern) != count:
+            raise SystemExit(f"{pattern}: FREQT counts {count}, colloc {counts.get(pattern)}")
+    print(f"\nAll {len(theirs):,} of FREQT's counts agree; --ordered lists {len(ours):,} patterns.")
+
+
+def listing(table):
+    trees = corpora.large_trees()
+    for min_count in (10, 3):
+        table.heading(f"All patterns, min-count {min_count}", "Speed")
+        contenders = {
+            "Kudo's FREQT": lambda m=min_count: freqt(trees, m),
+            "`colloc patterns`": lambda m=min_count: patterns(trees, m),
+            "`--jobs 1`": lambda m=min_count: patterns(trees, m, "--jobs", 1),
+            "`--ordered`": lambda m=min_count: patterns(trees, m, "--ordered"),
+        }
+        results = table.race(contenders)
+        if min_count == 10 and (sleuth := os.environ.get("SLEUTH")):
+            command = [sleuth, "-I", "-o", "-S", 10, "-i", corpora.sleuth_input(trees)]
+            results["SLEUTH `-I` (one run)"] = [measure(command)]
+        table.bars[f"min-count {min_count}"] = table.speed_rows(results)
+
+
+def against_stark(table):
+    if not (stark := os.environ.get("STARK")):
+        return
+    options = {
+        **dict.fromkeys(("complete", "labeled", "fixed", "association_measures"), "no"),
+        **dict.fromkeys(("node_info", "head_info", "grew_match", "example", "depsearch"), "no"),
+        **dict.fromkeys(("size", "processing_size"), "1-4"),
+        "label_subtypes": "no",
+        "greedy_counter": "yes",
+        "node_type": "form",
+        "ignored_labels": "punct",
+        "frequency_threshold": 5,
+        "input": corpora.EWT,
+        "output": "out.tsv",
+    }
+    theirs = [stark, *(f"--{name}={value}" for name, value in options.items())]
+    ours = colloc("patterns", corpora.EWT, "--min-count", 5, "--max-size", 4)
+    table.heading("English-EWT, up to 4 nodes, min-count 5", "Speed")
+    table.speed_rows(
+        table.race({"STARK": lambda: measure(theirs), "`colloc patterns`": lambda: measure(ours)})
+    )
+
+
+def mining(table):
+    table.heading("Collocations, min-count 10", "Speed")
+    packed = sorted((corpora.DATA / "large").glob("*.xz"))
+    index = corpora.CACHE / "large.colloc"
+    measure(colloc("index", *corpora.plain_conllu(), "-o", index))
+    contenders = {
+        "Kudo's FREQT, patterns of ready-made trees": lambda: freqt(corpora.large_trees(), 10),
+        "`colloc mine`, 820 MB of CoNLL-U": lambda: measure(
+            colloc("mine", *corpora.plain_conllu())
+        ),
+        "`colloc mine`, the same as xz": lambda: measure(colloc("mine", *packed)),
+        "`colloc mine`, its index": lambda: measure(colloc("mine", index)),
+    }
+    table.speed_rows(table.race(contenders))
+
+
+def threads(table):
+    corpus = read_corpus(corpora.plain_conllu())
+
+    def list_patterns(jobs):
+        settings = Settings(min_size=1, max_size=0)
+        for _ in pattern_blocks(corpus, settings, wildcard=False, jobs=jobs, progress=False):
+            pass
+
+    def select_collocations(jobs):
+        _, forest = prune(corpus, Settings(), jobs)
+        select(
+            lambda only: survey(forest, only, Settings(), jobs), corpus.edge_count, Settings(), jobs
+        )
+
+    def timed(step, jobs):
+        start = time.perf_counter()
+        step(jobs)
+        return Cost(time.perf_counter() - start, 0)
+
+    for title, step in (("`patterns`", list_patterns), ("`mine`", select_collocations)):
+        table.heading(f"The mining step of {title}", "Speed")
+        contenders = {"One thread": lambda s=step: timed(s, 1), "Two": lambda s=step: timed(s, 2)}
+        table.speed_rows(table.race(contenders))
+
+
+def dense(table):
+    trees = corpora.dense_trees()
+    contenders = {
+        "Kudo's FREQT": lambda **output: freqt(trees, DENSE_MIN_COUNT, **output),
+        "`colloc patterns`": lambda **output: patterns(trees, DENSE_MIN_COUNT, **output),
+        "`--ordered`": lambda **output: patterns(trees, DENSE_MIN_COUNT, "--ordered", **output),
+    }
+    rows = {name: sum("(" in line for line in lines_of(run)) for name, run in contenders.items()}
+    table.heading(f"Parts of speech as labels, min-count {DENSE_MIN_COUNT}", "Patterns a second")
+    results = table.race(contenders)
+    for name, costs in results.items():
+        ratio = speed(results["Kudo's FREQT"], costs) * rows[name] / rows["Kudo's FREQT"]
+        table.row(f"{name}, {rows[name]:,} patterns", costs, f"{ratio:.3g}×")
+
+
+def repeats(table):
+    pairs = {
+        "Repeated sentences": {
+            "English-EWT": corpora.EWT,
+            "With 50 more copies of its 200 longest sentences": corpora.ewt_with_repeats(),
+        },
+        "Twenty sentences with 40 siblings": {
+            "All different": corpora.twenty_sentences(equal=False),
+            "All equal": corpora.twenty_sentences(equal=True),
+        },
+    }
+    for title, files in pairs.items():
+        table.heading(f"{title}, `colloc mine`", "Time")
+        results = table.race(
+            {name: lambda f=file: measure(colloc("mine", f)) for name, file in files.items()}
+        )
+        for name, costs in results.items():
+            table.row(name, costs, f"{1 / speed(next(iter(results.values())), costs):.3g}×")
+
+
+def scaling(table):
+    files = {
+        "The real corpus": corpora.large_trees(),
+        "Generated, as large": corpora.generated_trees(1),
+        "Generated, ten times": corpora.generated_trees(10),
+    }
+    sizes = {}
+    for name, file in files.items():
+        corpus = read_corpus(file)
+        sizes[name] = corpus.node_count, len(corpus.vocabulary)
+    for command in ("patterns", "mine"):
+        table.heading(f"Growth, `colloc {command}`", "Time, memory per node")
+        results = table.race(
+            {name: lambda f=f, c=command: measure(colloc(c, f)) for name, f in files.items()}
+        )
+        base = results["The real corpus"]
+        for name, costs in results.items():
+            nodes, labels = sizes[name]
+            growth = nodes / sizes["The real corpus"][0]
+            memory = median(b.mebibytes / a.mebibytes for a, b in zip(base, costs, strict=True))
+            figure = f"{1 / speed(base, costs) / growth:.2f}×, {memory / growth:.2f}×"
+            table.row(f"{name}: {nodes:,} nodes, {labels:,} labels", costs, figure)
+
+
+def plot(bars, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 2.6), layout="constrained")
+    for axes, (title, speeds) in zip(figure.subplots(1, 2, sharex=True), bars.items(), strict=True):
+        names = [name.replace("`", "") for name in speeds]
+        colours = ["#2f6f8f" if name.startswith("`") else "#b0b0b0" for name in speeds]
+        axes.bar_label(axes.barh(names, speeds.values(), color=colours), fmt="%.3g×", padding=3)
+        axes.set(title=title, xlabel="Speed relative to Kudo's FREQT", xmargin=0.15)
+        axes.invert_yaxis()
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=120, metadata={"Software": None})
+
+
+PARTS = {
+    part.__name__: part
+    for part in (agreement, listing, against_stark, mining, threads, dense, repeats, scaling)
+}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--rounds", default=5, show_default=True)
+@click.option("--plot", "plot_path", type=click.Path(path_type=Path), help="Draw `listing` here.")
+def main(parts, rounds, plot_path):
+    if "FREQT" not in os.environ:
+        raise click.UsageError("set FREQT to the binary of Kudo's FREQT 0.22")
+    table = Table(rounds)
+    for name in parts or PARTS:
+        PARTS[name](table)
+    if plot_path and table.bars:
+        plot(table.bars, plot_path)
+
+
+if __name__ == "__main__":
+    main()
