@@ -21,22 +21,12 @@ import httpx
 import tenacity
 
 from colloc_fast.common.errors import CollocError
+from taxonomy.web.settings import Settings
 
 Result = TypeVar("Result")
 
 PRODUCT = "colloc-fast"
 BUSY_STATUSES = (429, 500, 502, 503, 504)
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What one request may cost."""
-
-    seconds: float = 30  # from connecting to the last byte
-    size: int = 10_000_000  # bytes, both as sent and decompressed
-    wait: float = 120  # the longest pause that a server may ask for
-    backoff: float = 1  # the first pause after a failure; it doubles
-    parallel: int = 8
 
 
 class BudgetSpent(Exception):
@@ -108,13 +98,18 @@ def user_agent(contact: str) -> str:
 class Client:
     """What all the requests of a run share: the budget, the User-Agent and each host's pace."""
 
-    def __init__(self, contact: str, budget: int, limits: Limits) -> None:
-        self.limits = limits
-        self.budget = budget
+    def __init__(self, contact: str, settings: Settings) -> None:
+        self.limits = settings.limits
+        self.budget = settings.budget
+        self._rate = settings.rate
         self.requests = 0
         self._headers = {"User-Agent": user_agent(contact), "Accept-Encoding": "gzip"}
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._slots = anyio.Semaphore(limits.parallel)
+        self._slots = anyio.Semaphore(self.limits.parallel)
+
+    def interval(self, default_rate: float = 1) -> float:
+        """The seconds between two requests to a host."""
+        return 1 / (self._rate or default_rate)
 
     async def get(
         self,

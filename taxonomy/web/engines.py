@@ -8,16 +8,16 @@ import re
 from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
 from colloc_fast.common.errors import CollocError
+from taxonomy.sources.records import Kind, Record
 from taxonomy.web.addresses import is_loopback, web_url
 from taxonomy.web.client import Busy, Client, Failure, Reply, Unreachable
-from taxonomy.web.fetcher import Fetcher, Page
+from taxonomy.web.fetcher import Fetcher, page
 
 Json = dict[str, Any]
 Parameters = Mapping[str, str | int]
@@ -32,8 +32,7 @@ class EngineError(CollocError):
     """The search engine failed, which is not the same as finding nothing."""
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     """One page of results, best first."""
 
     urls: list[str]
@@ -52,7 +51,7 @@ class Engine(ABC):
     default_url: ClassVar[str | None] = None
     default_rate: ClassVar[float] = 1
 
-    def __init__(self, url: str | None = None, rate: float | None = None) -> None:
+    def __init__(self, url: str | None = None) -> None:
         url = url or self.default_url
         if not url:
             raise EngineError(f"{self.name} has no default address; give your instance's as --url")
@@ -61,7 +60,6 @@ class Engine(ABC):
         except ValueError:
             raise EngineError("--url must be a whole http:// or https:// address") from None
         self.url = parsed.copy_with(userinfo=b"", path=parsed.path.rstrip("/"))
-        self.interval = 1 / (rate or self.default_rate)
         self._headers = {"Accept": "application/json"}
         if parsed.userinfo:
             login = b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
@@ -82,7 +80,7 @@ class Engine(ABC):
         except (KeyError, TypeError, AttributeError):
             raise self._not_an_api() from None
 
-    async def read(self, client: Client, fetcher: Fetcher, url: str) -> Page:
+    async def read(self, client: Client, fetcher: Fetcher, url: str) -> Record:
         """The page behind a result, or a Failure."""
         return await fetcher.fetch(url)
 
@@ -101,7 +99,7 @@ class Engine(ABC):
             reply = await client.get(
                 self._transport,
                 url.copy_merge_params(parameters),
-                interval=self.interval,
+                interval=client.interval(self.default_rate),
                 headers=self._headers,
             )
             data = _json_object(reply.body)
@@ -154,8 +152,8 @@ class MediaWiki(Engine):
     )
     _LAG_SECONDS = 5
 
-    def __init__(self, url: str | None = None, rate: float | None = None) -> None:
-        super().__init__(url, rate)
+    def __init__(self, url: str | None = None) -> None:
+        super().__init__(url)
         folder = self.url.path.rstrip("/")
         paths = (
             [folder] if folder.endswith(".php") else [f"{folder}/w/api.php", f"{folder}/api.php"]
@@ -172,7 +170,7 @@ class MediaWiki(Engine):
         urls = [f"{index}?curid={hit['pageid']}" for hit in data["query"]["search"]]
         return Results(urls, data.get("continue"))
 
-    async def read(self, client: Client, fetcher: Fetcher, url: str) -> Page:
+    async def read(self, client: Client, fetcher: Fetcher, url: str) -> Record:
         try:
             return await self._article(client, url)
         except Busy as failure:
@@ -180,7 +178,7 @@ class MediaWiki(Engine):
         except (LookupError, TypeError, AttributeError):
             raise self._not_an_api() from None
 
-    async def _article(self, client: Client, url: str) -> Page:
+    async def _article(self, client: Client, url: str) -> Record:
         number = httpx.URL(url).params["curid"]
         if self._has_extracts:
             extract: Parameters = {"explaintext": 1, "exsectionformat": "plain", "pageids": number}
@@ -192,15 +190,15 @@ class MediaWiki(Engine):
                 raise Failure("deleted", lasting=True)
             if "extract" in article:
                 text = article["extract"].encode(errors="replace")
-                return Page(article.get("fullurl", url), text, False, "utf-8")
+                return page(Kind.LINES, article.get("fullurl", url), text, "utf-8")
             self._has_extracts = False  # the TextExtracts extension is optional
         data = await self._api(
             client, {"action": "parse", "prop": "text", "pageid": number, "disableeditsection": 1}
         )
-        return Page(url, data["parse"]["text"].encode(errors="replace"), True, "utf-8")
+        return page(Kind.HTML, url, data["parse"]["text"].encode(errors="replace"), "utf-8")
 
     async def _api(self, client: Client, parameters: Parameters) -> Json:
-        common = {"format": "json", "formatversion": 2, "maxlag": self._LAG_SECONDS}
+        common: Parameters = {"format": "json", "formatversion": 2, "maxlag": self._LAG_SECONDS}
         while True:
             api = self._apis[0]
             try:
@@ -230,8 +228,8 @@ class SearXNG(Engine):
 
     name = "searxng"
 
-    def __init__(self, url: str | None = None, rate: float | None = None) -> None:
-        super().__init__(url, rate)
+    def __init__(self, url: str | None = None) -> None:
+        super().__init__(url)
         folder = self.url.path.rstrip("/").removesuffix("/search")
         self.url = self.url.copy_with(path=f"{folder}/search")
         self._upstream: set[str] = set()  # the engines that have given results
@@ -250,7 +248,7 @@ class SearXNG(Engine):
                     f"has no upstream engine that works ({reasons}); "
                     "try again later with a lower --rate, or enable others in its settings.yml"
                 )
-        urls = [str(hit["url"]) for hit in data["results"] if hit.get("url")]
+        urls = _urls(data["results"])
         return Results(urls, {"pageno": number + 1} if urls else None)
 
     async def _results(self, client: Client, query: str, number: int) -> Json:
@@ -276,8 +274,8 @@ class Brave(Engine):
 
     _LAST_OFFSET = 9  # it counts pages
 
-    def __init__(self, url: str | None = None, rate: float | None = None) -> None:
-        super().__init__(url, rate)
+    def __init__(self, url: str | None = None) -> None:
+        super().__init__(url)
         if self.url.path == "/":
             self.url = self.url.copy_with(path="/res/v1/web/search")
         if self.url.scheme != "https" and not is_loopback(self.url.host):
@@ -299,7 +297,7 @@ class Brave(Engine):
             {"q": query, "count": 20, "offset": offset, "search_lang": "en", **literal},
         )
         more = data["query"].get("more_results_available") and offset < self._LAST_OFFSET
-        urls = [str(hit["url"]) for hit in (data.get("web") or {}).get("results", ())]
+        urls = _urls((data.get("web") or {}).get("results", ()))
         return Results(urls, {"offset": offset + 1} if more and urls else None)
 
     def _check(self, reply: Reply, data: Json) -> None:
@@ -319,6 +317,12 @@ class Brave(Engine):
 
     def _error(self, problem: str) -> EngineError:
         return super()._error(problem.replace(self._key, "[key]") if self._key else problem)
+
+
+def _urls(hits: list[Json]) -> list[str]:
+    """Each hit's page. JSON can spell half a character, which the database cannot hold."""
+    urls = (hit["url"].partition("#")[0] for hit in hits if hit.get("url"))
+    return [url.encode(errors="replace").decode() for url in urls]
 
 
 def _seconds_to_reset(reply: Reply) -> int:

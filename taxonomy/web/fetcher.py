@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import anyio
 import anyio.to_thread
 import httpx
 from protego import Protego
+from resiliparse.parse.encoding import map_encoding_to_html5
 
+from taxonomy.sources.records import Kind, Record
 from taxonomy.web.addresses import Resolver, is_public, resolve, web_url
 from taxonomy.web.client import PRODUCT, Client, Failure, Reply, Unreachable, media_type
 
@@ -21,28 +22,19 @@ TEXT_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "")
 PRIVATE = "on a private address"
 
 
-@dataclass(frozen=True)
-class Page:
-    url: str  # after redirects
-    body: bytes
-    html: bool
-    charset: str | None = None
-
-
 class Fetcher:
     """Each hop is checked against the address guard and its site's robots.txt."""
 
     def __init__(
         self,
         client: Client,
-        interval: float,
         *,
         allow_private: bool = False,
         resolver: Resolver = resolve,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
         self._client = client
-        self._interval = interval
+        self._interval = client.interval()
         self._allow_private = allow_private
         self._resolver = resolver
         # The pool knows a connection by its address alone. Kept open, one that was verified for
@@ -53,7 +45,7 @@ class Fetcher:
         self._robots: dict[httpx.URL, Protego | Failure] = {}
         self._reading_robots: defaultdict[httpx.URL, anyio.Lock] = defaultdict(anyio.Lock)
 
-    async def fetch(self, address: str) -> Page:
+    async def fetch(self, address: str) -> Record:
         """The page, or a Failure that says why not."""
         url = _checked_url(address)
         for _ in range(MAX_REDIRECTS + 1):
@@ -64,8 +56,9 @@ class Fetcher:
             if reply.head.has_redirect_location:
                 url = _checked_url(reply.head.headers["location"], url)
             elif reply.status == httpx.codes.OK:
-                html = media_type(reply.head) != "text/plain"
-                return Page(str(url), reply.body, html, reply.head.charset_encoding)
+                kind = Kind.TEXT if media_type(reply.head) == "text/plain" else Kind.HTML
+                charset = map_encoding_to_html5(reply.head.charset_encoding or "", False)
+                return page(kind, str(url), reply.body, charset)
             else:
                 passing = reply.head.is_server_error or reply.status == httpx.codes.REQUEST_TIMEOUT
                 raise Failure(f"HTTP {reply.status}", lasting=not passing)
@@ -136,6 +129,10 @@ class Fetcher:
         for address in addresses:
             first.setdefault(":" in address, address)
         return list(first.values())
+
+
+def page(kind: Kind, url: str, content: bytes, charset: str | None) -> Record:
+    return Record(kind, url, "", content, url, charset)
 
 
 def _checked_url(address: str, base: httpx.URL | None = None) -> httpx.URL:

@@ -14,7 +14,15 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from taxonomy.web.client import Client
+from taxonomy.web.settings import Limits, Settings
+
 BRAVE_KEY = "BSA-only-for-the-mock"
+CONTACT = "me@example.org"
+
+
+def quick_client(budget=100, rate=1e6, **limits):
+    return Client(CONTACT, Settings(budget, rate=rate, limits=Limits(backoff=0, **limits)))
 
 
 @contextmanager

@@ -7,9 +7,9 @@ import pytest
 import trustme
 
 from taxonomy.web.addresses import is_public, web_url
-from taxonomy.web.client import Client, Failure, Limits
+from taxonomy.web.client import Failure
 from taxonomy.web.fetcher import PRIVATE, Fetcher
-from tests.taxonomy.web.servers import Response, Site
+from tests.taxonomy.web.servers import Response, Site, quick_client
 
 pytestmark = pytest.mark.anyio
 
@@ -32,7 +32,7 @@ class Wire(httpx.AsyncBaseTransport):
 
 
 def fetcher(**options):
-    return Fetcher(Client("me@example.org", 50, Limits(backoff=0)), 0, **options)
+    return Fetcher(quick_client(), **options)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ async def test_a_name_that_turns_private_is_refused():
 async def test_the_other_address_family_is_tried():
     wire = Wire(dead=[PUBLIC_V6])
     pages = fetcher(resolver=lambda _: [PUBLIC_V6, PUBLIC], transport=wire)
-    assert (await pages.fetch("http://a.test/page")).body == b"Hello"
+    assert (await pages.fetch("http://a.test/page")).content == b"Hello"
     assert wire.sent[-2:] == [(PUBLIC_V6, "a.test", "/page"), (PUBLIC, "a.test", "/page")]
 
 
@@ -111,7 +111,7 @@ async def test_connects_to_the_checked_address_and_to_no_proxy(site, start, monk
     site.routes["/page"] = Response("Hello")
     # A second look-up of a.test would hit the fence.
     pages = fetcher(resolver=lambda _: ["127.0.0.1"], allow_private=True)
-    assert (await pages.fetch(f"http://a.test:{site.port}/page")).body == b"Hello"
+    assert (await pages.fetch(f"http://a.test:{site.port}/page")).content == b"Hello"
     assert site.log[-1].headers["Host"] == f"a.test:{site.port}"
     assert proxy.log == []
 
@@ -123,7 +123,7 @@ async def test_tls_is_verified_for_the_name(start, tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
     site = start(Site({"/page": Response("Hello")}, tls=tls))
     pages = fetcher(resolver=lambda _: ["127.0.0.1"], allow_private=True)
-    assert (await pages.fetch(f"https://a.test:{site.port}/page")).body == b"Hello"
+    assert (await pages.fetch(f"https://a.test:{site.port}/page")).content == b"Hello"
     with pytest.raises(Failure, match="no connection"):
         await pages.fetch(f"https://b.test:{site.port}/page")
     assert site.paths == ["/robots.txt", "/page"]

@@ -5,23 +5,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taxonomy.web.client import Client, Failure, Limits
+from taxonomy.web.client import Failure
 from taxonomy.web.engines import ENGINES, Brave, EngineError, MediaWiki, SearXNG, plain_words
-from tests.taxonomy.web.servers import BRAVE_KEY, Response, Site, closed_port, redirect
+from tests.taxonomy.web.servers import (
+    BRAVE_KEY,
+    Response,
+    Site,
+    closed_port,
+    quick_client,
+    redirect,
+)
 
 pytestmark = pytest.mark.anyio
 
-FAST = 10_000
 PATHS = {"wikipedia": "/w/api.php", "searxng": "/search", "brave": "/res/v1/web/search"}
 each_engine = pytest.mark.parametrize("name", ENGINES)
 
 
-def client():
-    return Client("me@example.org", 100, Limits(backoff=0))
-
-
 async def all_urls(engine, phrase="birds such as"):
-    urls, place, shared_client = [], {}, client()
+    urls, place, shared_client = [], {}, quick_client()
     while place is not None:
         results = await engine.search(shared_client, phrase, place)
         urls += results.urls
@@ -41,16 +43,14 @@ async def all_urls(engine, phrase="birds such as"):
 )
 async def test_paging_ends_at_the_last_page(corpus, name, hits, found, requests):
     server = corpus(["Such birds as owls."] + ["Birds such as owls."] * hits)
-    urls = await all_urls(ENGINES[name](server.url, FAST))
+    urls = await all_urls(ENGINES[name](server.url))
     assert (len(urls), len(set(urls)), len(server.log)) == (found, found, requests)
 
 
 @each_engine
 async def test_the_word_stays_one_quoted_phrase(corpus, name):
     server = corpus([])
-    await all_urls(
-        ENGINES[name](server.url, FAST), 'x" OR !!g :de <3 insource:/a*/ \\”&q=1 such as'
-    )
+    await all_urls(ENGINES[name](server.url), 'x" OR !!g :de <3 insource:/a*/ \\”&q=1 such as')
     query = server.log[0].query
     assert query.get("q", query.get("srsearch")) == '"x OR g de 3 insource a q 1 such as"'
 
@@ -70,7 +70,7 @@ async def test_429_is_waited_out(corpus, name):
     server = corpus(["Birds such as owls."])
     limited = Response(status=429, headers={"Retry-After": 1})
     server.routes[PATHS[name]] = [limited, server.routes[PATHS[name]]]
-    assert len(await all_urls(ENGINES[name](server.url, FAST))) == 1
+    assert len(await all_urls(ENGINES[name](server.url))) == 1
     assert server.log[1].time - server.log[0].time >= 1
 
 
@@ -89,13 +89,13 @@ async def test_429_is_waited_out(corpus, name):
 async def test_a_failing_engine_never_reads_as_no_hits(site, name, response, advice):
     site.routes[PATHS[name]] = response
     with pytest.raises(EngineError, match=advice):
-        await all_urls(ENGINES[name](site.url + PATHS[name], FAST))
+        await all_urls(ENGINES[name](site.url + PATHS[name]))
 
 
 @each_engine
 async def test_no_network(name):
     with closed_port() as url, pytest.raises(EngineError, match="check the network and --url"):
-        await all_urls(ENGINES[name](url, FAST))
+        await all_urls(ENGINES[name](url))
 
 
 @each_engine
@@ -103,13 +103,13 @@ async def test_an_engine_is_not_followed_to_another_server(site, start, name):
     other = start(Site())
     site.routes[PATHS[name]] = redirect(f"{other.url}/there?q=1")
     with pytest.raises(EngineError, match=f"redirects to {other.url}/there;"):
-        await all_urls(ENGINES[name](site.url, FAST))
+        await all_urls(ENGINES[name](site.url))
     assert other.log == []
 
 
 async def test_a_login_in_the_url_is_sent_and_not_kept(corpus):
     server = corpus([])
-    engine = SearXNG(server.url.replace("//", "//me:secret@"), FAST)
+    engine = SearXNG(server.url.replace("//", "//me:secret@"))
     await all_urls(engine)
     assert server.log[0].headers["Authorization"] == "Basic bWU6c2VjcmV0"
     assert engine.identity == f"searxng {server.url}/search"
@@ -119,7 +119,7 @@ async def test_maxlag_is_sent_and_waited_out(corpus):
     server = corpus(["Birds such as owls."])
     lag = Response({"error": {"code": "maxlag"}}, headers={"Retry-After": 1})
     server.routes["/w/api.php"] = [lag, server.mediawiki]
-    assert len(await all_urls(MediaWiki(server.url, FAST))) == 1
+    assert len(await all_urls(MediaWiki(server.url))) == 1
     assert server.log[0].query["maxlag"] == "5"
     assert server.log[1].time - server.log[0].time >= 1
 
@@ -127,23 +127,23 @@ async def test_maxlag_is_sent_and_waited_out(corpus):
 async def test_a_closed_wiki_is_named(site):
     site.routes["/w/api.php"] = Response({"error": {"code": "readapidenied", "info": "Log in."}})
     with pytest.raises(EngineError, match="readapidenied: Log in"):
-        await all_urls(MediaWiki(site.url, FAST))
+        await all_urls(MediaWiki(site.url))
 
 
 async def test_a_deleted_article_is_skipped_and_a_wiki_that_is_down_is_an_error(site):
     missing = Response({"query": {"pages": [{"pageid": 7, "missing": True}]}})
     site.routes["/w/api.php"] = [missing, Response(status=503)]
-    engine, url = MediaWiki(site.url, FAST), f"{site.url}/w/index.php?curid=7"
+    engine, url = MediaWiki(site.url), f"{site.url}/w/index.php?curid=7"
     with pytest.raises(Failure, match="deleted"):
-        await engine.read(client(), None, url)
+        await engine.read(quick_client(), None, url)
     with pytest.raises(EngineError, match="HTTP 503"):
-        await engine.read(client(), None, url)
+        await engine.read(quick_client(), None, url)
 
 
 async def test_searxng_with_json_turned_off(site):
     site.routes["/search"] = Response("Forbidden", 403)
     with pytest.raises(EngineError, match=r"add json to search\.formats"):
-        await all_urls(SearXNG(site.url, FAST))
+        await all_urls(SearXNG(site.url))
 
 
 def searxng_reply(engines, down):
@@ -155,13 +155,13 @@ def searxng_reply(engines, down):
 async def test_searxng_with_every_upstream_engine_down(site, before):
     site.routes["/search"] = [*before, searxng_reply("", "ab")]
     with pytest.raises(EngineError, match=r"no upstream engine that works \(a: CAPTCHA, b: "):
-        await all_urls(SearXNG(site.url, FAST))
+        await all_urls(SearXNG(site.url))
 
 
 async def test_searxng_with_one_engine_down_can_still_find_nothing(site):
     nothing = searxng_reply("", "b")
     site.routes["/search"] = [nothing, searxng_reply("a", "b"), nothing]
-    engine = SearXNG(site.url, FAST)
+    engine = SearXNG(site.url)
     assert await all_urls(engine) == await all_urls(engine, "owls such as") == []
     assert len(site.log) == 3
 
@@ -169,13 +169,13 @@ async def test_searxng_with_one_engine_down_can_still_find_nothing(site):
 async def test_a_reply_of_searx(site, shared):
     reply = json.loads((shared / "data/web/searx-1.1.0-response.json").read_bytes())
     site.routes["/search"] = Response(reply)
-    results = await SearXNG(site.url, FAST).search(client(), "countries such as", {})
+    results = await SearXNG(site.url).search(quick_client(), "countries such as", {})
     assert results.urls == [hit["url"] for hit in reply["results"]] != []
 
 
 async def test_brave_takes_the_phrase_literally(corpus):
     server = corpus([])
-    await all_urls(Brave(server.url, FAST))
+    await all_urls(Brave(server.url))
     assert server.log[0].query["spellcheck"] == server.log[0].query["text_decorations"] == "false"
     assert BRAVE_KEY not in str(server.log[0].query)
 
@@ -184,7 +184,7 @@ async def test_brave_takes_the_phrase_literally(corpus):
 async def test_brave_with_a_bad_key(corpus, monkeypatch, key):
     monkeypatch.setenv("BRAVE_SEARCH_API_KEY", key)
     with pytest.raises(EngineError, match="BRAVE_SEARCH_API_KEY") as error:
-        await all_urls(Brave(corpus([]).url, FAST))
+        await all_urls(Brave(corpus([]).url))
     assert not key or key not in str(error.value)
 
 
@@ -200,14 +200,14 @@ def brave_limit(limit, remaining):
 async def test_brave_with_its_quota_spent(site, response):
     site.routes[PATHS["brave"]] = response
     with pytest.raises(EngineError, match="quota is spent"):
-        await all_urls(Brave(site.url, FAST))
+        await all_urls(Brave(site.url))
     assert len(site.log) == 1
 
 
 async def test_brave_over_its_rate_on_a_plan_without_quota(corpus):
     server = corpus(["Birds such as owls."])
     server.routes[PATHS["brave"]] = [brave_limit("1, 0", "0, 0"), server.brave]
-    assert len(await all_urls(Brave(server.url, FAST))) == 1
+    assert len(await all_urls(Brave(server.url))) == 1
     assert server.log[1].time - server.log[0].time >= 1
 
 
@@ -215,7 +215,7 @@ async def test_a_key_that_brave_repeats_is_not_shown(site):
     error = {"code": "VALIDATION", "detail": f"bad header {BRAVE_KEY}"}
     site.routes[PATHS["brave"]] = Response({"error": error}, 422)
     with pytest.raises(EngineError, match=r"VALIDATION: bad header \[key\]"):
-        await all_urls(Brave(site.url, FAST))
+        await all_urls(Brave(site.url))
 
 
 def test_the_key_never_travels_unencrypted():
@@ -226,9 +226,9 @@ def test_the_key_never_travels_unencrypted():
 async def test_a_proxy_only_tunnels_to_an_https_engine(corpus, site, monkeypatch):
     for name in ("https_proxy", "http_proxy", "all_proxy"):
         monkeypatch.setenv(name, site.url)
-    await all_urls(Brave(corpus([]).url, FAST))
+    await all_urls(Brave(corpus([]).url))
     assert site.log == []
     with pytest.raises(EngineError, match="cannot be reached"):
-        await all_urls(Brave("https://brave.test/", FAST))  # the mock opens no tunnel
+        await all_urls(Brave("https://brave.test/"))  # the mock opens no tunnel
     assert {request.headers["Host"] for request in site.log} == {"brave.test:443"}
     assert not any(BRAVE_KEY in str(request.headers) for request in site.log)

@@ -9,9 +9,10 @@ from email.utils import formatdate
 import pytest
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.web.client import BudgetSpent, Client, Failure, Limits, user_agent
-from taxonomy.web.fetcher import Fetcher, Page
-from tests.taxonomy.web.servers import Response, closed_port, redirect
+from taxonomy.sources.records import parse
+from taxonomy.web.client import BudgetSpent, Failure, user_agent
+from taxonomy.web.fetcher import Fetcher
+from tests.taxonomy.web.servers import Response, closed_port, quick_client, redirect
 
 pytestmark = pytest.mark.anyio
 
@@ -19,16 +20,15 @@ HELLO = Response("Hello")
 GZIP = {"Content-Encoding": "gzip"}
 
 
-def fetcher(interval=0, budget=50, **limits):
-    client = Client("me@example.org", budget, Limits(backoff=0, **limits))
-    return Fetcher(client, interval, allow_private=True)
+def fetcher(**options):
+    return Fetcher(quick_client(**options), allow_private=True)
 
 
 async def test_a_page_comes_with_its_last_address_and_charset(site):
-    headers = {"Content-Type": "text/plain; charset=latin-1", **GZIP}
+    headers = {"Content-Type": "text/plain; charset=ISO-8859-1", **GZIP}
     site.routes = {"/a": redirect("b#top"), "/b": Response(gzip.compress(b"caf\xe9"), 200, headers)}
     page = await fetcher().fetch(f"{site.url}/a")
-    assert page == Page(f"{site.url}/b", b"caf\xe9", False, "latin-1")
+    assert parse(page) == (f"{site.url}/b", "café")
     assert site.paths == ["/robots.txt", "/a", "/b"]
 
 
@@ -102,7 +102,7 @@ async def test_robots_txt_is_read_once_and_binds_redirects_too(site):
     pages = fetcher()
     fetches = (pages.fetch(f"{site.url}/{path}") for path in ("a", "b", "d.php"))
     a, b, d = await asyncio.gather(*fetches, return_exceptions=True)
-    assert (a.body, str(b), str(d)) == (b"Hello", "barred by robots.txt", "barred by robots.txt")
+    assert (a.content, str(b), str(d)) == (b"Hello", "barred by robots.txt", "barred by robots.txt")
     assert sorted(site.paths) == ["/a", "/b", "/robots.txt"]
 
 
@@ -113,10 +113,10 @@ async def test_a_site_whose_robots_txt_fails_is_left_alone(site):
     assert "/a" not in site.paths and not failure.value.lasting
 
 
-@pytest.mark.parametrize(("interval", "rules"), [(0.2, ""), (0, "User-agent: *\nCrawl-delay: 0.2")])
-async def test_requests_to_a_host_are_spaced(site, interval, rules):
+@pytest.mark.parametrize(("rate", "rules"), [(5, ""), (1000, "User-agent: *\nCrawl-delay: 0.2")])
+async def test_requests_to_a_host_are_spaced(site, rate, rules):
     site.routes = {"/robots.txt": Response(rules), "/a": HELLO, "/b": HELLO}
-    pages, began = fetcher(interval), time.monotonic()
+    pages, began = fetcher(rate=rate), time.monotonic()
     await asyncio.gather(pages.fetch(f"{site.url}/a"), pages.fetch(f"{site.url}/b"))
     assert site.log[1].time >= began + 0.2 and site.log[2].time >= began + 0.4
 
@@ -124,15 +124,14 @@ async def test_requests_to_a_host_are_spaced(site, interval, rules):
 async def test_hosts_are_fetched_in_parallel(site):
     both = threading.Barrier(2, timeout=20)
     site.routes["/a"] = lambda _: Response(str(both.wait()))
-    client = Client("me@example.org", 50, Limits())
-    pages = Fetcher(client, 0, allow_private=True, resolver=lambda _: ["127.0.0.1"])
+    pages = Fetcher(quick_client(), allow_private=True, resolver=lambda _: ["127.0.0.1"])
     fetches = (pages.fetch(f"http://{host}.test:{site.port}/a") for host in "ab")
-    assert {page.body for page in await asyncio.gather(*fetches)} == {b"0", b"1"}
+    assert {page.content for page in await asyncio.gather(*fetches)} == {b"0", b"1"}
 
 
 async def test_retry_after_is_obeyed(site):
     site.routes["/a"] = [Response(status=429, headers={"Retry-After": 1}), HELLO]
-    assert (await fetcher().fetch(f"{site.url}/a")).body == b"Hello"
+    assert (await fetcher().fetch(f"{site.url}/a")).content == b"Hello"
     assert site.log[2].time - site.log[1].time >= 1
 
 
