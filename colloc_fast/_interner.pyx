@@ -46,6 +46,20 @@ cdef inline uint32_t hash_bytes(const uint8_t* key, size_t length) noexcept nogi
     return <uint32_t>mix(mix(state ^ word))
 
 
+cdef inline bint same_bytes(const char* one, const char* other, size_t length) noexcept nogil:
+    """For short keys, two overlapping comparisons of a fixed size beat a call to memcmp."""
+    if length > 16:
+        return memcmp(one, other, length) == 0
+    if length >= 8:
+        return not (memcmp(one, other, 8) or memcmp(one + length - 8, other + length - 8, 8))
+    if length >= 4:
+        return not (memcmp(one, other, 4) or memcmp(one + length - 4, other + length - 4, 4))
+    return length == 0 or (
+        one[0] == other[0] and one[length >> 1] == other[length >> 1]
+        and one[length - 1] == other[length - 1]
+    )
+
+
 @cython.final
 cdef class Interner:
     def __cinit__(self):
@@ -108,7 +122,7 @@ cdef class Interner:
         while self.slots[at].key:
             id = self.slots[at].key - 1
             if self.slots[at].hash == hash and self.length(id) == length:
-                if length == 0 or memcmp(self.key(id), key, length) == 0:
+                if same_bytes(self.key(id), <const char*>key, length):
                     break
             at = (at + 1) & mask
         return at

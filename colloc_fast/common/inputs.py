@@ -140,7 +140,7 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             return
         for chunk in chunks:
             # ASCII reads alike in every candidate, so the first other byte decides.
-            if chunk.isascii() and b"\0" not in chunk and b"\x1b$" not in chunk:
+            if chunk.isascii() and b"\0" not in chunk and b"\x1b" not in chunk:
                 yield chunk
                 continue
             chunk += next(chunks, b"")
@@ -180,13 +180,12 @@ def _detected_codec(data: bytes, name: str) -> str:
     guess = codecs.lookup(guess).name
     if guess in _CODECS:
         return _CODECS[guess]
+    if guess.startswith("iso2022"):  # it would pass for UTF-8
+        raise InputError(f"{name}: this seems to be {guess}; if so, give --encoding {guess}")
     # Western text is often given the name of another code page that reads it alike.
-    if sample.decode(guess, "replace") == sample.decode("cp1252", "replace"):
-        return "cp1252"
-    raise InputError(
-        f"{name}: this is not valid UTF-8, and its encoding is uncertain (perhaps {guess}); "
-        "name it with --encoding"
-    )
+    is_western = sample.decode(guess, "replace") == sample.decode("cp1252", "replace")
+    # Any other guess is too unsure. Read as UTF-8, the file's invalid lines get named.
+    return "cp1252" if is_western and not re.search(_UTF8_IN_CP1252, sample) else "utf-8"
 
 
 def _transcoded(chunks: Iterable[bytes], codec: str) -> Chunks:

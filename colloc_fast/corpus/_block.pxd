@@ -1,8 +1,8 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast._interner cimport Interner
 from colloc_fast.corpus._unicode cimport Normalizer
 from colloc_fast.corpus.spans cimport (
     BOM, Span, find_byte, is_utf8, last_byte, size, span, starts_with,
@@ -13,13 +13,29 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 cdef enum:
     MAX_LINE_BYTES = 1 << 24
     MAX_TOKENS = 1_000_000
+    SHORT_LABEL = 12  # bytes
+
+
+cdef extern from *:
+    """
+    /* From KEEP + 12 - n, a mask for the first n of 12 bytes. */
+    static const signed char KEEP[24] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+    """
+    const char* KEEP
+
+
+# A short label, padded with zeros, that has been seen lately.
+cdef struct Recent:
+    uint64_t front
+    uint32_t back
+    uint32_t id_and_size  # id * 16 + size; 0 while the entry is empty
 
 
 @cython.final
 cdef class BlockReader:
     # Input.
     cdef bytes data
-    cdef Span unread
+    cdef Span whole, unread
     cdef readonly int64_t line
     cdef bint all_valid, line_is_invalid
     cdef Normalizer normalizer
@@ -29,17 +45,21 @@ cdef class BlockReader:
     cdef const char* fault
     cdef Span sentence_id, next_id
     cdef int32_t document
+    # A direct-mapped cache of labels.
+    cdef vector[Recent] recent
+    cdef int recent_shift
     # Output, as in Corpus.
-    cdef Interner vocabulary
     cdef vector[label_t] labels
     cdef vector[node_t] heads
     cdef vector[uint8_t] is_content
-    cdef vector[offset_t] sentence_start, name_start, text_start, id_start
+    cdef vector[offset_t] sentence_start, word_start, name_start, text_start, id_start
     cdef vector[int32_t] documents, span_start, span_end
-    cdef vector[char] names, text, ids
+    cdef vector[char] words, names, text, ids
     cdef readonly int64_t good, skipped, stray_lines
     cdef readonly list problems
 
+    cdef int expect(self, size_t bytes_per_node) except -1
+    cdef label_t new_label(self, Span label) except -1 nogil
     cdef void check_line(self) noexcept nogil
     cdef int read_comment(self, Span line) except -1 nogil
     cdef int start_document(self, Span name) except -1 nogil
@@ -74,8 +94,33 @@ cdef class BlockReader:
         self.unread.start = start
         self.line -= 1
 
+    cdef inline label_t label_id(self, Span label) except -1 nogil:
+        """The id of an equal label if one is in `recent`, or else a new id."""
+        cdef size_t length = size(label)
+        cdef Recent key, mask
+        cdef Recent* entry
+        if length > SHORT_LABEL:
+            return self.new_label(label)
+        if <uintptr_t>self.whole.start <= <uintptr_t>label.start < (
+            <uintptr_t>self.whole.end - SHORT_LABEL
+        ):
+            memcpy(&key, label.start, SHORT_LABEL)  # a fixed size needs no call and no branch
+        else:
+            key.front = key.back = 0
+            memcpy(&key, label.start, length)
+        memcpy(&mask, KEEP + SHORT_LABEL - length, SHORT_LABEL)
+        key.front &= mask.front
+        key.back &= mask.back
+        entry = &self.recent[
+            (key.front + key.back * 0x1F3D5B79ULL) * 0x9E3779B97F4A7C15ULL >> self.recent_shift
+        ]
+        if entry.front ^ key.front | entry.back ^ key.back | entry.id_and_size & 15 ^ length:
+            entry.front, entry.back = key.front, key.back
+            entry.id_and_size = self.new_label(label) << 4 | length
+        return entry.id_and_size >> 4
+
     cdef inline int add_node(self, Span label, node_t head, bint is_content) except -1 nogil:
-        self.labels.push_back(self.vocabulary.add(label.start, size(label)))
+        self.labels.push_back(self.label_id(label))
         self.heads.push_back(head)
         self.is_content.push_back(is_content)
         return 0

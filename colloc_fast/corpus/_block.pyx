@@ -3,6 +3,9 @@
 A reader calls `begin_sentence` at a sentence's first token, then either `reject` or `add_node`
 for each node, then `end_sentence`. Nodes are added only once the sentence is known to be good.
 Line numbers count from the block's start.
+
+A block's vocabulary may list a label twice. The merge must look each entry up anyway, so a small
+cache that catches most repeats costs less than an exact table.
 """
 
 cimport cython
@@ -10,13 +13,12 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 from libcpp.vector cimport vector
 
-from colloc_fast._interner cimport Interner
 from colloc_fast.corpus._unicode cimport Normalizer
 from colloc_fast.corpus.spans cimport (
     Span, after, append, equals, find, find_byte, is_digit, is_utf8, last_byte, size, span,
     starts_with, trimmed,
 )
-from colloc_fast.types cimport offset_t
+from colloc_fast.types cimport label_t, offset_t
 
 import numpy as np
 
@@ -24,6 +26,7 @@ from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Strings, Text
 
 cdef int64_t MAX_KEPT_PROBLEMS = MAX_PROBLEMS
+cdef int MAX_RECENT_BITS = 15  # 512 KiB, which stays in a core's own cache
 
 
 cdef Span value_of(Span comment) noexcept nogil:
@@ -59,19 +62,37 @@ cdef object strings(const vector[char]& data, const vector[offset_t]& offsets):
 cdef class BlockReader:
     def __cinit__(self, bytes data not None, bint keep_text):
         cdef const char* start = data
+        if len(data) >= 1 << 28:  # label ids must fit in `Recent`
+            raise ValueError("a block must be under 256 MiB")
         self.data = data
-        self.unread = span(start, start + len(data))
+        self.whole = self.unread = span(start, start + len(data))
         self.next_id = self.sentence_id = span(start, start)
         self.keep_text = keep_text
         self.normalizer = Normalizer()
-        self.vocabulary = Interner()
         self.problems = []
         self.sentence_start.push_back(0)
+        self.word_start.push_back(0)
         self.text_start.push_back(0)
         self.id_start.push_back(0)
         self.name_start.assign(2, 0)  # document 0 is whichever was open before the block
         with nogil:
             self.all_valid = is_utf8(start, size(self.unread))
+
+    cdef int expect(self, size_t bytes_per_node) except -1:
+        """Sizes the output and the cache for the format. A reader calls it first."""
+        nodes = size(self.whole) // bytes_per_node
+        bits = min((<object>nodes).bit_length() + 1, MAX_RECENT_BITS)
+        self.recent.resize(1 << bits)
+        self.recent_shift = 64 - bits
+        self.labels.reserve(nodes)
+        self.heads.reserve(nodes)
+        self.is_content.reserve(nodes)
+        return 0
+
+    cdef label_t new_label(self, Span label) except -1 nogil:
+        append(self.words, label)
+        self.word_start.push_back(self.words.size())
+        return self.word_start.size() - 2
 
     cdef void check_line(self) noexcept nogil:
         if self.line_is_invalid:
@@ -169,7 +190,7 @@ cdef class BlockReader:
         return Corpus(
             unit,
             label_kind,
-            strings(self.vocabulary.data, self.vocabulary.offsets),
+            strings(self.words, self.word_start),
             array(self.labels.data(), nodes, np.int32),
             array(self.heads.data(), nodes, np.int32),
             array(self.is_content.data(), nodes, np.uint8),

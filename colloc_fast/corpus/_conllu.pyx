@@ -7,7 +7,7 @@ from libcpp.vector cimport vector
 from colloc_fast.corpus._block cimport BlockReader
 from colloc_fast.corpus._sentence cimport Multiword, Sentence
 from colloc_fast.corpus.spans cimport (
-    BOM, Fields, Span, after, equals, fields_of, find, is_digit, next_field, size, span,
+    BOM, Fields, Span, after, equals, fields_of, find, find_byte, is_digit, next_field, size, span,
     starts_with, take_number, trimmed,
 )
 from colloc_fast.corpus.tokens cimport WIDE_SPACE, Token, is_particle_tag
@@ -25,7 +25,7 @@ cdef struct Misc:
 
 
 cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
-    cdef Fields items = fields_of(trimmed(column), c"|", limit)
+    cdef Fields items = fields_of(column, c"|", limit)
     cdef Misc misc = Misc(0, False, True)
     cdef Span item
     while not items.done:
@@ -62,15 +62,8 @@ cdef inline bint split_row(Span line, const char* limit, Row* row) noexcept nogi
     row.head = next_field(&columns)
     next_field(&columns)
     next_field(&columns)
-    row.misc = columns.rest
+    row.misc = trimmed(columns.rest)
     return not columns.done
-
-
-cdef const char* joined_file_start(Span misc) noexcept nogil:
-    """Where a next file starts in the last line of one that lacks its final newline."""
-    return min(
-        find(misc, BOM), find(misc, b"# "), find(misc, b"1-2\t"), find(misc, b"1\t")
-    )
 
 
 @cython.final
@@ -133,18 +126,11 @@ cdef class ConlluReader:
 
     cdef int add_word(self, Row* row) except -1 nogil:
         cdef Token* token = self.sentence.new_token()
-        cdef Span following = self.reader.unread, digits = row.head
+        cdef Span digits = row.head
         cdef node_t head = take_number(&digits)
         if (head < 0 or size(digits)) and not equals(row.head, b"_"):
             self.reader.reject(b"HEAD is not a number")
-        # Only before a line that could be a sentence's first or second is the search worth it.
-        if size(following) > 1 and following.start[0] > c"\r" and (
-            not is_digit(following.start[0])
-            or following.start[0] <= c"2" and not is_digit(following.start[1]) and self.last_id > 1
-        ):
-            if joined_file_start(row.misc) < row.misc.end:
-                row.misc.end = joined_file_start(row.misc)
-                self.reader.reread_from(row.misc.end)
+        self.split_joined_files(&row.misc)
         if not size(row.form):
             self.reader.reject(b"FORM is empty")
         cdef Misc misc = read_misc(row.misc, self.limit())
@@ -160,6 +146,23 @@ cdef class ConlluReader:
         elif equals(row.upos, b"_") or not size(row.upos):
             token.tag = row.xpos
         return 0
+
+    cdef inline void split_joined_files(self, Span* misc) noexcept nogil:
+        """Where a file without a final newline was joined to the next, MISC holds its start."""
+        cdef Span following = self.reader.unread
+        cdef const char* start
+        # That start is a row, which has tabs, or else a comment, so a sentence's opening follows.
+        if find_byte(misc[0], c"\t") == misc.end and not (
+            starts_with(following, b"#") or starts_with(following, b"1\t")
+            or starts_with(following, b"1-")
+        ):
+            return
+        start = min(
+            find(misc[0], BOM), find(misc[0], b"# "), find(misc[0], b"1-2\t"), find(misc[0], b"1\t")
+        )
+        if start < misc.end:
+            misc.end = start
+            self.reader.reread_from(start)
 
     cdef inline int add_to_bunsetsu(self, Token* token, Row* row, Misc misc) except -1 nogil:
         cdef node_t word = self.owners.size()
@@ -234,5 +237,6 @@ def read_conllu(BlockReader reader not None, str label_kind, bint by_bunsetsu):
     cdef ConlluReader conllu = ConlluReader()
     conllu.reader, conllu.sentence = reader, Sentence(reader, label_kind)
     conllu.by_bunsetsu = by_bunsetsu
+    reader.expect(150 if by_bunsetsu else 50)
     with nogil:
         conllu.read()

@@ -224,5 +224,6 @@ def read_lattice(BlockReader reader not None, str label_kind, bint is_knp):
     cdef LatticeReader lattice = LatticeReader()
     lattice.reader, lattice.sentence = reader, Sentence(reader, label_kind)
     lattice.is_knp = is_knp
+    reader.expect(100)
     with nogil:
         lattice.read()

@@ -4,13 +4,14 @@ Nodes are read in pre-order. Cost: O(bytes).
 """
 
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport MAX_TOKENS, BlockReader
 from colloc_fast.corpus.escape cimport append_escaped
 from colloc_fast.corpus.spans cimport (
-    BOM, Span, address, append, is_blank, size, span, span_of, starts_with, trimmed,
+    BOM, Span, address, append, below_mask, byte_mask, find_byte, is_blank, lowest_bit, size,
+    span, span_of, starts_with, trimmed,
 )
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -19,70 +20,138 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 @cython.internal
 cdef class SexprReader:
     cdef BlockReader reader
+    cdef vector[char] packed, unescaped
+    cdef vector[int32_t] marks  # where the line's parentheses are
+    cdef vector[node_t] heads, path
     cdef vector[Span] labels
-    cdef vector[node_t] heads
-    cdef vector[char] unescaped
+    cdef node_t count
 
     cdef int read(self) except -1 nogil:
         cdef Span line
+        cdef bint is_plain
         while self.reader.next_line(&line):
             line = trimmed(line)
             if not size(line):
                 continue
             if line.start[0] == c"#":
                 self.reader.read_comment(line)
-                self.reader.end_sentence()
-                continue
-            self.reader.begin_sentence()
-            self.parse(line)
-            if self.reader.fault == NULL:
-                self.add_nodes()
+            else:
+                self.reader.begin_sentence()
+                is_plain = self.find_parentheses(line)
+                if not is_plain:
+                    self.pack(&line)
+                self.link(line)
+                if self.reader.fault == NULL:
+                    self.add_nodes(is_plain)
             self.reader.end_sentence()
         return 0
 
-    cdef int parse(self, Span line) except -1 nogil:
-        cdef const char* at = line.start
-        cdef const char* start
-        cdef node_t open = -1
-        self.labels.clear()
-        self.heads.clear()
-        while at < line.end:
-            if at[0] == c"(":
-                at += 1
-                while at < line.end and is_blank(at[0]):
-                    at += 1
-                start = at
-                while at < line.end and at[0] != c"(" and at[0] != c")" and not is_blank(at[0]):
-                    at += 1 + (at[0] == c"\\" and at + 1 < line.end)
-                if at == start:
-                    self.reader.reject(b"a node has no label")
-                    return 0
-                if self.heads.size() == MAX_TOKENS:
-                    self.reader.refuse(b"nodes in a sentence", MAX_TOKENS)
-                self.labels.push_back(span(start, at))
-                self.heads.push_back(open)
-                open = self.heads.size() - 1
-            elif at[0] == c")" and open >= 0:
-                open = self.heads[open]
-                at += 1
-            elif is_blank(at[0]) or starts_with(span(at, line.end), BOM):
-                at += 1 if is_blank(at[0]) else 3
-            else:
-                break
-        if at < line.end and at[0] != c")":
-            self.reader.reject(b"text stands outside a label; write a space in one as '\\ '")
-        elif at < line.end or open >= 0:
-            self.reader.reject(b"the parentheses do not match; write one tree a line")
+    cdef bint find_parentheses(self, Span line) except -1 nogil:
+        """Fills `marks`, 64 bytes at a time, if the line is ASCII without blanks or escapes."""
+        cdef const char* limit = self.reader.whole.end
+        cdef size_t at
+        cdef uint64_t found, within
+        cdef int32_t* mark
+        if self.marks.size() <= size(line):
+            self.marks.resize(size(line) + 1)
+        mark = self.marks.data()
+        for at in range(0, size(line), 64):
+            within = ~0ULL >> 64 - min(size(line) - at, <size_t>64)
+            if within & (
+                below_mask(line.start + at, limit, c"!") | byte_mask(line.start + at, limit, c"\\")
+            ):
+                return False
+            found = within & (
+                byte_mask(line.start + at, limit, c"(") | byte_mask(line.start + at, limit, c")")
+            )
+            while found:
+                mark[0] = at + lowest_bit(found)
+                mark += 1
+                found &= found - 1
+        mark[0] = -1
+        return True
+
+    cdef int pack(self, Span* line) except -1 nogil:
+        """Fills `marks` for any line, and drops the blanks beside its parentheses."""
+        cdef Span rest = line[0]
+        cdef int32_t* mark = self.marks.data()
+        cdef bint after_mark = True, after_blank = False
+        cdef size_t length = 0
+        cdef char byte
+        self.packed.resize(size(rest))
+        while size(rest):
+            byte = rest.start[0]
+            if after_mark and starts_with(rest, BOM):
+                rest.start += 3
+                continue
+            rest.start += 1
+            if is_blank(byte):
+                after_blank = not after_mark
+                continue
+            after_mark = (byte == c"(") | (byte == c")")
+            if after_blank and not after_mark:
+                self.reader.reject(b"a label holds a space; write it as '\\ '")
+            after_blank = False
+            mark[0] = length
+            mark += after_mark
+            self.packed[length] = byte
+            length += 1
+            if byte == c"\\" and size(rest):
+                self.packed[length] = rest.start[0]
+                length += 1
+                rest.start += 1
+        mark[0] = -1
+        line[0] = span(self.packed.data(), self.packed.data() + length)
         return 0
 
-    cdef int add_nodes(self) except -1 nogil:
-        cdef size_t node, origin = self.reader.text.size()
+    cdef int link(self, Span line) except -1 nogil:
+        """Finds each node's label and head from `marks`.
+
+        Which parenthesis comes next cannot be predicted, so the loop treats both alike: it writes
+        a node for each, and keeps it only for "(".
+        """
+        cdef const int32_t* mark = self.marks.data()
+        cdef size_t room = min(size(line), <size_t>MAX_TOKENS) + 2
+        cdef node_t count = 0, depth = 0
+        cdef bint opens, misplaced = mark[0] != 0
+        if self.heads.size() < room:
+            self.heads.resize(room)
+            self.labels.resize(room)
+            self.path.resize(room)
+        cdef node_t* heads = self.heads.data()
+        cdef node_t* path = self.path.data()
+        cdef Span* labels = self.labels.data()
+        path[0] = -1
+        while mark[0] >= 0 and depth >= 0 and count <= MAX_TOKENS:
+            opens = line.start[mark[0]] == c"("
+            labels[count] = span(line.start + mark[0] + 1, line.start + max(mark[1], 0))
+            heads[count] = path[depth]
+            path[depth + 1] = count
+            misplaced |= (mark[1] >= 0) & (opens == (mark[1] == mark[0] + 1))
+            count += opens
+            depth += 2 * opens - 1
+            mark += 1
+        self.count = count
+        if count > MAX_TOKENS:
+            self.reader.refuse(b"nodes in a sentence", MAX_TOKENS)
+        if depth:
+            self.reader.reject(b"the parentheses do not match; write one tree a line")
+        elif misplaced or <size_t>(mark - 1)[0] + 1 != size(line):
+            self.reader.reject(b"a node has no label, or text stands outside the parentheses")
+        return 0
+
+    cdef int add_nodes(self, bint is_plain) except -1 nogil:
+        cdef size_t origin = self.reader.text.size()
+        cdef node_t node
         cdef Span label
-        for node in range(self.heads.size()):
+        for node in range(self.count):
             label = self.labels[node]
-            if not is_plain(label):
-                self.unescape(&label)
+            if not is_plain:
+                if find_byte(label, c"\\") < label.end:
+                    self.unescape(&label)
                 self.reader.normalizer.normalize(&label)
+                if not size(label):  # it was an escaped byte order mark
+                    label = self.labels[node]
             self.reader.add_node(label, self.heads[node], True)
             if self.reader.keep_text:
                 if node:
@@ -110,15 +179,10 @@ cdef class SexprReader:
         return 0
 
 
-cdef inline bint is_plain(Span label) noexcept nogil:
-    while label.start < label.end and <uint8_t>label.start[0] < 0x80 and label.start[0] != c"\\":
-        label.start += 1
-    return label.start == label.end
-
-
 def read_sexpr(BlockReader reader not None):
     cdef SexprReader sexpr = SexprReader()
     sexpr.reader = reader
+    reader.expect(5)
     with nogil:
         sexpr.read()
 

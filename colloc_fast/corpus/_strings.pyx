@@ -26,12 +26,12 @@ cdef class StringTable:
     def __len__(self):
         return self.interner.size()
 
-    def add(self, strings, const int32_t[::1] uses):
+    def add(self, strings, const int32_t[::1] uses, out=None):
         """Adds the strings that `uses` points at, and gives `uses` in this table's ids."""
         cdef const uint8_t[::1] data = strings.data
         cdef const offset_t[::1] offsets = strings.offsets
         cdef const char* keys = address(data)
-        result = np.empty(uses.shape[0], np.int32)
+        result = np.empty(uses.shape[0], np.int32) if out is None else out
         cdef int32_t[::1] renumbered = result
         cdef vector[int32_t] order, ids
         cdef size_t used = 0

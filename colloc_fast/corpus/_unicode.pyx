@@ -125,8 +125,8 @@ cdef class Normalizer:
             is_ascii = False
             if code == 0x130 or code == 0x3A3:  # İ becomes two characters; Σ depends on its place
                 with gil:
-                    self.lowered = text.start[:size(text[0])].decode().lower().encode()
-                break
+                    text[0] = self.keep(text.start[:size(text[0])].decode().lower().encode())
+                return self.normalize(text)
             put_character(self.lowered, simple_lower(code))
         text[0] = span_of(self.lowered)
         return 0 if is_ascii else self.normalize(text)

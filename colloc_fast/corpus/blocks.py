@@ -34,7 +34,7 @@ class Part(NamedTuple):
     """A parsed block. Lines count from its start.
 
     Its corpus has a document for each marker met, with an empty name if the marker gives none.
-    Document 0 is the one that was open before the block.
+    Document 0 is the one that was open before the block. Its vocabulary may hold repeats.
     """
 
     file: str

@@ -44,7 +44,8 @@ def write_index(corpus: Corpus, path: PathName) -> None:
         *(zlib.crc32(array.data) for array in arrays),
     )
     with open_output(Path(path)) as stream:
-        for data in (header + _HEADER_CHECK.pack(zlib.crc32(header)), *(a.data for a in arrays)):
+        header += _HEADER_CHECK.pack(zlib.crc32(header))
+        for data in [memoryview(header), *(array.data for array in arrays)]:
             stream.write(bytes(-stream.write(data) % ALIGNMENT))
 
 

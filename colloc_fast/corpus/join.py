@@ -17,17 +17,26 @@ Number = TypeVar("Number", bound=np.integer[Any])
 
 
 class _Column(Generic[Number]):
-    """A growing array. A large bytearray grows by remapping pages, so nothing is held twice."""
+    """A growing array. Room not yet written takes no memory, and NumPy asks for huge pages."""
 
     def __init__(self, dtype: type[Number]) -> None:
-        self._dtype = dtype
-        self._bytes = bytearray()
+        self._room = np.empty(0, dtype)
+        self._size = 0
+
+    def grow(self, count: int) -> NDArray[Number]:
+        """The new items, to be filled in."""
+        written = self.array()
+        self._size += count
+        if self._size > len(self._room):
+            self._room = np.empty(min(32 * self._size, 2 * self._size + (1 << 23)), written.dtype)
+            self._room[: len(written)] = written
+        return self._room[len(written) : self._size]
 
     def extend(self, values: NDArray[Number]) -> None:
-        self._bytes += np.ascontiguousarray(values, self._dtype).data
+        self.grow(len(values))[:] = values
 
     def array(self) -> NDArray[Number]:
-        return np.frombuffer(self._bytes, self._dtype)
+        return self._room[: self._size]
 
 
 class _Offsets(_Column[np.int64]):
@@ -78,7 +87,7 @@ class Joiner:
         if self._seen is not None:
             corpus = self._without_duplicates(corpus, self._seen)
         self._reading = _sum(self._reading, corpus.reading)
-        self._labels.extend(self._vocabulary.add(corpus.vocabulary, corpus.labels))
+        self._vocabulary.add(corpus.vocabulary, corpus.labels, self._labels.grow(corpus.node_count))
         self._heads.extend(corpus.heads)
         self._is_content.extend(corpus.is_content)
         self._sentence_start.extend(corpus.sentence_start)

@@ -32,17 +32,26 @@ cdef extern from *:
     #endif
     }
 
-    /* Bit i is set where at[i] is `byte`, for 64 bytes or up to `end`. */
-    static inline uint64_t byte_mask(const char* at, const char* end, char byte) {
-        const int8_t wanted = byte;
-        const ptrdiff_t size = end - at;
-        uint64_t mask = 0;
-        if (size >= 64)
-            return bits_of(load16(at) == wanted) | bits_of(load16(at + 16) == wanted) << 16
-                | bits_of(load16(at + 32) == wanted) << 32
-                | bits_of(load16(at + 48) == wanted) << 48;
-        for (ptrdiff_t i = 0; i < size; i++) mask |= (uint64_t)(at[i] == byte) << i;
-        return mask;
+    /* Bit i is set where at[i] passes the test, for 64 bytes or up to `end`. */
+    template <typename Test>
+    static inline uint64_t mask_of(const char* at, const char* end, Test test) {
+        char last[64];
+        uint64_t within = ~0ULL;
+        if (__builtin_expect(end - at < 64, 0)) {
+            within = (1ULL << (end - at)) - 1;
+            at = (const char*)memcpy(memset(last, 0, 64), at, end - at);
+        }
+        return within & (bits_of(test(load16(at))) | bits_of(test(load16(at + 16))) << 16
+            | bits_of(test(load16(at + 32))) << 32 | bits_of(test(load16(at + 48))) << 48);
+    }
+
+    static inline uint64_t byte_mask(const char* at, const char* end, int8_t byte) {
+        return mask_of(at, end, [=](bytes16 bytes) { return bytes == byte; });
+    }
+
+    /* Bytes outside ASCII count as below any in it. */
+    static inline uint64_t below_mask(const char* at, const char* end, int8_t byte) {
+        return mask_of(at, end, [=](bytes16 bytes) { return bytes < byte; });
     }
 
     /* Marks each of 16 bytes that cannot follow the three before it in UTF-8. Flipping the top
@@ -72,6 +81,7 @@ cdef extern from *:
     }
     """
     uint64_t byte_mask(const char* at, const char* end, char byte) noexcept nogil
+    uint64_t below_mask(const char* at, const char* end, char byte) noexcept nogil
     bint is_utf8(const char* data, size_t size) noexcept nogil
     int lowest_bit "__builtin_ctzll"(uint64_t mask) noexcept nogil
     const char* BOM '"\\uFEFF"'

@@ -98,7 +98,7 @@ def test_a_long_ascii_opening_does_not_decide(read):
     [
         (ENGLISH.encode() * 2000 + ENGLISH.encode("cp1252"), "input:2001: "),
         (ENGLISH.encode("cp1252") * 2000 + ENGLISH.encode(), "input:2001: "),
-        (ENGLISH.encode() + ENGLISH.encode("cp1252"), "--encoding"),
+        (ENGLISH.encode() + ENGLISH.encode("cp1252"), "input:2: "),
         (JAPANESE.encode()[:-2], "input:2: "),
         ("Съешь ещё этих мягких булок, да выпей чаю.".encode("cp1251"), "--encoding"),
         (JAPANESE.encode("iso2022_jp"), "--encoding"),
