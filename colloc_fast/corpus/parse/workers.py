@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -31,10 +32,14 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     # Unlike the standard pool, loky's can kill its workers, and does not rerun the user's script.
     from loky import ProcessPoolExecutor
 
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
     pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
-        _start_workers(pool)
-        yield pool
+        with warnings.catch_warnings():
+            # spaCy's vocabulary grows without end, so it is welcome that loky renews a worker.
+            warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", UserWarning)
+            yield pool
     except BrokenExecutor:
         raise CollocError(
             "a parser process was killed, perhaps for lack of memory; "
@@ -42,18 +47,6 @@ def process_pool(jobs: int) -> Iterator[Executor]:
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _start_workers(pool: Executor) -> None:
-    """Workers inherit a blocked Ctrl-C, which would else print a traceback while they start."""
-    if sys.platform == "win32":
-        return
-    resource_tracker.ensure_running()  # starting it later would lift the block
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        pool.submit(int)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _serve(parent: int) -> None:
@@ -72,9 +65,20 @@ def map_in_order(
     """Each item with its result. Only `ahead` more are handed out, so memory stays bounded."""
     running: deque[tuple[Item, Future[Result]]] = deque()
     for item in items:
-        running.append((item, executor.submit(function, item)))
+        running.append((item, _submit(executor, function, item)))
         if len(running) > ahead:
             oldest, future = running.popleft()
             yield oldest, future.result()
     for item, future in running:
         yield item, future.result()
+
+
+def _submit(executor: Executor, function: Callable[[Item], Result], item: Item) -> Future[Result]:
+    """Workers that this starts inherit a blocked Ctrl-C, and so print no traceback as they load."""
+    if sys.platform == "win32":
+        return executor.submit(function, item)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return executor.submit(function, item)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
