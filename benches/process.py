@@ -8,6 +8,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+# An installed package has its bytecode, so a checkout is allowed to keep it too.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -29,6 +32,7 @@ def measure(command, stdin=os.devnull, stdout=os.devnull):
             stdout=sink,
             stderr=subprocess.PIPE,
             cwd=folder,
+            env=ENVIRONMENT,
             text=True,
         )
         seconds = time.perf_counter() - start

@@ -61,3 +61,17 @@ cdef inline int child_count(const Node* nodes, node_t node) noexcept nogil:
     while nodes[stop].parent == node:
         stop += 1
     return stop - nodes[node].first_child
+
+
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void* address)
+
+
+cdef inline Occurrence read_ahead(
+    const Node* nodes, const vector[Occurrence]& entries, size_t at
+) noexcept nogil:
+    """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile."""
+    if at + 12 < entries.size():
+        prefetch(nodes + entries[at + 12].node)
+        prefetch(nodes + entries[at + 12].node + 2)  # where its children usually are
+    return entries[at]

@@ -6,7 +6,7 @@ of that path. There it occurs in as many ways as its left siblings together have
 
 cimport cython
 
-from colloc_fast.mining._forest cimport Node, Occurrence
+from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead
 from colloc_fast.mining._miner cimport Miner
 from colloc_fast.mining.counts cimport add_product
 from colloc_fast.types cimport count_t, node_t
@@ -29,7 +29,9 @@ cdef class Freqt(Miner):
     cdef int offer_children(self) except -1 nogil:
         cdef Occurrence entry
         cdef node_t child
-        for entry in self.current:
+        cdef size_t at
+        for at in range(self.current.size()):
+            entry = read_ahead(self.nodes, self.current, at)
             child = self.nodes[entry.node].first_child
             while self.nodes[child].parent == entry.node:
                 self.candidates.push_back(Occurrence(child, entry.top, entry.weight))

@@ -41,14 +41,13 @@ cdef class Matcher:
     cdef bint ordered
     cdef const Pattern* pattern
     cdef Shape shape
-    cdef vector[Group] groups
-    cdef int group_of[CAPACITY]
+    cdef Group groups[CAPACITY]  # by first place; made on demand, as few patterns need any
     cdef vector[uint32_t] masks
-    cdef vector[Shares] shares  # by depth, so that recursion never overwrites its caller's
-    cdef count_t steps          # a measure of the work done
+    cdef vector[Shares] shares   # by depth, so that recursion never overwrites its caller's
+    cdef count_t steps           # a measure of the work done
 
-    cdef int prepare(self, const Pattern* pattern) except -1 nogil
-    cdef int add_group(self, int first) except -1 nogil
+    cdef void prepare(self, const Pattern* pattern) noexcept nogil
+    cdef int make_group(self, int first) except -1 nogil
     cdef int list_tops(
         self, const vector[Occurrence]& leaves, vector[Occurrence]& tops
     ) except -1 nogil
@@ -58,5 +57,7 @@ cdef class Matcher:
     cdef Shares* count_sequence(self, int place, node_t node) except NULL nogil
     cdef Shares* share_sequence(self, int place, node_t node) except NULL nogil
 
-    cdef inline const Group* group(self, int place) noexcept nogil:
-        return &self.groups[self.group_of[place]]
+    cdef inline const Group* group(self, int first) except NULL nogil:
+        if self.groups[first].members == 0:
+            self.make_group(first)
+        return &self.groups[first]

@@ -44,28 +44,19 @@ cdef class Matcher:
         self.forest, self.nodes, self.ordered = forest, forest.nodes, forest.ordered
         self.shares.resize(CAPACITY)
 
-    cdef int prepare(self, const Pattern* pattern) except -1 nogil:
+    cdef void prepare(self, const Pattern* pattern) noexcept nogil:
         """Take up a pattern, which must stay unchanged for as long as it is matched."""
-        cdef int place, left
+        cdef int place
         self.pattern = pattern
         describe(pattern, self.ordered, &self.shape)
-        if self.ordered:
-            return 0
-        self.groups.clear()
         self.masks.clear()
-        for place in range(1, pattern.size):
-            left = self.shape.left[place]
-            if left >= 0 and pattern.items[left].label == pattern.items[place].label:
-                self.group_of[place] = self.group_of[left]
-            else:
-                self.group_of[place] = self.groups.size()
-                self.add_group(place)
-        return 0
+        for place in range(pattern.size):
+            self.groups[place].members = 0
 
-    cdef int add_group(self, int first) except -1 nogil:
-        cdef Group group
+    cdef int make_group(self, int first) except -1 nogil:
+        cdef Group* group = &self.groups[first]
         cdef int place = first, twins, state
-        group.first, group.members, group.kinds, group.states = first, 0, 0, 1
+        group.first, group.kinds, group.states = first, 0, 1
         group.masks = self.masks.size()
         self.masks.push_back(0)
         while (
@@ -83,7 +74,6 @@ cdef class Matcher:
             group.states *= twins + 1
             place += twins * (self.shape.stop[place] - place)
         group.stop = place
-        self.groups.push_back(group)
         return 0
 
     cdef int list_tops(
@@ -111,6 +101,7 @@ cdef class Matcher:
         cdef node_t child = self.nodes[node].first_child
         cdef int member = place + 1, n
         cdef count_t ways = 1
+        cdef const Group* group
         cdef label_t label
         while member < self.shape.stop[place] and ways:
             label = self.pattern.items[member].label
@@ -119,19 +110,20 @@ cdef class Matcher:
             if self.nodes[child].parent != node or self.nodes[child].label != label:
                 return 0
             n = run_length(self.nodes, child)
-            if n < self.group(member).members:
+            group = self.group(member)
+            if n < group.members:
                 return 0
             if n == 1:
                 ways = times(ways, self.count_at(member, child))
             else:
-                ways = times(ways, self.count_group(self.group(member), child, n).total)
-            member = self.group(member).stop
+                ways = times(ways, self.count_group(group, child, n).total)
+            member = group.stop
         return ways
 
     cdef Shares* count_group(self, const Group* group, node_t first, int n) except NULL nogil:
         """Find `total` for the n children from `first`. `matched` is left with ways(j, i)."""
         cdef Shares* shares = &self.shares[self.pattern.items[group.first].depth]
-        cdef const uint32_t* masks = &self.masks[group.masks]
+        cdef const uint32_t* masks
         cdef int child, kind, state
         cdef uint32_t fits, kinds
         reserve(shares.matched, <size_t>group.kinds * n)
@@ -146,6 +138,7 @@ cdef class Matcher:
                 ways[kind * n + child] = self.count_at(group.place[kind], first + child)
                 fits |= (ways[kind * n + child] != 0) << kind
             shares.fits.push_back(fits)
+            masks = &self.masks[group.masks]  # count_at may have moved them
             for state in range(group.states - 1 if fits else 0, 0, -1):
                 kinds = masks[state] & fits
                 while kinds:

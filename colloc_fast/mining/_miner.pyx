@@ -122,6 +122,8 @@ cdef class Miner:
         if branch.size == 1:  # larger ones were tested when they were made
             for at in range(self.current.size()):
                 support += self.nodes[self.current[at].node].copies
+                if support >= self.buckets.min_count:
+                    break
             if support < self.buckets.min_count or not self.is_wanted(1, branch.item):
                 return 0
         pattern.size = branch.size

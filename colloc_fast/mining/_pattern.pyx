@@ -74,20 +74,25 @@ cdef int settle(Pattern* pattern, int place) noexcept nogil:
 
 
 cdef void describe(const Pattern* pattern, bint ordered, Shape* shape) noexcept nogil:
-    cdef int place, parent
+    cdef int path[CAPACITY]
+    cdef int place, parent, left, last
+    cdef bint has_like_siblings = False
     for place in range(pattern.size):
-        parent = last_at_most(pattern, place, pattern.items[place].depth - 1) if place else -1
-        shape.parent[place] = parent
-        shape.left[place] = shape.last_child[parent] if place else -1
-        shape.last_child[place] = -1
-        shape.degree[place] = 0
-        shape.stop[place] = subtree_stop(pattern, place)
-        shape.twins[place] = shape.orbit[place] = 1
-        shape.first[place] = place
+        path[pattern.items[place].depth] = place
+        parent = path[pattern.items[place].depth - 1] if place else -1
+        left = shape.last_child[parent] if place else -1
+        shape.parent[place], shape.left[place] = parent, left
+        shape.last_child[place], shape.degree[place] = -1, 0
+        shape.twins[place], shape.orbit[place], shape.first[place] = 1, 1, place
         if place:
             shape.last_child[parent] = place
             shape.degree[parent] += 1
-    if not ordered:
+        if left >= 0 and pattern.items[left].label == pattern.items[place].label:
+            has_like_siblings = True
+    for place in range(pattern.size - 1, -1, -1):
+        last = shape.last_child[place]
+        shape.stop[place] = shape.stop[last] if last >= 0 else place + 1
+    if has_like_siblings and not ordered:
         find_twins(pattern, shape)
 
 

@@ -8,7 +8,7 @@ followed, and it stands for all. Cost: O(tops * size) where no siblings share a 
 cimport cython
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Node, Occurrence, child_count, run_length
+from colloc_fast.mining._forest cimport Node, Occurrence, child_count, read_ahead, run_length
 from colloc_fast.mining._matcher cimport Group, Matcher, Shares
 from colloc_fast.mining._pattern cimport CAPACITY, Shape, slot_before, slot_count
 from colloc_fast.mining.counts cimport narrow
@@ -39,7 +39,7 @@ cdef class Places:
     cdef int match(
         self, Matcher matcher, const vector[Occurrence]& leaves, bint keep_spare
     ) except -1 nogil:
-        cdef Occurrence top
+        cdef size_t top
         cdef int at
         self.keeps_spare = keep_spare
         for at in range(matcher.pattern.size):
@@ -47,8 +47,8 @@ cdef class Places:
         for at in range(slot_count(matcher.pattern.size, matcher.ordered)):
             self.spare[at].clear()
         matcher.list_tops(leaves, self.tops)
-        for top in self.tops:
-            self.spread(matcher, 0, top)
+        for top in range(self.tops.size()):
+            self.spread(matcher, 0, read_ahead(matcher.nodes, self.tops, top))
         return 0
 
     cdef count_t star_count(self, Matcher matcher, int slot) except? -1 nogil:

@@ -8,7 +8,7 @@ siblings can match a child only in the ways that leave that child spare.
 
 cimport cython
 
-from colloc_fast.mining._forest cimport Node, Occurrence, run_length
+from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead, run_length
 from colloc_fast.mining._matcher cimport Group, Shares
 from colloc_fast.mining._miner cimport Miner
 from colloc_fast.mining._pattern cimport Item, Pattern, Shape, is_heavier
@@ -31,6 +31,16 @@ cdef Item heaviest_extension(const Pattern* pattern, const Shape* shape) noexcep
     return bound
 
 
+cdef int last_group(const Pattern* pattern, const Shape* shape, int place) noexcept nogil:
+    """The first of this place's children with the last one's label, or -1."""
+    cdef int first = shape.last_child[place]
+    while first >= 0 and shape.left[first] >= 0:
+        if pattern.items[shape.left[first]].label != pattern.items[first].label:
+            break
+        first = shape.left[first]
+    return first
+
+
 @cython.final
 cdef class Unot(Miner):
     cdef int extend(self) except -1 nogil:
@@ -50,21 +60,23 @@ cdef class Unot(Miner):
 
     cdef int offer_children(self, int place, label_t least) except -1 nogil:
         cdef const Node* nodes = self.nodes
-        cdef int last = self.matcher.shape.last_child[place], n
-        cdef label_t taken = self.matcher.pattern.items[last].label if last >= 0 else -1
+        cdef int like = last_group(self.matcher.pattern, &self.matcher.shape, place), n
+        cdef label_t taken = self.matcher.pattern.items[like].label if like >= 0 else -1
         cdef Occurrence entry
         cdef node_t child
+        cdef size_t at
         least = max(least, taken)
-        for entry in self.current:
+        for at in range(self.current.size()):
+            entry = read_ahead(nodes, self.current, at)
             child = nodes[entry.node].first_child
             while nodes[child].parent == entry.node:
                 n = 1
                 if nodes[child].label >= least:
-                    if nodes[child].label == taken:
-                        n = run_length(nodes, child)
-                        self.offer_spare(self.matcher.group(last), entry, child, n)
-                    else:
+                    if nodes[child].label != taken:
                         self.candidates.push_back(Occurrence(child, entry.top, entry.weight))
+                    elif nodes[child].ambiguity == 1:
+                        n = run_length(nodes, child)
+                        self.offer_spare(self.matcher.group(like), entry, child, n)
                 child += n
         return 0
 

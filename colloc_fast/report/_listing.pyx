@@ -5,10 +5,11 @@ Labels are escaped once, so a row costs a few copies: O(its length).
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.escape cimport append_escaped
-from colloc_fast.mining._forest cimport Occurrence
+from colloc_fast.mining._forest cimport Occurrence, read_ahead
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport STAR, Pattern, PatternSet, attach, slot_count
@@ -60,18 +61,21 @@ cdef class Printer:
         return out.data()[:out.size() - 1].decode().split("\n") if out.size() else []
 
     cdef int append_line(self, vector[char]& out, const Pattern* pattern) except -1 nogil:
-        cdef int place, entry, depth
+        cdef const offset_t* starts = self.starts.data() - STAR
+        cdef size_t at = out.size(), length = pattern.size + 1
+        cdef label_t label
+        cdef int place, closed
         for place in range(pattern.size):
-            entry = pattern.items[place].label - STAR
-            out.insert(
-                out.end(),
-                self.openings.begin() + self.starts[entry],
-                self.openings.begin() + self.starts[entry + 1],
-            )
-            depth = pattern.items[place + 1].depth if place + 1 < pattern.size else 0
-            for _ in range(pattern.items[place].depth + 1 - depth):
-                out.push_back(b")")
-        out.push_back(b"\n")
+            length += starts[pattern.items[place].label + 1] - starts[pattern.items[place].label]
+        # Once the openings are copied in, what is left between them is the closing brackets.
+        out.resize(at + length, b")")
+        for place in range(pattern.size):
+            label = pattern.items[place].label
+            length = starts[label + 1] - starts[label]
+            closed = place - pattern.items[place].depth
+            memcpy(&out[at + closed], &self.openings[starts[label]], length)
+            at += length
+        out[out.size() - 1] = b"\n"
         return 0
 
 
@@ -97,9 +101,11 @@ cdef class Listing(Visitor):
 
     cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil:
         cdef wide_t ways = 0
+        cdef Occurrence leaf
         cdef size_t at
         for at in range(leaves.size()):
-            ways += <wide_t>leaves[at].weight * matcher.nodes[leaves[at].node].copies
+            leaf = read_ahead(matcher.nodes, leaves, at)
+            ways += <wide_t>leaf.weight * matcher.nodes[leaf.node].copies
         self.add_row(matcher.pattern, narrow(ways // matcher.shape.orbit[matcher.pattern.size - 1]))
         if self.places is not None and matcher.pattern.size != self.max_size:
             self.places.match(matcher, leaves, False)
