@@ -71,6 +71,9 @@ class Engine(ABC):
         """Tells this service from others in the database. Holds no secret."""
         return f"{self.name} {self.url.copy_with(query=None)}"
 
+    def check_ready(self) -> None:  # noqa: B027 (most engines need nothing)
+        """Raise if something is missing that a search needs and a dry run does not."""
+
     async def search(self, client: Client, phrase: str, place: Parameters) -> Results:
         """A page of the documents that hold the phrase. `place` is empty for the first."""
         try:
@@ -285,9 +288,12 @@ class Brave(Engine):
     def _key(self) -> str:
         return os.environ.get(BRAVE_KEY, "").strip()
 
-    async def _search(self, client: Client, query: str, place: Parameters) -> Results:
+    def check_ready(self) -> None:
         if not re.fullmatch(r"[!-~]+", self._key):
             raise EngineError(f"brave needs a key: set {BRAVE_KEY} to yours, and to nothing else")
+
+    async def _search(self, client: Client, query: str, place: Parameters) -> Results:
+        self.check_ready()
         self._headers["X-Subscription-Token"] = self._key
         offset = int(place.get("offset", 0))
         literal = {"spellcheck": "false", "text_decorations": "false", "result_filter": "web"}

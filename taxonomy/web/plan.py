@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.extraction.lexicon import lemmas, singular
+from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
 from taxonomy.extraction.patterns import MAX_TERM
 from taxonomy.extraction.terms import head, term_key
 from taxonomy.queries import Taxonomy, UnknownWordError
@@ -166,22 +166,27 @@ def _numbers(term: str) -> dict[str, float]:
     words = term.split()
     place = words.index("of", 1) - 1 if "of" in words[1:] else len(words) - 1
     noun = singular(words[place])
-    forms = {words[place]: 0.7, noun: 0.7, plural(noun): 1.0}
+    forms = {words[place]: 0.7, noun: 0.7, **dict.fromkeys(plurals(noun), 1.0)}
     return {" ".join([*words[:place], form, *words[place + 1 :]]): forms[form] for form in forms}
 
 
-def plural(noun: str) -> str:
+def plurals(noun: str) -> list[str]:
+    """The plurals in use (indexes, indices) or, for a word that the lexicon lacks, the regular."""
     lower = noun.lower()
     if not lower[-1].isalpha() or singular(lower) != lower:
-        return noun
+        return [noun]
     if known := _plurals().get(lower):
-        return noun[0] + known[1:]
+        return [noun[0] + form[1:] for form in known]
     if lower.endswith("y") and lower[-2:-1] not in "aeiou":
-        return noun[:-1] + "ies"
-    return noun + ("es" if lower.endswith(("s", "x", "z", "ch", "sh")) else "s")
+        return [noun[:-1] + "ies"]
+    return [noun + ("es" if lower.endswith(("s", "x", "z", "ch", "sh")) else "s")]
 
 
 @cache
-def _plurals() -> dict[str, str]:
+def _plurals() -> dict[str, list[str]]:
     """The extractor's own lemmas turned round, so that it reads each plural back as its noun."""
-    return {singular(form): form for form in lemmas("noun") if singular(form) != form}
+    forms: dict[str, list[str]] = {}
+    for form in sorted(lemmas("noun").keys() & penn_tags().keys()):
+        if singular(form) != form:
+            forms.setdefault(singular(form), []).append(form)
+    return forms

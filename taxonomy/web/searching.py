@@ -21,11 +21,12 @@ from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.common.inputs import PathName
 from taxonomy.extraction import extract
 from taxonomy.extraction.tagging import load_tagger
-from taxonomy.sources.records import Record, parse
+from taxonomy.sources.records import Record
 from taxonomy.store import Store
 from taxonomy.web.client import BudgetSpent, Client, Failure
 from taxonomy.web.engines import Engine, EngineError, Parameters, Results
 from taxonomy.web.fetcher import PRIVATE, Fetcher
+from taxonomy.web.parser import Parser
 from taxonomy.web.plan import Query, Side, plan, seed_words
 from taxonomy.web.settings import Settings
 
@@ -57,6 +58,7 @@ def search(
     settings = settings or Settings()
     seeds = seed_words([words] if isinstance(words, str) else words)
     client = Client(contact, settings)
+    engine.check_ready()
     load_tagger(settings.spacy_model)
     with Store(database, create=True) as store, start_blocking_portal() as portal:
         run = _Run(engine, client, store, portal, settings, progress)
@@ -68,7 +70,7 @@ def search(
                 f"{error}\nWhat was gathered is in {database} ({kept}); the same command goes on."
             ) from None
         finally:
-            portal.call(engine.aclose)
+            run.close()
     return run.report
 
 
@@ -124,6 +126,7 @@ class _Run:
         self._engine = engine
         self._client = client
         self._fetcher = Fetcher(client, allow_private=settings.allow_private)
+        self._parser = Parser(settings.limits.seconds)
         self._store = store
         self._portal = portal
         self._settings = settings
@@ -145,10 +148,17 @@ class _Run:
             if not taken or (self._reads_nothing and self._postponed >= FIRST_ROUND):
                 break
             steps += taken
+        self._show()
         if self._error:
             raise self._error
         if self._reads_nothing:
             raise CollocError(_nothing_read(self.report.skipped))
+
+    def close(self) -> None:
+        for page in self._fetching:
+            page.cancel()
+        self._parser.close()
+        self._portal.call(self._engine.aclose)
 
     @property
     def _is_stopped(self) -> bool:
@@ -235,7 +245,9 @@ class _Run:
 
     def _save(self, url: str, page: Future[Record]) -> None:
         try:
-            document = parse(page.result())
+            document = self._parser.parse(page.result())
+        except TimeoutError:
+            self._skip(url, Failure("too slow to parse"))
         except InputError:
             self._skip(url, Failure("not readable as text", lasting=True))
         except Failure as failure:

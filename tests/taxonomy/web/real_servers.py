@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
@@ -23,6 +24,12 @@ PHP = [
     "-ddisable_functions=curl_exec,curl_multi_exec,fsockopen,pfsockopen,stream_socket_client,"
     "socket_connect,socket_sendto,gethostbyname,gethostbynamel,gethostbyaddr,dns_get_record",
 ]
+
+
+def has_mediawiki():
+    if not (MEDIAWIKI.is_dir() and shutil.which("php")):
+        return False
+    return "pdo_sqlite" in subprocess.run(["php", "-m"], capture_output=True, text=True).stdout
 
 
 def _free_port():
