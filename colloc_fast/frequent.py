@@ -42,7 +42,7 @@ def pattern_blocks(
 ) -> Iterator[tuple[bytes, int]]:
     """The same as blocks of TSV rows, each with its number of rows."""
     jobs = job_count(jobs)
-    alphabet, forest = prune(corpus, settings, jobs)
+    alphabet, forest = prune(corpus, settings, jobs, keep="contexts" if wildcard else None)
     printer = Printer(alphabet)
     return search(
         forest,

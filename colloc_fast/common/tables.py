@@ -56,7 +56,15 @@ def _rounded(row: Sequence[Cell]) -> list[Cell]:
 
 def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     stream.write(tsv_line(columns))
-    stream.writelines(map(tsv_line, rows))
+    template = ""
+    for row in rows:
+        # A column keeps its type, and few rows need escapes, so one template writes most.
+        template = template or "\t".join(
+            f"{{:z.{DECIMALS}f}}" if isinstance(cell, float) else "{}" for cell in row
+        )
+        line = template.format(*row)
+        is_plain = line.count("\t") < len(row) and "\n" not in line and "\r" not in line
+        stream.write(f"{line}\n".encode() if is_plain else tsv_line(row))
 
 
 def _write_jsonl(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:

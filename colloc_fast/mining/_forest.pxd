@@ -9,12 +9,16 @@ cdef struct Node:
     label_t label
     node_t parent       # -1 for the top of a fragment
     node_t first_child  # the children follow it for as long as their parent is this node
-    int32_t ambiguity   # the fewest steps up to an ancestor with a like path of labels down
     uint32_t copies     # the corpus nodes that it stands for
-    # Summed over the copies, in the corpus, where no edge is cut.
+
+
+cdef struct Context:
+    # Summed over a node's copies, in the corpus, where no edge is cut.
     uint32_t attached   # those that have a parent
     uint32_t children
     uint32_t left_siblings
+    # The fewest steps up to an ancestor from which the same labels lead down to another node.
+    int32_t ambiguity
 
 
 cdef struct Origin:
@@ -39,11 +43,13 @@ cdef struct Plot:
 cdef class Forest:
     cdef readonly bint ordered
     cdef readonly label_t label_count
-    cdef object node_memory, origin_memory
+    cdef list memory
     cdef Node* nodes
-    cdef Origin* origins
+    cdef Context* contexts  # or NULL
+    cdef Origin* origins    # or NULL
     cdef vector[Plot] plots
 
+    cdef void* allocate(self, size_t size) except NULL
     cdef int index_labels(self, Plot* plot, node_t first, node_t stop) except -1 nogil
     cdef int list_label(self, label_t label, vector[Occurrence]& found) except -1 nogil
 
@@ -73,5 +79,5 @@ cdef inline Occurrence read_ahead(
     """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile."""
     if at + 12 < entries.size():
         prefetch(nodes + entries[at + 12].node)
-        prefetch(nodes + entries[at + 12].node + 2)  # where its children usually are
+        prefetch(nodes + entries[at + 12].node + 3)  # where its children usually are
     return entries[at]

@@ -1,10 +1,7 @@
-from typing import final
+from typing import Literal, final
 
 import numpy as np
 from numpy.typing import NDArray
-
-from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining._sieve import Sieve
 
 @final
 class Forest:
@@ -15,19 +12,10 @@ class Forest:
         plot_count: int,
         *,
         ordered: bool,
-        keep_origins: bool,
+        keep: Literal["contexts", "origins"] | None,
     ) -> None: ...
     @property
     def ordered(self) -> bool: ...
     @property
     def label_count(self) -> int: ...
-    def plant(
-        self,
-        corpus: Corpus,
-        ranks: NDArray[np.int32],
-        edges: Sieve,
-        plot: int,
-        first: int,
-        stop: int,
-    ) -> None: ...
     def label_sizes(self) -> NDArray[np.int64]: ...

@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence, Origin, child_count
+from colloc_fast.mining._forest cimport Forest, Occurrence, Origin, child_count
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport CAPACITY, PatternSet, Shape
@@ -104,23 +104,17 @@ cdef class Locator(Visitor):
         if self.tries > MAX_TRIES:
             refuse_sentence(self.origins[parent].sentence)
         for child in range(first, stop):
-            if self.fits(matcher, place, child):
-                self.image[place] = child
-                self.fill(matcher, place + 1)
+            if matcher.nodes[child].label == matcher.pattern.items[place].label:
+                if self.is_free(shape, place, child) and matcher.count_at(place, child):
+                    self.image[place] = child
+                    self.fill(matcher, place + 1)
         return 0
 
-    cdef int fits(self, Matcher matcher, int place, node_t child) except -1 nogil:
-        cdef const Node* node = &matcher.nodes[child]
-        cdef int left = matcher.shape.left[place]
-        if node.label != matcher.pattern.items[place].label:
-            return False
-        if node.ambiguity > 1:  # the only choice, and the pattern is known to occur
-            return True
-        while left >= 0:
-            if self.image[left] == child:
-                return False
-            left = matcher.shape.left[left]
-        return matcher.count_at(place, child) > 0
+    cdef inline bint is_free(self, const Shape* shape, int place, node_t child) noexcept nogil:
+        cdef int left = shape.left[place]
+        while left >= 0 and self.image[left] != child:
+            left = shape.left[left]
+        return left < 0
 
 
 cdef inline bint must_follow(Matcher matcher, int later, int earlier) noexcept nogil:

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence
+from colloc_fast.mining._forest cimport Context, Forest, Node, Occurrence
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, Shape
 from colloc_fast.types cimport count_t, node_t
 
@@ -38,6 +38,7 @@ cdef struct Shares:
 cdef class Matcher:
     cdef Forest forest
     cdef const Node* nodes
+    cdef const Context* contexts
     cdef bint ordered
     cdef const Pattern* pattern
     cdef Shape shape

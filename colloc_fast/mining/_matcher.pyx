@@ -41,7 +41,8 @@ cdef inline int reserve(vector[count_t]& cells, size_t size) except -1 nogil:
 @cython.final
 cdef class Matcher:
     def __init__(self, Forest forest not None):
-        self.forest, self.nodes, self.ordered = forest, forest.nodes, forest.ordered
+        self.forest, self.ordered = forest, forest.ordered
+        self.nodes, self.contexts = forest.nodes, forest.contexts
         self.shares.resize(CAPACITY)
 
     cdef void prepare(self, const Pattern* pattern) noexcept nogil:

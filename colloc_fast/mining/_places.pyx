@@ -8,11 +8,17 @@ followed, and it stands for all. Cost: O(tops * size) where no siblings share a 
 cimport cython
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Node, Occurrence, child_count, read_ahead, run_length
+from colloc_fast.mining._forest cimport (
+    Context, Node, Occurrence, child_count, prefetch, read_ahead, run_length
+)
 from colloc_fast.mining._matcher cimport Group, Matcher, Shares
 from colloc_fast.mining._pattern cimport CAPACITY, Shape, slot_before, slot_count
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, node_t, wide_t
+
+
+cdef int refuse_forest() except -1 with gil:
+    raise ValueError("the forest must keep contexts")
 
 
 cdef inline int slot_at(Matcher matcher, int place, int member) noexcept nogil:
@@ -22,10 +28,10 @@ cdef inline int slot_at(Matcher matcher, int place, int member) noexcept nogil:
     return place
 
 
-cdef inline bint has_like_children(const Node* nodes, node_t node) noexcept nogil:
-    cdef node_t child = nodes[node].first_child
-    while nodes[child].parent == node:
-        if nodes[child].ambiguity == 1:
+cdef inline bint has_like_children(Matcher matcher, node_t node) noexcept nogil:
+    cdef node_t child = matcher.nodes[node].first_child
+    while matcher.nodes[child].parent == node:
+        if matcher.contexts[child].ambiguity == 1:
             return True
         child += 1
     return False
@@ -41,6 +47,8 @@ cdef class Places:
     ) except -1 nogil:
         cdef size_t top
         cdef int at
+        if matcher.contexts == NULL:
+            refuse_forest()
         self.keeps_spare = keep_spare
         for at in range(matcher.pattern.size):
             self.sums[at] = Sums(0, 0, 0, 0)
@@ -48,6 +56,7 @@ cdef class Places:
             self.spare[at].clear()
         matcher.list_tops(leaves, self.tops)
         for top in range(self.tops.size()):
+            prefetch(matcher.contexts + self.tops[min(top + 12, self.tops.size() - 1)].node)
             self.spread(matcher, 0, read_ahead(matcher.nodes, self.tops, top))
         return 0
 
@@ -70,14 +79,15 @@ cdef class Places:
 
     cdef int spread(self, Matcher matcher, int place, Occurrence entry) except -1 nogil:
         cdef const Node* nodes = matcher.nodes
+        cdef const Context* context = &matcher.contexts[entry.node]
         cdef Sums* sums = &self.sums[place]
         cdef int member = place + 1, stop = matcher.shape.stop[place], n
         cdef node_t child = nodes[entry.node].first_child
         sums.copies += <wide_t>entry.weight * nodes[entry.node].copies
-        sums.attached += <wide_t>entry.weight * nodes[entry.node].attached
-        sums.children += <wide_t>entry.weight * nodes[entry.node].children
-        sums.left_siblings += <wide_t>entry.weight * nodes[entry.node].left_siblings
-        if matcher.ordered and member < stop and has_like_children(nodes, entry.node):
+        sums.attached += <wide_t>entry.weight * context.attached
+        sums.children += <wide_t>entry.weight * context.children
+        sums.left_siblings += <wide_t>entry.weight * context.left_siblings
+        if matcher.ordered and member < stop and has_like_children(matcher, entry.node):
             return self.spread_sequence(matcher, place, entry)
         while nodes[child].parent == entry.node and (member < stop or self.keeps_spare):
             n = 1
@@ -86,7 +96,7 @@ cdef class Places:
                     self.spare[slot_at(matcher, place, member)].push_back(
                         Occurrence(child, entry.top, entry.weight)
                     )
-            elif nodes[child].ambiguity > 1:
+            elif matcher.contexts[child].ambiguity > 1:
                 self.spread(matcher, member, Occurrence(child, entry.top, entry.weight))
                 member = matcher.shape.stop[member]
             else:

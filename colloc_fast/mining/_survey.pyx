@@ -140,17 +140,18 @@ cdef class Survey(Visitor):
         self, Matcher matcher, int slot, size_t number, wide_t ways
     ) noexcept nogil:
         """Whether every occurrence has one, unambiguous, spare node from this bucket."""
-        cdef const Node* node
+        cdef node_t top
         cdef size_t at
         if slot == ABOVE:
             # Tops that share a parent are one top of the larger pattern, which could then be rare.
             for at in range(self.places.tops.size()):
-                node = &matcher.nodes[self.places.tops[at].node]
-                if node.ambiguity == 1 and node.copies < self.buckets.min_count:
-                    return False
+                top = self.places.tops[at].node
+                if matcher.contexts[top].ambiguity == 1:
+                    if matcher.nodes[top].copies < self.buckets.min_count:
+                        return False
             return ways == self.record.count
         cdef int steps = 1 if matcher.ordered else matcher.pattern.items[slot].depth + 1
         for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-            if matcher.nodes[self.dealt[at].node].ambiguity <= steps:
+            if matcher.contexts[self.dealt[at].node].ambiguity <= steps:
                 return False
         return ways == self.places.sums[0 if matcher.ordered else slot].copies

@@ -74,9 +74,10 @@ cdef class Unot(Miner):
                 if nodes[child].label >= least:
                     if nodes[child].label != taken:
                         self.candidates.push_back(Occurrence(child, entry.top, entry.weight))
-                    elif nodes[child].ambiguity == 1:
+                    else:
                         n = run_length(nodes, child)
-                        self.offer_spare(self.matcher.group(like), entry, child, n)
+                        if n > 1:
+                            self.offer_spare(self.matcher.group(like), entry, child, n)
                 child += n
         return 0
 

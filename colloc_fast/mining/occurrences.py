@@ -43,7 +43,7 @@ def locate(
     """Batches that hold, once, each of these patterns that occurs. None may be a single node."""
     edges = Sieve(CELLS_PER_EDGE * len(patterns.items()), 1)
     edges.admit(patterns)
-    forest = plant(corpus, alphabet, edges, jobs, ordered=ordered, keep_origins=True)
+    forest = plant(corpus, alphabet, edges, jobs, ordered=ordered, keep="origins")
     batches = search(
         forest,
         lambda: Locator(forest, patterns),

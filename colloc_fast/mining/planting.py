@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,13 @@ from numpy.typing import NDArray
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._forest import Forest
+from colloc_fast.mining._planter import plant_plot
 from colloc_fast.mining._sieve import Sieve
 from colloc_fast.mining.settings import Settings
 
-# Larger plots merge more copies; smaller ones keep their hash table in the cache.
+Keep = Literal["contexts", "origins"] | None
+
+# A plot is one task, so it is small enough for Ctrl-C to wait for.
 PLOT_NODES = 2_500_000
 
 
@@ -34,11 +38,13 @@ class Alphabet:
         return len(self.labels)
 
 
-def prune(corpus: Corpus, settings: Settings, jobs: int) -> tuple[Alphabet, Forest]:
+def prune(
+    corpus: Corpus, settings: Settings, jobs: int, keep: Keep = "contexts"
+) -> tuple[Alphabet, Forest]:
     """What is left to search when the labels and edges that cannot be frequent are gone."""
     alphabet = find_alphabet(corpus, settings.min_count, jobs)
     edges = sift_edges(corpus, alphabet, settings.min_count, jobs)
-    return alphabet, plant(corpus, alphabet, edges, jobs, ordered=settings.ordered)
+    return alphabet, plant(corpus, alphabet, edges, jobs, ordered=settings.ordered, keep=keep)
 
 
 def find_alphabet(corpus: Corpus, min_count: int, jobs: int) -> Alphabet:
@@ -65,16 +71,12 @@ def plant(
     jobs: int,
     *,
     ordered: bool,
-    keep_origins: bool = False,
+    keep: Keep,
 ) -> Forest:
     forest = Forest(
-        corpus.node_count,
-        len(alphabet),
-        len(_plots(corpus, jobs)),
-        ordered=ordered,
-        keep_origins=keep_origins,
+        corpus.node_count, len(alphabet), len(_plots(corpus, jobs)), ordered=ordered, keep=keep
     )
-    _each_plot(corpus, jobs, lambda *plot: forest.plant(corpus, alphabet.ranks, edges, *plot))
+    _each_plot(corpus, jobs, lambda *plot: plant_plot(forest, corpus, alphabet.ranks, edges, plot))
     return forest
 
 

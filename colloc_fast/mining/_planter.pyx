@@ -1,0 +1,228 @@
+"""Cuts sentences into fragments, and plants them in a forest.
+
+A fragment that was seen lately is not stored again: the first one gains a copy. Recent fragments
+are found through a small table with one entry for each hash, which stays in the cache; a table
+of all fragments merges few more and takes much longer. No result depends on what is merged.
+Cost: O(nodes).
+"""
+
+cimport cython
+from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
+from libcpp.algorithm cimport sort
+from libcpp.vector cimport vector
+
+from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Plot
+from colloc_fast.mining._pattern cimport MAX_SIZE
+from colloc_fast.mining._sieve cimport Sieve
+from colloc_fast.types cimport label_t, node_t, offset_t
+
+cdef enum:
+    RECENT_BITS = 16
+    # Two words before a sentence's first adopt the others, which spares `link` its branches.
+    TOPS = -1
+    RARE = -2
+
+
+cdef struct Word:
+    # A node of the sentence in hand. The links follow only the edges that are kept.
+    label_t label
+    node_t first_child
+    node_t next_sibling
+    int32_t children
+    int32_t left_siblings  # -1 for a root
+
+
+cdef struct Recent:
+    uint32_t hash
+    node_t top
+
+
+cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
+    """A sort key whose low half is the node."""
+    return <uint64_t>label << 32 | <uint64_t>node
+
+
+def plant_plot(
+    Forest forest not None, corpus, const label_t[::1] ranks, Sieve edges not None, plot
+):
+    """Plant the sentences from `first` to `stop`, where `plot` is (its number, first, stop)."""
+    cdef const label_t[::1] labels = corpus.labels
+    cdef const int32_t[::1] heads = corpus.heads
+    cdef const offset_t[::1] start = corpus.sentence_start
+    cdef offset_t number = plot[0], first = plot[1], stop = plot[2], sentence, at
+    cdef Plot* target = &forest.plots.at(number)
+    cdef node_t first_node = start[first] + number + 1
+    cdef Planter planter = Planter(forest, edges, first_node)
+    with nogil:
+        for sentence in range(first, stop):
+            at = start[sentence]
+            planter.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
+            planter.plant_sentence(Origin(at, sentence))
+        forest.nodes[planter.stop].parent = -1
+        forest.index_labels(target, first_node, planter.stop)
+
+
+@cython.final
+@cython.internal
+cdef class Planter:
+    cdef Forest forest
+    cdef Sieve edges
+    cdef node_t stop  # the next free node
+    cdef vector[Word] word_memory
+    cdef Word* words
+    cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
+    cdef vector[Recent] recent
+    cdef vector[uint64_t] alike
+
+    def __init__(self, Forest forest, Sieve edges, node_t start):
+        self.forest, self.edges, self.stop = forest, edges, start
+        self.recent.resize(1 << RECENT_BITS)
+
+    cdef int link(
+        self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
+    ) except -1 nogil:
+        cdef node_t at, head
+        cdef bint is_kept
+        if self.order.size() < <size_t>size:
+            self.order.resize(size)
+            self.word_memory.resize(size - RARE)
+            self.words = self.word_memory.data() - RARE
+        cdef Word* words = self.words
+        words[TOPS] = words[RARE] = Word(-1, -1, -1, 0, -1)
+        for at in range(size):
+            words[at] = Word(ranks[labels[at]], -1, -1, 0, -1)
+        if self.forest.contexts != NULL:
+            for at in range(size):
+                if heads[at] >= 0:
+                    words[at].left_siblings = words[heads[at]].children
+                    words[heads[at]].children += 1
+        for at in range(size - 1, -1, -1):
+            head = heads[at]
+            is_kept = self.edges.passes(words[head].label, words[at].label)
+            is_kept &= words[head].label >= 0
+            head = head if is_kept else TOPS
+            head = head if words[at].label >= 0 else RARE
+            words[at].next_sibling = words[head].first_child
+            words[head].first_child = at
+        return 0
+
+    cdef int plant_sentence(self, Origin start) except -1 nogil:
+        cdef node_t top = self.words[TOPS].first_child, size, at
+        while top >= 0:
+            if self.forest.origins == NULL:
+                self.merge_or_keep(self.lay_out(top))
+            elif self.words[top].first_child >= 0:  # a single node is never looked for
+                size = self.lay_out(top)
+                for at in range(size):
+                    self.forest.origins[self.stop + at] = Origin(
+                        start.node + <node_t>self.order[at], start.sentence
+                    )
+                self.stop += size
+            top = self.words[top].next_sibling
+        return 0
+
+    cdef inline node_t lay_out(self, node_t top) noexcept nogil:
+        """Write the fragment under this word from `stop` on, and return its size."""
+        cdef Node* nodes = self.forest.nodes + self.stop
+        cdef uint64_t* order = self.order.data()
+        cdef node_t size = 1, parent = 0, first, child
+        order[0] = top
+        nodes[0] = Node(self.words[top].label, -1, 0, 1)
+        while parent < size:
+            first, child = size, self.words[<node_t>order[parent]].first_child
+            nodes[parent].first_child = self.stop + first
+            while child >= 0:
+                order[size] = by_label(self.words[child].label, child)
+                nodes[size] = Node(self.words[child].label, self.stop + parent, 0, 1)
+                size += 1
+                child = self.words[child].next_sibling
+            if size > first + 1 and not self.forest.ordered:
+                sort(order + first, order + size)
+                for child in range(first, size):
+                    nodes[child].label = order[child] >> 32
+            parent += 1
+        return size
+
+    cdef inline int merge_or_keep(self, node_t size) except -1 nogil:
+        cdef Node* nodes = self.forest.nodes
+        cdef uint64_t hash = 0
+        cdef node_t node, top
+        for node in range(self.stop, self.stop + size):
+            hash += by_label(nodes[node].label, nodes[node].first_child - self.stop)
+            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL
+        cdef Recent* recent = &self.recent[hash >> (64 - RECENT_BITS)]
+        if recent.hash == <uint32_t>(hash >> 16) and self.is_copy_of(recent.top, size):
+            top = recent.top
+            for node in range(top, top + size):
+                nodes[node].copies += 1
+        else:
+            top = self.stop
+            recent[0] = Recent(<uint32_t>(hash >> 16), top)
+            self.stop += size
+        if self.forest.contexts != NULL:
+            self.add_contexts(top, size)
+        return 0
+
+    cdef inline bint is_copy_of(self, node_t top, node_t size) noexcept nogil:
+        """Whether the fragment that was just laid out equals the one at `top`."""
+        cdef const Node* old = self.forest.nodes + top
+        cdef const Node* new = self.forest.nodes + self.stop
+        cdef node_t at
+        for at in range(size):
+            if old[at].label != new[at].label:
+                return False
+            if at and old[at].parent - top != new[at].parent - self.stop:
+                return False
+        return old[size].parent < 0
+
+    cdef int add_contexts(self, node_t top, node_t size) except -1 nogil:
+        cdef const Node* nodes = self.forest.nodes
+        cdef Context* context
+        cdef Word* word
+        cdef node_t at
+        for at in range(size):
+            context, word = &self.forest.contexts[top + at], &self.words[<node_t>self.order[at]]
+            if nodes[top].copies == 1:
+                context[0] = Context(0, 0, 0, INT32_MAX)
+            context.attached += word.left_siblings >= 0
+            context.children += word.children
+            context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
+        if nodes[top].copies == 1:
+            self.forest.nodes[self.stop].parent = -1  # ends the last run of children
+            for at in range(top + 2, top + size):
+                if nodes[nodes[at].parent].first_child == at - 1:  # a second child
+                    self.alike.assign(1, nodes[at].parent)
+                    self.mark_ambiguity(0, 1, 1)
+        return 0
+
+    cdef int mark_ambiguity(self, size_t first, size_t stop, int steps) except -1 nogil:
+        """Mark the like-labelled children of alike[first:stop], which share a label path."""
+        cdef Node* nodes = self.forest.nodes
+        cdef size_t start = self.alike.size(), at, run
+        cdef node_t node, child
+        for at in range(first, stop):
+            node = <node_t>self.alike[at]
+            child = nodes[node].first_child
+            while nodes[child].parent == node:
+                self.alike.push_back(by_label(nodes[child].label, child))
+                child += 1
+        sort(self.alike.begin() + start, self.alike.end())
+        run = start
+        for at in range(start, self.alike.size()):
+            if at + 1 < self.alike.size() and self.alike[at + 1] >> 32 == self.alike[at] >> 32:
+                continue
+            node, child = <node_t>self.alike[run], <node_t>self.alike[at]
+            # Lower down, a run of plain siblings is marked from their own parent.
+            if node != child and (steps == 1 or nodes[node].parent != nodes[child].parent):
+                self.mark_run(run, at + 1, steps)
+            run = at + 1
+        self.alike.resize(start)
+        return 0
+
+    cdef int mark_run(self, size_t first, size_t stop, int steps) except -1 nogil:
+        cdef Context* context
+        cdef size_t at
+        for at in range(first, stop):
+            context = &self.forest.contexts[<node_t>self.alike[at]]
+            context.ambiguity = min(context.ambiguity, steps)
+        return self.mark_ambiguity(first, stop, steps + 1) if steps <= MAX_SIZE else 0
