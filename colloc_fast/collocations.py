@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.occurrences import locate
 from colloc_fast.mining.planting import Alphabet, prune
 from colloc_fast.mining.selection import Selection, select, survey
 from colloc_fast.mining.settings import Settings
 from colloc_fast.report._listing import Printer
-from colloc_fast.report.wording import Wording, find_wordings
+from colloc_fast.report.wording import Wordings, find_wordings
+
+if TYPE_CHECKING:
+    from colloc_fast.report.core import Census
 
 DEFAULTS = Settings()
 
@@ -41,6 +47,18 @@ class Collocations(list[Collocation]):
         self.why_empty = why_empty
 
 
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """All that `rank` needs from a corpus. Those of shards that share no document add up."""
+
+    wordings: Wordings
+    census: Census | None  # for the core selection
+
+    def __add__(self, other: Usage) -> Usage:
+        census = self.census and other.census and self.census + other.census
+        return Usage(self.wordings + other.wordings, census)
+
+
 def mine(
     corpus: Corpus,
     settings: Settings = DEFAULTS,
@@ -50,39 +68,61 @@ def mine(
 ) -> Collocations:
     """The corpus's collocations. The result does not depend on `jobs`, the number of threads."""
     jobs = job_count(jobs)
+    alphabet, selection = choose(corpus, settings, jobs, progress)
+    usage = observe(corpus, alphabet, selection.patterns, settings, jobs, progress)
+    return rank(selection, usage, alphabet, settings)
+
+
+def choose(
+    corpus: Corpus, settings: Settings, jobs: int, progress: bool = False
+) -> tuple[Alphabet, Selection]:
+    """The closed and maximal patterns."""
     alphabet, forest = prune(corpus, settings, jobs)
     surveyor = partial(survey, forest, settings=settings, jobs=jobs, progress=progress)
-    selection = select(surveyor, corpus.edge_count, settings, jobs)
-    del forest, surveyor  # finding the wordings takes a forest of its own
+    return alphabet, select(surveyor, corpus.edge_count, settings, jobs)
+
+
+def observe(
+    corpus: Corpus,
+    alphabet: Alphabet,
+    patterns: PatternSet,
+    settings: Settings,
+    jobs: int,
+    progress: bool = False,
+) -> Usage:
+    """How a corpus, or a shard of one, uses these patterns."""
+    census, as_written = None, False
+    if settings.select == "core":
+        from colloc_fast.report.core import take_census
+
+        census, as_written = take_census(corpus, alphabet, patterns), _is_quoted(corpus)
     occurrences = locate(
-        corpus, alphabet, selection.patterns, ordered=settings.ordered, jobs=jobs, progress=progress
+        corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
-    wordings = find_wordings(corpus, occurrences, jobs)
-    content = content_ranks(corpus, alphabet) if settings.select == "core" else None
-    return rank(selection, wordings, alphabet, content, settings)
+    wordings = find_wordings(corpus, occurrences, len(patterns), jobs, as_written=as_written)
+    return Usage(wordings, census)
 
 
-def content_ranks(corpus: Corpus, alphabet: Alphabet) -> NDArray[np.bool_]:
-    """For each rank, whether more than half of its label's nodes are content nodes."""
-    size = len(corpus.vocabulary)
-    nodes = np.bincount(corpus.labels, minlength=size)
-    content = np.bincount(corpus.labels[corpus.is_content != 0], minlength=size)
-    return (2 * content > nodes)[alphabet.labels]
+def _is_quoted(corpus: Corpus) -> bool:
+    """Whether core wordings come from the text. Tags, and trees with no text, stay labels."""
+    if corpus.unit == "nodes" or corpus.label_kind == "pos":
+        return False
+    if corpus.text is None and corpus.reading.formats:
+        raise CollocError(
+            'select="core" words collocations as in the text; read the corpus with keep_text=True'
+        )
+    return corpus.text is not None
 
 
 def rank(
-    selection: Selection,
-    wordings: dict[int, Wording],
-    alphabet: Alphabet,
-    content: NDArray[np.bool_] | None,
-    settings: Settings,
+    selection: Selection, usage: Usage, alphabet: Alphabet, settings: Settings
 ) -> Collocations:
     """Apply the filters that come after judging, and sort."""
-    patterns, sizes = Printer(alphabet).texts(selection.patterns), selection.patterns.sizes()
-    commonest = [wordings[id].spellings[0] for id in range(len(patterns))]
-    documents = [wordings[id].documents for id in range(len(patterns))]
-    gapped = np.array([spelling.gapped for spelling in commonest], bool)
-    keep = np.ones(len(patterns), bool)
+    spellings, written = usage.wordings.commonest(), usage.wordings.texts()
+    texts = [written[spelling] if written else spelling[1] for spelling in spellings]
+    gapped = np.array([gapped for _, _, gapped in spellings], bool)
+    documents, census = usage.wordings.documents, usage.census
+    keep = np.ones(len(texts), bool)
     why_empty = ""
     filters = [
         (
@@ -93,12 +133,12 @@ def rank(
             else f"no two linked nodes occur {settings.min_count} times; lower --min-count",
         ),
         (
-            keep if content is None else _has_content(selection, content, gapped),
+            census.admits(selection, alphabet, spellings, texts) if census else keep,
             "none has enough content words; lower --min-count or use --select paper",
         ),
         (gapped | (not settings.gapped), "none has a gap; lower --min-count or drop --gapped"),
         (
-            np.array(documents) >= settings.min_docs,
+            documents >= settings.min_docs,
             f"none is in {settings.min_docs} documents; lower --min-docs",
         ),
     ]
@@ -109,28 +149,17 @@ def rank(
     assoc, log_dice, log_likelihood = selection.scores.T.tolist()
     rows = map(
         Collocation,
-        (spelling.text for spelling in commonest),
+        texts,
         selection.counts.tolist(),
         assoc,
-        sizes.tolist(),
-        patterns,
-        documents,
+        selection.patterns.sizes().tolist(),
+        Printer(alphabet).texts(selection.patterns),
+        documents.tolist(),
         log_dice,
         log_likelihood,
     )
-    result = Collocations((row for row, kept in zip(rows, keep, strict=True) if kept), why_empty)
+    result = Collocations(compress(rows, keep.tolist()), why_empty)
     score = attrgetter(settings.sort)
     # Scores that differ only by rounding are ties.
     result.sort(key=lambda row: (-round(score(row), 9), -row.count, row.text, row.pattern))
     return result
-
-
-def _has_content(
-    selection: Selection, content: NDArray[np.bool_], gapped: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
-    """Two content nodes, or one in a gapped pattern of three nodes or more."""
-    depths, ranks = selection.patterns.items().T
-    owners = np.cumsum(depths == 0) - 1
-    found = np.bincount(owners[content[ranks]], minlength=len(gapped))
-    enough: NDArray[np.bool_] = found >= np.where(gapped & (selection.patterns.sizes() >= 3), 1, 2)
-    return enough

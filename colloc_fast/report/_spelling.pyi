@@ -2,10 +2,11 @@ from typing import final
 
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining.occurrences import Occurrences
+from colloc_fast.report.wording import Spelling
 
 @final
 class Speller:
-    def __init__(self, corpus: Corpus) -> None: ...
+    def __init__(self, corpus: Corpus, *, as_written: bool) -> None: ...
     def tally(
         self, occurrences: Occurrences
-    ) -> tuple[list[tuple[int, str, bool, int]], list[int]]: ...
+    ) -> tuple[dict[Spelling, int], dict[tuple[Spelling, str], int], list[int]]: ...

@@ -1,7 +1,9 @@
 """Spells occurrences as their labels in sentence order, and counts each pattern's spellings.
 
 Neighbouring nodes are joined as tokens are, and others with " … ". S-expressions have no word
-order, so they are spelt in the pattern's pre-order. Cost: O(the length of all spellings).
+order, so they are spelt in the pattern's pre-order. With `as_written`, occurrences are also told
+apart by their own text, in which a run of neighbours keeps its inflections, case and punctuation.
+Cost: O(the length of all spellings).
 """
 
 cimport cython
@@ -24,52 +26,60 @@ cdef class Speller:
     """One thread's scratch space over a corpus."""
 
     cdef const label_t[::1] labels
-    cdef const uint8_t[::1] data
-    cdef const offset_t[::1] offsets
-    cdef const int32_t[::1] documents
-    cdef bint has_order, has_spaces
+    cdef const uint8_t[::1] data, text
+    cdef const offset_t[::1] offsets, text_offsets
+    cdef const int32_t[::1] documents, span_start, span_end
+    cdef bint has_order, has_spaces, as_written
     cdef vector[node_t] order
-    cdef vector[char] key  # the pattern's id, whether there is a gap, and the spelling
+    cdef vector[char] key  # the pattern's id, whether there is a gap, the spelling, the text
     cdef vector[int32_t] seen_documents
 
-    def __init__(self, corpus):
+    def __init__(self, corpus, *, bint as_written):
         self.labels, self.documents = corpus.labels, corpus.documents
         self.data, self.offsets = corpus.vocabulary.data, corpus.vocabulary.offsets
         self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
+        self.as_written = as_written
+        if as_written:
+            self.text, self.text_offsets = corpus.text.sentences.data, corpus.text.sentences.offsets
+            self.span_start, self.span_end = corpus.text.span_start, corpus.text.span_end
 
     def tally(self, occurrences):
-        """Each spelling as (pattern id, text, gapped, count), and each pattern's documents."""
+        """The fields of a Wordings, with documents in the order of the batch."""
         cdef const int32_t[::1] ids = occurrences.ids, sizes = occurrences.sizes
         cdef const int32_t[::1] counts = occurrences.counts, sentences = occurrences.sentences
         cdef const node_t[::1] nodes = occurrences.nodes
         cdef Interner spellings = Interner()
-        cdef vector[offset_t] tallies, document_counts
+        cdef vector[offset_t] tallies, document_counts, splits
         cdef vector[int32_t] owners
         cdef offset_t number, occurrence = 0, at = 0
-        cdef size_t id
+        cdef size_t id, split
+        cdef const char* key
         with nogil:
             for number in range(ids.shape[0]):
                 document_counts.push_back(
                     self.count_documents(&sentences[occurrence], counts[number])
                 )
-                occurrence += counts[number]
                 for _ in range(counts[number]):
                     self.spell(ids[number], &nodes[at], sizes[number])
+                    split = self.key.size()
+                    if self.as_written:
+                        self.quote(sentences[occurrence])
                     at += sizes[number]
+                    occurrence += 1
                     id = spellings.add(self.key.data(), self.key.size())
                     if id == tallies.size():
                         tallies.push_back(0)
                         owners.push_back(ids[number])
+                        splits.push_back(split)
                     tallies[id] += 1
-        return [
-            (
-                owners[id],
-                spellings.key(id)[5:spellings.length(id)].decode(),
-                spellings.key(id)[4] != 0,
-                tallies[id],
-            )
-            for id in range(tallies.size())
-        ], document_counts
+        totals, written = {}, {}
+        for id in range(tallies.size()):
+            key = spellings.key(id)
+            spelling = owners[id], key[5:splits[id]].decode(), key[4] != 0
+            totals[spelling] = totals.get(spelling, 0) + tallies[id]
+            if self.as_written:
+                written[spelling, key[splits[id]:spellings.length(id)].decode()] = tallies[id]
+        return totals, written, document_counts
 
     cdef offset_t count_documents(self, const int32_t* sentences, offset_t count) except -1 nogil:
         cdef vector[int32_t]* seen = &self.seen_documents
@@ -104,4 +114,21 @@ cdef class Speller:
             ):
                 self.key.push_back(b" ")
             self.key.insert(self.key.end(), <char*>start, <char*>start + length)
+        return 0
+
+    cdef int quote(self, int32_t sentence) except -1 nogil:
+        """Append the text of the nodes that `spell` has put in order."""
+        cdef char* text = <char*>&self.text[0] + self.text_offsets[sentence]
+        cdef size_t first = 0, at
+        for at in range(self.order.size()):
+            if at + 1 < self.order.size() and self.order[at + 1] == self.order[at] + 1:
+                continue
+            if first:
+                self.key.insert(self.key.end(), <char*>GAP, <char*>GAP + 5)
+            self.key.insert(
+                self.key.end(),
+                text + self.span_start[self.order[first]],
+                text + self.span_end[self.order[at]],
+            )
+            first = at + 1
         return 0

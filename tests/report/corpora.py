@@ -1,0 +1,35 @@
+"""Small corpora, written as `word/head` and read as users' files are."""
+
+from pathlib import Path
+
+from colloc_fast import read_corpus
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "papers.conllu"
+TAGS = {"the": "DET", "a": "DET", "of": "ADP", "to": "ADP", ",": "PUNCT", "-": "PUNCT"}
+TAGS |= dict.fromkeys("().", "PUNCT")
+
+
+def conllu(sentences, per_document=1):
+    """A word is `form|head` or `form|head|lemma`; a `~` after it means that no space follows."""
+    lines = []
+    for number, sentence in enumerate(sentences):
+        if number % per_document == 0:
+            lines.append(f"# newdoc id = d{number // per_document}")
+        lines.append(f"# sent_id = s{number}")
+        for place, word in enumerate(sentence.split(" "), 1):
+            form, head, lemma, *_ = *word.removesuffix("~").split("|"), "_"
+            tag, misc = TAGS.get(form.lower(), "NOUN"), "SpaceAfter=No" * word.endswith("~") or "_"
+            lines.append(f"{place}\t{form}\t{lemma}\t{tag}\t_\t_\t{head}\tdep\t_\t{misc}")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def with_background(*sentences):
+    """Other words, so that association is above chance."""
+    return [*sentences, *(f"x{number}|2 y{number}|0" for number in range(40))]
+
+
+def corpus_of(folder, sentences, **options):
+    path = folder / "corpus.conllu"
+    path.write_text(conllu(with_background(*sentences)), encoding="utf-8")
+    return read_corpus(path, **{"keep_text": True, **options})
