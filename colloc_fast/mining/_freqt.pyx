@@ -19,11 +19,13 @@ cdef class Freqt(Miner):
         self.offer_children()
         self.branch(depth + 1)
         while depth:
-            self.offer_right_siblings()
-            self.branch(depth)
+            if self.is_open(depth):
+                self.offer_right_siblings()
+                self.branch(depth)
+            if not self.is_open_above(depth):
+                break
+            self.ascend(1)
             depth -= 1
-            if depth:
-                self.ascend(1)
         return 0
 
     cdef int offer_children(self) except -1 nogil:

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
@@ -8,9 +9,14 @@ from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 
 
 cdef struct Branch:
-    int size      # of the pattern
-    Item item     # its last node
-    size_t start  # its occurrences run from here to the next branch's
+    int size         # of the pattern
+    Item item        # its last node
+    size_t start     # its occurrences run from here to the next branch's
+    uint64_t depths  # as bits, where a new leaf may be frequent
+
+
+cdef inline uint64_t depth_bit(int depth) noexcept nogil:
+    return <uint64_t>1 << min(depth, 63)
 
 
 @cython.final
@@ -34,9 +40,18 @@ cdef class Miner:
     cdef Frontier frontier
     cdef vector[Occurrence] current
     cdef vector[Occurrence] candidates
+    cdef uint64_t open_depths
+    cdef uint64_t frequent_depths
 
     cdef int step(self) except -1 nogil
+    cdef void inherit_depths(self, Branch* branch) noexcept nogil
     cdef int extend(self) except -1 nogil
     cdef int branch(self, int depth) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
     cdef int ascend(self, int twins) except -1 nogil
+
+    cdef inline bint is_open(self, int depth) noexcept nogil:
+        return self.open_depths & depth_bit(depth) != 0
+
+    cdef inline bint is_open_above(self, int depth) noexcept nogil:
+        return depth > 63 or self.open_depths & (depth_bit(depth) - 1) != 0

@@ -3,7 +3,8 @@
 A pattern's occurrence list has one entry for each node that its right-most leaf can match,
 sorted by node, with the number of ways. Occurrences that differ only off the right-most path
 are one entry, so a list is never longer than the forest. Where the leaf has equivalent places,
-an occurrence is counted once for each.
+an occurrence is counted once for each. Support only falls as a pattern grows, so a depth at which
+no new leaf was frequent is closed for the whole branch.
 
 A frontier is a stack of the branches still to be searched. Their parents are all prefixes of
 one pattern. A miner works on it for a bounded time, and it can be split between calls: that
@@ -11,6 +12,7 @@ gives threads even loads, results a fixed order, and Ctrl-C a quick answer.
 """
 
 cimport cython
+from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
@@ -39,7 +41,9 @@ cdef class Frontier:
         cdef label_t label
         with nogil:
             for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
-                frontier.branches.push_back(Branch(1, Item(0, label), frontier.occurrences.size()))
+                frontier.branches.push_back(
+                    Branch(1, Item(0, label), frontier.occurrences.size(), depth_bit(1))
+                )
                 forest.list_label(label, frontier.occurrences)
         return frontier
 
@@ -112,7 +116,7 @@ cdef class Miner:
         cdef vector[Occurrence]* stack = &self.frontier.occurrences
         cdef Pattern* pattern = &self.frontier.pattern
         cdef count_t support = 0
-        cdef size_t at
+        cdef size_t at, first
         self.frontier.branches.pop_back()
         self.current.assign(stack.begin() + branch.start, stack.end())
         stack.resize(branch.start)
@@ -130,8 +134,16 @@ cdef class Miner:
         pattern.items[branch.size - 1] = branch.item
         self.matcher.prepare(pattern)
         if self.visitor.visit(self.matcher, self.current) and pattern.size < self.max_size:
+            first = self.frontier.branches.size()
+            self.open_depths, self.frequent_depths = branch.depths, 0
             self.extend()
+            for at in range(first, self.frontier.branches.size()):
+                self.inherit_depths(&self.frontier.branches[at])
         return 0
+
+    cdef void inherit_depths(self, Branch* branch) noexcept nogil:
+        cdef uint64_t own = depth_bit(branch.item.depth)
+        branch.depths = self.frequent_depths & (own - 1) | own | depth_bit(branch.item.depth + 1)
 
     cdef int extend(self) except -1 nogil:
         """Climb the right-most path with `current`, calling `branch` on each depth's candidates."""
@@ -143,7 +155,11 @@ cdef class Miner:
         cdef vector[label_t]* labels = &self.buckets.frequent
         cdef int size = self.frontier.pattern.size + 1
         cdef size_t at, kept = 0
+        if self.candidates.empty():
+            return 0
         self.buckets.tally(self.candidates)
+        if not labels.empty():
+            self.frequent_depths |= depth_bit(depth)
         for at in range(labels.size()):
             if self.is_wanted(size, Item(depth, labels[0][at])):
                 labels[0][kept] = labels[0][at]
@@ -152,7 +168,7 @@ cdef class Miner:
         self.buckets.deal(self.candidates, self.frontier.occurrences)
         for at in range(kept):
             self.frontier.branches.push_back(
-                Branch(size, Item(depth, labels[0][at]), self.buckets.starts[at])
+                Branch(size, Item(depth, labels[0][at]), self.buckets.starts[at], 0)
             )
         self.candidates.clear()
         return 0

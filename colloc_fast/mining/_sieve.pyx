@@ -20,13 +20,42 @@ import numpy as np
 
 cdef extern from * nogil:
     """
+    static inline uint8_t peek(uint8_t* cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
     static inline void count_up_to(uint8_t* cell, uint8_t limit) {
-        uint8_t seen = __atomic_load_n(cell, __ATOMIC_RELAXED);
+        uint8_t seen = peek(cell);
         while (seen < limit && !__atomic_compare_exchange_n(
             cell, &seen, seen + 1, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
     }
     """
+    uint8_t peek(uint8_t* cell)
     void count_up_to(uint8_t* cell, uint8_t limit)
+
+
+cdef enum:
+    BATCH = 1024
+
+
+cdef struct Batch:
+    # Counters to raise. Loops without branches fill and thin it, so their cache misses overlap.
+    int size
+    uint8_t* cells[BATCH]
+
+
+cdef inline void note(Batch* batch, uint8_t* cell, bint counts, uint8_t enough) noexcept nogil:
+    batch.cells[batch.size] = cell
+    batch.size += counts
+    if batch.size == BATCH:
+        flush(batch, enough)
+
+
+cdef void flush(Batch* batch, uint8_t enough) noexcept nogil:
+    cdef int at, kept = 0
+    for at in range(batch.size):
+        batch.cells[kept] = batch.cells[at]
+        kept += peek(batch.cells[at]) < enough
+    for at in range(kept):
+        count_up_to(batch.cells[at], enough)
+    batch.size = 0
 
 
 @cython.final
@@ -43,9 +72,12 @@ cdef class Sieve:
         cdef const label_t[::1] labels = corpus.labels
         cdef const offset_t[::1] start = corpus.sentence_start
         cdef offset_t node
+        cdef Batch batch
+        batch.size = 0
         with nogil:
             for node in range(start[first], start[stop]):
-                count_up_to(self.cells + labels[node], self.enough)
+                note(&batch, self.cells + labels[node], True, self.enough)
+            flush(&batch, self.enough)
 
     def count_edges(self, corpus, const label_t[::1] ranks, offset_t first, offset_t stop):
         """Count the edges of these sentences whose two labels have a rank."""
@@ -54,14 +86,17 @@ cdef class Sieve:
         cdef const offset_t[::1] start = corpus.sentence_start
         cdef offset_t sentence, node
         cdef label_t parent, child
+        cdef bint counts
+        cdef Batch batch
+        batch.size = 0
         with nogil:
             for sentence in range(first, stop):
                 for node in range(start[sentence], start[sentence + 1]):
-                    if heads[node] >= 0:
-                        parent = ranks[labels[start[sentence] + heads[node]]]
-                        child = ranks[labels[node]]
-                        if (parent | child) >= 0:
-                            count_up_to(self.edge_cell(parent, child), self.enough)
+                    parent = ranks[labels[start[sentence] + max(heads[node], 0)]]
+                    child = ranks[labels[node]]
+                    counts = (parent | child | heads[node]) >= 0
+                    note(&batch, self.edge_cell(parent, child), counts, self.enough)
+            flush(&batch, self.enough)
 
     def admit(self, patterns):
         """Let every edge of these patterns pass."""

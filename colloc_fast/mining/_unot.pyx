@@ -48,15 +48,15 @@ cdef class Unot(Miner):
         cdef const Shape* shape = &self.matcher.shape
         cdef Item bound = heaviest_extension(pattern, shape)
         cdef int place = pattern.size - 1, depth
-        while place >= 0:
+        while True:
             depth = pattern.items[place].depth + 1
-            if depth <= bound.depth:
+            if depth <= bound.depth and self.is_open(depth):
                 self.offer_children(place, bound.label if depth == bound.depth else 0)
                 self.branch(depth)
-            if place:
-                self.ascend(shape.twins[place])
+            if not self.is_open_above(depth):
+                return 0
+            self.ascend(shape.twins[place])
             place = shape.parent[place]
-        return 0
 
     cdef int offer_children(self, int place, label_t least) except -1 nogil:
         cdef const Node* nodes = self.nodes
