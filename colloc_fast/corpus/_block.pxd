@@ -5,8 +5,9 @@ from libcpp.vector cimport vector
 
 from colloc_fast.corpus._unicode cimport Normalizer
 from colloc_fast.corpus.spans cimport (
-    BOM, Span, find_byte, is_utf8, last_byte, size, span, starts_with,
+    BOM, Span, find_byte, last_byte, size, span, starts_with,
 )
+from colloc_fast.corpus.utf8 cimport is_utf8
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 
@@ -66,7 +67,8 @@ cdef class BlockReader:
     cdef int begin_sentence(self) except -1 nogil
     cdef void reject(self, const char* cause) noexcept nogil
     cdef int end_sentence(self) except -1 nogil
-    cdef int refuse(self, const char* what, int64_t limit) except -1 nogil
+    cdef int note_problem(self) except -1 with gil
+    cdef int refuse(self, const char* what, int64_t limit) except -1 with gil
 
     cdef inline bint next_line(self, Span* line) except -1 nogil:
         """Gives the next line, without its ending or a byte order mark.

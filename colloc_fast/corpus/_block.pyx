@@ -15,9 +15,10 @@ from libcpp.vector cimport vector
 
 from colloc_fast.corpus._unicode cimport Normalizer
 from colloc_fast.corpus.spans cimport (
-    Span, after, append, equals, find, find_byte, is_digit, is_utf8, last_byte, size, span,
+    Span, after, append, equals, find, find_byte, is_digit, last_byte, size, span,
     starts_with, trimmed,
 )
+from colloc_fast.corpus.utf8 cimport is_utf8
 from colloc_fast.types cimport label_t, offset_t
 
 import numpy as np
@@ -26,7 +27,7 @@ from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Strings, Text
 
 cdef int64_t MAX_KEPT_PROBLEMS = MAX_PROBLEMS
-cdef int MAX_RECENT_BITS = 15  # 512 KiB, which stays in a core's own cache
+cdef int MAX_RECENT_BITS = 14  # 256 KiB, which stays in a core's own cache
 
 
 cdef Span value_of(Span comment) noexcept nogil:
@@ -153,10 +154,7 @@ cdef class BlockReader:
         if self.fault != NULL:
             self.skipped += 1
             if self.skipped <= MAX_KEPT_PROBLEMS:
-                with gil:
-                    id = self.sentence_id.start[:size(self.sentence_id)][:200]
-                    where = f" (sentence {id.decode(errors='ignore')})" if id else ""
-                    self.problems.append((self.fault_line, self.fault.decode() + where))
+                self.note_problem()
         elif self.first_line:
             self.good += 1
         if <offset_t>self.labels.size() > self.sentence_start.back():
@@ -171,10 +169,15 @@ cdef class BlockReader:
         self.sentence_id.end = self.sentence_id.start
         return 0
 
-    cdef int refuse(self, const char* what, int64_t limit) except -1 nogil:
+    cdef int note_problem(self) except -1 with gil:
+        id = self.sentence_id.start[:size(self.sentence_id)].decode()[:100]
+        where = f" (sentence {id})" if id else ""
+        self.problems.append((self.fault_line, self.fault.decode() + where))
+        return 0
+
+    cdef int refuse(self, const char* what, int64_t limit) except -1 with gil:
         """Stops the reader. Its caller knows the file, and reads `line` for the place."""
-        with gil:
-            raise LimitError(f"more than {limit:,} {what.decode()}")
+        raise LimitError(f"more than {limit:,} {what.decode()}")
 
     def corpus(self, unit, label_kind):
         """The good sentences. `document_names` has an entry for each marker, and 0 for none yet."""

@@ -11,6 +11,7 @@ from colloc_fast.corpus.spans cimport (
     starts_with, take_number, trimmed,
 )
 from colloc_fast.corpus.tokens cimport WIDE_SPACE, Token, is_particle_tag
+from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.types cimport node_t
 
 
@@ -32,9 +33,9 @@ cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
         item = next_field(&items)
         if size(item) == 16 and starts_with(item, b"BunsetuBILabel="):
             misc.boundary = item.start[15]
-        elif starts_with(item, b"BunsetuPositionType="):
-            item.start += 20
-            misc.is_content_head = equals(item, b"SEM_HEAD") or equals(item, b"ROOT")
+        elif size(item) > 21 and starts_with(item, b"BunsetuPositionType="):
+            # SEM_HEAD or ROOT, told without a branch from SYN_HEAD, NO_HEAD, FUNC and CONT.
+            misc.is_content_head = (item.start[21] == c"E") | (item.start[20] == c"R")
         elif equals(item, b"SpaceAfter=No"):
             misc.space_after = False
     return misc
@@ -176,8 +177,8 @@ cdef class ConlluReader:
         if misc.boundary == c"B" or word == 0:
             self.sentence.starts.push_back(word)
             self.content_heads.push_back(-1)
-        if misc.is_content_head:
-            self.content_heads[self.content_heads.size() - 1] = word
+        cdef node_t* content_head = &self.content_heads.back()
+        content_head[0] = max(content_head[0], (word + 1) * misc.is_content_head - 1)
         self.owners.push_back(self.content_heads.size() - 1)
         self.sentence.has_spacing |= not misc.space_after
         return 0
@@ -207,7 +208,7 @@ cdef class ConlluReader:
                 word = self.highest_word(unit)
             while word >= 0 and self.owners[word] == unit:
                 word = self.word_heads[word]
-            self.sentence.heads.push_back(self.owners[word] if word >= 0 else -1)
+            self.sentence.heads.push_back(item_or(self.owners, word, -1))
         return 0
 
     cdef node_t highest_word(self, node_t unit) except -1 nogil:
@@ -226,7 +227,7 @@ cdef class ConlluReader:
         while known >= 0 and not self.depths[known]:
             known = self.word_heads[known]
             steps += 1
-        result = steps + (self.depths[known] if known >= 0 else 0)
+        result = steps + item_or(self.depths, known, 0)
         for steps in range(steps):
             self.depths[word] = result - steps
             word = self.word_heads[word]

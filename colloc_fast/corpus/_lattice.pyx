@@ -201,13 +201,14 @@ cdef class LatticeReader:
             self.reader.reject(b"a token comes before any bunsetsu line")
         token.is_particle = is_particle_tag(token.tag)
         if self.is_knp and size(token.form) > 1 and find_byte(token.form, c"\\") < token.form.end:
-            with gil:
-                token.form, token.lemma = self.unescaped(token.form), self.unescaped(token.lemma)
+            self.unescape(&token.form)
+            self.unescape(&token.lemma)
         return True
 
-    cdef Span unescaped(self, Span word) except *:
-        text = word.start[:size(word)].replace("\\␣".encode(), b" ").replace(b"\\ ", b" ")
-        return self.reader.normalizer.keep(text)
+    cdef int unescape(self, Span* word) except -1 with gil:
+        text = word.start[:size(word[0])].replace("\\␣".encode(), b" ").replace(b"\\ ", b" ")
+        word[0] = self.reader.normalizer.keep(text)
+        return 0
 
     cdef void read_other(self, Span line) noexcept nogil:
         if not size(trimmed(line)) or starts_with(line, b";;") or equals(line, b"EOD"):

@@ -13,7 +13,7 @@ from colloc_fast.corpus._unicode cimport PUNCTUATION, UNSTABLE, classify
 from colloc_fast.corpus.bunsetsu cimport particles_start, stem_stop, without_punctuation
 from colloc_fast.corpus.spans cimport Span, append, equals, size, span, span_of
 from colloc_fast.corpus.tokens cimport SUFFIX, Token, is_function_tag, main_tag, needs_space
-from colloc_fast.corpus.trees cimport forest_fault
+from colloc_fast.corpus.trees cimport forest_fault, item_or
 from colloc_fast.types cimport node_t
 
 # IPAdic has each of these as one token; the short-unit tag sets split them.
@@ -128,7 +128,7 @@ cdef class Sentence:
             return node + 1
         while kept >= 0 and self.anchors[kept] == UNRESOLVED:
             kept = self.heads[kept]
-        anchor = self.anchors[kept] if kept >= 0 else -1
+        anchor = item_or(self.anchors, kept, -1)
         while unit != kept:  # so that no chain of dropped units is walked twice
             self.anchors[unit] = anchor
             unit = self.heads[unit]

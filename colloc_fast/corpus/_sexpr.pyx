@@ -16,6 +16,10 @@ from colloc_fast.corpus.spans cimport (
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 
+cdef extern from "<string.h>":
+    void* memmem(const void* text, size_t size, const void* part, size_t length) noexcept nogil
+
+
 @cython.final
 @cython.internal
 cdef class SexprReader:
@@ -37,8 +41,7 @@ cdef class SexprReader:
                 self.reader.read_comment(line)
             else:
                 self.reader.begin_sentence()
-                is_plain = self.find_parentheses(line)
-                if not is_plain:
+                if not self.find_parentheses(line, &is_plain):
                     self.pack(&line)
                 self.link(line)
                 if self.reader.fault == NULL:
@@ -46,30 +49,36 @@ cdef class SexprReader:
             self.reader.end_sentence()
         return 0
 
-    cdef bint find_parentheses(self, Span line) except -1 nogil:
-        """Fills `marks`, 64 bytes at a time, if the line is ASCII without blanks or escapes."""
+    cdef bint find_parentheses(self, Span line, bint* is_plain) except -1 nogil:
+        """Fills `marks`, 64 bytes at a time. False if the line has blanks or escapes to see to.
+
+        `is_plain` says that the line is also ASCII, so that its labels are final.
+        """
         cdef const char* limit = self.reader.whole.end
+        cdef const char* window
         cdef size_t at
-        cdef uint64_t found, within
-        cdef int32_t* mark
+        cdef uint64_t found, within, outside_ascii, all_outside_ascii = 0
         if self.marks.size() <= size(line):
             self.marks.resize(size(line) + 1)
-        mark = self.marks.data()
+        cdef int32_t* mark = self.marks.data()
+        is_plain[0] = False
         for at in range(0, size(line), 64):
+            window = line.start + at
             within = ~0ULL >> 64 - min(size(line) - at, <size_t>64)
-            if within & (
-                below_mask(line.start + at, limit, c"!") | byte_mask(line.start + at, limit, c"\\")
-            ):
+            outside_ascii = within & below_mask(window, limit, 0)
+            found = below_mask(window, limit, c"!") ^ outside_ascii | byte_mask(window, limit, c"\\")
+            if found & within:
                 return False
-            found = within & (
-                byte_mask(line.start + at, limit, c"(") | byte_mask(line.start + at, limit, c")")
-            )
+            all_outside_ascii |= outside_ascii
+            found = within & (byte_mask(window, limit, c"(") | byte_mask(window, limit, c")"))
             while found:
                 mark[0] = at + lowest_bit(found)
                 mark += 1
                 found &= found - 1
         mark[0] = -1
-        return True
+        is_plain[0] = not all_outside_ascii
+        # Joined files may leave a byte order mark between two trees.
+        return is_plain[0] or not memmem(line.start, size(line), BOM, 3)
 
     cdef int pack(self, Span* line) except -1 nogil:
         """Fills `marks` for any line, and drops the blanks beside its parentheses."""

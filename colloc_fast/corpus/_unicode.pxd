@@ -22,5 +22,6 @@ cdef class Normalizer:
     cdef vector[char] lowered
 
     cdef int normalize(self, Span* text) except -1 nogil
+    cdef int ask_python(self, Span* text, bint lower) except -1 with gil
     cdef int lower(self, Span* text) except -1 nogil
     cdef Span keep(self, bytes text) except *

@@ -105,10 +105,16 @@ cdef class Normalizer:
             return 0
         cdef int32_t id = self.seen.add(text.start, size(text[0]))
         if <size_t>id == self.results.size():
-            with gil:
-                decoded = text.start[:size(text[0])].decode().replace(BYTE_ORDER_MARK, "")
-                self.results.push_back(self.keep(unicodedata.normalize("NFC", decoded).encode()))
+            self.ask_python(text, False)
+            self.results.push_back(text[0])
         text[0] = self.results[id]
+        return 0
+
+    cdef int ask_python(self, Span* text, bint lower) except -1 with gil:
+        # Apart from its callers, as a function with Python variables takes the GIL at every call.
+        decoded = text.start[:size(text[0])].decode().replace(BYTE_ORDER_MARK, "")
+        decoded = unicodedata.normalize("NFC", decoded.lower() if lower else decoded)
+        text[0] = self.keep(decoded.encode())
         return 0
 
     cdef int lower(self, Span* text) except -1 nogil:
@@ -124,9 +130,7 @@ cdef class Normalizer:
                 continue
             is_ascii = False
             if code == 0x130 or code == 0x3A3:  # İ becomes two characters; Σ depends on its place
-                with gil:
-                    text[0] = self.keep(text.start[:size(text[0])].decode().lower().encode())
-                return self.normalize(text)
+                return self.ask_python(text, True)
             put_character(self.lowered, simple_lower(code))
         text[0] = span_of(self.lowered)
         return 0 if is_ascii else self.normalize(text)

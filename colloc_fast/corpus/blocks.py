@@ -15,7 +15,6 @@ from colloc_fast.corpus._sexpr import read_sexpr
 from colloc_fast.corpus.formats import CABOCHA, HEAD_BYTES, KNP, SEXPR, Format, detect_format
 from colloc_fast.corpus.model import Corpus, LabelKind
 
-BLOCK_BYTES = 1 << 21
 MAX_SENTENCE_BYTES = 1 << 26
 _NEAR_END = 1 << 15
 
@@ -49,7 +48,7 @@ class Part(NamedTuple):
     fatal: str  # the limit that was passed at the last line read
 
 
-def cut_blocks(chunks: Chunks, file: str, block_bytes: int = BLOCK_BYTES) -> Iterator[Block]:
+def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Iterator[Block]:
     """The blocks of a file, from its chunks in UTF-8. There is at least one."""
     head = b""
     while len(head) < HEAD_BYTES and (chunk := next(chunks, None)) is not None:
@@ -59,6 +58,7 @@ def cut_blocks(chunks: Chunks, file: str, block_bytes: int = BLOCK_BYTES) -> Ite
         head = head.replace(b"\r", b"\n")
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
     format = detect_format(head, file)
+    block_bytes = block_bytes or format.block_bytes
     sentence_end = re.compile(format.sentence_end)
     pending: list[memoryview] = []
     size = 0

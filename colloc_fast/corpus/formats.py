@@ -14,6 +14,7 @@ class Format(NamedTuple):
     name: str
     unit: Unit
     sentence_end: bytes  # a regular expression
+    block_bytes: int = 1 << 21
 
 
 _BLANK_LINE = rb"\n[ \t\r]*\n"
@@ -22,7 +23,7 @@ CONLLU_WORDS = Format("CoNLL-U", "words", _BLANK_LINE)
 CONLLU_BUNSETSU = Format("CoNLL-U", "bunsetsu", _BLANK_LINE)
 CABOCHA = Format("CaboCha", "bunsetsu", _EOS)
 KNP = Format("KNP", "bunsetsu", _EOS)
-SEXPR = Format("S-expressions", "nodes", rb"\n")
+SEXPR = Format("S-expressions", "nodes", rb"\n", block_bytes=1 << 19)  # far more nodes to a byte
 
 HEAD_BYTES = 1 << 18
 _MAX_LINES = 2000

@@ -20,7 +20,7 @@ from colloc_fast.common.inputs import (
 )
 from colloc_fast.common.threads import job_count, ordered_map
 from colloc_fast.corpus._sexpr import format_trees
-from colloc_fast.corpus.blocks import BLOCK_BYTES, Block, Part, cut_blocks, parse_block
+from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block
 from colloc_fast.corpus.index import MAGIC, load_index, stored_label
 from colloc_fast.corpus.merge import Whole, merge_parts
 from colloc_fast.corpus.model import Corpus, LabelKind
@@ -77,7 +77,7 @@ def read_blocks(
     *,
     encoding: str | None = None,
     keep_text: bool = False,
-    block_bytes: int = BLOCK_BYTES,
+    block_bytes: int | None = None,
     advance: Callable[[int], object] = int,
 ) -> Iterator[Block | Whole]:
     """One file's blocks, for `parse_block` and then `merge_parts`. An index comes whole."""

@@ -53,36 +53,9 @@ cdef extern from *:
     static inline uint64_t below_mask(const char* at, const char* end, int8_t byte) {
         return mask_of(at, end, [=](bytes16 bytes) { return bytes < byte; });
     }
-
-    /* Marks each of 16 bytes that cannot follow the three before it in UTF-8. Flipping the top
-       bit turns unsigned order into the signed order that SSE2 compares in. */
-    static inline bytes16 utf8_faults(const char* at) {
-        const int8_t top = -128;
-        bytes16 byte = load16(at) ^ top, before = load16(at - 1) ^ top;
-        bytes16 due = (before > 0x3F) | ((load16(at - 2) ^ top) > 0x5F)
-            | ((load16(at - 3) ^ top) > 0x6F);
-        bytes16 over_9f = byte > 0x1F, over_8f = byte > 0x0F;
-        return (due ^ (load16(at) < -64)) | (byte > 0x74) | ((byte | 1) == 0x41)
-            | ((before == 0x60) & ~over_9f) | ((before == 0x6D) & over_9f)
-            | ((before == 0x70) & ~over_8f) | ((before == 0x74) & over_8f);
-    }
-
-    static inline bool is_utf8(const char* data, size_t size) {
-        char first[19] = {0}, last[19] = {0};
-        if (size) memcpy(first + 3, data, size < 16 ? size : 16);
-        bytes16 faults = utf8_faults(first + 3);
-        size_t at = 16;
-        for (; at + 16 <= size; at += 16) faults |= utf8_faults(data + at);
-        if (at <= size) {
-            memcpy(last, data + at - 3, size - at + 3);
-            faults |= utf8_faults(last + 3);
-        }
-        return !bits_of(faults);
-    }
     """
     uint64_t byte_mask(const char* at, const char* end, char byte) noexcept nogil
     uint64_t below_mask(const char* at, const char* end, char byte) noexcept nogil
-    bint is_utf8(const char* data, size_t size) noexcept nogil
     int lowest_bit "__builtin_ctzll"(uint64_t mask) noexcept nogil
     const char* BOM '"\\uFEFF"'
 

@@ -93,6 +93,6 @@ def test_utf8_check_agrees_with_python():
     for _ in range(20_000):
         data = bytes(random.choices(edges, k=random.randint(1, 2)))
         data += bytes(random.choices(edges[2:8], k=random.randint(0, 3)))
-        data = b"a" * random.randint(0, 50) + data + b"a" * random.choice([0, 0, 1, 20])
+        data = b"a" * random.randint(0, 100) + data + b"a" * random.choice([0, 0, 1, 40])
         strings = Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)]))
         assert are_strings(strings) == (data.decode(errors="ignore").encode() == data)
