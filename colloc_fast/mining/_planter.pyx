@@ -81,8 +81,8 @@ cdef class Planter:
     cdef int link(
         self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
     ) except -1 nogil:
-        cdef node_t at, head
-        cdef bint is_kept
+        cdef node_t at, head, orphanage
+        cdef int is_kept
         if self.order.size() < <size_t>size:
             self.order.resize(size)
             self.word_memory.resize(size - RARE)
@@ -99,9 +99,10 @@ cdef class Planter:
         for at in range(size - 1, -1, -1):
             head = heads[at]
             is_kept = self.edges.passes(words[head].label, words[at].label)
-            is_kept &= words[head].label >= 0
-            head = head if is_kept else TOPS
-            head = head if words[at].label >= 0 else RARE
+            is_kept &= (words[head].label | words[at].label) >= 0
+            # A branch here would be mispredicted often, and after a cache miss.
+            orphanage = TOPS - (words[at].label < 0)
+            head = orphanage + is_kept * (head - orphanage)
             words[at].next_sibling = words[head].first_child
             words[head].first_child = at
         return 0
