@@ -18,7 +18,7 @@ cdef extern from *:
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
-    LOOKAHEAD = 16
+    LOOKAHEAD = 32
 
 
 cdef inline uint64_t mix(uint64_t value) noexcept nogil:
@@ -91,13 +91,17 @@ cdef class Interner:
         """Adds key k, for each k in `order`, and sets `ids[k]`. Prefetching hides cache misses."""
         cdef vector[uint32_t] hashes
         cdef size_t at
-        cdef int32_t k
+        cdef int32_t k, soon
         hashes.resize(count + LOOKAHEAD)
         for at in range(count):
             k = order[at]
             hashes[at] = hash_bytes(<const uint8_t*>keys + offsets[k], offsets[k + 1] - offsets[k])
         for at in range(count):
             prefetch(&self.slots[hashes[at + LOOKAHEAD] & (self.slots.size() - 1)])
+            soon = self.slots[hashes[at + LOOKAHEAD // 2] & (self.slots.size() - 1)].key
+            prefetch(&self.offsets[soon])
+            soon = self.slots[hashes[at + LOOKAHEAD // 4] & (self.slots.size() - 1)].key
+            prefetch(self.key(soon))
             k = order[at]
             ids[k] = self.add_hashed(keys + offsets[k], offsets[k + 1] - offsets[k], hashes[at])
         return 0

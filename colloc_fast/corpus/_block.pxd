@@ -49,6 +49,7 @@ cdef class BlockReader:
     # A direct-mapped cache of labels.
     cdef vector[Recent] recent
     cdef int recent_shift
+    cdef label_t word_count  # `words` and `word_start` have room beyond it
     # Output, as in Corpus.
     cdef vector[label_t] labels
     cdef vector[node_t] heads
@@ -60,7 +61,6 @@ cdef class BlockReader:
     cdef readonly list problems
 
     cdef int expect(self, size_t bytes_per_node) except -1
-    cdef label_t new_label(self, Span label) except -1 nogil
     cdef void check_line(self) noexcept nogil
     cdef int read_comment(self, Span line) except -1 nogil
     cdef int start_document(self, Span name) except -1 nogil
@@ -101,8 +101,17 @@ cdef class BlockReader:
         cdef size_t length = size(label)
         cdef Recent key, mask
         cdef Recent* entry
+        cdef size_t used = self.word_start[self.word_count]
+        cdef label_t id, missed
+        if used + length + SHORT_LABEL > self.words.size():
+            self.words.resize(2 * (used + length + SHORT_LABEL))
+        if <size_t>self.word_count + 2 > self.word_start.size():
+            self.word_start.resize(2 * self.word_start.size())
         if length > SHORT_LABEL:
-            return self.new_label(label)
+            memcpy(&self.words[used], label.start, length)
+            self.word_count += 1
+            self.word_start[self.word_count] = used + length
+            return self.word_count - 1
         if <uintptr_t>self.whole.start <= <uintptr_t>label.start < (
             <uintptr_t>self.whole.end - SHORT_LABEL
         ):
@@ -116,10 +125,17 @@ cdef class BlockReader:
         entry = &self.recent[
             (key.front + key.back * 0x1F3D5B79ULL) * 0x9E3779B97F4A7C15ULL >> self.recent_shift
         ]
-        if entry.front ^ key.front | entry.back ^ key.back | entry.id_and_size & 15 ^ length:
-            entry.front, entry.back = key.front, key.back
-            entry.id_and_size = self.new_label(label) << 4 | length
-        return entry.id_and_size >> 4
+        # A miss cannot be predicted, so the label is written down anyway and kept only on one.
+        missed = 0 != (
+            entry.front ^ key.front | entry.back ^ key.back | entry.id_and_size & 15 ^ length
+        )
+        id = entry.id_and_size >> 4
+        id += (self.word_count - id) & -missed
+        entry.front, entry.back, entry.id_and_size = key.front, key.back, id << 4 | length
+        self.word_start[self.word_count + 1] = used + length
+        self.word_count += missed
+        memcpy(&self.words[used], &key, SHORT_LABEL)
+        return id
 
     cdef inline int add_node(self, Span label, node_t head, bint is_content) except -1 nogil:
         self.labels.push_back(self.label_id(label))

@@ -19,7 +19,7 @@ from colloc_fast.corpus.spans cimport (
     starts_with, trimmed,
 )
 from colloc_fast.corpus.utf8 cimport is_utf8
-from colloc_fast.types cimport label_t, offset_t
+from colloc_fast.types cimport offset_t
 
 import numpy as np
 
@@ -89,11 +89,6 @@ cdef class BlockReader:
         self.heads.reserve(nodes)
         self.is_content.reserve(nodes)
         return 0
-
-    cdef label_t new_label(self, Span label) except -1 nogil:
-        append(self.words, label)
-        self.word_start.push_back(self.words.size())
-        return self.word_start.size() - 2
 
     cdef void check_line(self) noexcept nogil:
         if self.line_is_invalid:
@@ -182,6 +177,8 @@ cdef class BlockReader:
     def corpus(self, unit, label_kind):
         """The good sentences. `document_names` has an entry for each marker, and 0 for none yet."""
         cdef size_t nodes = self.labels.size()
+        self.word_start.resize(self.word_count + 1)
+        self.words.resize(self.word_start.back())
         text = None
         if self.keep_text:
             text = Text(

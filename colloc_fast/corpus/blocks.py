@@ -59,6 +59,9 @@ def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Ite
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
     format = detect_format(head, file)
     block_bytes = block_bytes or format.block_bytes
+    # Once glibc has freed a buffer this large, it reuses smaller ones instead of unmapping them.
+    # That saves more than half of the page faults in reading.
+    bytes(4 * block_bytes)
     sentence_end = re.compile(format.sentence_end)
     pending: list[memoryview] = []
     size = 0
