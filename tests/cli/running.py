@@ -1,0 +1,42 @@
+"""Runs `colloc` as a user would."""
+
+import fcntl
+import os
+import pty
+import struct
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from pathlib import Path
+
+COLLOC = [sys.executable, "-m", "colloc_fast"]
+EXAMPLE = Path(__file__).parents[2] / "examples" / "papers.conllu"
+
+
+def colloc(*arguments, status=0, **options):
+    run = subprocess.run(
+        [*COLLOC, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
+    assert run.returncode == status, run.stderr
+    assert "Traceback" not in run.stderr
+    return run
+
+
+def rows_of(tsv):
+    header, *lines = (line.split("\t") for line in tsv.split("\n")[:-1])
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def on_terminal(*arguments):
+    """All that the command shows, with standard output and standard error on one terminal."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 120, 0, 0))
+    shown = b""
+    with subprocess.Popen([*COLLOC, *map(str, arguments)], stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        with suppress(OSError):  # how Linux says that the other end is closed
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()
