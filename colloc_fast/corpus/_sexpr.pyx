@@ -39,6 +39,7 @@ cdef class SexprReader:
                 continue
             if line.start[0] == c"#":
                 self.reader.read_comment(line)
+                self.reader.next_id.end = self.reader.next_id.start  # a block may end here
             else:
                 self.reader.begin_sentence()
                 if not self.find_parentheses(line, &is_plain):
@@ -66,8 +67,8 @@ cdef class SexprReader:
             window = line.start + at
             within = ~0ULL >> 64 - min(size(line) - at, <size_t>64)
             outside_ascii = within & below_mask(window, limit, 0)
-            found = below_mask(window, limit, c"!") ^ outside_ascii | byte_mask(window, limit, c"\\")
-            if found & within:
+            found = below_mask(window, limit, c"!") ^ outside_ascii
+            if within & (found | byte_mask(window, limit, c"\\")):
                 return False
             all_outside_ascii |= outside_ascii
             found = within & (byte_mask(window, limit, c"(") | byte_mask(window, limit, c")"))

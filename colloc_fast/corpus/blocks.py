@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError, LimitError
@@ -16,6 +17,7 @@ from colloc_fast.corpus.formats import CABOCHA, HEAD_BYTES, KNP, SEXPR, Format, 
 from colloc_fast.corpus.model import Corpus, LabelKind
 
 MAX_SENTENCE_BYTES = 1 << 26
+_TOO_LONG = f"more than {MAX_SENTENCE_BYTES:,} bytes without the end of a sentence"
 _NEAR_END = 1 << 15
 
 
@@ -59,9 +61,7 @@ def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Ite
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
     format = detect_format(head, file)
     block_bytes = block_bytes or format.block_bytes
-    # Once glibc has freed a buffer this large, it reuses smaller ones instead of unmapping them.
-    # That saves more than half of the page faults in reading.
-    bytes(4 * block_bytes)
+    _reuse_buffers_under(4 * format.block_bytes)
     sentence_end = re.compile(format.sentence_end)
     pending: list[memoryview] = []
     size = 0
@@ -81,7 +81,10 @@ def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Ite
     yield Block(file, format, b"".join(pending), is_last=True)
 
 
-_TOO_LONG = f"more than {MAX_SENTENCE_BYTES:,} bytes without the end of a sentence"
+@cache
+def _reuse_buffers_under(size: int) -> None:
+    """Once glibc has freed this much at once, it stops unmapping less: half the page faults go."""
+    bytes(size)
 
 
 def _pieces(chunks: Chunks, size: int) -> Iterator[memoryview]:
