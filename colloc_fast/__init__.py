@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from colloc_fast.common.errors import CollocError as CollocError
     from colloc_fast.corpus import read_corpus as read_corpus
     from colloc_fast.corpus.model import Corpus as Corpus
+    from colloc_fast.dictionary import Dictionary as Dictionary
     from colloc_fast.frequent import FrequentPattern as FrequentPattern
     from colloc_fast.frequent import frequent_patterns as frequent_patterns
     from colloc_fast.mining.settings import Settings as Settings
@@ -25,6 +26,7 @@ _HOMES = {
     "Collocation": "collocations",
     "Collocations": "collocations",
     "Corpus": "corpus.model",
+    "Dictionary": "dictionary",
     "FrequentPattern": "frequent",
     "Settings": "mining.settings",
     "frequent_patterns": "frequent",

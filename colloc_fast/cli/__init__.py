@@ -8,7 +8,7 @@ import click
 
 from colloc_fast.common.command import CONTEXT_SETTINGS, run
 
-COMMANDS = ("mine", "patterns", "compare", "trees", "index", "parse")
+COMMANDS = ("mine", "show", "dictionary", "patterns", "compare", "trees", "index", "parse")
 
 
 class LazyGroup(click.Group):

@@ -42,8 +42,8 @@ class Census:
         depths, ranks = selection.patterns.items().T
         owners, sizes = np.cumsum(depths == 0) - 1, selection.patterns.sizes()
         is_content = 2 * self.content_nodes > self.nodes
-        is_word = is_content & np.array(list(map(_is_word, label_names(alphabet))), bool)
-        words = np.bincount(owners[is_word[ranks]], minlength=len(texts))
+        counts_as_word = is_content & np.array(list(map(is_word, label_names(alphabet))), bool)
+        words = np.bincount(owners[counts_as_word[ranks]], minlength=len(texts))
         gapped = np.array([gapped for _, _, gapped in spellings], bool)
         enough = words >= np.where(gapped & (sizes >= 3), 1, 2)
         solid = np.array([" " not in text for text in texts], bool)
@@ -79,7 +79,7 @@ def label_names(alphabet: Alphabet) -> list[str]:
     return [alphabet.vocabulary[label] for label in alphabet.labels.tolist()]
 
 
-def _is_word(label: str) -> bool:
+def is_word(label: str) -> bool:
     return any(map(str.isalnum, label))
 
 

@@ -1,5 +1,7 @@
 """Small corpora, written as `word/head` and read as users' files are."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 from colloc_fast import read_corpus
@@ -33,3 +35,27 @@ def corpus_of(folder, sentences, **options):
     path = folder / "corpus.conllu"
     path.write_text(conllu(with_background(*sentences)), encoding="utf-8")
     return read_corpus(path, **{"keep_text": True, **options})
+
+
+HOSTILE = [
+    "</script><script>document.title='run'</script>",
+    "=1+1",
+    "\"q'&amp;<b>",
+    "<!--\x1b[31m😀",
+]
+
+
+def write_hostile(folder):
+    """A corpus whose one collocation, ids and documents are all markup, formulas and quotes."""
+    sentence = " ".join(
+        f"{word}|{1 if at else 0}" for at, word in enumerate(HOSTILE[1:] + HOSTILE[:1])
+    )
+    text = conllu(with_background(*[sentence] * 10)).replace("id = d", "id = =A1\t<img src=x>")
+    path = folder / "hostile.conllu"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def colloc(*arguments):
+    command = [sys.executable, "-m", "colloc_fast", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")

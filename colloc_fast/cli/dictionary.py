@@ -1,0 +1,62 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from colloc_fast.cli.options import settings_options, source_options
+from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.console import counted
+from colloc_fast.common.outputs import check_output
+from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.dictionary import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
+from colloc_fast.mining.settings import Settings
+from colloc_fast.report.entry import Entries
+
+examples_option = click.option(
+    "--examples",
+    type=click.IntRange(0, MOST_EXAMPLES),
+    default=EXAMPLES,
+    metavar="N",
+    help="The most examples for each collocation.",
+)
+
+
+def write_entries(entries: Entries, output: Path | None) -> None:
+    write_table(entries.columns, (list(row.values()) for row in entries.rows()), output)
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="NAME.html",
+    help="The page to write, or a table: .xlsx, .csv, .tsv or .jsonl.",
+)
+@click.option("--title", metavar="TEXT", help="The page's title.  [default: the file's name]")
+@examples_option
+@settings_options(DEFAULTS)
+@source_options
+def dictionary(
+    source: Source, settings: Settings, examples: int, title: str | None, output: Path
+) -> None:
+    """Write a collocation dictionary to search and browse.
+
+    The page is one file, and works offline.
+
+    \b
+    Examples:
+      colloc dictionary papers/ -o papers.html
+      colloc dictionary papers/ --label lemma -o papers.xlsx
+    """
+    check_output(output, source.paths, [".html", *TABLE_ENDINGS])
+    corpus = source.read(keep_text=True)
+    mined = Dictionary(corpus, settings, examples=examples, jobs=source.jobs, progress=True)
+    if output.suffix.lower() == ".html":
+        mined.write_page(output, title or output.stem)
+    else:
+        write_entries(mined.entries(), output)
+    result = f"Wrote {output}: {counted(len(mined.collocations), 'collocation')}"
+    summarise(corpus, result, mined.collocations.why_empty)
