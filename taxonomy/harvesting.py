@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 BATCH_BYTES = 1 << 19
-COMMIT_SECONDS = 2.0
+COMMIT_SECONDS = 3.0
+COMMIT_SIGHTINGS = 15_000
 NAMED_PROBLEMS = 20
 
 
@@ -140,19 +141,27 @@ def write_yields(
     yields: Iterator[Yield], store: Store, report: HarvestReport, advance: Callable[[int], object]
 ) -> None:
     """Store each batch whole, with the mark that it is finished."""
-    for first in yields:
-        # A commit rewrites every page touched, so many batches share one.
-        deadline = time.monotonic() + COMMIT_SECONDS
-        with store.transaction():
-            for result in chain([first], yields):
-                report.new_sightings += store.add(result.evidence)
-                # A batch with a problem or no cue is read again, so that each run reports it.
-                if result.cue_sentences and not result.problems:
-                    store.finish_batch(result.batch)
-                _count(result, report)
-                advance(result.size)
-                if time.monotonic() > deadline:
-                    break
+    waiting: list[Yield] = []
+    written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
+    for result in yields:
+        waiting.append(result)
+        _count(result, report)
+        advance(result.size)
+        # A commit rewrites every page that it touches, so many batches share one.
+        if report.sightings - written >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
+            _commit(waiting, store, report)
+            waiting.clear()
+            written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
+    _commit(waiting, store, report)
+
+
+def _commit(yields: list[Yield], store: Store, report: HarvestReport) -> None:
+    with store.transaction():
+        report.new_sightings += store.add(found for result in yields for found in result.evidence)
+        for result in yields:
+            # A batch with a problem or no cue is read again, so that each run reports it.
+            if result.cue_sentences and not result.problems:
+                store.finish_batch(result.batch)
 
 
 def _count(result: Yield, report: HarvestReport) -> None:

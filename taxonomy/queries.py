@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from colloc_fast.common.errors import CollocError
@@ -44,24 +44,23 @@ class Taxonomy:
         self._method = _METHODS[method](store)
         self._patterns = PAPER_PATTERNS if method == "paper" else tuple(Pattern)
         self.min_score = self._method.threshold if min_score is None else min_score
-        # Below the usual threshold, a word seen only once can be accepted.
-        is_lenient = self.min_score < self._method.threshold
-        self._min_sentences = 1 if is_lenient else self._method.min_sentences
 
     def hypernyms(self, word: str) -> list[Relation]:
         """What the word is, best first."""
         with self._store.transaction():
-            return self._accepted(self._method.relations(self._hyponym_key(word)))
+            return self._hypernyms(self._hyponym_key(word))
 
     def hyponyms(self, word: str) -> list[Relation]:
         """The members of the word's class and of its compounds' classes, best first."""
         with self._store.transaction():
             key = self._hypernym_key(word)
-            return self._accepted(
+            relations = (
                 relation
-                for member in self._store.hyponyms_under(head(key), self._min_sentences)
-                for relation in self._method.relations(member, key)
+                for member, sentences, total in self._store.hyponyms_under(head(key))
+                if self._method.best_score(sentences, total) >= self.min_score
+                for relation in self._method.relations(member, self.min_score, key)
             )
+            return sorted(relations, key=best_first)
 
     def senses(self, word: str) -> list[Sense]:
         """The word's senses, the best attested first."""
@@ -85,8 +84,9 @@ class Taxonomy:
 
     def relations(self) -> Iterator[list[Relation]]:
         """Every accepted relation: for each hyponym that has any, what `hypernyms` gives."""
-        for key in self._store.hyponym_keys(self._min_sentences):
-            if accepted := self._accepted(self._method.relations(key)):
+        once_is_enough = self._method.best_score(1, 1) >= self.min_score
+        for key in self._store.hyponym_keys(1 if once_is_enough else 2):
+            if accepted := self._hypernyms(key):
                 yield accepted
 
     def _citations(self, hyponym: str, hypernym: str) -> list[Citation]:
@@ -96,8 +96,8 @@ class Taxonomy:
             if citation.pattern in self._patterns and is_under(citation.hypernym, hypernym)
         ]
 
-    def _accepted(self, relations: Iterable[Relation]) -> list[Relation]:
-        return sorted((item for item in relations if item.score >= self.min_score), key=best_first)
+    def _hypernyms(self, key: str) -> list[Relation]:
+        return sorted(self._method.relations(key, self.min_score), key=best_first)
 
     def _hyponym_key(self, word: str) -> str:
         return self._key(word, self._store.hyponym_count, self._store.hypernym_count)

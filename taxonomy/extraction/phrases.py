@@ -8,20 +8,20 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from taxonomy.extraction.lexicon import lemmas, singular
+from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
 
 MAX_ITEMS = 100
 
 _NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"
 _ADJECTIVES = r"(?:R?[JEG]|[JP]&(?=J)|C(?=P)){0,3}"
 # A plural ends its phrase, unless the next noun clearly does: "sports cars,".
-_NOUNS = r"(?:[NP]'?|S'|P[JG]){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
+_NOUNS = r"(?:[NP]'?|S'|P[JG]|NJ(?=[NS][,&.)])){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
 _COMMON = rf"{_ADJECTIVES}{_NOUNS}"
 _ITEM = re.compile(
     rf"""[Rex]{{0,2}}(?:Q(?=e)e)?(?P<lead>Q?o?[DQ]?C?(?<!o))
-    (?: (?P<common>{_COMMON})(?![P']) (?P<of>oD?(?:{_COMMON}|{_NAME}))?
-      | (?:{_ADJECTIVES}[NS]{{1,3}}|[JE]{{1,2}}|P{{1,3}}[JNS]{{1,3}})??
-        (?P<name>{_NAME})(?![PNS'])
+    (?: (?:{_ADJECTIVES}[NS]{{1,3}}|[JE]{{1,2}}|P{{1,3}}[JNS]{{1,3}})??
+        (?P<name>{_NAME})(?![PNS']|[JG][NS])
+      | (?P<common>{_COMMON})(?![P']) (?P<of>oD?(?:{_COMMON}|{_NAME}))?
       | (?P<bare>J?[JG])(?=[,&.);]|$) )""",
     re.VERBOSE,
 )
@@ -29,6 +29,8 @@ _ITEM = re.compile(
 _TRAILER = re.compile(r"(?:I[DQ]?[JPC]{0,4}[NSPC])?(?P<separator>,&|,|&)")
 _MORE_NAMES = re.compile(r"(?:,D?[PofD]{1,8}){0,30},?&D?P{1,5}+(?!R?[VE])")
 _MORE_NOUNS = re.compile(r"(?:,[JNS]{1,3}){1,30},?&[JNS]{1,3}+(?!R?[VE])")
+_NEW_CLASS = re.compile(r"S,?[kil]")
+_ARTICLE = re.compile(r"D[JE]{0,2}$")
 _VERB = re.compile(r"R?(?:[Vy]|E(?![I,.]))")
 _KIND = re.compile(
     r"[QDCu]?(?:R?[JEG]|[JP]&(?=[JP])|J,|P(?=J)){0,4}(?P<core>[NP]{0,4}(?:S[NS](?=[,.])|[NSP]))"
@@ -137,6 +139,8 @@ class Sentence:
             if span != chosen and singular(self.tokens[span[1] - 1]) not in _MEASURES
         ]
         doubts = (chosen != chain[0]) + bool(rivals) + (not plurals)
+        if not plurals and self.tags[end] == "," and _ARTICLE.search(self.tags, 0, chosen[0]):
+            doubts += 2  # "all over the city, including the harbour" lists parts
         return Phrase(self._noun(*chosen, is_class=True), start, end, False, doubts)
 
     def class_after(self, start: int) -> Phrase | None:
@@ -219,6 +223,8 @@ class Sentence:
             keep = commas[-1] if commas else keep - 1
         elif separators[-1] == "," and self.tags[items[-1].end : items[-1].end + 1] not in ",&.);":
             keep -= 1  # no "and" came, and the phrase goes on: "France, home of the baguette"
+        elif _NEW_CLASS.match(self.tags, items[-1].end - 1) and separators[-1] != ",":
+            keep -= 1  # "metals such as tin and gases such as argon"
         del items[keep:], separators[keep - 1 :]
 
     def _joined(self, items: list[Phrase], separators: list[str]) -> list[Phrase]:
@@ -226,15 +232,15 @@ class Sentence:
         joined: list[Phrase] = []
         for rank, item in enumerate(items):
             if (
-                0 < rank < len(items) - 1
-                and separators[rank - 1] == "&"
-                and (separators[rank] != "&" or separators[:1] == ["&"])
+                rank
+                and _is_inner_and(separators, rank - 1)
                 and item.is_name
                 and joined[-1].is_name
                 and self.tokens[joined[-1].end] == "and"
             ):
                 first = joined.pop()
-                term = f"{first.term} and {item.term}"
+                article = "the " if self.tokens[item.start] == "the" else ""
+                term = f"{first.term} and {article}{item.term}"
                 joined.append(Phrase(term, first.start, item.end, True))
             else:
                 joined.append(item)
@@ -250,7 +256,9 @@ class Sentence:
                 inner = self._before(_NAME_BEFORE, start - 1)
                 start -= 1 + len(inner[0]) if inner else 0
             term = self._name(start, place) if match["name"] else self._noun(start, place)
-            items.append(Phrase(term, start, place, bool(match["name"])))
+            # "Asian and other markets" leaves a noun out.
+            is_adjective = penn_tags().get(self.tokens[place - 1]) == "JJ"
+            items.append(Phrase(term, start, place, bool(match["name"]), int(is_adjective)))
             lead = _LEAD.match(self._reversed, len(self.tags) - start)
             place = start - (len(lead[0]) if lead else 0)
             if self.tags[place - 1 : place] != ",":
@@ -265,6 +273,12 @@ class Sentence:
         elif items and self.tags[place - 1 : place] == "o":
             items[-1] = items[-1]._replace(doubts=1)
         return items
+
+
+def _is_inner_and(separators: list[str], rank: int) -> bool:
+    """Whether a separator is an "and" other than the one that closes the list."""
+    later = "".join(separators[rank + 1 :])
+    return separators[rank] == "&" and ("," in later or ",&" in separators[:rank])
 
 
 def is_plural_name(word: str) -> bool:

@@ -25,13 +25,14 @@ _CUES = [
         r"for\s(?:example|instance)\b",
     )
 ]
-_ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al approx"
-_ABBREVIATIONS += " spp sp var"
+_ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
+_OPENERS = "The This These That There It In On At As An He She They His Her Its However But"
 _BOUNDARY = re.compile(
     r"[.!?]"
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
-    + r"""(?<!\b[A-Za-z]\.)["”’')]*+(?:\[\w{1,3}\])*+ """
-    + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"
+    + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b))"  # initials
+    + r"""["”’')]*+(?:\[\w{1,3}\])*+ """
+    + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
 )
 # A line that was wrapped: it stops in mid-sentence, and is long or goes on in lower case.
 _WRAP = re.compile(r"\n(?:(?<=[^\n]{40}[^\n.!?:]\n)(?=[^\n*•#-])|(?<=[^\n]\n)(?=[a-z]))")

@@ -105,6 +105,8 @@ def uncapitalized(tokens: Sequence[str]) -> str:
     if tag in "Ss":
         return lower
     before_name = len(tokens) > 1 and tokens[1][0].isupper()
+    if tag not in "Nnvz":
+        return word if before_name and tags.get(word) == "NNP" else lower
     return word if tags.get(word) == "NNP" or (before_name and tag in "Nn") else lower
 
 

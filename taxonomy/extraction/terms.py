@@ -9,7 +9,7 @@ from taxonomy.extraction.lexicon import singular
 
 def term_key(term: str) -> str:
     """What identifies a term. Letter case and full stops play no part: U.S. is US."""
-    return term.casefold().replace(".", "")
+    return term.casefold().replace(".", "").replace(" & ", " and ")
 
 
 def head(key: str) -> str:

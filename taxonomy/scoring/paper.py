@@ -11,7 +11,7 @@ from taxonomy.extraction import PAPER_PATTERNS
 from taxonomy.extraction.terms import head, is_under
 from taxonomy.scoring import Relation, support
 from taxonomy.senses.linkage import single_link
-from taxonomy.senses.vectors import Vectors
+from taxonomy.senses.vectors import BinaryVectors
 from taxonomy.store import Sighting, Store
 
 THRESHOLD = 0.03
@@ -29,14 +29,21 @@ def _score(counts: Counter[int], totals: Counter[int]) -> float:
 
 class PaperMethod:
     threshold = THRESHOLD
-    min_sentences = 1
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._vectors = Vectors(store, binary=True)
+        self._vectors = BinaryVectors(store)
         self._parents: dict[str, set[str]] = {}
 
-    def relations(self, hyponym: str, under: str | None = None) -> Iterator[Relation]:
+    @staticmethod
+    def best_score(sentences: int, total: int) -> float:
+        """A bound on a pair's score. Even one sentence can be all that a pattern has."""
+        return min(sentences, len(PAPER_PATTERNS))
+
+    def relations(
+        self, hyponym: str, min_score: float, under: str | None = None
+    ) -> Iterator[Relation]:
+        """The word's relations that reach the score: all, or that with the hypernym `under`."""
         sightings = self._sightings(hyponym)
         groups = support.by_head(sightings)
         if not groups or (under and head(under) not in groups):
@@ -54,10 +61,12 @@ class PaperMethod:
                 hypernyms = {under: own} if own else {}
             for key, own in hypernyms.items():
                 own_counts = _pattern_counts(own)
+                if (score := _score(own_counts, in_sense)) < min_score:
+                    continue
                 yield Relation(
                     spelling,
                     support.hypernym_spelling(own, key),
-                    _score(own_counts, in_sense),
+                    score,
                     _score(own_counts, totals),
                     len(support.documents(own)),
                     support.hypernym_spelling(groups[name], name),

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,41 +13,75 @@ from taxonomy.extraction import PAPER_PATTERNS
 from taxonomy.senses._cosine import SparseVectors
 from taxonomy.store import Store
 
-_PAPER_BITS = sum(1 << pattern for pattern in PAPER_PATTERNS)
+# PMI is taken as if the corpus had at least so many sightings. In a small text on one subject
+# nothing is surprising, and every weight would be 0.
+MIN_CORPUS = 500_000
+USUAL_TELLING = 0.1
+TELLING_PRIOR = 3  # sightings' worth of the usual value
+NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members to come
 
 
-class Vectors:
-    def __init__(self, store: Store, *, binary: bool) -> None:
+def _exact(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Rounded so that sums of products are exact, whatever order harvesting gave the columns."""
+    return np.rint(values * 4096) / 4096
+
+
+class BinaryVectors:
+    """The paper's: the hyponyms seen in two or more patterns, and always the word itself."""
+
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._binary = binary
         self._vectors = SparseVectors()
         self._rows: dict[str, int] = {}
-        self._columns: dict[str, int] = {}
-        self._total = store.connection.execute("select sum(sentences) from hyponyms").fetchone()[0]
-        self.sizes = {}
 
     def cosines(self, heads: Sequence[str], hyponym: str) -> NDArray[np.float64]:
-        rows = [self._row(noun) for noun in heads]
-        return self._vectors.cosines(rows, self._columns.get(hyponym, -1), float(self._binary))
+        for noun in heads:
+            if noun not in self._rows:
+                columns = self._store.members_in_two_patterns(noun, PAPER_PATTERNS)
+                self._rows[noun] = self._vectors.add(np.array(columns, np.int32))
+        rows = [self._rows[noun] for noun in heads]
+        return self._vectors.cosines(rows, self._store.column(hyponym), 1.0)
 
-    def _row(self, noun: str) -> int:
-        if noun not in self._rows:
-            members = self._store.members(noun)
-            size = self.sizes[noun] = sum(m[1] for m in members)
-            if self._binary:
-                members = [m for m in members if (m[2] & _PAPER_BITS).bit_count() > 1]
-            else:
-                members = [m for m in members if m[3] > 1]
-            columns = np.array(
-                [self._columns.setdefault(m[0], len(self._columns)) for m in members], np.int32
-            )
-            order = columns.argsort()
-            weights = None
-            if not self._binary:
-                counts = np.array([m[1] for m in members], float)
-                totals = np.array([m[3] for m in members], float)
-                weights = (
-                    np.maximum(0, np.log(counts * self._total / (totals * size))) * np.log1p(counts)
-                )[order]
-            self._rows[noun] = self._vectors.add(columns[order], weights)
-        return self._rows[noun]
+
+class Profile(NamedTuple):
+    """What a head noun's hyponyms say about it as a class."""
+
+    row: int
+    telling: float  # how often a member is called so again: 0.4 for bird, 0.05 for substance
+    novelty: float  # the share of its sightings that name a member seen under it only once
+
+
+class WeightedVectors:
+    """PPMI times log(1 + count), without the word itself and the hyponyms seen only once."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._vectors = SparseVectors()
+        self._profiles: dict[str, Profile] = {}
+
+    def cosines(self, heads: Sequence[str], hyponym: str) -> NDArray[np.float64]:
+        rows = [self.profile(noun).row for noun in heads]
+        return self._vectors.cosines(rows, self._store.column(hyponym), 0.0)
+
+    def profile(self, noun: str) -> Profile:
+        if noun not in self._profiles:
+            self._profiles[noun] = self._read(noun)
+        return self._profiles[noun]
+
+    @cached_property
+    def _corpus(self) -> int:
+        return max(self._store.size(), MIN_CORPUS)
+
+    def _read(self, noun: str) -> Profile:
+        members = np.fromstring(self._store.member_counts(noun), np.int64, sep=",").reshape(-1, 3)
+        size = int(members[:, 1].sum())
+        novelty = (np.count_nonzero(members[:, 1] == 1) + NOVELTY_PRIOR) / (size + NOVELTY_PRIOR)
+        members = members[members[:, 2] > 1]
+        columns, counts, totals = members[members[:, 0].argsort()].T
+        pmi = np.log(counts / totals * (self._corpus / size))
+        weights = _exact(np.maximum(pmi, 0) * np.log1p(counts))
+        again = _exact((counts - 1) / (totals - 1)) @ counts + TELLING_PRIOR * USUAL_TELLING
+        telling = float(again / (counts.sum() + TELLING_PRIOR))
+        return Profile(
+            self._vectors.add(columns.astype(np.int32), weights), telling, float(novelty)
+        )

@@ -46,27 +46,29 @@ class Store(Database):
         for document in documents:
             source = digest(document.source.encode())
             if document.statements:
-                sources.append((source, document.source, local))
+                sources.append((source, document.source))
             for text, matches in document.statements:
                 sentence = digest(_NOT_WORDING.sub("", text).casefold().encode())
                 sentences.append((sentence, text))
-                appearances.append((sentence, source))
+                appearances.append((sentence, source, local))
                 for word, kind, pattern, doubts in matches:
                     keys = term_key(word), head(term_key(kind))
                     evidence.append((*keys, sentence, int(pattern), doubts, word, kind))
+        for rows in (sources, sentences, appearances, evidence):
+            rows.sort()  # so that each page of the file is visited once
         run = self.connection.executemany
         with self.transaction():
-            run(
-                "INSERT INTO sources VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET local = max(local, excluded.local)",
-                sources,
-            )
+            run("INSERT OR IGNORE INTO sources VALUES (?, ?)", sources)
             run(
                 "INSERT INTO sentences VALUES (?, ?) "
                 "ON CONFLICT DO UPDATE SET text = excluded.text WHERE excluded.text < text",
                 sentences,
             )
-            run("INSERT OR IGNORE INTO appearances VALUES (?, ?)", appearances)
+            run(
+                "INSERT INTO appearances VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET local = 1 WHERE excluded.local",
+                appearances,
+            )
             added = run("INSERT OR IGNORE INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)", evidence)
             new = added.rowcount
             if new < len(evidence):  # of a copy's readings, keep the same one in any order
@@ -131,11 +133,21 @@ class Store(Database):
                 local OR source IN
                     (SELECT source FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
                 IS TRUE
-            FROM evidence JOIN appearances USING (sentence) JOIN sources ON id = source
+            FROM evidence JOIN appearances USING (sentence)
             WHERE hyponym = ?1 ORDER BY head, sentence, pattern, source""",
             (hyponym,),
         )
         return list(map(Sighting._make, rows))
+
+    def sentences(self, hyponym: str) -> dict[int, str]:
+        """The texts of a hyponym's sightings."""
+        sql = "SELECT id, text FROM evidence JOIN sentences ON id = sentence WHERE hyponym = ?"
+        return dict(self.connection.execute(sql, (hyponym,)))
+
+    def joined_names(self) -> list[str]:
+        """The hyponyms that hold "and" and have been seen more than once."""
+        sql = "SELECT hyponym FROM hyponyms WHERE instr(hyponym, ' and ') AND sentences > 1"
+        return [key for (key,) in self.connection.execute(sql)]
 
     def citations(self, hyponym: str, noun: str) -> list[Citation]:
         """The sentences that put the hyponym under a head noun, the clearest first."""
@@ -148,22 +160,41 @@ class Store(Database):
         )
         return [Citation(kind, Pattern(pattern), *rest) for kind, pattern, *rest in rows]
 
-    def members(self, noun: str) -> list[tuple[str, int, int, int]]:
-        """Under a head noun, each hyponym with its sentences, pattern bits and sentences in all."""
+    def member_counts(self, noun: str) -> str:
+        """For each hyponym of a head noun: its column, its sentences there, and those in all.
+
+        The numbers come as one text, divided by commas, which is far quicker to read than rows.
+        """
+        sql = (
+            "SELECT group_concat(id || ',' || pairs.sentences || ',' || hyponyms.sentences) "
+            "FROM pairs JOIN hyponyms USING (id) WHERE head = ?"
+        )
+        return self._value(sql, noun) or ""
+
+    def members_in_two_patterns(self, noun: str, patterns: Iterable[Pattern]) -> list[int]:
+        """The columns, rising, of the head noun's hyponyms seen in two or more of the patterns."""
+        rows = self.connection.execute(
+            "SELECT id FROM pairs WHERE head = ?1 AND patterns & ?2 & ((patterns & ?2) - 1) "
+            "ORDER BY id",
+            (noun, sum(1 << pattern for pattern in patterns)),
+        )
+        return [column for (column,) in rows]
+
+    def column(self, hyponym: str) -> int:
+        """The hyponym's place in vectors."""
+        return self._value("SELECT id FROM hyponyms WHERE hyponym = ?", hyponym) or 0
+
+    def size(self) -> int:
+        """How many sightings there are."""
+        return self._value("SELECT sum(sentences) FROM hyponyms") or 0
+
+    def hyponyms_under(self, noun: str) -> list[tuple[str, int, int]]:
+        """Each hyponym of a head noun, with its sentences there and those in all."""
         return self.connection.execute(
-            "SELECT hyponym, pairs.sentences, patterns, hyponyms.sentences "
-            "FROM pairs JOIN hyponyms USING (hyponym) WHERE head = ? ORDER BY hyponym",
+            "SELECT hyponym, pairs.sentences, hyponyms.sentences "
+            "FROM pairs JOIN hyponyms USING (id) WHERE head = ?",
             (noun,),
         ).fetchall()
-
-    def hyponyms_under(self, noun: str, min_sentences: int = 1) -> list[str]:
-        """The hyponyms of a head noun that have this many sentences under all their hypernyms."""
-        rows = self.connection.execute(
-            "SELECT hyponym FROM pairs JOIN hyponyms USING (hyponym) "
-            "WHERE head = ? AND hyponyms.sentences >= ? ORDER BY hyponym",
-            (noun, min_sentences),
-        )
-        return [key for (key,) in rows]
 
     def hyponym_count(self, key: str) -> int:
         """How many sentences give the term a hypernym."""
@@ -174,8 +205,8 @@ class Store(Database):
         if key == head(key):
             return self._value("SELECT sum(sentences) FROM pairs WHERE head = ?", key) or 0
         rows = self.connection.execute(
-            "SELECT hypernym_spelling FROM pairs CROSS JOIN evidence USING (hyponym, head) "
-            "WHERE pairs.head = ?",
+            "SELECT hypernym_spelling FROM pairs CROSS JOIN hyponyms USING (id) "
+            "CROSS JOIN evidence USING (hyponym, head) WHERE pairs.head = ?",
             (head(key),),
         )
         return sum(is_under(spelling, key) for (spelling,) in rows)

@@ -16,6 +16,7 @@ APPLICATION_ID = int.from_bytes(b"isaT")
 VERSION = 1
 BUSY_SECONDS = 60
 CACHE_KIB = 32 << 10
+MAP_BYTES = 1 << 31
 
 
 class Database:
@@ -59,6 +60,8 @@ class Database:
             # A write-ahead log lets queries run during a harvest.
             run("PRAGMA journal_mode = WAL")
             run("PRAGMA synchronous = NORMAL")
+        else:
+            run(f"PRAGMA mmap_size = {MAP_BYTES}")
 
     def _is_blank(self) -> bool:
         tables = self.connection.execute("SELECT 1 FROM sqlite_master").fetchone()

@@ -1,18 +1,16 @@
 -- Every write is a set union or a minimum, so the contents do not depend on the order of harvesting.
--- Terms are stored by key (see extraction/terms.py). Ids are 64-bit digests.
+-- Terms are stored by key (see extraction/terms.py). Ids are 64-bit digests, except a hyponym's.
 
-CREATE TABLE sources (
-    id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL,
-    local INTEGER NOT NULL  -- 0 if only a search found it
-);
+CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 
 -- Sentences that differ only in letter case, spacing, punctuation or footnote marks are one.
-CREATE TABLE sentences (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+-- The id is not the row's own, so that long rows are appended, not scattered.
+CREATE TABLE sentences (id INTEGER NOT NULL UNIQUE, text TEXT NOT NULL);
 
 CREATE TABLE appearances (
     sentence INTEGER NOT NULL,
     source INTEGER NOT NULL,
+    local INTEGER NOT NULL,  -- 0 if only a search found it there
     PRIMARY KEY (sentence, source)
 ) WITHOUT ROWID;
 
@@ -28,21 +26,28 @@ CREATE TABLE evidence (
 ) WITHOUT ROWID;
 
 -- The next two tables are sums over the evidence, kept by the trigger.
+CREATE TABLE hyponyms (
+    id INTEGER PRIMARY KEY,  -- the word's column in vectors; no result depends on its value
+    hyponym TEXT NOT NULL UNIQUE,
+    sentences INTEGER NOT NULL
+);
+
+CREATE INDEX joined_names ON hyponyms (hyponym) WHERE instr(hyponym, ' and ') AND sentences > 1;
+
 CREATE TABLE pairs (
     head TEXT NOT NULL,
-    hyponym TEXT NOT NULL,
+    id INTEGER NOT NULL,  -- the hyponym's
     sentences INTEGER NOT NULL,
     patterns INTEGER NOT NULL,  -- one bit for each
-    PRIMARY KEY (head, hyponym)
+    PRIMARY KEY (head, id)
 ) WITHOUT ROWID;
 
-CREATE TABLE hyponyms (hyponym TEXT PRIMARY KEY, sentences INTEGER NOT NULL) WITHOUT ROWID;
-
 CREATE TRIGGER count_evidence AFTER INSERT ON evidence BEGIN
-    INSERT INTO pairs VALUES (new.head, new.hyponym, 1, 1 << new.pattern)
-        ON CONFLICT DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns;
-    INSERT INTO hyponyms VALUES (new.hyponym, 1)
+    INSERT INTO hyponyms VALUES (NULL, new.hyponym, 1)
         ON CONFLICT DO UPDATE SET sentences = sentences + 1;
+    INSERT INTO pairs
+        SELECT new.head, id, 1, 1 << new.pattern FROM hyponyms WHERE hyponym = new.hyponym
+        ON CONFLICT DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns;
 END;
 
 -- Finished work, which a second run passes over.
