@@ -77,6 +77,8 @@ def find_matches(text: str, tagger: Tagger) -> list[Match]:
             if 0 < len(key) <= MAX_TERM and key != kind_key and key != noun:
                 # A list tends to hold only names, or none.
                 odd = 2 * (names if item.is_name else len(items) - names) <= len(items)
+                if odd and head(key) == noun:
+                    continue  # "countries such as Japan and European countries" names no member
                 match = Match(item.term, kind.term, pattern, kind.doubts + item.doubts + odd)
                 found.setdefault((key, noun), match)
     return list(found.values())

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from taxonomy.extraction.lexicon import singular
 
+_ACCENT = re.compile("[\u0300-\u036f]")
+
 
 def term_key(term: str) -> str:
-    """What identifies a term. Letter case and full stops play no part: U.S. is US."""
+    """What identifies a term. Case, accents and full stops play no part: U.S. is US."""
+    if not term.isascii():
+        term = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", term)))
     return term.casefold().replace(".", "").replace(" & ", " and ")
 
 
@@ -24,7 +29,7 @@ def is_under(hypernym: str, key: str) -> bool:
 
 def query_keys(word: str) -> list[str]:
     """The keys that a word typed by a user may mean: as it stands, then in the singular."""
-    words = unicodedata.normalize("NFC", word).replace("’", "'").lower().split()
+    words = word.replace("’", "'").lower().split()
     if len(words) > 1 and words[0] == "the":
         del words[0]
     if not words:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterable, Iterator
 
 from taxonomy.extraction import PAPER_PATTERNS
 from taxonomy.extraction.terms import head, is_under
@@ -16,15 +13,25 @@ from taxonomy.store import Sighting, Store
 
 THRESHOLD = 0.03
 COSINE = 0.05
+_PATTERNS = frozenset(map(int, PAPER_PATTERNS))
+
+Counts = list[int]  # sentences, for each pattern
 
 
-def _pattern_counts(sightings: Sequence[Sighting]) -> Counter[int]:
-    return Counter({sighting.sentence: sighting.pattern for sighting in sightings}.values())
+def _counts(sightings: Iterable[Sighting]) -> Counts:
+    counts = [0] * len(PAPER_PATTERNS)
+    for pattern in {sighting.sentence: sighting.pattern for sighting in sightings}.values():
+        counts[pattern] += 1
+    return counts
 
 
-def _score(counts: Counter[int], totals: Counter[int]) -> float:
-    """Equation 3: the sum over patterns of p(hypernym | word, pattern)."""
-    return sum(count / totals[pattern] for pattern, count in sorted(counts.items()))
+def _sum(counts: Iterable[Counts]) -> Counts:
+    return list(map(sum, zip(*counts, strict=True)))
+
+
+def _score(counts: Counts, totals: Counts) -> float:
+    """Equation 3, the sum over patterns of p(hypernym | word, pattern); or 7, within a sense."""
+    return sum([count / total for count, total in zip(counts, totals, strict=True) if count])
 
 
 class PaperMethod:
@@ -46,65 +53,72 @@ class PaperMethod:
         """The word's relations that reach the score: all, or that with the hypernym `under`."""
         sightings = self._sightings(hyponym)
         groups = support.by_head(sightings)
-        if not groups or (under and head(under) not in groups):
+        wanted = under and head(under)
+        if not groups or (wanted and wanted not in groups):
             return
-        counts = {noun: _pattern_counts(group) for noun, group in groups.items()}
-        totals = sum(counts.values(), Counter())
+        counts = {noun: _counts(group) for noun, group in groups.items()}
+        totals = _sum(counts.values())
         spelling = support.hyponym_spelling(sightings)
         for name, cluster in self._senses(hyponym, counts):
-            in_sense = sum((counts[noun] for noun in cluster), Counter())
-            members = [sighting for noun in cluster for sighting in groups[noun]]
-            if under is None:
-                hypernyms = support.by_hypernym(members)
+            if not under:
+                hypernyms = support.by_hypernym(item for noun in cluster for item in groups[noun])
+            elif wanted in cluster:
+                hypernyms = {under: [s for s in groups[head(under)] if is_under(s.hypernym, under)]}
             else:
-                own = [item for item in members if is_under(item.hypernym, under)]
-                hypernyms = {under: own} if own else {}
+                continue
+            in_sense = _sum(counts[noun] for noun in cluster)
             for key, own in hypernyms.items():
-                own_counts = _pattern_counts(own)
-                if (score := _score(own_counts, in_sense)) < min_score:
-                    continue
-                yield Relation(
-                    spelling,
-                    support.hypernym_spelling(own, key),
-                    score,
-                    _score(own_counts, totals),
-                    len(support.documents(own)),
-                    support.hypernym_spelling(groups[name], name),
-                )
+                own_counts = _counts(own)
+                if own and (score := _score(own_counts, in_sense)) >= min_score:
+                    yield Relation(
+                        spelling,
+                        support.hypernym_spelling(own, key),
+                        score,
+                        _score(own_counts, totals),
+                        len(support.documents(own)),
+                        support.hypernym_spelling(groups[name], name),
+                    )
 
     def _sightings(self, hyponym: str) -> list[Sighting]:
         """The word's sightings: those of a fair sample, if there is one."""
-        sightings = [s for s in self._store.sightings(hyponym) if s.pattern in PAPER_PATTERNS]
+        sightings = [s for s in self._store.sightings(hyponym) if s.pattern in _PATTERNS]
         return [sighting for sighting in sightings if sighting.is_fair] or sightings
 
     def _parents_of(self, noun: str) -> set[str]:
         """The head nouns of the word's hypernyms that reach the threshold."""
         if noun not in self._parents:
             groups = support.by_head(self._sightings(noun))
-            counts = {parent: _pattern_counts(group) for parent, group in groups.items()}
-            totals = sum(counts.values(), Counter())
+            counts = {parent: _counts(group) for parent, group in groups.items()}
+            totals = _sum(counts.values())
             self._parents[noun] = {p for p in counts if _score(counts[p], totals) >= THRESHOLD}
         return self._parents[noun]
 
-    def _senses(
-        self, hyponym: str, counts: dict[str, Counter[int]]
-    ) -> Iterator[tuple[str, list[str]]]:
+    def _senses(self, hyponym: str, counts: dict[str, Counts]) -> list[tuple[str, list[str]]]:
         """Section 3.2: each cluster's name and head nouns. Step 1 is the grouping by head."""
         heads = list(counts)
+        if len(heads) == 1:
+            return [(heads[0], heads)]
         ranks = {noun: rank for rank, noun in enumerate(heads)}
         edges = [
             (rank, ranks[parent])
             for rank, noun in enumerate(heads)
-            for parent in self._parents_of(noun) & ranks.keys()
+            for parent in ranks.keys() & self._parents_of(noun)
         ]
-        below = Counter(parent for _, parent in edges)
+        below = [0] * len(heads)
+        for _, parent in edges:
+            below[parent] += 1
         branches = single_link(len(heads), edges)
         # The most specific word names a branch; among equals, the commonest.
         names = [
-            heads[min(branch, key=lambda rank: (below[rank], -counts[heads[rank]].total()))]
+            heads[min(branch, key=lambda rank: (below[rank], -sum(counts[heads[rank]])))]
             for branch in branches
         ]
-        similar = np.argwhere(np.tril(self._vectors.cosines(names, hyponym), -1) > COSINE)
-        for cluster in single_link(len(names), similar.tolist()):
-            name = max((names[rank] for rank in cluster), key=lambda noun: counts[noun].total())
-            yield name, [heads[rank] for branch in cluster for rank in branches[branch]]
+        similar = (self._vectors.cosines(names, hyponym) > COSINE).nonzero()
+        links = zip(similar[0].tolist(), similar[1].tolist(), strict=True)
+        return [
+            (
+                max((names[branch] for branch in cluster), key=lambda noun: sum(counts[noun])),
+                [heads[rank] for branch in cluster for rank in branches[branch]],
+            )
+            for cluster in single_link(len(names), links)
+        ]

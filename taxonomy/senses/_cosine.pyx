@@ -3,7 +3,7 @@
 The vectors are rows of flat arrays: offsets, columns and weights. To compare some of them, each
 row in turn is threaded onto one chain for each of its columns, and multiplied with the entries
 already there. The cost is the rows' entries plus the pairs of entries that share a column.
-Between calls, every chain is empty.
+Links are numbered on from call to call, so a chain left by an earlier call counts as empty.
 """
 
 cimport cython
@@ -19,7 +19,7 @@ import numpy as np
 cdef struct Link:
     double weight
     int32_t rank      # of its row among those compared
-    int32_t previous  # in the same column, or -1
+    int32_t previous  # in the same column, or below 0
 
 
 @cython.final
@@ -29,7 +29,8 @@ cdef class SparseVectors:
     cdef vector[offset_t] offsets
     cdef vector[label_t] columns
     cdef vector[double] weights
-    cdef vector[int32_t] chains  # each column's last link, or -1
+    cdef vector[int32_t] chains  # the number of each column's last link, or -1
+    cdef int32_t first_link      # the number of links[0]
     cdef vector[Link] links
 
     def __cinit__(self):
@@ -65,6 +66,9 @@ cdef class SparseVectors:
             entries += self.offsets[row + 1] - self.offsets[row]
         if entries >= 1 << 31:
             raise MemoryError
+        if self.first_link + entries >= 1 << 31:
+            self.chains.assign(self.chains.size(), -1)
+            self.first_link = 0
         if self.links.size() < <size_t>entries:
             self.links.resize(entries)
         result = np.zeros((rows.size(), rows.size()))
@@ -86,15 +90,14 @@ cdef class SparseVectors:
                 column, weight = self.columns[entry], self.weights[entry]
                 if column == skipped:
                     continue
-                self.links[used] = Link(weight, rank, self.chains[column])
-                link = self.chains[column] = used
+                self.links[used] = Link(weight, rank, self.chains[column] - self.first_link)
+                self.chains[column] = self.first_link + used
+                link = used
                 used += 1
                 while link >= 0:
                     products[rank, self.links[link].rank] += weight * self.links[link].weight
                     link = self.links[link].previous
-        for rank in range(<int32_t>rows.size()):
-            for entry in range(self.offsets[rows[rank]], self.offsets[rows[rank] + 1]):
-                self.chains[self.columns[entry]] = -1
+        self.first_link += used
 
 
 cdef void normalize(double[:, ::1] products, double shared) noexcept:

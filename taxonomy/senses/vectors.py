@@ -21,6 +21,10 @@ TELLING_PRIOR = 3  # sightings' worth of the usual value
 NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members to come
 
 
+def _numbers(text: str) -> NDArray[np.int64]:
+    return np.fromstring(text, np.int64, sep=",")
+
+
 def _exact(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Rounded so that sums of products are exact, whatever order harvesting gave the columns."""
     return np.rint(values * 4096) / 4096
@@ -69,19 +73,22 @@ class WeightedVectors:
         return self._profiles[noun]
 
     @cached_property
+    def _totals(self) -> NDArray[np.int64]:
+        return np.insert(_numbers(self._store.column_counts()), 0, 0)
+
+    @cached_property
     def _corpus(self) -> int:
-        return max(self._store.size(), MIN_CORPUS)
+        return max(int(self._totals.sum()), MIN_CORPUS)
 
     def _read(self, noun: str) -> Profile:
-        members = np.fromstring(self._store.member_counts(noun), np.int64, sep=",").reshape(-1, 3)
-        size = int(members[:, 1].sum())
-        novelty = (np.count_nonzero(members[:, 1] == 1) + NOVELTY_PRIOR) / (size + NOVELTY_PRIOR)
-        members = members[members[:, 2] > 1]
-        columns, counts, totals = members[members[:, 0].argsort()].T
+        columns, counts = _numbers(self._store.member_counts(noun)).reshape(2, -1)
+        size = int(counts.sum())
+        novelty = (int(np.count_nonzero(counts == 1)) + NOVELTY_PRIOR) / (size + NOVELTY_PRIOR)
+        totals = self._totals[columns]
+        kept = totals > 1
+        columns, counts, totals = columns[kept], counts[kept], totals[kept]
         pmi = np.log(counts / totals * (self._corpus / size))
         weights = _exact(np.maximum(pmi, 0) * np.log1p(counts))
         again = _exact((counts - 1) / (totals - 1)) @ counts + TELLING_PRIOR * USUAL_TELLING
         telling = float(again / (counts.sum() + TELLING_PRIOR))
-        return Profile(
-            self._vectors.add(columns.astype(np.int32), weights), telling, float(novelty)
-        )
+        return Profile(self._vectors.add(columns.astype(np.int32), weights), telling, novelty)

@@ -161,15 +161,17 @@ class Store(Database):
         return [Citation(kind, Pattern(pattern), *rest) for kind, pattern, *rest in rows]
 
     def member_counts(self, noun: str) -> str:
-        """For each hyponym of a head noun: its column, its sentences there, and those in all.
+        """The column of each hyponym of a head noun, then its sentences there.
 
         The numbers come as one text, divided by commas, which is far quicker to read than rows.
         """
-        sql = (
-            "SELECT group_concat(id || ',' || pairs.sentences || ',' || hyponyms.sentences) "
-            "FROM pairs JOIN hyponyms USING (id) WHERE head = ?"
-        )
+        sql = "SELECT group_concat(id) || ',' || group_concat(sentences) FROM pairs WHERE head = ?"
         return self._value(sql, noun) or ""
+
+    def column_counts(self) -> str:
+        """In the same form, the sentences of each hyponym, by column from 1."""
+        sql = "SELECT group_concat(sentences) FROM (SELECT sentences FROM hyponyms ORDER BY id)"
+        return self._value(sql) or ""
 
     def members_in_two_patterns(self, noun: str, patterns: Iterable[Pattern]) -> list[int]:
         """The columns, rising, of the head noun's hyponyms seen in two or more of the patterns."""
@@ -183,10 +185,6 @@ class Store(Database):
     def column(self, hyponym: str) -> int:
         """The hyponym's place in vectors."""
         return self._value("SELECT id FROM hyponyms WHERE hyponym = ?", hyponym) or 0
-
-    def size(self) -> int:
-        """How many sightings there are."""
-        return self._value("SELECT sum(sentences) FROM hyponyms") or 0
 
     def hyponyms_under(self, noun: str) -> list[tuple[str, int, int]]:
         """Each hyponym of a head noun, with its sentences there and those in all."""
