@@ -1,5 +1,6 @@
 from typing import Self, final
 
+from colloc_fast.corpus.model import MAX_PROBLEMS as MAX_PROBLEMS
 from colloc_fast.corpus.model import Corpus, LabelKind, Unit
 
 @final
