@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 
 PathName = str | os.PathLike[str]
 Chunks = Generator[bytes, None, None]
+Compression = Literal["gz", "bz2", "xz", "zst"]
 
 CHUNK_BYTES = 1 << 19
 SAMPLE_BYTES = 1 << 16
 # An empty bzip2 stream has the second block mark. "BZh" alone could begin a text.
-_COMPRESSIONS: dict[Literal["gz", "bz2", "xz", "zst"], bytes] = {
+_COMPRESSIONS: dict[Compression, bytes] = {
     "gz": rb"\x1f\x8b",
     "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
     "xz": rb"\xfd7zXZ\x00",
@@ -102,10 +103,21 @@ def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunk
             raise InputError(f"{input_name(path)}: {error.strerror}") from None
         first = file.read(CHUNK_BYTES)
         chunks = _chunks_of(file, first, advance)
-        for compression, magic in _COMPRESSIONS.items():
-            if re.match(magic, first):
-                chunks = _decompressed(chunks, compression, input_name(path))
+        if compression := _compression_of(first):
+            chunks = _decompressed(chunks, compression, input_name(path))
         yield from chunks
+
+
+def is_archive(path: PathName) -> bool:
+    """Whether the path is a compressed file on disk. A pipe is left unread."""
+    if path == "-" or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return _compression_of(file.read(16)) is not None
+
+
+def _compression_of(start: bytes) -> Compression | None:
+    return next((name for name, magic in _COMPRESSIONS.items() if re.match(magic, start)), None)
 
 
 def _chunks_of(file: BinaryIO, chunk: bytes, advance: Callable[[int], object] = int) -> Chunks:
@@ -115,9 +127,7 @@ def _chunks_of(file: BinaryIO, chunk: bytes, advance: Callable[[int], object] = 
         chunk = file.read(CHUNK_BYTES)
 
 
-def _decompressed(
-    chunks: Chunks, compression: Literal["gz", "bz2", "xz", "zst"], name: str
-) -> Chunks:
+def _decompressed(chunks: Chunks, compression: Compression, name: str) -> Chunks:
     from xopen import xopen
 
     try:

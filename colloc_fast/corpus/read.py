@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, takewhile
+from threading import Event
 from typing import TYPE_CHECKING, BinaryIO, get_args
 
 from colloc_fast.common.console import progress_bar
@@ -14,11 +17,12 @@ from colloc_fast.common.inputs import (
     PathName,
     find_inputs,
     input_name,
+    is_archive,
     prefixed,
     read_chunks,
     to_utf8,
 )
-from colloc_fast.common.threads import job_count, ordered_map
+from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus._sexpr import format_trees
 from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block
 from colloc_fast.corpus.index import MAGIC, load_index, stored_label
@@ -27,6 +31,10 @@ from colloc_fast.corpus.model import Corpus, LabelKind
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+_Blocks = Iterator[Block | Whole]
+_Parts = Generator[Part | Whole, None, None]
+_Parser = Callable[[Block | Whole], Part | Whole]
 
 _SENTENCES_PER_WRITE = 4096
 
@@ -60,16 +68,39 @@ def read_corpus(
         return item
 
     with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
-        items = chain.from_iterable(
-            read_blocks(file, encoding=encoding, keep_text=with_text, advance=advance)
-            for file in files
-        )
-        first = list(islice(items, 1))
-        if len(files) == 1 and isinstance(first[0], Whole) and not dedupe:
-            return parse(first[0]).corpus  # as mapped, with nothing copied
-        parts = ordered_map(parse, chain(first, items), job_count(jobs))
-        del first
-        return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+        blocks = partial(read_blocks, encoding=encoding, keep_text=with_text, advance=advance)
+        if len(files) == 1 and stored_label(files[0]) and not dedupe:
+            return parse(next(blocks(files[0]))).corpus  # as mapped, with nothing copied
+        parse_all = _parse_by_file if _are_even_archives(files) else _parse_by_block
+        with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
+            return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+
+
+def _are_even_archives(files: list[str]) -> bool:
+    """Decompressing takes longer than parsing, and only separate files can share that work."""
+    if len(files) == 1 or not all(map(is_archive, files)):
+        return False
+    sizes = list(map(os.path.getsize, files))
+    return max(sizes) < 0.75 * sum(sizes)
+
+
+def _parse_by_block(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Parts:
+    yield from ordered_map(parse, chain.from_iterable(files), jobs)
+
+
+def _parse_by_file(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Parts:
+    stopped = Event()
+
+    def parse_file(blocks: _Blocks) -> deque[Part | Whole]:
+        return deque(map(parse, takewhile(lambda _: not stopped.is_set(), blocks)))
+
+    with thread_pool(jobs) as pool:
+        try:
+            for parts in pool.map(parse_file, files):
+                while parts:
+                    yield parts.popleft()
+        finally:
+            stopped.set()
 
 
 def read_blocks(

@@ -194,6 +194,16 @@ def test_blocks_and_jobs_change_nothing(spell, dedupe, save):
         assert (contents(other), other.reading) == (contents(whole), whole.reading)
 
 
+def test_archives_read_side_by_side_keep_their_order(save):
+    texts = {word: RAIN.replace("Rain", word) * 3 for word in ("hail", "rain", "snow")}
+    plain = read_corpus([save(text, name) for name, text in texts.items()], keep_text=True)
+    files = [save(gzip.compress(text.encode()), name) for name, text in texts.items()]
+    assert contents(read_corpus(files, keep_text=True, jobs=2)) == contents(plain)
+    save(gzip.compress(RAIN.encode())[:-4], "rain")
+    with pytest.raises(InputError, match="rain: the gz archive is truncated"):
+        read_corpus(files, jobs=2)
+
+
 def test_slices_join_up_again(read):
     random = Random(6)
     text = "".join(
