@@ -28,7 +28,7 @@ class _Column(Generic[Number]):
         written = self.array()
         self._size += count
         if self._size > len(self._room):
-            self._room = np.empty(min(32 * self._size, 2 * self._size + (1 << 23)), written.dtype)
+            self._room = np.empty(min(32 * self._size, 2 * self._size + (1 << 26)), written.dtype)
             self._room[: len(written)] = written
         return self._room[len(written) : self._size]
 
