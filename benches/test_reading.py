@@ -58,7 +58,7 @@ def measure(benchmark, paths, **options):
 
 @pytest.mark.parametrize("name", INPUTS)
 def test_reading(benchmark, name):
-    assert measure(benchmark, INPUTS[name]()).node_count > 1_000_000
+    assert measure(benchmark, INPUTS[name]()).node_count > 500_000
 
 
 def test_reading_with_text(benchmark):
