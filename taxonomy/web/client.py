@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from email.utils import mktime_tz, parsedate_tz
+from email.utils import parsedate_to_datetime
 from importlib import metadata
 from typing import TypeVar
 
@@ -68,8 +68,17 @@ class Reply:
         value = self.head.headers.get("retry-after", "")
         if value.isdecimal():
             return float(value)
-        date = parsedate_tz(value)
-        return max(0, mktime_tz(date) - time.time()) if date and date[0] < 10_000 else 0
+        try:
+            return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+        except (ValueError, OverflowError):
+            return 0
+
+    @property
+    def charset(self) -> str:
+        try:
+            return self.head.charset_encoding or ""
+        except (TypeError, ValueError):  # what the standard library makes of a garbled header
+            return ""
 
     def check_busy(self) -> None:
         if self.status in BUSY_STATUSES:
@@ -140,7 +149,7 @@ class Client:
                 host.free_at = time.monotonic() + interval
                 reply = await self._exchange(transport, request, media_types)
             if reply.status in BUSY_STATUSES:
-                self.pause(url, reply.retry_after)
+                self.pause(url, max(reply.retry_after, self.limits.backoff))
             return reply
 
     def pause(self, url: httpx.URL, seconds: float) -> None:
@@ -161,7 +170,8 @@ class Client:
                 lambda error: isinstance(error, Busy) and error.wait <= self.limits.wait
             ),
             wait=lambda state: max(asked(state), backoff(state)),
-            stop=tenacity.stop_after_attempt(tries),
+            # With no request left to try again, the failure must not pass for a spent budget.
+            stop=lambda state: state.attempt_number >= tries or self.requests >= self.budget,
             reraise=True,
         )
         return await retry.wraps(attempt)()

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
+import anyio
 import httpx
 
 from colloc_fast.common.errors import CollocError
@@ -65,6 +66,7 @@ class Engine(ABC):
             login = b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
             self._headers["Authorization"] = f"Basic {login}"
         self._transport = _transport_to(self.url)
+        self._calling = anyio.Lock()
 
     @property
     def identity(self) -> str:
@@ -118,7 +120,8 @@ class Engine(ABC):
                 raise self._not_an_api(f" (HTTP {reply.status})")
             return data
 
-        return await client.retrying(attempt, ENGINE_TRIES)
+        async with self._calling:  # while one call waits to try again, the others wait too
+            return await client.retrying(attempt, ENGINE_TRIES)
 
     def _error(self, problem: str) -> EngineError:
         return EngineError(f"{self.name} at {self.url.copy_with(query=None)} {problem}")

@@ -57,7 +57,7 @@ class Fetcher:
                 url = _checked_url(reply.head.headers["location"], url)
             elif reply.status == httpx.codes.OK:
                 kind = Kind.TEXT if media_type(reply.head) == "text/plain" else Kind.HTML
-                charset = map_encoding_to_html5(reply.head.charset_encoding or "", False)
+                charset = map_encoding_to_html5(reply.charset, False)
                 return page(kind, str(url), reply.body, charset)
             else:
                 passing = reply.head.is_server_error or reply.status == httpx.codes.REQUEST_TIMEOUT

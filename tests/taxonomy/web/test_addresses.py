@@ -1,10 +1,14 @@
 """The address guard. Addresses that are not ours meet only pure functions and a fake transport."""
 
+import asyncio
 import ssl
+from contextlib import suppress
 
 import httpx
 import pytest
 import trustme
+from hypothesis import given
+from hypothesis import strategies as st
 
 from taxonomy.web.addresses import is_public, web_url
 from taxonomy.web.client import Failure
@@ -96,6 +100,37 @@ async def test_the_other_address_family_is_tried():
     pages = fetcher(resolver=lambda _: [PUBLIC_V6, PUBLIC], transport=wire)
     assert (await pages.fetch("http://a.test/page")).content == b"Hello"
     assert wire.sent[-2:] == [(PUBLIC_V6, "a.test", "/page"), (PUBLIC, "a.test", "/page")]
+
+
+PIECES = st.sampled_from(
+    [
+        *(
+            "http://",
+            "https://",
+            "//",
+            "a.test",
+            "xn--",
+            "[",
+            "]",
+            "::1",
+            "%",
+            "%00",
+            "@",
+            ":",
+            "/",
+        ),
+        *("..", "\\", "?", "#", " ", "é", "ß", "。", "0x7f", "1", "-", "a" * 70, "\t", "\u200b"),
+    ]
+)
+
+
+@given(st.lists(PIECES, max_size=7).map("".join))
+def test_an_odd_address_is_fetched_from_the_checked_one_or_skipped(target):
+    for start in (target, f"http://{target}", "http://a.test/page"):
+        wire = Wire({"/page": target.encode()})
+        with suppress(Failure):
+            asyncio.run(fetcher(resolver=lambda _: [PUBLIC], transport=wire).fetch(start))
+        assert {address for address, _, _ in wire.sent} <= {PUBLIC}
 
 
 async def test_loopback_gets_no_request(site):

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 
@@ -122,6 +123,21 @@ async def test_maxlag_is_sent_and_waited_out(corpus):
     assert len(await all_urls(MediaWiki(server.url))) == 1
     assert server.log[0].query["maxlag"] == "5"
     assert server.log[1].time - server.log[0].time >= 1
+
+
+async def test_maxlag_holds_back_the_other_articles(corpus):
+    server = corpus(["One.", "Two."])
+    lag = Response({"error": {"code": "maxlag"}}, headers={"Retry-After": 1})
+    server.routes["/w/api.php"] = [lag, server.mediawiki]
+    engine, client = MediaWiki(server.url), quick_client()
+    await asyncio.gather(*(engine.read(client, None, f"{server.url}?curid={n}") for n in (1, 2)))
+    assert server.log[1].time - server.log[0].time >= 1
+
+
+async def test_a_failure_on_the_last_request_of_the_budget_is_still_an_error(site):
+    site.routes["/search"] = Response(status=503)
+    with pytest.raises(EngineError, match="HTTP 503"):
+        await SearXNG(site.url).search(quick_client(budget=2), "birds such as", {})
 
 
 async def test_a_closed_wiki_is_named(site):

@@ -32,6 +32,14 @@ async def test_a_page_comes_with_its_last_address_and_charset(site):
     assert site.paths == ["/robots.txt", "/a", "/b"]
 
 
+@pytest.mark.parametrize("charset", ["=unicode_escape", "*=%00''a", "*=''x; charset*0=1"])
+async def test_a_garbled_charset_is_ignored(site, charset):
+    site.routes["/a"] = Response(
+        "<p>café", headers={"Content-Type": f"text/html; charset{charset}"}
+    )
+    assert (await fetcher().fetch(f"{site.url}/a")).charset is None
+
+
 async def test_every_request_names_the_operator_and_carries_no_cookie_or_login(site):
     site.routes = {"/robots.txt": Response(headers={"Set-Cookie": "a=b"}), "/a": HELLO}
     await fetcher().fetch(site.url.replace("//", "//admin:admin@") + "/a")
@@ -52,6 +60,7 @@ def test_a_contact_that_cannot_be_a_header_is_refused(contact):
     [
         (Response(status=404), "HTTP 404", True),
         (Response(status=503), "HTTP 503", False),
+        (Response("", 429, {"Retry-After": f"1 Jan 2027 {'9' * 400}:0"}), "HTTP 429", False),
         (redirect("/a"), "too many redirects", True),
         (redirect("file:///notes.txt"), "not http or https", True),
         (redirect("http://[broken"), "not http or https", True),
