@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast.types cimport count_t, label_t, node_t
@@ -17,8 +17,9 @@ cdef struct Context:
     uint32_t attached   # those that have a parent
     uint32_t children
     uint32_t left_siblings
-    # The fewest steps up to an ancestor from which the same labels lead down to another node.
-    int32_t ambiguity
+    # Of the node in its fragment. Like siblings are those that share a label.
+    uint8_t has_like
+    uint8_t follows_like
 
 
 cdef struct Origin:

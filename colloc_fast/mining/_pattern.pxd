@@ -45,6 +45,14 @@ cdef inline int slot_before(int size, int place) noexcept nogil:
     return size + place - 1
 
 
+cdef inline int first_like(const Pattern* pattern, const Shape* shape, int place) noexcept nogil:
+    """The first of the run of siblings that share this place's label."""
+    cdef int left = shape.left[place]
+    while left >= 0 and pattern.items[left].label == pattern.items[place].label:
+        place, left = left, shape.left[left]
+    return place
+
+
 cdef void describe(const Pattern* pattern, bint ordered, Shape* shape) noexcept nogil
 cdef int attach(
     const Pattern* pattern, int slot, label_t label, bint ordered, Pattern* larger

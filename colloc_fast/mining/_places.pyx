@@ -31,7 +31,7 @@ cdef inline int slot_at(Matcher matcher, int place, int member) noexcept nogil:
 cdef inline bint has_like_children(Matcher matcher, node_t node) noexcept nogil:
     cdef node_t child = matcher.nodes[node].first_child
     while matcher.nodes[child].parent == node:
-        if matcher.contexts[child].ambiguity == 1:
+        if matcher.contexts[child].has_like:
             return True
         child += 1
     return False
@@ -96,7 +96,7 @@ cdef class Places:
                     self.spare[slot_at(matcher, place, member)].push_back(
                         Occurrence(child, entry.top, entry.weight)
                     )
-            elif matcher.contexts[child].ambiguity > 1:
+            elif not matcher.contexts[child].has_like:
                 self.spread(matcher, member, Occurrence(child, entry.top, entry.weight))
                 member = matcher.shape.stop[member]
             else:

@@ -7,12 +7,11 @@ Cost: O(nodes).
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Plot
-from colloc_fast.mining._pattern cimport MAX_SIZE
 from colloc_fast.mining._sieve cimport Sieve
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -72,7 +71,7 @@ cdef class Planter:
     cdef Word* words
     cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
     cdef vector[Recent] recent
-    cdef vector[uint64_t] alike
+    cdef vector[uint64_t] siblings
 
     def __init__(self, Forest forest, Sieve edges, node_t start):
         self.forest, self.edges, self.stop = forest, edges, start
@@ -180,50 +179,33 @@ cdef class Planter:
         cdef const Node* nodes = self.forest.nodes
         cdef Context* context
         cdef Word* word
-        cdef node_t at
+        cdef node_t at, first
         for at in range(size):
             context, word = &self.forest.contexts[top + at], &self.words[<node_t>self.order[at]]
             if nodes[top].copies == 1:
-                context[0] = Context(0, 0, 0, INT32_MAX)
+                context[0] = Context(0, 0, 0, False, False)
             context.attached += word.left_siblings >= 0
             context.children += word.children
             context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
         if nodes[top].copies == 1:
-            self.forest.nodes[self.stop].parent = -1  # ends the last run of children
-            for at in range(top + 2, top + size):
-                if nodes[nodes[at].parent].first_child == at - 1:  # a second child
-                    self.alike.assign(1, nodes[at].parent)
-                    self.mark_ambiguity(0, 1, 1)
+            first = top + 1
+            for at in range(top + 2, top + size + 1):
+                if at == top + size or nodes[at].parent != nodes[first].parent:
+                    if at > first + 1:
+                        self.mark_like(first, at)
+                    first = at
         return 0
 
-    cdef int mark_ambiguity(self, size_t first, size_t stop, int steps) except -1 nogil:
-        """Mark the like-labelled children of alike[first:stop], which share a label path."""
-        cdef Node* nodes = self.forest.nodes
-        cdef size_t start = self.alike.size(), at, run
-        cdef node_t node, child
+    cdef int mark_like(self, node_t first, node_t stop) except -1 nogil:
+        cdef Context* contexts = self.forest.contexts
+        cdef node_t at
+        self.siblings.clear()
         for at in range(first, stop):
-            node = <node_t>self.alike[at]
-            child = nodes[node].first_child
-            while nodes[child].parent == node:
-                self.alike.push_back(by_label(nodes[child].label, child))
-                child += 1
-        sort(self.alike.begin() + start, self.alike.end())
-        run = start
-        for at in range(start, self.alike.size()):
-            if at + 1 < self.alike.size() and self.alike[at + 1] >> 32 == self.alike[at] >> 32:
-                continue
-            node, child = <node_t>self.alike[run], <node_t>self.alike[at]
-            # Lower down, a run of plain siblings is marked from their own parent.
-            if node != child and (steps == 1 or nodes[node].parent != nodes[child].parent):
-                self.mark_run(run, at + 1, steps)
-            run = at + 1
-        self.alike.resize(start)
+            self.siblings.push_back(by_label(self.forest.nodes[at].label, at))
+        sort(self.siblings.begin(), self.siblings.end())
+        for at in range(1, stop - first):
+            if self.siblings[at] >> 32 == self.siblings[at - 1] >> 32:
+                contexts[<node_t>self.siblings[at - 1]].has_like = True
+                contexts[<node_t>self.siblings[at]].has_like = True
+                contexts[<node_t>self.siblings[at]].follows_like = True
         return 0
-
-    cdef int mark_run(self, size_t first, size_t stop, int steps) except -1 nogil:
-        cdef Context* context
-        cdef size_t at
-        for at in range(first, stop):
-            context = &self.forest.contexts[<node_t>self.alike[at]]
-            context.ambiguity = min(context.ambiguity, steps)
-        return self.mark_ambiguity(first, stop, steps + 1) if steps <= MAX_SIZE else 0

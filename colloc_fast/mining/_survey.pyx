@@ -6,8 +6,9 @@ its own occurrences, so they need not have been visited.
 A branch is skipped by occurrence matching (Chi, Xia, Yang and Muntz, 2005). If every occurrence
 has a spare node with one label, in a slot that right-most extension can no longer fill with it,
 then every pattern below has an equally common extension, and none is closed. With like siblings
-that can fail: (a(b(c))(b)) occurs twice in (a(b(c))(b(c))), and that tree itself once. So a spare
-node counts only if no other node has its path of labels from the top.
+that can fail: (a(b(c))(b)) occurs twice in (a(b(c))(b(c))), and that tree itself once. It fails
+only if the new node makes a subtree the twin of a sibling. A node makes a subtree heavier, so
+that sibling is to its left, is complete already, and holds a node like the new one.
 """
 
 cimport cython
@@ -17,7 +18,9 @@ from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest, Node, Occurrence
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._miner cimport Visitor
-from colloc_fast.mining._pattern cimport ABOVE, Item, Pattern, Shape, attach, describe, slot_count
+from colloc_fast.mining._pattern cimport (
+    ABOVE, Item, Pattern, Shape, attach, describe, first_like, slot_count
+)
 from colloc_fast.mining._places cimport Places
 from colloc_fast.mining._table cimport Record, Super
 from colloc_fast.mining.counts cimport narrow
@@ -43,10 +46,26 @@ cdef int new_orbit(Matcher matcher, int slot, label_t label) noexcept nogil:
 cdef bint is_passed(Matcher matcher, int slot, label_t label) noexcept nogil:
     """Whether right-most extension can no longer put this label in this slot."""
     cdef int size = matcher.pattern.size, last
-    if slot == ABOVE or slot >= size or matcher.shape.stop[slot] < size:
+    if slot >= size or matcher.shape.stop[slot] < size:
         return True
     last = matcher.shape.last_child[slot]
     return not matcher.ordered and last >= 0 and label < matcher.pattern.items[last].label
+
+
+cdef bint may_make_twins(Matcher matcher, int slot, label_t label) noexcept nogil:
+    """Whether a new leaf has its like among its siblings, or under a like left sibling above."""
+    cdef const Item* items = &matcher.pattern.items[0]
+    cdef const Shape* shape = &matcher.shape
+    cdef int place = slot, first, at
+    if matcher.ordered:
+        return False
+    while place >= 0:
+        first = first_like(matcher.pattern, shape, place)
+        for at in range(first, shape.stop[slot] if place == slot else place):
+            if items[at].depth == items[slot].depth + 1 and items[at].label == label:
+                return True
+        place = shape.parent[place]
+    return False
 
 
 @cython.final
@@ -132,26 +151,28 @@ cdef class Survey(Visitor):
             self.supers.push_back(Super(slot, label, count))
             if <wide_t>count + self.margin >= self.record.count:
                 self.record.is_closed = False
-                if is_passed(matcher, slot, label):
-                    self.is_hopeless |= self.always_fits(matcher, slot, number, ways)
+                if slot == ABOVE:
+                    self.is_hopeless |= ways == self.record.count and self.has_own_parents(matcher)
+                elif is_passed(matcher, slot, label) and not may_make_twins(matcher, slot, label):
+                    self.is_hopeless |= self.always_fits(matcher, slot, number)
         return 0
 
-    cdef bint always_fits(
-        self, Matcher matcher, int slot, size_t number, wide_t ways
-    ) noexcept nogil:
-        """Whether every occurrence has one, unambiguous, spare node from this bucket."""
-        cdef node_t top
+    cdef bint has_own_parents(self, Matcher matcher) noexcept nogil:
+        """Tops that share a parent are one top of the larger pattern, which could then be rare."""
+        cdef Occurrence top
+        for top in self.places.tops:
+            if matcher.contexts[top.node].has_like:
+                if matcher.nodes[top.node].copies < self.buckets.min_count:
+                    return False
+        return True
+
+    cdef bint always_fits(self, Matcher matcher, int slot, size_t number) noexcept nogil:
+        """Whether every occurrence has a spare node from this bucket."""
+        cdef wide_t ways = 0
+        cdef Occurrence spare
         cdef size_t at
-        if slot == ABOVE:
-            # Tops that share a parent are one top of the larger pattern, which could then be rare.
-            for at in range(self.places.tops.size()):
-                top = self.places.tops[at].node
-                if matcher.contexts[top].ambiguity == 1:
-                    if matcher.nodes[top].copies < self.buckets.min_count:
-                        return False
-            return ways == self.record.count
-        cdef int steps = 1 if matcher.ordered else matcher.pattern.items[slot].depth + 1
         for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-            if matcher.contexts[self.dealt[at].node].ambiguity <= steps:
-                return False
+            spare = self.dealt[at]
+            if not matcher.contexts[spare.node].follows_like:  # so that none counts twice
+                ways += <wide_t>spare.weight * matcher.nodes[spare.node].copies
         return ways == self.places.sums[0 if matcher.ordered else slot].copies

@@ -11,7 +11,7 @@ cimport cython
 from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead, run_length
 from colloc_fast.mining._matcher cimport Group, Shares
 from colloc_fast.mining._miner cimport Miner
-from colloc_fast.mining._pattern cimport Item, Pattern, Shape, is_heavier
+from colloc_fast.mining._pattern cimport Item, Pattern, Shape, first_like, is_heavier
 from colloc_fast.types cimport count_t, label_t, node_t
 
 
@@ -29,16 +29,6 @@ cdef Item heaviest_extension(const Pattern* pattern, const Shape* shape) noexcep
                 bound = pattern.items[left + size]
         place = shape.parent[place]
     return bound
-
-
-cdef int last_group(const Pattern* pattern, const Shape* shape, int place) noexcept nogil:
-    """The first of this place's children with the last one's label, or -1."""
-    cdef int first = shape.last_child[place]
-    while first >= 0 and shape.left[first] >= 0:
-        if pattern.items[shape.left[first]].label != pattern.items[first].label:
-            break
-        first = shape.left[first]
-    return first
 
 
 @cython.final
@@ -60,8 +50,10 @@ cdef class Unot(Miner):
 
     cdef int offer_children(self, int place, label_t least) except -1 nogil:
         cdef const Node* nodes = self.nodes
-        cdef int like = last_group(self.matcher.pattern, &self.matcher.shape, place), n
-        cdef label_t taken = self.matcher.pattern.items[like].label if like >= 0 else -1
+        cdef const Pattern* pattern = self.matcher.pattern
+        cdef int last = self.matcher.shape.last_child[place], n
+        cdef int like = first_like(pattern, &self.matcher.shape, last) if last >= 0 else -1
+        cdef label_t taken = pattern.items[last].label if last >= 0 else -1
         cdef Occurrence entry
         cdef node_t child
         cdef size_t at

@@ -68,6 +68,12 @@ def test_a_repeated_sentence_costs_little(ordered):
     assert table.patterns.take(table.closed(2)).sizes().tolist() == [61]
 
 
+def test_a_repeated_sentence_with_large_twins_costs_little():
+    clause = "(s" + "".join(f"(p{at:02}(q{at:02})(r{at:02}))" for at in range(12)) + ")"
+    _, table = surveyed(corpus_from(*[f"(top{clause}{clause})"] * 10), Settings())
+    assert len(table.patterns) < 10_000  # of millions
+
+
 def test_twins_do_not_hide_a_closed_pattern():
     """Every occurrence of (a(b(c))(b)) can take another c, yet it has twice that count."""
     _, table = surveyed(corpus_from(*["(a(b(c))(b(c)))"] * 3), Settings(min_count=3))

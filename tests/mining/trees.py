@@ -99,6 +99,20 @@ def near_copy(random, sentence, labels):
     return words
 
 
+def with_twin(random, sentence):
+    """The sentence with a second copy of one subtree beside the first."""
+    top = random.randrange(len(sentence))
+    words, copies = list(sentence), {top: len(sentence)}
+    words.append(sentence[top])
+    for at in (queue := [top]):
+        for child, (label, head) in enumerate(sentence):
+            if head == at:
+                copies[child] = len(words)
+                words.append((label, copies[at]))
+                queue.append(child)
+    return words if len(words) <= 11 else sentence
+
+
 @st.composite
 def corpora(draw):
     """Lists of random sentences over few labels; in half of them, with near and exact repeats."""
@@ -106,6 +120,7 @@ def corpora(draw):
     labels = "abcdef"[: random.choice([1, 2, 2, 3, 3, 4, 6])]
     sentences = [random_sentence(random, labels) for _ in range(random.randint(1, 12))]
     if random.random() < 0.5:
+        sentences[0] = with_twin(random, sentences[0])
         for sentence in sentences[:3]:
             sentences += [near_copy(random, sentence, labels) for _ in range(random.randint(1, 5))]
     return sentences
