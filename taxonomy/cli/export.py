@@ -1,0 +1,64 @@
+"""`taxonomy export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from colloc_fast.common.command import output_option
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.outputs import check_output
+from taxonomy.cli.options import db_option, method_option, min_score_option
+
+if TYPE_CHECKING:
+    from taxonomy.queries import MethodName
+
+
+@click.command()
+@output_option
+@click.option("--root", metavar="WORD", help="Export only what is under this word.")
+@click.option("--title", metavar="TEXT", help="For a page or SKOS.  [default: the file's name]")
+@click.option("--base-iri", metavar="IRI", help="What SKOS identifiers start with.  [default: a URN]")
+@db_option
+@method_option
+@min_score_option
+def export(
+    output: Path | None,
+    root: str | None,
+    title: str | None,
+    base_iri: str | None,
+    db: Path,
+    method: MethodName,
+    min_score: float | None,
+) -> None:
+    """Write the hierarchy of senses: a page, SKOS, GraphML or a table.
+
+    The output's ending picks the format: .html, .ttl, .graphml, .tsv, .jsonl, .csv or .xlsx.
+
+    \b
+    Examples:
+      taxonomy export -o taxonomy.html
+      taxonomy export --root animal -o animals.ttl
+    """
+    from taxonomy.export import ENDINGS, export
+    from taxonomy.queries import Taxonomy
+    from taxonomy.store import Store
+
+    check_output(output, [db], ENDINGS)
+    with Store(db) as store:
+        hierarchy = export(
+            Taxonomy(store, method, min_score),
+            output,
+            root=root,
+            title=title,
+            base_iri=base_iri,
+            progress=True,
+        )
+    note(
+        f"{counted(len(hierarchy.nodes), 'sense')} and {counted(len(hierarchy.edges), 'edge')}; "
+        f"left out {len(hierarchy.implied):,} implied and {len(hierarchy.circular):,} circular."
+    )
+    if not hierarchy.edges:
+        note("No relation has enough evidence. Harvest more text, or lower --min-score.")
