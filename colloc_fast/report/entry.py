@@ -28,7 +28,7 @@ class Slot(NamedTuple):
     """A word of the pattern on which other words hang."""
 
     place: int  # in Entry.words
-    text: str  # the word, with a ～ on the side where they mostly stand
+    text: str  # the word, with a ～ on the side where they stand
     fillers: tuple[Phrase, ...]  # the commonest first
 
 

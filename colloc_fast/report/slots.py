@@ -45,13 +45,15 @@ class Dependents:
             if inner:
                 is_open = ~np.isin(children, nodes[:, inner])
                 parents, children = parents[is_open], children[is_open]
-            if len(np.unique(parents)) < LEAST_FILLED * len(holders):
-                continue
             # A bare particle needs a word, so even words seen once tell what goes there.
-            if fillers := self._fillers(children, 2 if word.is_content or inner else 1):
-                lead = 2 * np.count_nonzero(children < parents) >= len(children)
-                parts = [BLANK, word.label] if lead else [word.label, BLANK]
-                yield Slot(place, joined(parts, self._corpus.unit), fillers)
+            least = 2 if word.is_content or inner else 1
+            leads = children < parents
+            for side, parts in ((leads, [BLANK, word.label]), (~leads, [word.label, BLANK])):
+                is_usual = side.any() and len(np.unique(parents[side])) >= LEAST_FILLED * len(
+                    holders
+                )
+                if is_usual and (fillers := self._fillers(children[side], least)):
+                    yield Slot(place, joined(parts, self._corpus.unit), fillers)
 
     def _fillers(self, children: NDArray[np.intp], least: int) -> tuple[Phrase, ...]:
         vocabulary = self._corpus.vocabulary

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 @output_option
 @click.option("--root", metavar="WORD", help="Export only what is under this word.")
 @click.option("--title", metavar="TEXT", help="For a page or SKOS.  [default: the file's name]")
-@click.option("--base-iri", metavar="IRI", help="What SKOS identifiers start with.  [default: a URN]")
+@click.option(
+    "--base-iri", metavar="IRI", help="What SKOS identifiers start with.  [default: a URN]"
+)
 @db_option
 @method_option
 @min_score_option

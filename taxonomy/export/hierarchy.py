@@ -18,9 +18,11 @@ from taxonomy.extraction.terms import head, query_keys, term_key
 from taxonomy.scoring import Relation
 
 OTHER_USES = "other uses"
-# A class of so many members is a sense of its own if hardly any shares a hypernym with its word.
-LARGE_CLASS = 20
-LEAST_SHARED = 0.05
+# A class takes on a sense of its word only if that is not thinly attested beside the class,
+DOCUMENTS_PER_MEMBER = 0.1
+# and, once so many members have other hypernyms, if enough of them share one with the sense.
+ENOUGH_VOTERS = 5
+LEAST_SHARED = 0.15
 
 
 class Node(NamedTuple):
@@ -138,11 +140,16 @@ class _Class:
         self, key: str, senses: list[_Sense], members: list[tuple[_Sense, Relation]]
     ) -> None:
         self._head = head(key)
-        self._senses = [sense for sense in senses if sense.relations[0].sense]
+        needed = DOCUMENTS_PER_MEMBER * len(members)
+        self._senses = [
+            sense
+            for sense in senses
+            if any(relation.sense and relation.documents >= needed for relation in sense.relations)
+        ]
         votes = Counter(self._closest(member) for member, _ in members)
         usual = max(self._senses, key=lambda sense: votes[sense], default=None)
         voters = sum(len(member.kinds) > 1 for member, _ in members)
-        if usual is None or (voters >= LARGE_CLASS and votes[usual] < LEAST_SHARED * voters):
+        if usual is None or (voters >= ENOUGH_VOTERS and votes[usual] < LEAST_SHARED * voters):
             [(term, _)] = Counter(relation.hypernym for _, relation in members).most_common(1)
             usual = _Sense(Node(f"{key}.{len(senses) + 1}", term, ""))
         self._usual = usual
@@ -170,7 +177,9 @@ def _reduced(edges: list[Edge]) -> Hierarchy:
         return pair not in by_name, -round(distinct[pair].score, 9), -distinct[pair].documents, pair
 
     # Only edges within a strongly connected component can close a cycle.
-    tangled = sorted((pair for pair in distinct if tangles[pair[0]] == tangles[pair[1]]), key=strength)
+    tangled = sorted(
+        (pair for pair in distinct if tangles[pair[0]] == tangles[pair[1]]), key=strength
+    )
     graph.remove_edges_from(tangled)
     for child, parent in tangled:
         if not nx.has_path(graph, parent, child):

@@ -79,6 +79,7 @@ def test_entries_against_the_twin(tmp_path_factory, sentences, ordered):
                 for number, words in enumerate(sentences)
                 for at, (word, head) in enumerate(words)
                 if (number, head) in own
+                and (at < head) == slot.text.startswith("～")
                 and words[head][0] == entry.words[slot.place].label
                 and ((number, at) not in own or word == entry.words[0].label)
             )

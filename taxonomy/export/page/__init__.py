@@ -20,7 +20,13 @@ def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -
     def link(edge: Edge) -> list[object]:
         cited = _varied(cite(edge.relation)) if edge.relation else []
         quotes = [sentences.setdefault((c.sentence, c.source), len(sentences)) for c in cited]
-        return [numbers[edge.child], numbers[edge.parent], round(edge.score, 2), edge.documents, quotes]
+        return [
+            numbers[edge.child],
+            numbers[edge.parent],
+            round(edge.score, 2),
+            edge.documents,
+            quotes,
+        ]
 
     data = {
         "nodes": list(numbers),

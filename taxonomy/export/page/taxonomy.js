@@ -67,7 +67,7 @@ function row(node, edge, { opens }) {
       ? toggle("button.twisty", { ariaLabel: label }, branch, () => h("div.branch", below(node)))
       : h("span.leaf");
   const notes = [
-    node.word.senses.length > 1 && opens && !edge && node.sense,
+    node.word.senses.length > 1 && opens && !edge && node.sense && `(${node.sense})`,
     opens && node.members && number(node.members),
     edge?.implied && "implied",
   ];
@@ -101,7 +101,7 @@ function card(node) {
     ],
     node.down.length && [h("h3.caption", "Kinds and instances"), below(node)],
   );
-  element.querySelector(".why")?.click();
+  if (!node.down.length && innerWidth > 832) element.querySelector(".why")?.click();
   return element;
 }
 
@@ -117,7 +117,7 @@ function overview() {
   return [
     h("h1", "The hierarchy"),
     h("p.lead", `${counted(nodes.length, "sense")} of ${counted(words.size, "word")}`),
-    h("div.senses", tree("From the top", tops), inner.length && tree("Largest classes below it", inner)),
+    h("div.senses", tree("From the top", tops), inner.length && tree("Large classes further down", inner)),
   ];
 }
 
