@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -116,7 +116,7 @@ class Dictionary:
         """The matching collocations, each with the word's place in it unless that is a phrase."""
         if not lookup.fold(word):
             raise CollocError("the word to look up is empty")
-        labels = lookup.matching(word, self.forms)
+        labels, holds = lookup.matching(word, self.forms), lookup.phrase_test(word)
         found: list[tuple[Collocation, int | None]] = []
         for row in self.collocations:
             places = (
@@ -124,16 +124,16 @@ class Dictionary:
             )
             if (place := next(places, None)) is not None:
                 found.append((row, place))
-            elif self._spans_words(row, word):
+            elif self._spans_words(row, holds):
                 found.append((row, None))
         return found
 
-    def _spans_words(self, row: Collocation, phrase: str) -> bool:
-        """Whether a wording holds the phrase, and no single word of it does."""
-        variants = self._variants[row.pattern]
-        return any(lookup.holds_phrase(variant.text, phrase) for variant in variants) and not any(
-            lookup.holds_phrase(label, phrase) for _, label in self._trees[row.pattern]
-        )
+    def _spans_words(self, row: Collocation, holds: Callable[[str], bool]) -> bool:
+        """Whether a wording holds a phrase, and no single word of it does."""
+        labels = (label for _, label in self._trees[row.pattern])
+        words = (form for label in labels for form in (label, *self.forms[label]))
+        texts = (variant.text for variant in self._variants[row.pattern])
+        return any(map(holds, texts)) and not any(map(holds, words))
 
     def _why_missing(self, word: str) -> str:
         reason = f"no collocation that occurs {self.settings.min_count} times has {word}"

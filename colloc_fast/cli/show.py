@@ -9,6 +9,7 @@ from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import output_option
 from colloc_fast.common.console import counted, note
+from colloc_fast.common.errors import CollocError
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, table_format
 from colloc_fast.dictionary import DEFAULTS, Dictionary
@@ -40,6 +41,9 @@ def show(
       colloc show 挙げられる papers/
       colloc show 示す --also 述べる papers/ --label lemma -o verbs.xlsx
     """
+    first, *others = source.paths
+    if others and first.isalpha() and not Path(first).exists():
+        raise CollocError(f"{first}: no such file; to look up a second word, write --also {first}")
     check_output(output, source.paths, TABLE_ENDINGS)
     corpus = source.read(keep_text=True)
     dictionary = Dictionary(corpus, settings, examples=examples, jobs=source.jobs, progress=True)

@@ -25,7 +25,7 @@ LONGEST = 400  # characters; a longer sentence is cut down to what is near the c
 
 _CLUTTER = re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]|(?<![ -~])[A-Za-z]+(?=[^ -~’])")
 # A particle with no word before it, where a citation or a formula was taken out.
-_HOLE = re.compile("(?:^|[、，])[がをのにはでや](?![ぁ-ゖ])")
+_HOLE = re.compile("(?:^|[、，はを])[がをのにはでや](?![ぁ-ゖ])")
 _GOOD_START = re.compile(r"[^\W\d_a-z]|[\"“「『]")
 _GOOD_END = re.compile(r"[。．.!?！？][\"”」』]?$")
 

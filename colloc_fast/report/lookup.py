@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,21 +81,27 @@ def inflections(labels: Collection[str]) -> dict[str, list[str]]:
     return bases
 
 
-def holds_phrase(text: str, phrase: str) -> bool:
-    """Whether a wording has these words, with or without gaps between them."""
-    text, phrase = (" ".join(re.sub(r"\.\.\.|~", " ", fold(s)).split()) for s in (text, phrase))
-    if _UNSPACED.search(phrase):
-        return phrase.replace(" ", "") in text.replace(" ", "")
-    return bool(phrase) and f" {phrase} " in f" {text} "
+def phrase_test(phrase: str) -> Callable[[str], bool]:
+    """Tells whether a wording has these words, with the same gaps."""
+
+    def plain(text: str) -> str:
+        words = fold(text).replace("~", "...").replace("...", " … ").split()
+        return "".join(words) if is_unspaced else f" {' '.join(words)} "
+
+    is_unspaced = bool(_UNSPACED.search(phrase))
+    wanted = plain(phrase.strip("…～~ "))
+    return lambda text: bool(wanted.strip()) and wanted in plain(text)
 
 
 def near(word: str, labels: Iterable[str], limit: int = 6) -> list[str]:
     """The labels that look most like the word."""
     from difflib import get_close_matches
 
-    by_key = {fold(label): label for label in labels}
-    cutoff = 0.4 if _UNSPACED.search(word) else 0.65  # one kanji in common is much
-    return [by_key[key] for key in get_close_matches(fold(word), by_key, limit, cutoff)]
+    word, by_key = fold(word), {fold(label): label for label in labels}
+    keys = get_close_matches(word, by_key, limit, 0.65)
+    if not keys and (kanji := set(re.findall(_KANJI, word))):  # one in common is much
+        keys = get_close_matches(word, [key for key in by_key if kanji & set(key)], limit, 0)
+    return [by_key[key] for key in keys]
 
 
 def written_forms(corpus: Corpus, text: Text, labels: NDArray[np.int32]) -> dict[str, list[str]]:

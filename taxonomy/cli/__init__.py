@@ -5,12 +5,13 @@ from __future__ import annotations
 import click
 
 from colloc_fast.common.command import CONTEXT_SETTINGS, run
+from taxonomy.cli.export import export
 from taxonomy.cli.harvest import harvest
 from taxonomy.cli.query import hypernyms, hyponyms, senses, why
 
 
 @click.group(
-    context_settings=CONTEXT_SETTINGS, commands=[harvest, hypernyms, hyponyms, senses, why]
+    context_settings=CONTEXT_SETTINGS, commands=[harvest, hypernyms, hyponyms, senses, why, export]
 )
 @click.version_option(package_name="colloc-fast")
 def taxonomy() -> None:

@@ -73,7 +73,11 @@ def test_trees_without_text_make_entries(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["dictionary", "-o", "out.pdf"], ".html or .tsv"), (["show", " "], "is empty")],
+    [
+        (["dictionary", "-o", "out.pdf"], ".html or .tsv"),
+        (["show", " "], "is empty"),
+        (["show", "示す", "述べる"], "--also 述べる"),
+    ],
 )
 def test_mistakes_get_one_message(arguments, message):
     run = colloc(*arguments, EXAMPLE)

@@ -151,9 +151,16 @@ def test_inflected_forms_find_their_lemma(tmp_path):
     assert [entry.headword for entry in dictionary.lookup("took", "STEPS")] == ["take", "step"]
 
 
-@pytest.mark.parametrize("phrase", ["点が挙げられる", "問題として…点が", "点が問題として"])
+@pytest.mark.parametrize(
+    "phrase", ["点が挙げられる", "問題として…点が", "～として～点が", "点が問題として"]
+)
 def test_a_phrase_is_found_in_any_variant(papers, phrase):
     assert texts(papers.lookup(phrase))[0] == "問題として … 点が挙げられる"
+
+
+def test_an_ending_is_not_taken_for_the_word():
+    corpus = read_corpus(EXAMPLE, label="lemma", keep_text=True)
+    assert {entry.headword for entry in Dictionary(corpus, FEW).lookup("ある")} == {"ある"}
 
 
 def test_a_miss_names_what_is_near(papers):

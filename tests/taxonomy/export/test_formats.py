@@ -55,7 +55,7 @@ def test_text_stays_text_in_tables(tmp_path):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    statements = ["mammals such as dogs", "animals such as mammals", "animals such as dogs"]
+    statements = ["mammals such as cats and dogs", "animals such as cats, dogs and mammals"]
     statements.append("metals such as copper")
     records = (
         {"id": f"{who} {statement}", "text": f"{who} wrote about {statement}."}
@@ -79,9 +79,9 @@ def run(tmp_path_factory):
 def test_the_command_prints_the_edges_under_a_root(run, method):
     result = run("--root", "Animals", "--method", method)
     rows = [line.split("\t") for line in result.stdout.splitlines()[1:]]
-    assert [row[:2] for row in rows] == [["dog", "mammal"], ["mammal", "animal"]]
-    assert rows[0][-2].endswith("mammals such as dogs.")
-    assert "3 senses and 2 edges; left out 1 implied" in result.stderr
+    assert [row[:2] for row in rows] == [["cat", "mammal"], ["dog", "mammal"], ["mammal", "animal"]]
+    assert rows[0][-2].endswith("mammals such as cats and dogs.")
+    assert "4 senses and 3 edges; left out 2 implied" in result.stderr
 
 
 @pytest.mark.parametrize("ending", ["ttl", "graphml", "html"])
