@@ -62,8 +62,6 @@ def find_matches(text: str, tagger: Tagger) -> list[Match]:
     if not tokens:
         return []
     tokens[0] = uncapitalized(tokens)
-    if tokens[:2] == ["such", "as"]:
-        return []
     sentence = Sentence(tokens, tagger(tokens))
     found: dict[tuple[str, str], Match] = {}
     for pattern, kind, items in _lists(sentence):
@@ -102,7 +100,7 @@ def _lists(sentence: Sentence) -> Iterator[tuple[Pattern, Phrase, list[Phrase]]]
                 yield Pattern.SUCH_X_AS, kind, items
         elif kind := sentence.class_before(start):
             pattern = _CUE_PATTERNS.get(tag) or _adverb_pattern(sentence.tokens[end - 1], tag)
-            if _is_plausible(pattern, kind, tags, cue):
+            if _is_plausible(pattern, tags, cue):
                 is_subject = tag != "y" and _is_subject(tags, kind.start)
                 yield pattern, kind, sentence.list_after(end, is_subject)
 
@@ -113,8 +111,10 @@ def _adverb_pattern(word: str, tag: str) -> Pattern:
     return Pattern.ESPECIALLY if word == "especially" else Pattern.NOTABLY
 
 
-def _is_plausible(pattern: Pattern, kind: Phrase, tags: str, cue: re.Match[str]) -> bool:
+def _is_plausible(pattern: Pattern, tags: str, cue: re.Match[str]) -> bool:
     """The weaker cues have other uses, so they need a plural right before them."""
+    if pattern is Pattern.LIKE and tags[cue.start()] != "," and not re.search("[VE]", tags):
+        return False  # "dogs like bones"
     if pattern in (Pattern.LIKE, Pattern.INCLUDE, Pattern.FOR_EXAMPLE):
         return tags[cue.start() - 1] == "S"
     return True

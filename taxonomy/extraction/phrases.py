@@ -15,7 +15,7 @@ MAX_ITEMS = 100
 _NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"
 _ADJECTIVES = r"(?:R?[JEG]|[JP]&(?=J)|C(?=P)){0,3}"
 # A plural ends its phrase, unless the next noun clearly does: "sports cars,".
-_NOUNS = r"(?:[NP]'?|S'|P[JG]|NJ(?=[NS][,&.)])){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
+_NOUNS = r"(?:[NP]'?|S'|P[JG]|NC(?=[NS])|NJ(?=[NS][,&.)])){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
 _COMMON = rf"{_ADJECTIVES}{_NOUNS}"
 _ITEM = re.compile(
     rf"""[Rex]{{0,2}}(?:Q(?=e)e)?(?P<lead>Q?o?[DQ]?C?(?<!o))
@@ -40,7 +40,7 @@ _LINK = re.compile(r"[oIT](?:E?R?|G)(?=[NSP])")
 _LEAD = re.compile(r"[EGCQDR]{0,3}")
 _NAME_BEFORE = re.compile(r"P{1,3}(?=D?,)")
 _ITEM_BEFORE = re.compile(
-    r"(?P<name>C?P(?:P|f{1,2}P|D?oP){0,8})|(?P<common>[NS][NP]{0,3}[JP]{0,3})|(?P<bare>G)"
+    r"(?P<name>C?P(?:P|f{1,2}P|D?oP){0,8})|(?P<common>[NS][NP]{0,3}[JP]{0,3}(?:E(?=,))?)|(?P<bare>G)"
 )
 _PHRASE_BEFORE = re.compile(r"(?P<core>[NSP][NP]{0,4}[JP]{0,3})(?:[JEGRCQDtu']|&(?=J)){0,6}")
 
@@ -58,6 +58,11 @@ _MEASURES = frozenset(
     "form genus group handful host hundred kind list lot majority million mix mixture multitude "
     "number pair part piece plenty quantity range rest selection series set sort species spectrum "
     "string thousand total type variety wealth".split()
+)
+# Singular in form, but a class as a plural is.
+_COLLECTIVES = frozenset(
+    "aircraft apparatus cattle clothing equipment fauna fish flora furniture hardware "
+    "infrastructure livestock machinery personnel poultry software vegetation wildlife".split()
 )
 # Nouns that name no class, and no member of one.
 _EMPTY_NOUNS = frozenset(
@@ -103,7 +108,9 @@ class Sentence:
     def _is_class(self, place: int) -> bool:
         """Whether the word is a plural, in capitals or not."""
         word = self.tokens[place]
-        return self.tags[place] == "S" or (word[0] != '"' and is_plural_name(word))
+        if self.tags[place] == "P":
+            return _is_plural_name(word)
+        return self.tags[place] == "S" or word in _COLLECTIVES
 
     def class_before(self, end: int) -> Phrase | None:
         """The hypernym that ends at or near `end`; its span takes in all that modifies it.
@@ -138,9 +145,13 @@ class Sentence:
             for span in plurals
             if span != chosen and singular(self.tokens[span[1] - 1]) not in _MEASURES
         ]
-        doubts = (chosen != chain[0]) + bool(rivals) + (not plurals)
-        if not plurals and self.tags[end] == "," and _ARTICLE.search(self.tags, 0, chosen[0]):
-            doubts += 2  # "all over the city, including the harbour" lists parts
+        doubts = (chosen != nouns[0]) + bool(rivals)
+        if not plurals:
+            has_article = bool(_ARTICLE.search(self.tags, max(chosen[0] - 3, 0), chosen[0]))
+            if self.tags[end] == ",":
+                doubts += 3 if has_article else 1  # "all over the city, including the harbour"
+            else:
+                doubts += has_article or len(chain) > 1
         return Phrase(self._noun(*chosen, is_class=True), start, end, False, doubts)
 
     def class_after(self, start: int) -> Phrase | None:
@@ -156,8 +167,7 @@ class Sentence:
             return None
         while first > match.start() and self.tags[first - 1] == "J":
             first -= 1
-        doubts = int(not self._is_class(end - 1))
-        return Phrase(self._noun(first, end, is_class=True), start, end, False, doubts)
+        return Phrase(self._noun(first, end, is_class=True), start, end, False)
 
     def _item(self, start: int, after_name: bool) -> Phrase | None:
         match = _ITEM.match(self.tags, start)
@@ -234,17 +244,22 @@ class Sentence:
             if (
                 rank
                 and _is_inner_and(separators, rank - 1)
-                and item.is_name
-                and joined[-1].is_name
+                and self._may_join(joined[-1], item)
                 and self.tokens[joined[-1].end] == "and"
             ):
                 first = joined.pop()
                 article = "the " if self.tokens[item.start] == "the" else ""
                 term = f"{first.term} and {article}{item.term}"
-                joined.append(Phrase(term, first.start, item.end, True))
+                joined.append(Phrase(term, first.start, item.end, item.is_name))
             else:
                 joined.append(item)
         return joined
+
+    def _may_join(self, first: Phrase, second: Phrase) -> bool:
+        """Two names, or two bare nouns as in "rock and roll"."""
+        if first.is_name and second.is_name:
+            return True
+        return self.tags[first.start : second.end] == "N&N" and bool(first.term and second.term)
 
     def list_before(self, end: int, is_subject: bool) -> list[Phrase]:
         """The listed phrases that end at `end`, nearest first."""
@@ -252,7 +267,7 @@ class Sentence:
         place = end - (self.tags[end - 1 : end] in (",", "("))
         while len(items) < MAX_ITEMS and (match := self._before(_ITEM_BEFORE, place)):
             start = place - len(match[0])
-            if match["name"] and items and self.tokens[start - 1 : start] == ["and"]:
+            if match["name"] and place < end and self.tokens[start - 1 : start] == ["and"]:
                 inner = self._before(_NAME_BEFORE, start - 1)
                 start -= 1 + len(inner[0]) if inner else 0
             term = self._name(start, place) if match["name"] else self._noun(start, place)
@@ -261,7 +276,8 @@ class Sentence:
             items.append(Phrase(term, start, place, bool(match["name"]), int(is_adjective)))
             lead = _LEAD.match(self._reversed, len(self.tags) - start)
             place = start - (len(lead[0]) if lead else 0)
-            if self.tags[place - 1 : place] != ",":
+            separator = self.tags[place - 1 : place]
+            if separator != "," and not (separator == "&" and place < end and len(items) == 1):
                 break
             place -= 1
         else:
@@ -281,7 +297,7 @@ def _is_inner_and(separators: list[str], rank: int) -> bool:
     return separators[rank] == "&" and ("," in later or ",&" in separators[:rank])
 
 
-def is_plural_name(word: str) -> bool:
+def _is_plural_name(word: str) -> bool:
     """Whether a capitalised word is the plural of a known noun: Churches, but not Paris."""
     known = lemmas("noun")
     return (

@@ -69,15 +69,21 @@ _PENN = {
     "IN": "I", "RP": "I", "RB": "R", "RBR": "R", "RBS": "R", "DT": "D", "PDT": "Q", "PRP": "M",
 }  # fmt: skip
 
-# Applied in order. Each rule rewrites one tag: a word that is a noun or a verb, by its neighbours.
+# Each rule decides a word that is a noun or a verb by its neighbours. They apply in order.
 _CONTEXT = [
     (re.compile(rule), tag)
     for rule, tag in (
-        (r"[nvsz](?<=[NSPnsMWRT].)(?=[DQM])|[nv](?<=[MS].)(?![,&.)])|[sz](?<=M.)|v(?<=T.)", "V"),
-        (r"v(?:(?<=[DQJ'Iokalxiet].)|(?=[,&.)k])(?<![RVSs].)|(?<=[,&].)(?=[SsN]))", "N"),
-        (r"z(?:(?<=[DQJC'Iokalxietu].)|(?=[,&.)kiVo]))", "S"),
+        (r"[nvsz](?<=[NSPnsMWRT].)(?=[DQM])", "V"),  # cats chase the
+        (r"[nv](?<=[SsM].)(?![,&.)k])|[sz](?<=M.)|v(?<=T.)", "V"),  # dogs bark at; it flies; to fly
+        (r"v(?:(?<=[DQJ'Iokalxiet].)|(?=[,&.)k])(?<![RVSs].)|(?<=[,&].)(?=[SsN]))", "N"),  # a bear
+        (r"z(?:(?<=[DQJC'Iokalxietu].)|(?=[,&.)kiVo])|(?<=[Ss][,&].))", "S"),  # lions and bears
     )
 ]
+# A sentence needs a verb. With none so far, the first of these that matches ends at it.
+_LIKELY_VERBS = [
+    re.compile(rule) for rule in (r"[Ss]n", r"&D?J?[NnPJ]n(?![NS]\.$)|&Pn", r"[NnP]n(?=\.$)")
+]
+_HAS_VERB = re.compile(r"[VvzEy]")
 _UNDECIDED = str.maketrans("nsvz", "NSVV")
 
 
@@ -149,6 +155,9 @@ def lexicon_tags(tokens: Sequence[str]) -> str:
     tags = "".join(map(_word_tag, tokens))
     for rule, tag in _CONTEXT:
         tags = rule.sub(tag, tags)
+    if tokens[-1] == "." and not _HAS_VERB.search(tags):
+        if verb := next(filter(None, (rule.search(tags) for rule in _LIKELY_VERBS)), None):
+            tags = f"{tags[: verb.end() - 1]}V{tags[verb.end() :]}"
     return tags.translate(_UNDECIDED)
 
 

@@ -20,18 +20,21 @@ class JoinedNames:
         self._store = store
 
     def sightings(self, hyponym: str) -> list[Sighting]:
-        """The hyponym's sightings: none for a false name, and none where it is half of a true one."""
-        if " and " in hyponym and not self._is_true(hyponym):
-            return []
+        """The hyponym's sightings, less those as a false name or as half of a true one."""
         sightings = self._store.sightings(hyponym)
-        names = [name for name in self._by_half.get(hyponym, ()) if self._is_true(name)]
+        if " and " in hyponym:
+            return [sighting for sighting in sightings if self._is_true(hyponym, sighting.head)]
+        names = self._by_half.get(hyponym)
         if not names:
             return sightings
-        texts = self._store.sentences(hyponym)
+        texts = {key: term_key(text) for key, text in self._store.sentences(hyponym).items()}
         return [
             sighting
             for sighting in sightings
-            if not any(name in term_key(texts[sighting.sentence]) for name in names)
+            if not any(
+                name in texts[sighting.sentence] and self._is_true(name, sighting.head)
+                for name in names
+            )
         ]
 
     @cached_property
@@ -42,6 +45,12 @@ class JoinedNames:
                 names.setdefault(half.removeprefix("the "), []).append(name)
         return names
 
-    def _is_true(self, name: str) -> bool:
-        count = self._store.hyponym_count
-        return count(name) >= WHOLE_SHARE * min(map(count, name.split(" and ", 1)))
+    def _is_true(self, name: str, noun: str) -> bool:
+        """Whether the name holds together under all its hypernyms, or under this one."""
+        for under in (None, noun):
+            whole, *halves = (
+                self._store.hyponym_count(key, under) for key in (name, *name.split(" and ", 1))
+            )
+            if whole >= WHOLE_SHARE * min(halves) and whole:
+                return True
+        return False

@@ -194,9 +194,12 @@ class Store(Database):
             (noun,),
         ).fetchall()
 
-    def hyponym_count(self, key: str) -> int:
-        """How many sentences give the term a hypernym."""
-        return self._value("SELECT sentences FROM hyponyms WHERE hyponym = ?", key) or 0
+    def hyponym_count(self, key: str, noun: str | None = None) -> int:
+        """How many sentences give the term a hypernym: any, or one with this head noun."""
+        if noun is None:
+            return self._value("SELECT sentences FROM hyponyms WHERE hyponym = ?", key) or 0
+        sql = "SELECT count(*) FROM evidence WHERE hyponym = ? AND head = ?"
+        return self._value(sql, key, noun) or 0
 
     def hypernym_count(self, key: str) -> int:
         """How many sentences give a hyponym to the term or to a compound of it."""
