@@ -1,4 +1,4 @@
-"""The measures of a taxonomy's quality: against a list of members, a list of senses, and WordNet."""
+"""A taxonomy's quality, against a list of members, a list of senses, and WordNet."""
 
 from __future__ import annotations
 

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import signal
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError, InputError
+from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import PathName, find_inputs
 from colloc_fast.common.threads import job_count
 from taxonomy.extraction import Evidence, extract
@@ -25,7 +23,7 @@ from taxonomy.store import Store, digest
 
 if TYPE_CHECKING:
     from collections.abc import Generator
-    from concurrent.futures import Future
+    from concurrent.futures import Executor
 
 BATCH_BYTES = 1 << 19
 COMMIT_SECONDS = 3.0
@@ -45,7 +43,6 @@ class Yield(NamedTuple):
 
     batch: int
     file: str
-    size: int  # bytes
     documents: int
     cue_sentences: int
     evidence: list[Evidence]
@@ -72,32 +69,43 @@ def harvest(
     encoding: str | None = None,
     spacy_model: str | None = None,
     jobs: int | None = None,
+    executor: Executor | None = None,
     progress: bool = False,
 ) -> HarvestReport:
-    """Add the is-a evidence in files and folders to a database. Check the report for failures."""
+    """Add the is-a evidence in files and folders to a database.
+
+    A file that cannot be read does not stop the others: check the report's `failures`.
+    `executor` runs the extraction in place of this machine's cores, `jobs` workers of it.
+    """
     own_files = {os.path.realpath(database) + end for end in ("", "-wal", "-shm", "-journal")}
     files = [file for file in find_inputs(paths) if os.path.realpath(file) not in own_files]
     if not files:
         raise InputError(f"{database} is the database; name the files to add to it")
     load_tagger(spacy_model)
     report = HarvestReport()
-    work = partial(extract_batch, spacy_model=spacy_model)
+    total = sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None
     with (
         Store(database, create=True) as store,
-        progress_bar("harvesting", unit="B", show=progress) as advance,
+        progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        batches = _unfinished(files, encoding, spacy_model, store, report)
-        with closing(_map(work, batches, job_count(jobs))) as yields:
-            write_yields(yields, store, report, advance)
+        read = partial(read_batches, encoding=encoding, spacy_model=spacy_model, advance=advance)
+        batches = _unfinished(map(read, files), store, report)
+        with closing(_extracted(batches, spacy_model, job_count(jobs), executor)) as yields:
+            write_yields(yields, store, report)
     return report
 
 
-def read_batches(path: PathName, encoding: str | None, spacy_model: str | None) -> Iterator[Batch]:
+def read_batches(
+    path: PathName,
+    encoding: str | None,
+    spacy_model: str | None,
+    advance: Callable[[int], object] = int,
+) -> Iterator[Batch]:
     """A file's records in batches, which are the same on every run."""
     records: list[Record] = []
     size = 0
     try:
-        for record in read_records(path, encoding):
+        for record in read_records(path, encoding, advance):
             records.append(record)
             size += len(record.content) + 100
             if size >= BATCH_BYTES:
@@ -132,21 +140,17 @@ def extract_batch(batch: Batch, spacy_model: str | None = None) -> Yield:
         cue_sentences += found.cue_sentences
         if found.statements:
             evidence.append(found)
-    size = sum(len(record.content) for record in batch.records)
     file = batch.records[0].file
-    return Yield(batch.id, file, size, documents, cue_sentences, evidence, problems)
+    return Yield(batch.id, file, documents, cue_sentences, evidence, problems)
 
 
-def write_yields(
-    yields: Iterator[Yield], store: Store, report: HarvestReport, advance: Callable[[int], object]
-) -> None:
+def write_yields(yields: Iterable[Yield], store: Store, report: HarvestReport) -> None:
     """Store each batch whole, with the mark that it is finished."""
     waiting: list[Yield] = []
     written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
     for result in yields:
         waiting.append(result)
         _count(result, report)
-        advance(result.size)
         # A commit rewrites every page that it touches, so many batches share one.
         if report.sightings - written >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
             _commit(waiting, store, report)
@@ -174,15 +178,11 @@ def _count(result: Yield, report: HarvestReport) -> None:
 
 
 def _unfinished(
-    files: list[str],
-    encoding: str | None,
-    spacy_model: str | None,
-    store: Store,
-    report: HarvestReport,
+    files: Iterable[Iterator[Batch]], store: Store, report: HarvestReport
 ) -> Iterator[Batch]:
-    for file in files:
+    for batches in files:
         try:
-            for batch in read_batches(file, encoding, spacy_model):
+            for batch in batches:
                 if store.has_batch(batch.id):
                     report.known_documents += sum(item.opens_document for item in batch.records)
                     report.has_cue[batch.records[0].file] = True
@@ -192,40 +192,17 @@ def _unfinished(
             report.failures.append(str(error))
 
 
-def _map(
-    work: Callable[[Batch], Yield], batches: Iterator[Batch], jobs: int
+def _extracted(
+    batches: Iterator[Batch], spacy_model: str | None, jobs: int, executor: Executor | None
 ) -> Generator[Yield, None, None]:
-    """`map` on processes. It reads only a few batches ahead, so memory stays bounded."""
+    """Each batch's yield, in order. Only a few are read ahead, so memory stays bounded."""
+    work = partial(extract_batch, spacy_model=spacy_model)
     opening = list(islice(batches, jobs))
-    if len(opening) < 2:
-        yield from map(work, chain(opening, batches))
+    batches = chain(opening, batches)
+    if executor is None and len(opening) < 2:
+        yield from map(work, batches)
         return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from colloc_fast.corpus.parse.workers import map_in_order, process_pool
 
-    pool = ProcessPoolExecutor(len(opening), initializer=_start_worker)
-    running: deque[Future[Yield]] = deque()
-    try:
-        for batch in chain(opening, batches):
-            running.append(pool.submit(work, batch))
-            if len(running) > 2 * jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BrokenProcessPool:
-        raise CollocError("a worker process died; run the same command to go on") from None
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _start_worker() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-    import multiprocessing
-    import threading
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    with nullcontext(executor) if executor else process_pool(len(opening)) as pool:
+        yield from (result for _, result in map_in_order(pool, work, batches, 4 * jobs))

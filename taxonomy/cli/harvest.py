@@ -71,6 +71,8 @@ def _no_cue(report: HarvestReport) -> str:
 
 
 def _summary(report: HarvestReport, db: Path) -> str:
+    if not report.documents:
+        return f"{db} already has all that: {counted(report.known_documents, 'document')}."
     summary = (
         f"Read {counted(report.documents, 'document')} with "
         f"{counted(report.cue_sentences, 'cue sentence')}; added "

@@ -122,9 +122,7 @@ def _is_plausible(pattern: Pattern, tags: str, cue: re.Match[str]) -> bool:
 
 def _is_subject(tags: str, start: int) -> bool:
     """Whether a verb may still be due to the phrase that begins at `start`."""
-    return (
-        start == 0
-        or tags[start - 1] in ",W&;R"
-        or not re.search("[VE]", tags[:start])
-        and (tags[0] not in "ITa" or "," in tags[:start])
-    )
+    if start == 0 or tags[start - 1] in ",W&;R":
+        return True
+    in_opening_remark = tags[0] in "ITa" and "," not in tags[:start]
+    return not (in_opening_remark or re.search("[VE]", tags[:start]))

@@ -9,14 +9,18 @@ import re
 from typing import NamedTuple
 
 from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
+from taxonomy.extraction.words import COLLECTIVES, EMPTY_MODIFIERS, EMPTY_NOUNS, MEASURES
 
 MAX_ITEMS = 100
 
-_NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"
+_CLOSED = r"(?=[,&.)])"
+_NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"  # Bank of England, Ludwig van Beethoven, Apollo 11
 _ADJECTIVES = r"(?:R?[JEG]|[JP]&(?=J)|C(?=P)){0,3}"
-# A plural ends its phrase, unless the next noun clearly does: "sports cars,".
-_NOUNS = r"(?:[NP]'?|S'|P[JG]|NC(?=[NS])|NJ(?=[NS][,&.)])){0,4}(?:S[NS](?=[,&.)])|NG(?=[,&.)])|[NS]C?(?<!SC))"
-_COMMON = rf"{_ADJECTIVES}{_NOUNS}"
+_MODIFIERS = rf"(?:[NP]'?|S'|P[JG]|NC(?=[NS])|NJ(?=[NS]{_CLOSED})){{0,4}}"
+# A plural or a noun ends its phrase, unless the next word clearly does: "sports cars,".
+_HEAD = rf"(?:(?:S[NS]|NG){_CLOSED}|NC?|S)"
+_COMMON = _ADJECTIVES + _MODIFIERS + _HEAD
+# A listed phrase: a name, perhaps after a title; a common noun; or a lone adjective or -ing form.
 _ITEM = re.compile(
     rf"""[Rex]{{0,2}}(?:Q(?=e)e)?(?P<lead>Q?o?[DQ]?C?(?<!o))
     (?: (?:{_ADJECTIVES}[NS]{{1,3}}|[JE]{{1,2}}|P{{1,3}}[JNS]{{1,3}})??
@@ -27,11 +31,13 @@ _ITEM = re.compile(
 )
 # What may trail a listed phrase before the next one: "Oslo in Norway, Lund in Sweden".
 _TRAILER = re.compile(r"(?:I[DQ]?[JPC]{0,4}[NSPC])?(?P<separator>,&|,|&)")
+# The rest of a list, up to its closing "and".
 _MORE_NAMES = re.compile(r"(?:,D?[PofD]{1,8}){0,30},?&D?P{1,5}+(?!R?[VE])")
 _MORE_NOUNS = re.compile(r"(?:,[JNS]{1,3}){1,30},?&[JNS]{1,3}+(?!R?[VE])")
 _NEW_CLASS = re.compile(r"S,?[kil]")
 _ARTICLE = re.compile(r"D[JE]{0,2}$")
 _VERB = re.compile(r"R?(?:[Vy]|E(?![I,.]))")
+# A hypernym after its cue.
 _KIND = re.compile(
     r"[QDCu]?(?:R?[JEG]|[JP]&(?=[JP])|J,|P(?=J)){0,4}(?P<core>[NP]{0,4}(?:S[NS](?=[,.])|[NSP]))"
 )
@@ -43,32 +49,6 @@ _ITEM_BEFORE = re.compile(
     r"(?P<name>C?P(?:P|f{1,2}P|D?oP){0,8})|(?P<common>[NS][NP]{0,3}[JP]{0,3}(?:E(?=,))?)|(?P<bare>G)"
 )
 _PHRASE_BEFORE = re.compile(r"(?P<core>[NSP][NP]{0,4}[JP]{0,3})(?:[JEGRCQDtu']|&(?=J)){0,6}")
-
-# Words that praise, count or point. They make no narrower class.
-_EMPTY_MODIFIERS = frozenset(
-    "additional basic best better big certain common different diverse early famous favorite few "
-    "fewer former further great important key known larger largest late later leading less lesser "
-    "main major minor new newer notable noted older own particular popular possible potential "
-    "prominent recent related renowned same several significant similar smaller specific "
-    "successful top typical usual well-known".split()
-)
-# "A variety of fruits" and "kinds of fruit" are about fruit.
-_MEASURES = frozenset(
-    "amount array assortment category class collection couple deal diversity dozen example family "
-    "form genus group handful host hundred kind list lot majority million mix mixture multitude "
-    "number pair part piece plenty quantity range rest selection series set sort species spectrum "
-    "string thousand total type variety wealth".split()
-)
-# Singular in form, but a class as a plural is.
-_COLLECTIVES = frozenset(
-    "aircraft apparatus cattle clothing equipment fauna fish flora furniture hardware "
-    "infrastructure livestock machinery personnel poultry software vegetation wildlife".split()
-)
-# Nouns that name no class, and no member of one.
-_EMPTY_NOUNS = frozenset(
-    "addition amount anything case everything example exception instance kind lot majority number "
-    "one part range rest something sort thing total type variety way".split()
-)
 
 
 class Phrase(NamedTuple):
@@ -96,12 +76,12 @@ class Sentence:
         return name.removeprefix("The ").removesuffix("." if words[-1][0] == '"' else "")
 
     def _noun(self, start: int, end: int, *, is_class: bool = False) -> str:
-        while start < end - 1 and self.tokens[start] in _EMPTY_MODIFIERS:
+        while start < end - 1 and self.tokens[start] in EMPTY_MODIFIERS:
             start += 1
         *modifiers, noun = self.tokens[start:end]
         if is_class or self.tags[end - 1] == "S":
             noun = singular(noun)
-        if noun in _EMPTY_NOUNS or (len(noun) < 2 and not modifiers):
+        if noun in EMPTY_NOUNS or (len(noun) < 2 and not modifiers):
             return ""
         return " ".join([*modifiers, noun]).replace('"', "").replace(" '", "'")
 
@@ -110,7 +90,7 @@ class Sentence:
         word = self.tokens[place]
         if self.tags[place] == "P":
             return _is_plural_name(word)
-        return self.tags[place] == "S" or word in _COLLECTIVES
+        return self.tags[place] == "S" or word in COLLECTIVES
 
     def class_before(self, end: int) -> Phrase | None:
         """The hypernym that ends at or near `end`; its span takes in all that modifies it.
@@ -136,14 +116,14 @@ class Sentence:
             return None
         chosen = (plurals or nouns)[0]
         word = singular(self.tokens[chosen[1] - 1])
-        if word in _MEASURES and chosen != chain[0] and self.tags[chosen[1]] == "o":
+        if word in MEASURES and chosen != chain[0] and self.tags[chosen[1]] == "o":
             chosen = chain[chain.index(chosen) - 1]
             if chosen not in nouns:
                 return None
         rivals = [
             span
             for span in plurals
-            if span != chosen and singular(self.tokens[span[1] - 1]) not in _MEASURES
+            if span != chosen and singular(self.tokens[span[1] - 1]) not in MEASURES
         ]
         doubts = (chosen != nouns[0]) + bool(rivals)
         if not plurals:
@@ -157,9 +137,12 @@ class Sentence:
     def class_after(self, start: int) -> Phrase | None:
         """The hypernym that begins at `start`, as after "and other"."""
         match = _KIND.match(self.tags, start)
-        if match and singular(self.tokens[match.end() - 1]) in _MEASURES:
-            if self.tags.startswith("o", match.end()):
-                match = _KIND.match(self.tags, match.end() + 1)
+        if (
+            match
+            and singular(self.tokens[match.end() - 1]) in MEASURES
+            and self.tags.startswith("o", match.end())
+        ):
+            match = _KIND.match(self.tags, match.end() + 1)
         if not match:
             return None
         first, end = match.span("core")
@@ -188,7 +171,7 @@ class Sentence:
             return Phrase(self._name(first, end), start, end, True)
         term = self._noun(first, last)
         if match["of"] and term:
-            if term.rpartition(" ")[2] in _MEASURES:
+            if term.rpartition(" ")[2] in MEASURES:
                 inner = self._item(last + 1, False)
                 return inner and inner._replace(start=start)
             term += " " + self._name(last, end)

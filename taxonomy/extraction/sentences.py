@@ -34,8 +34,13 @@ _BOUNDARY = re.compile(
     + r"""["”’')]*+(?:\[\w{1,3}\])*+ """
     + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
 )
-# A line that was wrapped: it stops in mid-sentence, and is long or goes on in lower case.
-_WRAP = re.compile(r"\n(?:(?<=[^\n]{40}[^\n.!?:]\n)(?=[^\n*•#-])|(?<=[^\n]\n)(?=[a-z]))")
+# A line that was wrapped: it is long and stops in mid-sentence, stops in mid-list, or goes on in
+# lower case. Any other line break ends a sentence, as after a heading.
+_WRAP = re.compile(
+    r"\n(?:(?:(?<=[^\n]{36}[^\n.!?:]\n)"
+    + "".join(rf"|(?<={end}\n)" for end in (",", " and", " or", " as", " the", " of", " including"))
+    + r")(?=[^\n*•#-])|(?<=[^\n]\n)(?=[a-z]))"
+)
 
 
 def holds_cue(text: str) -> bool:

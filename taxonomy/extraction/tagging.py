@@ -156,8 +156,10 @@ def lexicon_tags(tokens: Sequence[str]) -> str:
     for rule, tag in _CONTEXT:
         tags = rule.sub(tag, tags)
     if tokens[-1] == "." and not _HAS_VERB.search(tags):
-        if verb := next(filter(None, (rule.search(tags) for rule in _LIKELY_VERBS)), None):
-            tags = f"{tags[: verb.end() - 1]}V{tags[verb.end() :]}"
+        for rule in _LIKELY_VERBS:
+            if verb := rule.search(tags):
+                tags = f"{tags[: verb.end() - 1]}V{tags[verb.end() :]}"
+                break
     return tags.translate(_UNDECIDED)
 
 

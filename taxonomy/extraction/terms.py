@@ -29,7 +29,7 @@ def is_under(hypernym: str, key: str) -> bool:
 
 def query_keys(word: str) -> list[str]:
     """The keys that a word typed by a user may mean: as it stands, then in the singular."""
-    words = word.replace("’", "'").lower().split()
+    words = word.encode(errors="replace").decode().replace("’", "'").lower().split()
     if len(words) > 1 and words[0] == "the":
         del words[0]
     if not words:

@@ -23,6 +23,7 @@ from taxonomy.store import Sighting, Store
 
 THRESHOLD = 0.5
 DOUBT = 0.6  # what is left of a sighting's weight after each doubt
+REPEATS = 0.7  # n clear sentences in one document weigh n to this power
 STRAY = 0.5  # what is left of the weight of a hypernym that is in no sense
 HALF_SURE = 2.0  # the weight that gives a confidence of 0.5
 FULL_FIT = 0.2  # the mean cosine to a sense's other hypernyms that doubles a hypernym's weight
@@ -79,7 +80,7 @@ def _weight(sighting: Sighting) -> float:
 
 
 def _evidence(sightings: Sequence[Sighting]) -> tuple[float, int]:
-    """The weight and the documents. n clear sentences in one document weigh the root of n."""
+    """The weight and the documents."""
     documents = support.documents(sightings)
     total = 0.0
     for document in documents:
@@ -87,7 +88,7 @@ def _evidence(sightings: Sequence[Sighting]) -> tuple[float, int]:
             total += _weight(document[0])
         else:
             weights = [_weight(sighting) for sighting in document]
-            total += sqrt(max(weights) * sum(weights))
+            total += max(weights) * (sum(weights) / max(weights)) ** REPEATS
     return round(total, 9), len(documents)
 
 

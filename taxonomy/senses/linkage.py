@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 def average_link(
     similarities: NDArray[np.float64], weights: Sequence[float], threshold: float
 ) -> list[list[int]]:
-    """Merge the two most similar clusters while their weighted mean similarity is over the threshold.
+    """Merge the closest two clusters while their weighted mean similarity is over the threshold.
 
     Ties go to the first pair.
     """

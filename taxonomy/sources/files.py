@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Chunks, PathName, input_name, read_chunks, to_utf8
+from colloc_fast.common.inputs import Chunks, PathName, input_name, prefixed, read_chunks, to_utf8
 from taxonomy.sources.records import MAX_RECORD_BYTES, TOO_LONG, Kind, Record, broken
 
 TEXT_PIECE_BYTES = 1 << 18
@@ -20,12 +20,14 @@ _JSON_LINES = re.compile(rb'\s*(?:[^\n]*\n\s*){0,3}\{\s*"')
 _JSON_ARRAY = re.compile(rb'\s*\[\s*\{\s*"')
 
 
-def read_records(path: PathName, encoding: str | None = None) -> Iterator[Record]:
+def read_records(
+    path: PathName, encoding: str | None = None, advance: Callable[[int], object] = int
+) -> Iterator[Record]:
     """The records of a file, compressed or not. Raises InputError if it cannot be read on."""
     name = input_name(path)
-    with closing(read_chunks(path)) as rest:
+    with closing(read_chunks(path, advance)) as rest:
         first = next(rest, b"")
-        chunks = _rejoined(first, rest)
+        chunks = prefixed(first, rest)
         # Without NULs and a byte order mark, UTF-16 begins as UTF-8 does.
         opening = first.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
         if not opening.strip():
@@ -42,11 +44,6 @@ def read_records(path: PathName, encoding: str | None = None) -> Iterator[Record
             yield from _json_records(to_utf8(chunks, name, encoding), name)
         else:
             yield from _text_records(to_utf8(chunks, name, encoding), name)
-
-
-def _rejoined(first: bytes, rest: Chunks) -> Chunks:
-    yield first
-    yield from rest
 
 
 def _page(chunks: Chunks, name: str, encoding: str | None, is_wide: bool) -> Record:

@@ -2,23 +2,46 @@
 
 from __future__ import annotations
 
+import re
+from codecs import BOM_UTF8
+from itertools import accumulate
+
+from colloc_fast.common.errors import InputError
+
+MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
+_META = re.compile(rb"""<meta[^<>]*charset=["']?(?!utf-16)([\w-]+)""", re.IGNORECASE)
 _FURNITURE = ["nav", "aside", "footer", "sup.reference", "[role=navigation]", ".navbox"]
+# Tags that nest: not the empty ones, nor those whose end tag may be left out.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
+    r"[a-z][^<>]*+(?<!/)>",
+    re.IGNORECASE,
+)
 
 
-def main_text(page: bytes | str, charset: str | None = None) -> str:
+def main_text(page: bytes, charset: str | None = None) -> str:
     """The page's text without menus and other furniture. `charset` is the HTTP header's."""
+    import chardet
     from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+    from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
 
-    if isinstance(page, bytes):
-        encoding = charset or detect_encoding(page, from_html_meta=True) or "utf-8"
-        page = bytes_to_str(page, encoding)
+    if not charset and not page.startswith(BOM_UTF8) and (meta := _META.search(page, 0, 4096)):
+        charset = meta[1].decode()
+    declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
+    encoding = declared or chardet.detect(page, max_bytes=len(page) + 1)["encoding"]
+    if not encoding:
+        raise InputError("the page is binary data, not text")
+    markup = bytes_to_str(page, encoding)
+    if markup.count("<") > MAX_DEPTH:
+        depths = accumulate(-1 if end else 1 for end in _NESTING_TAG.findall(markup))
+        if max(depths, default=0) > MAX_DEPTH:
+            raise InputError(f"its tags nest deeper than the limit of {MAX_DEPTH:,}")
     text = extract_plain_text(
-        page, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
+        markup, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
     )
-    return unwrappable(text)
+    return as_paragraphs(text)
 
 
-def unwrappable(text: str) -> str:
+def as_paragraphs(text: str) -> str:
     """Text in which each line is a block, with blank lines so that none is joined to the next."""
     return text.replace("\n", "\n\n")

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
-from taxonomy.sources.html import main_text, unwrappable
+from taxonomy.sources.html import as_paragraphs, main_text
 
 MAX_RECORD_BYTES = 64 << 20
 TOO_LONG = f"longer than the limit of {MAX_RECORD_BYTES >> 20} MB"
@@ -55,7 +55,7 @@ def parse(record: Record) -> Document:
         raise InputError("its bytes are not valid in the file's encoding") from None
     if record.kind is Kind.JSON:
         return _json_document(text, record)
-    return Document(source, unwrappable(text) if record.kind is Kind.LINES else text)
+    return Document(source, as_paragraphs(text) if record.kind is Kind.LINES else text)
 
 
 def _json_document(line: str, record: Record) -> Document:

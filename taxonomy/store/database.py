@@ -28,7 +28,7 @@ class Database:
         self._writes = create
         if not create and not self.path.exists():
             raise CollocError(
-                f"{path}: no such database; run `taxonomy harvest FILE` first, or name one with --db"
+                f"{path}: no such database; run `taxonomy harvest FILE` first, or give --db"
             )
         try:
             self.connection = sqlite3.connect(

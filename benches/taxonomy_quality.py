@@ -1,0 +1,120 @@
+"""The tables of docs/taxonomy-quality.md: `python -m benches.taxonomy_quality`.
+
+Exits with an error if the default method misses a target. Needs Debian's wordnet-base.
+"""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+from benches.taxonomy_data import GOLD, full_database
+from benches.taxonomy_measures import WordNet, list_accuracy, sense_accuracy, senses_of
+from taxonomy import Store, Taxonomy
+from taxonomy.extraction import Pattern
+
+DEVELOPMENT_SENSES = Path(__file__).with_name("taxonomy_dev_senses.txt")
+PAPER_WORDS = ("bat", "mouse", "crane")
+SHOWN_HYPERNYMS = 4
+
+
+def heading(title, *columns):
+    print(f"\n| {' | '.join((title, *columns))} |\n|{' --- |' * (len(columns) + 1)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def countries(store):
+    heading("Hyponyms of country", "Terms", "Precision", "Recall", "F")
+    paper = Taxonomy(store, "paper")
+    unfiltered = Taxonomy(store, "paper", 0).hyponyms("country")
+    lists = {
+        "Paper's method, unfiltered": unfiltered,
+        "Paper's method, filtered": [r for r in unfiltered if r.plain_score >= paper.min_score],
+        "Paper's method, filtered after rescoring": paper.hyponyms("country"),
+        "Default, unfiltered": Taxonomy(store, min_score=0).hyponyms("country"),
+        "Default": Taxonomy(store).hyponyms("country"),
+    }
+    for name, relations in lists.items():
+        accuracy = list_accuracy((r.hyponym for r in relations), GOLD / "countries.tsv")
+        row(name, f"{len(relations):,}", *(f"{100 * x:.1f}" for x in (*accuracy, accuracy.f)))
+    return accuracy
+
+
+def senses(store):
+    heading("Senses", "Found", "Clusters per sense", "Real clusters")
+    for words, gold in (("development", DEVELOPMENT_SENSES), ("test", GOLD / "senses.txt")):
+        for method in ("paper", "default"):
+            found, clusters, real = accuracy = sense_accuracy(Taxonomy(store, method), gold)
+            row(f"{method}, {words} words", f"{found:.1%}", f"{clusters:.2f}", f"{real:.1%}")
+    return accuracy
+
+
+def agreement(store, wordnet):
+    heading("Method", "Accepted pairs", "Known to WordNet", "Confirmed", "CPU seconds")
+    for method in ("paper", "default"):
+        start = time.process_time()
+        pairs = [r[:2] for relations in Taxonomy(store, method).relations() for r in relations]
+        seconds = time.process_time() - start
+        verdicts = wordnet.verdicts(pairs)
+        confirmed = f"{sum(verdicts) / len(verdicts):.1%}"
+        row(method, f"{len(pairs):,}", f"{len(verdicts):,}", confirmed, f"{seconds:.0f}")
+
+
+def patterns(store, wordnet):
+    heading("Pattern", "Sightings", "Confirmed, no doubt", "Confirmed, with doubts")
+    sightings = Counter()
+    pairs = {(pattern, doubted): [] for pattern in Pattern for doubted in (False, True)}
+    sql = "SELECT pattern, doubts > 0, hyponym, head FROM evidence"
+    for pattern, doubted, *pair in store.connection.execute(sql):
+        sightings[pattern] += 1
+        pairs[pattern, doubted].append(pair)
+    for pattern in Pattern:
+        verdicts = [wordnet.verdicts(pairs[pattern, doubted]) for doubted in (False, True)]
+        shares = (f"{sum(known) / len(known):.0%}" for known in verdicts)
+        row(pattern.label, f"{sightings[pattern]:,}", *shares)
+
+
+def paper_words(store, wordnet):
+    """The paper's tables 2 to 4. A sense matches those of WordNet that have one of its hypernyms."""
+    heading(
+        "Word", "Method", "Sense", "Hypernyms (score before → after rescoring)", "WordNet's sense"
+    )
+    for word in PAPER_WORDS:
+        for method in ("paper", "default"):
+            for name, relations in senses_of(Taxonomy(store, method), word):
+                shown = [
+                    f"{r.hypernym} ({r.plain_score:.2f} → {r.score:.2f})"
+                    for r in relations[:SHOWN_HYPERNYMS]
+                ]
+                if len(relations) > SHOWN_HYPERNYMS:
+                    shown.append(f"{len(relations) - SHOWN_HYPERNYMS} more")
+                hypernyms = {relation.hypernym for relation in relations}
+                glosses = [
+                    " ".join(wordnet.glosses[synset].split()[:5]) + " …"
+                    for synset in wordnet.synsets[word]
+                    if hypernyms & wordnet.above(synset)
+                ]
+                row(word, method, name, ", ".join(shown), "; ".join(glosses) or "none")
+
+
+def main():
+    wordnet = WordNet()
+    with Store(full_database()) as store:
+        country, sense = countries(store), senses(store)
+        paper_words(store, wordnet)
+        agreement(store, wordnet)
+        patterns(store, wordnet)
+    targets = {
+        "F of 85 for countries": country.f >= 0.85,
+        "90% of senses found": sense.found >= 0.9,
+        "1.2 clusters per sense": sense.clusters_per_sense <= 1.2,
+        "85% real clusters": sense.real >= 0.85,
+    }
+    if missed := [name for name, is_met in targets.items() if not is_met]:
+        raise SystemExit(f"missed: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+"""Words that play a part of their own in a noun phrase."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Words that praise, count or point. They make no narrower class.
+EMPTY_MODIFIERS = _words(
+    "additional basic best better big certain common different diverse early famous favorite few "
+    "fewer former further great important key known larger largest late later leading less lesser "
+    "main major minor new newer notable noted older own particular popular possible potential "
+    "prominent recent related renowned same several significant similar smaller specific "
+    "successful top typical usual well-known"
+)
+# "A variety of fruits" and "kinds of fruit" are about fruit.
+MEASURES = _words(
+    "amount array assortment category class collection couple deal diversity dozen example family "
+    "form genus group handful host hundred kind list lot majority million mix mixture multitude "
+    "number pair part piece plenty quantity range rest selection series set sort species spectrum "
+    "string thousand total type variety wealth"
+)
+# Singular in form, but a class as a plural is.
+COLLECTIVES = _words(
+    "aircraft apparatus cattle clothing equipment fauna fish flora furniture hardware "
+    "infrastructure livestock machinery personnel poultry software vegetation wildlife"
+)
+# Nouns that name no class, and no member of one.
+EMPTY_NOUNS = _words(
+    "addition amount anything case everything example exception instance kind lot majority number "
+    "one part range rest something sort thing total type variety way"
+)

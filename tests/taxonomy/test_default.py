@@ -1,0 +1,119 @@
+"""The default method's scores and senses, and how words are looked up."""
+
+import pytest
+
+from taxonomy import Store, Taxonomy, UnknownWordError, extract
+from tests.taxonomy.helpers import say
+
+
+def scores(store, word, min_score=0):
+    return {r.hypernym: r.score for r in Taxonomy(store, min_score=min_score).hypernyms(word)}
+
+
+def test_confidence_grows_with_documents(store):
+    for documents in range(1, 5):
+        say(store, "we saw birds such as owls.")
+        assert scores(store, "owl") == {"bird": pytest.approx(documents / (documents + 2))}
+        assert bool(Taxonomy(store).hypernyms("owl")) == (documents > 1)
+
+
+def test_one_document_counts_for_less_than_several(store):
+    store.add([extract("book", " ".join(f"Day {n} had birds such as owls." for n in range(4)))])
+    say(store, "we saw birds such as wrens.", 4)
+    wren, owl = Taxonomy(store).hyponyms("bird")
+    assert (wren.hyponym, wren.documents, owl.documents) == ("wren", 4, 1)
+    assert owl.score == pytest.approx(4**0.7 / (4**0.7 + 2))
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+@pytest.mark.parametrize("copy", ["We saw birds such as owls.", "we saw birds, such as owls[4]"])
+def test_a_copy_adds_no_weight(store, method, copy):
+    store.add([extract("m", "We saw birds such as owls. We fed birds such as owls.")])
+    say(store, "we heard birds such as owls.")
+    before = Taxonomy(store, method).hypernyms("owl")
+    assert store.add(extract(name, f"Other words. \n\n{copy}") for name in "az") == 0
+    assert Taxonomy(store, method).hypernyms("owl") == before
+    assert before[0].documents == 2
+    assert {"a", "m", "z"} < {citation.source for citation in Taxonomy(store).why("owl", "bird")}
+
+
+def test_a_rare_sense_survives_and_a_stray_does_not(store):
+    say(store, "we saw birds such as cranes, herons and storks.", 60)
+    say(store, "we saw animals such as cranes, herons and foxes.", 10)
+    say(store, "we hired machines such as cranes, diggers and tractors.", 3)
+    say(store, "we hired machines such as diggers and tractors.", 5)
+    say(store, "we saw shapes such as cranes.")
+    say(store, "we spelt words such as cranes.", 5)
+    taxonomy = Taxonomy(store)
+    bird, machine = taxonomy.senses("crane")
+    assert (bird.name, [r.hypernym for r in bird.relations]) == ("bird", ["bird", "animal"])
+    [relation] = machine.relations
+    assert relation.plain_score < taxonomy.min_score <= relation.score
+    assert relation in taxonomy.hypernyms("crane")
+    assert relation in taxonomy.hyponyms("machine")
+    assert "shape" not in scores(store, "crane", None)
+
+
+def test_hyponyms_include_those_of_compounds(store):
+    say(store, "we saw Western European countries such as France.", 2)
+    say(store, "we saw Asian countries such as Japan.")
+    say(store, "we saw countries such as Japan.")
+    taxonomy = Taxonomy(store)
+    assert [r.hyponym for r in taxonomy.hyponyms("country")] == ["France", "Japan"]
+    assert [r.hyponym for r in taxonomy.hyponyms("european COUNTRIES")] == ["France"]
+    assert set(scores(store, "france")) == {
+        "country",
+        "European country",
+        "Western European country",
+    }
+
+
+def test_the_corpus_tells_which_names_hold_and(store):
+    say(store, "we saw lands such as Cuba, Trinidad and Tobago, and Peru.", 3)
+    say(store, "we saw lands such as Peru, Trinidad and Tobago.", 3)
+    say(store, "we saw lands such as Cuba and Peru, Chile and Mali.", 2)
+    say(store, "we saw lands such as Cuba, Mali and Peru.", 6)
+    found = {relation.hyponym for relation in Taxonomy(store).hyponyms("land")}
+    assert found >= {"Cuba", "Peru", "Trinidad and Tobago"}
+    assert not found & {"Trinidad", "Tobago", "Cuba and Peru"}
+
+
+@pytest.mark.parametrize("word", ["mouse", "MICE", " Mice ", "the mouse"])
+def test_any_case_and_the_plural(store, word):
+    say(store, "we saw rodents such as mice.", 2)
+    assert [r[:2] for r in Taxonomy(store).hypernyms(word)] == [("mouse", "rodent")]
+
+
+def test_a_name_that_looks_plural_is_found(store):
+    say(store, "we run systems such as Windows.", 3)
+    say(store, "we sell fittings such as windows.", 2)
+    assert list(scores(store, "windows")) == ["system"]
+    assert list(scores(store, "window")) == ["fitting"]
+
+
+def test_an_unknown_word_gets_near_matches(store):
+    say(store, "we saw birds such as herons.")
+    with pytest.raises(UnknownWordError, match="near matches: heron"):
+        Taxonomy(store).senses("herron")
+    with pytest.raises(UnknownWordError, match="taxonomy harvest"):
+        Taxonomy(store).hyponyms("")
+    assert Taxonomy(store).hypernyms("bird") == []
+
+
+@pytest.mark.parametrize(
+    ("method", "min_score"), [("default", None), ("default", 0.2), ("paper", None)]
+)
+def test_all_queries_agree(demo_db, method, min_score):
+    with Store(demo_db) as store:
+        taxonomy = Taxonomy(store, method, min_score)
+        everything = Taxonomy(store, method, 0)
+        bulk = [relation for relations in taxonomy.relations() for relation in relations]
+        words = store.hyponym_keys()
+        assert bulk == [relation for word in words for relation in taxonomy.hypernyms(word)]
+        # The bounds that save work drop nothing.
+        assert bulk == [
+            r for word in words for r in everything.hypernyms(word) if r.score >= taxonomy.min_score
+        ]
+        assert all(taxonomy.citations(relation) for relation in bulk)
+        if method == "default":
+            assert all(relation in taxonomy.hyponyms(relation.hypernym) for relation in bulk)
