@@ -77,7 +77,7 @@ def patterns(store, wordnet):
 
 
 def paper_words(store, wordnet):
-    """The paper's tables 2 to 4. A sense matches those of WordNet that have one of its hypernyms."""
+    """The paper's tables 2 to 4. A sense matches WordNet's that have one of its hypernyms."""
     heading(
         "Word", "Method", "Sense", "Hypernyms (score before → after rescoring)", "WordNet's sense"
     )

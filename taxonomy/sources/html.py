@@ -23,7 +23,7 @@ def main_text(page: bytes, charset: str | None = None) -> str:
     """The page's text without menus and other furniture. `charset` is the HTTP header's."""
     import chardet
     from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
+    from resiliparse.parse.encoding import map_encoding_to_html5
 
     if not charset and not page.startswith(BOM_UTF8) and (meta := _META.search(page, 0, 4096)):
         charset = meta[1].decode()
@@ -31,7 +31,10 @@ def main_text(page: bytes, charset: str | None = None) -> str:
     encoding = declared or chardet.detect(page, max_bytes=len(page) + 1)["encoding"]
     if not encoding:
         raise InputError("the page is binary data, not text")
-    markup = bytes_to_str(page, encoding)
+    try:
+        markup = page.decode(encoding, "replace").removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"the page's encoding, {encoding}, cannot be read") from None
     if markup.count("<") > MAX_DEPTH:
         depths = accumulate(-1 if end else 1 for end in _NESTING_TAG.findall(markup))
         if max(depths, default=0) > MAX_DEPTH:

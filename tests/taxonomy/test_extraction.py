@@ -74,15 +74,24 @@ HARD = {
         ("We saw cities such as St. Louis. It rained.", "city: St. Louis"),
     ],
     "quantifiers and plurals": [
-        ("Many animals such as mice, geese and several wolves live here.", "animal: mouse, goose, wolf"),
+        (
+            "Many animals such as mice, geese and several wolves live here.",
+            "animal: mouse, goose, wolf",
+        ),
         ("We saw two other famous Greek islands, including Crete.", "Greek island: Crete"),
         ("We saw species such as bears, ducks and flies.", "species: bear, duck, fly"),
-        ("Bruises, wounds, broken bones or other injuries heal.", "injury: bruise, wound, broken bone"),
+        (
+            "Bruises, wounds, broken bones or other injuries heal.",
+            "injury: bruise, wound, broken bone",
+        ),
         ("He tried sports such as swimming and ice skating.", "sport: swimming, ice skating"),
     ],
     "brackets": [
         ("Animals (such as bears and ducks) are seen.", "animal: bear, duck"),
-        ("Mammals such as bats (order Chiroptera), whales [3] and seals swim.", "mammal: bat, whale, seal"),
+        (
+            "Mammals such as bats (order Chiroptera), whales [3] and seals swim.",
+            "mammal: bat, whale, seal",
+        ),
         ("We saw cats (and other pets).", "pet: cat"),
     ],
     "the next clause": [
@@ -92,9 +101,12 @@ HARD = {
         ("In countries such as France and Italy, people drink wine.", "country: France, Italy"),
         ("In Europe, wolves and other predators are rare.", "predator: wolf"),
         ("Pets such as dogs bark.", "pet: dog"),
-        ("Instruments such as the violin and the double bass need care.", "instrument: violin, double bass"),
+        (
+            "Instruments such as the violin and the double bass need care.",
+            "instrument: violin, double bass",
+        ),
     ],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(
@@ -170,13 +182,10 @@ def test_any_words_give_sound_matches(words):
             assert "\n" not in sentence
 
 
-@pytest.mark.parametrize(
-    "forms",
-    ["mice/mouse", "leaves/leaf", "species/species", "countries/country", "CPUs/CPU", "physics/physics", "zorblings/zorbling", "Churches/Church", "sea-mice/sea-mouse", "virus/virus"],
-)
-def test_singular(forms):
-    plural, expected = forms.split("/")
-    assert singular(plural) == expected
+def test_singular():
+    plurals = "mice leaves species countries CPUs physics zorblings Churches sea-mice virus"
+    expected = "mouse leaf species country CPU physics zorbling Church sea-mouse virus"
+    assert " ".join(map(singular, plurals.split())) == expected
 
 
 def test_keys():
