@@ -18,7 +18,8 @@ from colloc_fast.common.threads import job_count
 from taxonomy.extraction import Evidence, extract
 from taxonomy.extraction.tagging import load_tagger
 from taxonomy.sources.files import read_records
-from taxonomy.sources.records import Record, parse
+from taxonomy.sources.html import check_nesting
+from taxonomy.sources.records import Kind, Record, parse
 from taxonomy.store import Store, digest
 
 if TYPE_CHECKING:
@@ -131,6 +132,8 @@ def extract_batch(batch: Batch, spacy_model: str | None = None) -> Yield:
     documents = cue_sentences = 0
     for record in batch.records:
         try:
+            if record.kind is Kind.HTML:
+                check_nesting(record.content)
             document = parse(record)
         except InputError as error:
             problems.append(f"{record.file}{record.place}: {error}")

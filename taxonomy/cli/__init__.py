@@ -8,10 +8,12 @@ from colloc_fast.common.command import CONTEXT_SETTINGS, run
 from taxonomy.cli.export import export
 from taxonomy.cli.harvest import harvest
 from taxonomy.cli.query import hypernyms, hyponyms, senses, why
+from taxonomy.cli.search import search
 
 
 @click.group(
-    context_settings=CONTEXT_SETTINGS, commands=[harvest, hypernyms, hyponyms, senses, why, export]
+    context_settings=CONTEXT_SETTINGS,
+    commands=[harvest, search, hypernyms, hyponyms, senses, why, export],
 )
 @click.version_option(package_name="colloc-fast")
 def taxonomy() -> None:

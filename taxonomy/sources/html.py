@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
-from itertools import accumulate
+from collections import Counter
 
 from colloc_fast.common.errors import InputError
 
@@ -13,9 +13,8 @@ _META = re.compile(rb"""<meta[^<>]*charset=["']?(?!utf-16)([\w-]+)""", re.IGNORE
 _FURNITURE = ["nav", "aside", "footer", "sup.reference", "[role=navigation]", ".navbox"]
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
-    r"[a-z][^<>]*+(?<!/)>",
-    re.IGNORECASE,
+    rb"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
+    rb"([a-z]\w*+)[^<>]*+(?<!/)>"
 )
 
 
@@ -35,14 +34,24 @@ def main_text(page: bytes, charset: str | None = None) -> str:
         markup = page.decode(encoding, "replace").removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"the page's encoding, {encoding}, cannot be read") from None
-    if markup.count("<") > MAX_DEPTH:
-        depths = accumulate(-1 if end else 1 for end in _NESTING_TAG.findall(markup))
-        if max(depths, default=0) > MAX_DEPTH:
-            raise InputError(f"its tags nest deeper than the limit of {MAX_DEPTH:,}")
     text = extract_plain_text(
         markup, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
     )
     return as_paragraphs(text)
+
+
+def check_nesting(page: bytes) -> None:
+    """Refuse a page that would stall the parser, for callers that cannot put a time limit on it."""
+    if page.count(b"<") <= MAX_DEPTH:
+        return
+    unclosed: Counter[bytes] = Counter()
+    depth = 0
+    for closes, name in _NESTING_TAG.findall(page.lower()):
+        step = -bool(unclosed[name]) if closes else 1
+        unclosed[name] += step
+        depth += step
+        if depth > MAX_DEPTH:
+            raise InputError(f"its tags nest deeper than the limit of {MAX_DEPTH:,}")
 
 
 def as_paragraphs(text: str) -> str:

@@ -138,7 +138,7 @@ def test_a_stray_byte_does_not_garble_a_page(read):
 
 
 def test_deep_nesting_is_refused(read):
-    [problem] = read(b"<div>" * 200_000)[0].problems
+    [problem] = read(b"<div></b>" * 200_000)[0].problems
     assert "nest deeper" in problem
 
 
