@@ -35,7 +35,7 @@ cdef class Miner:
     cdef Matcher matcher
     cdef Buckets buckets
     cdef Visitor visitor
-    cdef PatternSet guide
+    cdef PatternSet guide, seeds
     cdef int max_size
     cdef Frontier frontier
     cdef vector[Occurrence] current

@@ -27,5 +27,6 @@ class Miner(Generic[_Result]):
         min_count: int,
         max_size: int,
         guide: PatternSet | None = None,
+        seeds: PatternSet | None = None,
     ) -> None: ...
     def explore(self, frontier: Frontier, budget: int) -> _Result: ...

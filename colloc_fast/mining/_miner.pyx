@@ -85,7 +85,10 @@ cdef class Visitor:
 
 
 cdef class Miner:
-    """One thread's search. With a guide, only the patterns in it are visited."""
+    """One thread's search. With a guide, only the patterns in it are visited.
+
+    With seeds, only the patterns whose first two nodes are among them are.
+    """
 
     def __init__(
         self,
@@ -94,8 +97,9 @@ cdef class Miner:
         min_count,
         max_size,
         PatternSet guide=None,
+        PatternSet seeds=None,
     ):
-        self.nodes, self.visitor, self.guide = forest.nodes, visitor, guide
+        self.nodes, self.visitor, self.guide, self.seeds = forest.nodes, visitor, guide, seeds
         self.matcher = Matcher(forest)
         self.buckets = Buckets(forest, min_count)
         self.max_size = min(max_size or CAPACITY, CAPACITY)
@@ -133,7 +137,10 @@ cdef class Miner:
         pattern.size = branch.size
         pattern.items[branch.size - 1] = branch.item
         self.matcher.prepare(pattern)
-        if self.visitor.visit(self.matcher, self.current) and pattern.size < self.max_size:
+        if pattern.size > 1 or self.seeds is None:
+            if not self.visitor.visit(self.matcher, self.current):
+                return 0
+        if pattern.size < self.max_size:
             first = self.frontier.branches.size()
             self.open_depths, self.frequent_depths = branch.depths, 0
             self.extend()
@@ -174,10 +181,12 @@ cdef class Miner:
         return 0
 
     cdef bint is_wanted(self, int size, Item item) noexcept nogil:
-        if self.guide is None:
-            return True
-        self.frontier.pattern.items[size - 1] = item
-        return self.guide.codes.find(self.frontier.pattern.items, size * sizeof(Item)) >= 0
+        cdef Item* items = self.frontier.pattern.items
+        items[size - 1] = item
+        if size == 2 and self.seeds is not None:
+            if self.seeds.codes.find(items, 2 * sizeof(Item)) < 0:
+                return False
+        return self.guide is None or self.guide.codes.find(items, size * sizeof(Item)) >= 0
 
     cdef int ascend(self, int twins) except -1 nogil:
         """Move `current` to the parent place, where it was counted once for each twin."""

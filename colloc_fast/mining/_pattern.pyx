@@ -163,6 +163,19 @@ cdef class PatternSet:
     def __cinit__(self):
         self.codes = Interner()
 
+    def __init__(self, const int32_t[:, ::1] items=None):
+        """Empty, or with the patterns of what `items()` gave."""
+        cdef Py_ssize_t first = 0, stop
+        if items is None:
+            return
+        for stop in range(1, items.shape[0] + 1):
+            if stop == items.shape[0] or items[stop, 0] == 0:
+                self.codes.add(&items[first, 0], (stop - first) * sizeof(Item))
+                first = stop
+
+    def __reduce__(self):
+        return PatternSet, (self.items(),)
+
     cdef void load(self, int32_t id, Pattern* pattern) noexcept nogil:
         pattern.size = self.codes.length(id) // sizeof(Item)
         memcpy(pattern.items, self.codes.key(id), self.codes.length(id))

@@ -35,18 +35,22 @@ def search(
     min_count: int,
     max_size: int = 0,
     only: PatternSet | None = None,
+    seeds: PatternSet | None = None,
     jobs: int,
     description: str = "Mining",
     progress: bool = False,
 ) -> Iterator[Result]:
-    """What visitors gather from the frequent patterns, or from `only` these and their prefixes."""
+    """What visitors gather from the frequent patterns, or from `only` these and their prefixes.
+
+    `seeds` are two-node patterns. They limit the search to the patterns that start with one.
+    """
     guide = None if only is None else only.prefixes()
     local = threading.local()
 
     def explore(frontier: Frontier) -> Result:
         if not hasattr(local, "miner"):
             rule = Freqt if forest.ordered else Unot
-            local.miner = rule(forest, make_visitor(), min_count, max_size, guide)
+            local.miner = rule(forest, make_visitor(), min_count, max_size, guide, seeds)
         result: Result = local.miner.explore(frontier, TASK_STEPS)
         return result
 
@@ -56,12 +60,12 @@ def search(
         thread_pool(jobs) as pool,
     ):
 
-        def seeds() -> Iterator[Frontier]:
+        def starts() -> Iterator[Frontier]:
             for first, stop in ranges:
                 yield Frontier.of_labels(forest, first, stop)
                 advance(1)
 
-        yield from _Agenda(seeds(), lambda part: pool.submit(explore, part), jobs).results()
+        yield from _Agenda(starts(), lambda part: pool.submit(explore, part), jobs).results()
 
 
 def _label_ranges(forest: Forest) -> list[tuple[int, int]]:
@@ -78,9 +82,9 @@ class _Agenda(Generic[Result]):
     """
 
     def __init__(
-        self, seeds: Iterator[Frontier], submit: Callable[[Frontier], Future[Result]], jobs: int
+        self, starts: Iterator[Frontier], submit: Callable[[Frontier], Future[Result]], jobs: int
     ) -> None:
-        self.seeds, self.submit, self.jobs = seeds, submit, jobs
+        self.starts, self.submit, self.jobs = starts, submit, jobs
         self.entries: deque[Future[Result] | Frontier] = deque()
         self.running: dict[Future[Result], Frontier] = {}
 
@@ -106,10 +110,10 @@ class _Agenda(Generic[Result]):
         # Twice as many tasks as threads, so that none idles while this one is woken.
         while len(self.running) < 2 * self.jobs and tasks < BACKLOG * self.jobs:
             if at == len(self.entries):
-                if (seed := next(self.seeds, None)) is None:
+                if (start := next(self.starts, None)) is None:
                     return
-                self.entries.append(seed)
-                self._start(at, seed)
+                self.entries.append(start)
+                self._start(at, start)
             elif isinstance(waiting := self.entries[at], Frontier):
                 if len(waiting) > 1:
                     waiting = waiting.split(TASK_NODES)

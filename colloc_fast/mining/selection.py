@@ -35,7 +35,12 @@ class Selection:
 
 
 def survey(
-    forest: Forest, only: PatternSet | None, settings: Settings, jobs: int, progress: bool = False
+    forest: Forest,
+    only: PatternSet | None,
+    settings: Settings,
+    jobs: int,
+    progress: bool = False,
+    seeds: PatternSet | None = None,
 ) -> Iterator[bytes]:
     margin = settings.margin if only is None else None
     return search(
@@ -44,6 +49,7 @@ def survey(
         min_count=settings.min_count,
         max_size=settings.max_size,
         only=only,
+        seeds=seeds,
         jobs=jobs,
         description="Mining" if only is None else "Counting neighbours",
         progress=progress,

@@ -1,0 +1,253 @@
+"""Deals a shard's subtrees to the partitions that mine them, and reads them back as a corpus.
+
+A pattern's seed is its first edge, and each frequent edge has a home partition. That partition
+gets the subtree under the edge's upper node, down to the rare edges. The child across a rare edge
+comes as a blank, so degrees and sibling positions hold. The parent comes too, once for all its
+children. So a pattern has the same occurrences and neighbours at its home as in the corpus.
+
+A tree travels in pre-order as variable-length numbers: BLANK, or a label and a degree.
+Cost: O(nodes + bytes dealt).
+"""
+
+cimport cython
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
+from libcpp.algorithm cimport sort
+from libcpp.pair cimport pair
+from libcpp.vector cimport vector
+
+from colloc_fast.mining._pattern cimport Item, PatternSet
+from colloc_fast.mining._table cimport Record
+from colloc_fast.types cimport count_t, label_t, node_t, offset_t
+
+import numpy as np
+
+from colloc_fast.common.errors import LimitError
+
+cdef enum:
+    BLANK = 0
+    RARE = 1        # a parent across a rare edge
+    FIRST_RANK = 2
+
+
+cdef struct Word:
+    node_t first_child
+    node_t next_sibling
+    int32_t degree
+    int32_t home    # of the edge from its parent; -1 if that is rare
+    offset_t start  # its subtree's bytes in the fragment's code
+    offset_t stop
+
+
+# A home and a parent, then the top of a subtree to send there.
+ctypedef pair[pair[int32_t, node_t], node_t] Consignment
+
+
+cdef inline int put(vector[uint8_t]& code, uint32_t number) except -1 nogil:
+    while number >= 128:
+        code.push_back(number & 127 | 128)
+        number >>= 7
+    code.push_back(number)
+    return 0
+
+
+cdef inline uint32_t get(const uint8_t** at) noexcept nogil:
+    cdef uint32_t number = 0, shift = 0, byte = 128
+    while byte & 128:
+        byte = at[0][0]
+        number |= (byte & 127) << shift
+        shift += 7
+        at[0] += 1
+    return number
+
+
+def deal_subtrees(
+    corpus, const label_t[::1] ranks, PatternSet edges not None, const int32_t[::1] homes, count
+):
+    """The code for each of `count` partitions. `homes` has one for each of the `edges`."""
+    cdef const label_t[::1] labels = corpus.labels
+    cdef const int32_t[::1] heads = corpus.heads
+    cdef const offset_t[::1] start = corpus.sentence_start
+    cdef Dealer dealer = Dealer(edges, count)
+    cdef offset_t sentence, first
+    cdef node_t size, at
+    with nogil:
+        for sentence in range(start.shape[0] - 1):
+            first, size = start[sentence], start[sentence + 1] - start[sentence]
+            dealer.labels.resize(size)
+            for at in range(size):
+                dealer.labels[at] = ranks[labels[first + at]]
+            dealer.heads = &heads[first]
+            dealer.link(&homes[0])
+            dealer.deal()
+    return [
+        (<char*>dealer.dealt[at].data())[:dealer.dealt[at].size()] if dealer.dealt[at].size()
+        else b""
+        for at in range(count)
+    ]
+
+
+@cython.final
+@cython.internal
+cdef class Dealer:
+    cdef PatternSet edges
+    cdef vector[vector[uint8_t]] dealt
+    cdef vector[node_t] sent  # by home, the last top whose subtree went there
+    cdef vector[offset_t] sent_in  # by home, the number of that top's fragment
+    cdef offset_t fragment
+    # Of the sentence in hand.
+    cdef vector[label_t] labels
+    cdef const int32_t* heads
+    cdef vector[Word] words
+    # Of the fragment in hand.
+    cdef vector[uint8_t] code
+    cdef vector[node_t] order
+    cdef vector[Consignment] consignments
+
+    def __init__(self, PatternSet edges, size_t count):
+        self.edges = edges
+        self.dealt.resize(count)
+        self.sent.resize(count)
+        self.sent_in.resize(count)
+
+    cdef int link(self, const int32_t* homes) except -1 nogil:
+        cdef Item edge[2]
+        cdef node_t at, head
+        cdef int32_t id
+        self.words.assign(self.labels.size(), Word(-1, -1, 0, -1, 0, 0))
+        for at in range(<node_t>self.words.size() - 1, -1, -1):
+            head = self.heads[at]
+            if head < 0:
+                continue
+            self.words[at].next_sibling = self.words[head].first_child
+            self.words[head].first_child = at
+            self.words[head].degree += 1
+            if (self.labels[head] | self.labels[at]) >= 0:
+                edge[0], edge[1] = Item(0, self.labels[head]), Item(1, self.labels[at])
+                id = self.edges.codes.find(edge, sizeof(edge))
+                if id >= 0:
+                    self.words[at].home = homes[id]
+        return 0
+
+    cdef int deal(self) except -1 nogil:
+        cdef node_t top
+        for top in range(<node_t>self.words.size()):
+            if self.words[top].home < 0 and self.words[top].degree and self.labels[top] >= 0:
+                self.encode(top)
+                self.consign()
+                self.send(top)
+        return 0
+
+    cdef int encode(self, node_t top) except -1 nogil:
+        """Write the fragment under this word, and list its words in pre-order."""
+        cdef Word* words = self.words.data()
+        cdef node_t at = top
+        self.code.clear()
+        self.order.clear()
+        while True:
+            if at != top and words[at].home < 0:
+                put(self.code, BLANK)
+            else:
+                self.order.push_back(at)
+                words[at].start = self.code.size()
+                put(self.code, FIRST_RANK + self.labels[at])
+                put(self.code, words[at].degree)
+                if words[at].degree:
+                    at = words[at].first_child
+                    continue
+                words[at].stop = self.code.size()
+            while at != top and words[at].next_sibling < 0:
+                at = self.heads[at]
+                words[at].stop = self.code.size()
+            if at == top:
+                return 0
+            at = words[at].next_sibling
+
+    cdef int consign(self) except -1 nogil:
+        """For each home, the highest words that have one of its edges below them."""
+        cdef const Word* words = self.words.data()
+        cdef node_t at, child
+        cdef int32_t home
+        self.fragment += 1
+        self.consignments.clear()
+        for at in self.order:
+            child = words[at].first_child
+            while child >= 0:
+                home = words[child].home
+                if home >= 0 and (
+                    self.sent_in[home] != self.fragment
+                    or words[self.sent[home]].stop <= words[at].start
+                ):
+                    self.sent[home], self.sent_in[home] = at, self.fragment
+                    self.consignments.push_back(
+                        Consignment(pair[int32_t, node_t](home, self.heads[at]), at)
+                    )
+                child = words[child].next_sibling
+        sort(self.consignments.begin(), self.consignments.end())
+        return 0
+
+    cdef int send(self, node_t top) except -1 nogil:
+        cdef const Consignment* all = self.consignments.data()
+        cdef size_t first = 0, stop, at
+        cdef vector[uint8_t]* out
+        cdef Word* word
+        cdef node_t parent
+        while first < self.consignments.size():
+            stop = first + 1
+            while stop < self.consignments.size() and all[stop].first == all[first].first:
+                stop += 1
+            out, parent = &self.dealt[all[first].first.first], all[first].first.second
+            if parent >= 0:
+                put(out[0], RARE if all[first].second == top else FIRST_RANK + self.labels[parent])
+                put(out[0], stop - first)
+            for at in range(first, stop):
+                word = &self.words[all[at].second]
+                out.insert(
+                    out.end(), self.code.begin() + word.start, self.code.begin() + word.stop
+                )
+            first = stop
+        return 0
+
+
+def read_subtrees(const uint8_t[::1] code):
+    """A corpus's labels, heads and sentence starts. A label is a rank plus 1, or 0 if rare."""
+    # A node takes a byte or more, and a tree four. Room that is not written takes no memory.
+    cdef label_t[::1] labels = np.empty(code.shape[0], np.int32)
+    cdef int32_t[::1] heads = np.empty(code.shape[0], np.int32)
+    cdef offset_t[::1] start = np.zeros(code.shape[0] // 4 + 1, np.int64)
+    cdef const uint8_t* at = &code[0]
+    cdef const uint8_t* stop = at + code.shape[0]
+    cdef vector[node_t] vacancies  # a parent for each child that is still to come
+    cdef offset_t nodes = 0, trees = 0
+    cdef uint32_t token
+    with nogil:
+        while at < stop and nodes < INT32_MAX:
+            token = get(&at)
+            labels[nodes], heads[nodes] = max(token, <uint32_t>RARE) - RARE, -1
+            if not vacancies.empty():
+                heads[nodes] = vacancies.back()
+                vacancies.pop_back()
+            if token != BLANK:
+                vacancies.resize(vacancies.size() + get(&at), nodes - start[trees])
+            nodes += 1
+            if vacancies.empty():
+                trees += 1
+                start[trees] = nodes
+    if at < stop:
+        raise LimitError("the subtrees at one frequent edge pass 2.1 billion nodes; try --dedupe")
+    return labels.base[:nodes], heads.base[:nodes], start.base[:trees + 1]
+
+
+def node_records(const offset_t[:, ::1] sums):
+    """The one-node patterns' records, from each rank's nodes, non-roots and children."""
+    cdef vector[char] block
+    cdef Record record
+    cdef Item item
+    cdef count_t stars
+    cdef label_t rank
+    for rank in range(sums.shape[0]):
+        record = Record(sums[rank, 0], sums[rank, 1], 1, 1, 0, False)
+        item, stars = Item(0, rank), sums[rank, 2]
+        block.insert(block.end(), <char*>&record, <char*>(&record + 1))
+        block.insert(block.end(), <char*>&item, <char*>(&item + 1))
+        block.insert(block.end(), <char*>&stars, <char*>(&stars + 1))
+    return block.data()[:block.size()] if block.size() else b""
