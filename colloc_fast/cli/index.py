@@ -6,6 +6,7 @@ import click
 
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.command import cluster_client, cluster_option
 from colloc_fast.common.outputs import check_output
 from colloc_fast.corpus import write_index
 
@@ -20,7 +21,8 @@ from colloc_fast.corpus import write_index
     help="The index to write.",
 )
 @source_options
-def index(source: Source, output: Path) -> None:
+@cluster_option
+def index(source: Source, output: Path, cluster: str | None) -> None:
     """Encode a corpus once, so that it opens at once.
 
     \b
@@ -29,6 +31,14 @@ def index(source: Source, output: Path) -> None:
       colloc mine papers.colloc --min-count 20
     """
     check_output(output, source.paths, [".colloc"])
-    corpus = source.read(keep_text=True)
-    write_index(corpus, output)
-    summarise(corpus, f"Wrote {output}")
+    with cluster_client(cluster, source.jobs) as client:
+        if client is None:
+            corpus = source.read(keep_text=True)
+            write_index(corpus, output)
+            summarise(corpus, f"Wrote {output}")
+        else:
+            from colloc_fast.cluster import write_index as write_shards
+
+            shards = source.read_on(client, keep_text=True)
+            write_shards(shards, output, progress=True)
+            summarise(shards, f"Wrote {output}")

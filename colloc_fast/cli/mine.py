@@ -1,24 +1,30 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from colloc_fast import collocations
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.common.command import cluster_client, cluster_option, output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
 from colloc_fast.mining.settings import Settings
+
+if TYPE_CHECKING:
+    from colloc_fast.cluster import ShardedCorpus
+    from colloc_fast.corpus import Corpus
 
 
 @click.command()
 @output_option
 @settings_options(Settings())
 @source_options
-def mine(source: Source, settings: Settings, output: Path | None) -> None:
+@cluster_option
+def mine(source: Source, settings: Settings, output: Path | None, cluster: str | None) -> None:
     """List collocations, best first.
 
     \b
@@ -26,7 +32,16 @@ def mine(source: Source, settings: Settings, output: Path | None) -> None:
       colloc mine papers/ --gapped --min-size 3 -o collocations.xlsx
     """
     check_output(output, source.paths, TABLE_ENDINGS)
-    corpus = source.read(keep_text=settings.select == "core")
-    found = collocations.mine(corpus, settings, jobs=source.jobs, progress=True)
+    keep_text = settings.select == "core"
+    corpus: Corpus | ShardedCorpus
+    with cluster_client(cluster, source.jobs) as client:
+        if client is None:
+            corpus = source.read(keep_text=keep_text)
+            found = collocations.mine(corpus, settings, jobs=source.jobs, progress=True)
+        else:
+            from colloc_fast.cluster import mine as mine_shards
+
+            corpus = source.read_on(client, keep_text=keep_text)
+            found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
     write_table(collocations.Collocation._fields, found, output)
     summarise(corpus, counted(len(found), "collocation"), found.why_empty)

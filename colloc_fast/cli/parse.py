@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.command import cluster_client, cluster_option, encoding_option, jobs_option
 from colloc_fast.common.console import counted, note
 
 
@@ -26,12 +27,14 @@ from colloc_fast.common.console import counted, note
 )
 @encoding_option
 @jobs_option
+@cluster_option
 def parse(
     texts: tuple[str, ...],
     output: Path | None,
     model: str | None,
     encoding: str | None,
     jobs: int | None,
+    cluster: str | None,
 ) -> None:
     """Parse raw text into CoNLL-U, ready to mine.
 
@@ -47,9 +50,13 @@ def parse(
     from colloc_fast.corpus.parse.run import parse_text
 
     try:
-        summary = parse_text(
-            texts, output, model=model, encoding=encoding, jobs=jobs, progress=True
-        )
+        with cluster_client(cluster, jobs) as client:
+            run = partial(parse_text, jobs=jobs)
+            if client is not None:
+                from colloc_fast.cluster import parse_text as parse_on
+
+                run = partial(parse_on, client)
+            summary = run(texts, output, model=model, encoding=encoding, progress=True)
     except KeyboardInterrupt:
         if output and checkpoint_path(output).exists():
             note(f"Stopped. The same command resumes, from {checkpoint_path(output)}.")

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from colloc_fast.common.console import counted, note
 from colloc_fast.corpus import read_corpus
 from colloc_fast.corpus.model import Corpus, LabelKind
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from colloc_fast.cluster import ShardedCorpus
+
+AnyCorpus = TypeVar("AnyCorpus", bound="Corpus | ShardedCorpus")
 
 
 @dataclass(frozen=True)
@@ -19,14 +29,21 @@ class Source:
     jobs: int | None
 
     def read(self, *, keep_text: bool = False) -> Corpus:
-        corpus = read_corpus(
+        return self._read(partial(read_corpus, jobs=self.jobs), keep_text)
+
+    def read_on(self, client: Client, *, keep_text: bool) -> ShardedCorpus:
+        from colloc_fast import cluster
+
+        return self._read(partial(cluster.read_corpus, client), keep_text)
+
+    def _read(self, reader: Callable[..., AnyCorpus], keep_text: bool) -> AnyCorpus:
+        corpus = reader(
             self.paths,
             label=self.label,
             encoding=self.encoding,
             strict=self.strict,
             dedupe=self.dedupe,
             keep_text=keep_text,
-            jobs=self.jobs,
             progress=True,
         )
         for problem in corpus.reading.problems:
@@ -34,7 +51,7 @@ class Source:
         return corpus
 
 
-def summarise(corpus: Corpus, result: str, why_empty: str = "") -> None:
+def summarise(corpus: Corpus | ShardedCorpus, result: str, why_empty: str = "") -> None:
     """Print the one-line summary, and why the result is empty if it is."""
     reading = corpus.reading
     kind = ", ".join([*reading.formats, corpus.unit])

@@ -186,21 +186,21 @@ cdef class Dealer:
         return 0
 
     cdef int send(self, node_t top) except -1 nogil:
-        cdef const Consignment* all = self.consignments.data()
+        cdef Consignment* due = self.consignments.data()
         cdef size_t first = 0, stop, at
         cdef vector[uint8_t]* out
         cdef Word* word
         cdef node_t parent
         while first < self.consignments.size():
             stop = first + 1
-            while stop < self.consignments.size() and all[stop].first == all[first].first:
+            while stop < self.consignments.size() and due[stop].first == due[first].first:
                 stop += 1
-            out, parent = &self.dealt[all[first].first.first], all[first].first.second
+            out, parent = &self.dealt[due[first].first.first], due[first].first.second
             if parent >= 0:
-                put(out[0], RARE if all[first].second == top else FIRST_RANK + self.labels[parent])
+                put(out[0], RARE if due[first].second == top else FIRST_RANK + self.labels[parent])
                 put(out[0], stop - first)
             for at in range(first, stop):
-                word = &self.words[all[at].second]
+                word = &self.words[due[at].second]
                 out.insert(
                     out.end(), self.code.begin() + word.start, self.code.begin() + word.stop
                 )

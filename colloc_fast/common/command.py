@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 CONTEXT_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
 
@@ -28,6 +33,23 @@ jobs_option = click.option(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The input's encoding.  [default: told by content]"
 )
+cluster_option = click.option(
+    "--cluster",
+    metavar="local|ADDRESS",
+    help="Work on a Dask cluster: that of the scheduler at ADDRESS, or --jobs local processes.",
+)
+
+
+@contextmanager
+def cluster_client(address: str | None, jobs: int | None) -> Iterator[Client | None]:
+    """The client that --cluster asks for. Without that option, Dask is not imported."""
+    if address is None:
+        yield None
+        return
+    from colloc_fast.cluster import connect
+
+    with connect(address, jobs) as client:
+        yield client
 
 
 def run(group: click.Group, name: str) -> None:

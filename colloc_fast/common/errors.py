@@ -11,3 +11,7 @@ class InputError(CollocError):
 
 class LimitError(CollocError):
     """The work is past a stated limit."""
+
+
+class ClusterError(CollocError):
+    """A cluster cannot do the work."""

@@ -1,0 +1,195 @@
+"""Reaching a Dask cluster, checking its workers, and saying what went wrong on it."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import dask
+import distributed
+from distributed import Client, Future, KilledWorker, LocalCluster, Security
+from distributed.comm import CommClosedError
+from distributed.versions import VersionMismatchWarning
+
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.errors import ClusterError
+from colloc_fast.common.threads import job_count
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
+IDLE_BYTES = 128 << 20  # what a worker holds before it has any work
+BYTES_PER_NODE = 400  # a task's peak, with room for the data that waits beside it
+TASK_NODES = (50_000, 32_000_000)
+_SAME_EVERYWHERE = "install the same everywhere, and restart the cluster"
+
+
+@contextmanager
+def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
+    """A client of the scheduler at this address or, for "local", of `jobs` new processes."""
+    with ExitStack() as stack:
+        # Failures arrive as exceptions, so Dask's own account of them is noise.
+        logger = logging.getLogger("distributed")
+        stack.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL + 1)
+        stack.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("ignore", VersionMismatchWarning)
+        warnings.filterwarnings("ignore", "Sending large graph")
+        if address == "local":
+            yield stack.enter_context(stack.enter_context(local_cluster(jobs)).get_client())
+            return
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise ClusterError(
+                f"no Dask scheduler answers at {address} ({error.__cause__ or error}); give the "
+                "address that `dask scheduler` printed, or use --cluster local"
+            ) from None
+        yield stack.enter_context(client)
+
+
+def local_cluster(jobs: int | None = None, **options: Any) -> LocalCluster:
+    """Whoever reaches a scheduler can run code on it, so this one takes loopback and a key."""
+    return LocalCluster(
+        n_workers=job_count(jobs),
+        threads_per_worker=1,
+        host="127.0.0.1",
+        security=Security.temporary(),
+        # Dask serves health checks even with no dashboard.
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL + 1,
+        **options,
+    )
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns the loss of a cluster's parts into messages."""
+    try:
+        yield
+    except KilledWorker:
+        raise ClusterError(
+            "one task killed every worker that tried it, probably for lack of memory; give the "
+            "workers more, or, when mining, raise --min-count or use --dedupe"
+        ) from None
+    except (CancelledError, CommClosedError, distributed.client.ClosedClientError):
+        raise ClusterError("the scheduler was lost; start it again and rerun") from None
+
+
+class Cluster:
+    """A client whose workers run this very code."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise ClusterError(
+                f"the scheduler has had no worker for {WORKER_SECONDS} seconds; "
+                f"start some with `dask worker {client.scheduler.address}`"
+            ) from None
+        _check_installations(client)
+        found = client.scheduler_info(n_workers=-1)["workers"]
+        self.workers: list[str] = sorted(found)
+        self.threads: int = sum(worker["nthreads"] for worker in found.values())
+        self.task_bytes: int = min(
+            max((worker["memory_limit"] or sys.maxsize) - IDLE_BYTES, IDLE_BYTES) // worker["nthreads"]
+            for worker in found.values()
+        )
+        self.task_nodes = min(max(self.task_bytes // BYTES_PER_NODE, TASK_NODES[0]), TASK_NODES[1])
+
+    def submit(
+        self,
+        function: Callable[..., Any],
+        *inputs: Future | list[Future],
+        near: str | None = None,
+        priority: int = 0,
+        **values: Any,
+    ) -> Future:
+        """Call the function on the results of `inputs`. Dask does not look inside `values`.
+
+        The function must be pure: if its worker is lost, it runs again on another.
+        """
+        name = dask.utils.funcname(function).strip("_")
+        return self.client.submit(
+            checked(partial(function, **values)),
+            *inputs,
+            key=f"{name}-{uuid4().hex}",
+            workers=near and [near],
+            allow_other_workers=bool(near),
+            priority=priority,
+        )
+
+    def share(self, value: object) -> Future:
+        """Unlike `scatter`, this outlives the workers, since the scheduler keeps it."""
+        return self.submit(_shared, value=value)
+
+    def results(self, futures: list[Future], description: str, progress: bool) -> Iterator[Any]:
+        """Takes the futures off the list one by one, so that each is freed once it is used."""
+        futures.reverse()
+        with progress_bar(description, unit="part", total=len(futures), show=progress) as advance:
+            while futures:
+                yield futures.pop().result()
+                advance(1)
+
+
+def _shared(value: object) -> object:
+    return value
+
+
+@cache
+def version() -> str:
+    """Checkouts can differ under one version number, so the sources' digest is part of it."""
+    root, digest = Path(__file__).parents[2], hashlib.sha256()
+    for package in ("colloc_fast", "taxonomy"):
+        for path in sorted((root / package).rglob("*")):
+            if path.suffix in (".py", ".pyx", ".pxd"):
+                digest.update(path.read_bytes())
+    release = next((found.version for found in metadata.distributions(name="colloc-fast")), "")
+    return (
+        f"colloc-fast {release or 'source'} ({digest.hexdigest()[:8]}) with Dask "
+        f"{distributed.__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
+    )
+
+
+def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Workers can join at any time, so every task checks the version first."""
+    return partial(_call, version(), function)
+
+
+def _call(wanted: str, function: Callable[..., Any], *inputs: Any) -> Any:
+    _compare(wanted, version(), "a worker")
+    return function(*inputs)
+
+
+def _compare(wanted: str, found: str, who: str) -> None:
+    if found != wanted:
+        raise ClusterError(f"{who} has {found}, but this is {wanted}; {_SAME_EVERYWHERE}")
+
+
+def _check_installations(client: Client) -> None:
+    # The scheduler unpickles tasks, so it needs the package too.
+    for who, ask in (
+        ("the scheduler", lambda: {"": client.run_on_scheduler(version)}),
+        ("a worker", lambda: client.run(version, on_error="return")),
+    ):
+        try:
+            answers = ask()
+        except (ImportError, AttributeError) as error:
+            answers = {"": error}
+        for address, answer in answers.items():
+            name = f"the worker at {address}" if address else who
+            if isinstance(answer, str):
+                _compare(version(), answer, name)
+            elif not isinstance(answer, OSError):  # else it has just died, which Dask handles
+                raise ClusterError(f"{name} cannot load {version()} ({answer}); {_SAME_EVERYWHERE}")

@@ -1,0 +1,104 @@
+"""The frequent labels and edges of a sharded corpus. No process sees all the rare ones."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from distributed import Future
+from numpy.typing import NDArray
+
+from colloc_fast.cluster._keys import take_strings
+from colloc_fast.cluster.shards import ShardedCorpus
+from colloc_fast.cluster.shuffle import Rows, join_rows, shuffle
+from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.mining._sieve import Sieve
+from colloc_fast.mining.planting import Alphabet
+
+
+class Labels(NamedTuple):
+    names: Strings  # by rank
+    sums: NDArray[np.int64]  # by rank: nodes, those that have a parent, and their children
+    edge_count: int  # of the whole corpus
+
+
+def count_labels(corpus: ShardedCorpus, min_count: int) -> Future:
+    """The frequent Labels."""
+    cluster, count = corpus.cluster, len(corpus.shards)
+    listed = [cluster.submit(_list_labels, shard.trees, count=count) for shard in corpus.shards]
+    return cluster.submit(_rank_labels, _sum_frequent(corpus, listed, min_count))
+
+
+def count_edges(corpus: ShardedCorpus, ranks: list[Future], min_count: int) -> Future:
+    """Rows of the frequent edges: a parent's and a child's rank, and their count."""
+    cluster, count = corpus.cluster, len(corpus.shards)
+    listed = [
+        cluster.submit(_list_edges, shard.trees, own, count=count)
+        for shard, own in zip(corpus.shards, ranks, strict=True)
+    ]
+    return cluster.submit(_join_edges, _sum_frequent(corpus, listed, min_count))
+
+
+def find_ranks(shard: Corpus, labels: Labels) -> NDArray[np.int32]:
+    """By the shard's label; -1 for a rare one."""
+    own = StringTable()
+    own.add(shard.vocabulary, np.arange(len(shard.vocabulary), dtype=np.int32))
+    ids = own.find(labels.names)
+    ranks = np.full(len(own), -1, np.int32)
+    ranks[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
+    return ranks
+
+
+def alphabet_of(labels: Labels, ranks: NDArray[np.int32] | None = None) -> Alphabet:
+    """For the corpus with these `ranks`, or else for one whose labels are ranks."""
+    ids = np.arange(len(labels.names), dtype=np.int32)
+    return Alphabet(labels.names, ids, ids if ranks is None else ranks)
+
+
+def _edge_labels(shard: Corpus) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each edge's parent and child."""
+    is_child = shard.heads >= 0
+    starts = np.repeat(shard.sentence_start[:-1], np.diff(shard.sentence_start))
+    return shard.labels[(starts + shard.heads)[is_child]], shard.labels[is_child]
+
+
+def _list_labels(shard: Corpus, count: int) -> Rows:
+    parents, children = _edge_labels(shard)
+    size = len(shard.vocabulary)
+    sums = [np.bincount(labels, minlength=size) for labels in (shard.labels, children, parents)]
+    return Rows.hashed(shard.vocabulary, np.column_stack(sums).astype(np.int32), count)
+
+
+def _list_edges(shard: Corpus, ranks: NDArray[np.int32], count: int) -> Rows:
+    pairs = np.column_stack([ranks[labels] for labels in _edge_labels(shard)])
+    edges, sums = np.unique(pairs[(pairs >= 0).all(axis=1)].view(np.int64), return_counts=True)
+    keys = Strings(edges.view(np.uint8), edges.itemsize * np.arange(len(edges) + 1))
+    return Rows.hashed(keys, sums[:, None].astype(np.int32), count)
+
+
+def _sum_frequent(corpus: ShardedCorpus, listed: list[Future], min_count: int) -> list[Future]:
+    partitions = shuffle(corpus.cluster, listed, len(listed))
+    return [corpus.cluster.submit(_sum_rows, rows, min_count=min_count) for rows in partitions]
+
+
+def _sum_rows(rows: Rows, min_count: int) -> tuple[Rows, NDArray[np.int64]]:
+    """The keys whose first sum is `min_count` or more, and the sums over all keys."""
+    keys, ids = rows.groups()
+    # Weights are floats, which count exactly up to 2 ** 53.
+    columns = [np.bincount(ids, column, len(keys)) for column in rows.values.T]
+    sums = np.column_stack(columns).astype(np.int64)
+    summed = Rows(keys, sums, rows.homes[: len(keys)])
+    return summed.take(np.flatnonzero(sums[:, 0] >= min_count)), sums.sum(axis=0)
+
+
+def _rank_labels(partitions: list[tuple[Rows, NDArray[np.int64]]]) -> Labels:
+    frequent = join_rows([rows for rows, _ in partitions])
+    order = Sieve(len(frequent.keys), 0).passed_labels(frequent.keys)
+    edge_count = sum(int(totals[1]) for _, totals in partitions)
+    return Labels(take_strings(frequent.keys, order), frequent.values[order], edge_count)
+
+
+def _join_edges(partitions: list[tuple[Rows, NDArray[np.int64]]]) -> NDArray[np.int64]:
+    frequent = join_rows([rows for rows, _ in partitions])
+    return np.column_stack((frequent.keys.data.view(np.int32).reshape(-1, 2), frequent.values))

@@ -1,0 +1,206 @@
+"""A corpus in shards, which stay on the workers.
+
+Line numbers, document names and the verdict on a file depend on all that came before. So the
+client runs the single machine's merge, on outlines of the blocks that have no trees in them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from dask.sizeof import sizeof
+from distributed import Client, Future
+from numpy.typing import NDArray
+
+from colloc_fast.cluster.connection import Cluster, explained
+from colloc_fast.cluster.duplicates import drop_duplicates
+from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.inputs import PathName, find_inputs
+from colloc_fast.corpus.blocks import Block, Part
+from colloc_fast.corpus.join import Joiner
+from colloc_fast.corpus.merge import Whole, merge_parts
+from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Strings, Unit
+from colloc_fast.corpus.read import block_parser, read_blocks
+
+NO_STRINGS = Strings.of([])
+# Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
+STORED_BYTES_PER_NODE = 200
+LEAST_NODES = 2_000_000
+
+
+class Shard(NamedTuple):
+    trees: Future  # a Corpus with a vocabulary of its own, and marks in place of documents
+    documents: NDArray[np.int32]  # by mark
+    sentence_count: int
+    node_count: int
+
+
+@dataclass(frozen=True, eq=False)
+class ShardedCorpus:
+    """What `read_corpus` leaves on a cluster. The workers free it when this is dropped."""
+
+    cluster: Cluster
+    shards: list[Shard]
+    shard_nodes: int
+    unit: Unit
+    document_names: Strings
+    reading: Reading
+
+    @property
+    def sentence_count(self) -> int:
+        return sum(shard.sentence_count for shard in self.shards)
+
+
+class _Tally(NamedTuple):
+    """A mark is the number of a document name among those of a shard's parts, end to end."""
+
+    marks: NDArray[np.int32]  # those that have sentences
+    sentence_count: int
+    node_count: int
+
+
+class _Outline(NamedTuple):
+    parts: list[Part | Whole]  # with document names, but no sentences
+    tally: _Tally
+
+
+@explained()
+def read_corpus(
+    client: Client,
+    paths: PathName | Iterable[PathName],
+    *,
+    label: LabelKind | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    dedupe: bool = False,
+    keep_text: bool = False,
+    progress: bool = False,
+    shard_nodes: int | None = None,
+    block_bytes: int | None = None,
+) -> ShardedCorpus:
+    """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
+    names = find_inputs(paths)
+    with_text = keep_text or dedupe
+    parse, files = block_parser(names, label, with_text), shared_files(names)
+    cluster = Cluster(client)
+    share = sum(file.size or 0 for file in files) // (STORED_BYTES_PER_NODE * cluster.threads)
+    nodes = shard_nodes or min(cluster.task_nodes, max(share, LEAST_NODES))
+    blocks = partial(
+        read_blocks,
+        encoding=encoding,
+        keep_text=with_text,
+        block_bytes=block_bytes,
+        index_nodes=nodes // 4 + 1,
+    )
+    reader = Reader(blocks, partial(_make_shard, parse=parse, nodes=nodes, keep_text=with_text))
+    outlines: list[_Outline] = []
+    trees: list[Future] = []
+
+    def read() -> Iterator[_Outline]:
+        pieces = read_pieces(cluster, files, reader, lambda _: _keep, STORED_BYTES_PER_NODE * nodes)
+        with progress_bar("Reading", unit="sentence", show=progress) as advance:
+            for outline, future in pieces:
+                outlines.append(outline)
+                trees.append(future)
+                advance(outline.tally.sentence_count)
+                yield outline
+
+    merged = _merge(read(), strict)
+    if dedupe:
+        trees = drop_duplicates(cluster, trees, keep_text)
+        tallies = [cluster.submit(_tally, shard) for shard in trees]
+        duplicates = 0
+        for at, tally in enumerate(cluster.results(tallies, "Dropping duplicates", progress)):
+            duplicates += outlines[at].tally.sentence_count - tally.sentence_count
+            outlines[at] = outlines[at]._replace(tally=tally)
+        merged = _merge(outlines, strict)
+        merged = replace(merged, reading=merged.reading._replace(duplicates=duplicates))
+    shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
+    return ShardedCorpus(cluster, shards, nodes, merged.unit, merged.document_names, merged.reading)
+
+
+def _make_shard(
+    blocks: Iterator[Block | Whole],
+    parse: Callable[[Block | Whole], Part | Whole],
+    nodes: int,
+    keep_text: bool,
+) -> tuple[Corpus, _Outline]:
+    joiner = Joiner(keep_text=keep_text)
+    parts: list[Part | Whole] = []
+    marks, mark_count = [], 0
+    for part in map(parse, blocks):
+        corpus, first = part.corpus, (parts[0] if parts else part).corpus
+        marks.append(corpus.documents + mark_count)
+        mark_count += len(corpus.document_names)
+        parts.append(part._replace(corpus=_skeleton(corpus, np.empty(0, np.int32))))
+        # The merge refuses parts of different kinds, and names their files.
+        reading = Reading((part.format.name,)) if isinstance(part, Part) else corpus.reading
+        joiner.add(replace(corpus, unit=first.unit, label_kind=first.label_kind, reading=reading))
+        nodes -= corpus.node_count
+        if nodes <= 0:
+            break
+    shard = replace(joiner.corpus(), documents=np.concatenate(marks), document_names=NO_STRINGS)
+    return shard, _Outline(parts, _tally(shard))
+
+
+def _keep(shard: Corpus) -> Corpus:
+    return shard
+
+
+def _tally(shard: Corpus) -> _Tally:
+    return _Tally(np.unique(shard.documents), shard.sentence_count, shard.node_count)
+
+
+def _skeleton(corpus: Corpus, documents: NDArray[np.int32]) -> Corpus:
+    """A one-node sentence in each of these documents."""
+    count = len(documents)
+    return replace(
+        corpus,
+        vocabulary=Strings.of([""]),
+        labels=np.zeros(count, np.int32),
+        heads=np.full(count, -1, np.int32),
+        is_content=np.zeros(count, np.uint8),
+        sentence_start=np.arange(count + 1),
+        documents=documents,
+        text=None,
+    )
+
+
+def _merge(outlines: Iterable[_Outline], strict: bool) -> Corpus:
+    """A corpus with a sentence for each mark in use."""
+
+    def parts() -> Iterator[Part | Whole]:
+        for outline in outlines:
+            marks, first = outline.tally.marks, 0
+            for part in outline.parts:
+                stop = first + len(part.corpus.document_names)
+                used = marks[slice(*np.searchsorted(marks, (first, stop)))] - first
+                yield part._replace(corpus=_skeleton(part.corpus, used))
+                first = stop
+
+    return merge_parts(parts(), strict=strict)
+
+
+def _shards(
+    trees: list[Future], tallies: list[_Tally], documents: NDArray[np.int32]
+) -> Iterator[Shard]:
+    for future, (marks, sentence_count, node_count) in zip(trees, tallies, strict=True):
+        if sentence_count:
+            by_mark = np.full(marks[-1] + 1, -1, np.int32)
+            by_mark[marks], documents = documents[: len(marks)], documents[len(marks) :]
+            yield Shard(future, by_mark, sentence_count, node_count)
+
+
+def _array_bytes(value: object) -> int:
+    """Dask goes by this in moving data, and in spilling it to disk."""
+    if is_dataclass(value):
+        return sum(_array_bytes(getattr(value, field.name)) for field in fields(value))
+    return value.nbytes if isinstance(value, np.ndarray) else 0
+
+
+sizeof.register((Corpus, Strings), _array_bytes)

@@ -1,0 +1,138 @@
+"""How a sharded corpus uses the chosen patterns. Each range of patterns is summed by one task."""
+
+from __future__ import annotations
+
+import pickle
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from distributed import Future
+from numpy.typing import NDArray
+
+from colloc_fast.cluster.counting import Labels, alphabet_of
+from colloc_fast.cluster.shards import ShardedCorpus
+from colloc_fast.cluster.shuffle import Rows, shuffle
+from colloc_fast.collocations import Usage, observe
+from colloc_fast.common.errors import LimitError
+from colloc_fast.corpus.join import select_sentences
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining.occurrences import locate
+from colloc_fast.mining.planting import Alphabet
+from colloc_fast.mining.settings import Settings
+from colloc_fast.report.wording import Wordings
+
+
+class _Share(NamedTuple):
+    """A shard's usage of a range of patterns."""
+
+    usage: Usage  # its `documents` are those of the range; only the first range has the census
+    # Documents that other shards have too would be counted again, so they are listed.
+    sightings: NDArray[np.int64]  # a place in the range in the high half, a document in the low
+
+
+def observe_shards(
+    corpus: ShardedCorpus,
+    labels: Future,
+    ranks: list[Future],
+    patterns: PatternSet,
+    settings: Settings,
+    progress: bool,
+) -> Usage:
+    cluster, count = corpus.cluster, len(corpus.shards)
+    owned = [np.unique(shard.documents[shard.documents >= 0]) for shard in corpus.shards]
+    is_split = np.bincount(np.concatenate(owned)) > 1
+    shared, shares, before = cluster.share(patterns), [], 0
+    for shard, own in zip(corpus.shards, ranks, strict=True):
+        shares.append(
+            cluster.submit(
+                _observe,
+                *(shard.trees, labels, own, shared),
+                documents=shard.documents,
+                is_split=is_split[shard.documents],
+                before=before,
+                settings=settings,
+                count=count,
+            )
+        )
+        before += shard.sentence_count
+    sums = [cluster.submit(_sum_shares, rows) for rows in shuffle(cluster, shares, count)]
+    del shares
+    ranges: list[Usage] = list(cluster.results(sums, "Finding wordings", progress))
+    found = Wordings({}, {}, np.concatenate([usage.wordings.documents for usage in ranges]))
+    for usage in ranges:
+        found.counts.update(usage.wordings.counts)
+        found.written.update(usage.wordings.written)
+    return Usage(found, ranges[0].census)
+
+
+def _observe(
+    shard: Corpus,
+    labels: Labels,
+    ranks: NDArray[np.int32],
+    patterns: PatternSet,
+    *,
+    documents: NDArray[np.int32],
+    is_split: NDArray[np.bool_],
+    before: int,
+    settings: Settings,
+    count: int,
+) -> Rows:
+    """`documents` and `is_split` are by mark."""
+    alphabet, in_split = alphabet_of(labels, ranks), is_split[shard.documents]
+    shard = replace(shard, documents=documents[shard.documents])
+    try:
+        usage = observe(shard, alphabet, patterns, settings, 1)
+    except LimitError as error:
+        raise LimitError(f"after the first {before:,} sentences, {error}") from None
+    if in_split.all() and np.ptp(shard.documents) == 0:  # as in a file with no document marks
+        sightings = np.flatnonzero(usage.wordings.documents) << 32 | int(shard.documents[0])
+    else:
+        sightings = _sightings(select_sentences(shard, in_split), alphabet, patterns, settings)
+    return Rows.one_each([pickle.dumps(share) for share in _ranges(usage, sightings, count)])
+
+
+def _sightings(
+    corpus: Corpus, alphabet: Alphabet, patterns: PatternSet, settings: Settings
+) -> NDArray[np.int64]:
+    found = [np.empty(0, np.int64)]
+    if corpus.sentence_count:
+        for batch in locate(corpus, alphabet, patterns, ordered=settings.ordered, jobs=1):
+            ids = np.repeat(batch.ids.astype(np.int64), batch.counts)
+            found.append(np.unique(ids << 32 | corpus.documents[batch.sentences]))
+    return np.sort(np.concatenate(found))
+
+
+def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Share]:
+    whole = usage.wordings
+    size = len(whole.documents) // count + 1
+    parts = [Wordings({}, {}, whole.documents[at * size :][:size]) for at in range(count)]
+    for spelling, number in whole.counts.items():
+        parts[spelling[0] // size].counts[spelling] = number
+    for key, number in whole.written.items():
+        parts[key[0][0] // size].written[key] = number
+    bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
+    return [
+        _Share(
+            Usage(part, None if at else usage.census), sightings[first:stop] - (at * size << 32)
+        )
+        for at, (part, (first, stop)) in enumerate(zip(parts, bounds, strict=True))
+    ]
+
+
+def _sum_shares(rows: Rows) -> Usage:
+    total, sightings = _sum(rows, 0, len(rows.keys))
+    sightings, numbers = np.unique(sightings, return_counts=True)
+    np.subtract.at(total.wordings.documents, sightings >> 32, numbers - 1)
+    return total
+
+
+def _sum(rows: Rows, first: int, stop: int) -> _Share:
+    """By halves, since each addition copies."""
+    if stop - first == 1:
+        share: _Share = pickle.loads(rows.keys.slice(first, stop).data.data)
+        return share
+    left, right = _sum(rows, first, (first + stop) // 2), _sum(rows, (first + stop) // 2, stop)
+    return _Share(left.usage + right.usage, np.append(left.sightings, right.sightings))
