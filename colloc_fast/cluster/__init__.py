@@ -4,12 +4,12 @@
 >>> collocations = mine(corpus, Settings(min_count=100))
 """
 
-from colloc_fast.common.errors import ClusterError
+from colloc_fast.common.errors import CollocError
 
 try:
     import distributed  # noqa: F401
 except ImportError:
-    raise ClusterError("Dask is not installed; run: pip install 'colloc-fast[cluster]'") from None
+    raise CollocError("Dask is not installed; run: pip install 'colloc-fast[cluster]'") from None
 
 from colloc_fast.cluster.connection import connect
 from colloc_fast.cluster.index import write_index

@@ -22,7 +22,7 @@ from distributed.comm import CommClosedError
 from distributed.versions import VersionMismatchWarning
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import ClusterError
+from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
 
 CONNECT_SECONDS = 10
@@ -31,6 +31,10 @@ IDLE_BYTES = 128 << 20  # what a worker holds before it has any work
 BYTES_PER_NODE = 400  # a task's peak, with room for the data that waits beside it
 TASK_NODES = (50_000, 32_000_000)
 _SAME_EVERYWHERE = "install the same everywhere, and restart the cluster"
+
+
+class ClusterError(CollocError):
+    """The cluster cannot do the work, whatever the input."""
 
 
 @contextmanager

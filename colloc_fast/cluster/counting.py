@@ -71,8 +71,9 @@ def _list_labels(shard: Corpus, count: int) -> Rows:
 
 
 def _list_edges(shard: Corpus, ranks: NDArray[np.int32], count: int) -> Rows:
-    pairs = np.column_stack([ranks[labels] for labels in _edge_labels(shard)])
-    edges, sums = np.unique(pairs[(pairs >= 0).all(axis=1)].view(np.int64), return_counts=True)
+    parents, children = (ranks.take(labels) for labels in _edge_labels(shard))
+    pairs = np.column_stack((parents, children)).view(np.int64).ravel()
+    edges, sums = np.unique(pairs[(parents | children) >= 0], return_counts=True)
     keys = Strings(edges.view(np.uint8), edges.itemsize * np.arange(len(edges) + 1))
     return Rows.hashed(keys, sums[:, None].astype(np.int32), count)
 

@@ -7,6 +7,7 @@ is what happens when a worker is lost.
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -16,14 +17,17 @@ from uuid import uuid4
 
 from distributed import Future, as_completed, get_worker
 
-from colloc_fast.cluster.connection import Cluster
-from colloc_fast.common.errors import ClusterError, InputError
-from colloc_fast.common.inputs import Located, input_size, locate
+from colloc_fast.cluster.connection import Cluster, ClusterError
+from colloc_fast.common.errors import InputError
+from colloc_fast.common.inputs import Located, input_name, input_size
+from colloc_fast.common.threads import ordered_map
+from colloc_fast.common.urls import is_url
 
 Item = TypeVar("Item")
 Outline = TypeVar("Outline")
 
 RUNS_PER_THREAD = 4
+LOOKUPS_AT_ONCE = 16
 MAX_OPEN = 64  # cursors that a worker keeps; a stopped run leaves some behind
 
 
@@ -43,7 +47,16 @@ class Reader(Generic[Item, Outline]):
 
 def shared_files(names: Iterable[str]) -> list[File]:
     """The files as workers, whose working folders differ, can open them."""
-    return [File(locate(name), input_size(name)) for name in names]
+    return list(ordered_map(_shared_file, names, LOOKUPS_AT_ONCE))
+
+
+def _shared_file(name: str) -> File:
+    size = input_size(name)
+    if is_url(name):
+        return File(Located(name, input_name(name)), size)
+    if size is None:
+        raise InputError(f"{input_name(name)}: workers cannot read a stream; save it as a file")
+    return File(Located(os.path.join(os.getcwd(), name), input_name(name)), size)
 
 
 def read_pieces(
@@ -197,8 +210,8 @@ def _seen(file: File) -> Located:
             return file.path
         cause = "sees a file of another size here"
     raise ClusterError(
-        f"{file.path.name}: the worker at {get_worker().address} {cause}; put it on storage that "
-        f"every worker has as {file.path.place}, or give a URL"
+        f"{file.path.name}: the worker at {get_worker().address} {cause}; put it where "
+        f"every worker can read it, as {input_name(file.path.place)} or by another path or URL"
     )
 
 

@@ -11,7 +11,3 @@ class InputError(CollocError):
 
 class LimitError(CollocError):
     """The work is past a stated limit."""
-
-
-class ClusterError(CollocError):
-    """A cluster cannot do the work."""
