@@ -107,7 +107,8 @@ class Cluster:
         self.workers: list[str] = sorted(found)
         self.threads: int = sum(worker["nthreads"] for worker in found.values())
         self.task_bytes: int = min(
-            max((worker["memory_limit"] or sys.maxsize) - IDLE_BYTES, IDLE_BYTES) // worker["nthreads"]
+            max((worker["memory_limit"] or sys.maxsize) - IDLE_BYTES, IDLE_BYTES)
+            // worker["nthreads"]
             for worker in found.values()
         )
         self.task_nodes = min(max(self.task_bytes // BYTES_PER_NODE, TASK_NODES[0]), TASK_NODES[1])

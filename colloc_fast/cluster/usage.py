@@ -115,9 +115,7 @@ def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Sha
         parts[key[0][0] // size].written[key] = number
     bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
     return [
-        _Share(
-            Usage(part, None if at else usage.census), sightings[first:stop] - (at * size << 32)
-        )
+        _Share(Usage(part, None if at else usage.census), sightings[first:stop] - (at * size << 32))
         for at, (part, (first, stop)) in enumerate(zip(parts, bounds, strict=True))
     ]
 
