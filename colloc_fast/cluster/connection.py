@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import sys
+import sysconfig
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -12,18 +13,20 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import dask
-import distributed
 from distributed import Client, Future, KilledWorker, LocalCluster, Security
-from distributed.comm import CommClosedError
+from distributed.client import ClosedClientError
+from distributed.comm.core import CommClosedError
 from distributed.versions import VersionMismatchWarning
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
+
+Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -86,7 +89,7 @@ def explained() -> Iterator[None]:
             "one task killed every worker that tried it, probably for lack of memory; give the "
             "workers more, or, when mining, raise --min-count or use --dedupe"
         ) from None
-    except (CancelledError, CommClosedError, distributed.client.ClosedClientError):
+    except (CancelledError, CommClosedError, ClosedClientError):
         raise ClusterError("the scheduler was lost; start it again and rerun") from None
 
 
@@ -100,7 +103,7 @@ class Cluster:
         except TimeoutError:
             raise ClusterError(
                 f"the scheduler has had no worker for {WORKER_SECONDS} seconds; "
-                f"start some with `dask worker {client.scheduler.address}`"
+                "start some with `dask worker ADDRESS`"
             ) from None
         _check_installations(client)
         found = client.scheduler_info(n_workers=-1)["workers"]
@@ -115,18 +118,18 @@ class Cluster:
 
     def submit(
         self,
-        function: Callable[..., Any],
-        *inputs: Future | list[Future],
+        function: Callable[..., Result],
+        *inputs: Future[Any] | list[Future[Any]],
         near: str | None = None,
         priority: int = 0,
         **values: Any,
-    ) -> Future:
+    ) -> Future[Result]:
         """Call the function on the results of `inputs`. Dask does not look inside `values`.
 
         The function must be pure: if its worker is lost, it runs again on another.
         """
         name = dask.utils.funcname(function).strip("_")
-        return self.client.submit(
+        future: Future[Result] = self.client.submit(
             checked(partial(function, **values)),
             *inputs,
             key=f"{name}-{uuid4().hex}",
@@ -134,12 +137,15 @@ class Cluster:
             allow_other_workers=bool(near),
             priority=priority,
         )
+        return future
 
-    def share(self, value: object) -> Future:
+    def share(self, value: Result) -> Future[Result]:
         """Unlike `scatter`, this outlives the workers, since the scheduler keeps it."""
         return self.submit(_shared, value=value)
 
-    def results(self, futures: list[Future], description: str, progress: bool) -> Iterator[Any]:
+    def results(
+        self, futures: list[Future[Result]], description: str, progress: bool
+    ) -> Iterator[Result]:
         """Takes the futures off the list one by one, so that each is freed once it is used."""
         futures.reverse()
         with progress_bar(description, unit="part", total=len(futures), show=progress) as advance:
@@ -148,7 +154,7 @@ class Cluster:
                 advance(1)
 
 
-def _shared(value: object) -> object:
+def _shared(value: Result) -> Result:
     return value
 
 
@@ -163,7 +169,7 @@ def version() -> str:
     release = next((found.version for found in metadata.distributions(name="colloc-fast")), "")
     return (
         f"colloc-fast {release or 'source'} ({digest.hexdigest()[:8]}) with Dask "
-        f"{distributed.__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
+        f"{metadata.version('distributed')} on Python {sysconfig.get_python_version()}"
     )
 
 

@@ -16,6 +16,9 @@ from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._sieve import Sieve
 from colloc_fast.mining.planting import Alphabet
 
+Ranks = NDArray[np.int32]  # by a shard's label; -1 for a rare one
+_Sums = tuple[Rows, NDArray[np.int64]]  # of the frequent keys, and over all keys
+
 
 class Labels(NamedTuple):
     names: Strings  # by rank
@@ -23,14 +26,15 @@ class Labels(NamedTuple):
     edge_count: int  # of the whole corpus
 
 
-def count_labels(corpus: ShardedCorpus, min_count: int) -> Future:
-    """The frequent Labels."""
+def count_labels(corpus: ShardedCorpus, min_count: int) -> Future[Labels]:
     cluster, count = corpus.cluster, len(corpus.shards)
     listed = [cluster.submit(_list_labels, shard.trees, count=count) for shard in corpus.shards]
     return cluster.submit(_rank_labels, _sum_frequent(corpus, listed, min_count))
 
 
-def count_edges(corpus: ShardedCorpus, ranks: list[Future], min_count: int) -> Future:
+def count_edges(
+    corpus: ShardedCorpus, ranks: list[Future[Ranks]], min_count: int
+) -> Future[NDArray[np.int64]]:
     """Rows of the frequent edges: a parent's and a child's rank, and their count."""
     cluster, count = corpus.cluster, len(corpus.shards)
     listed = [
@@ -40,8 +44,7 @@ def count_edges(corpus: ShardedCorpus, ranks: list[Future], min_count: int) -> F
     return cluster.submit(_join_edges, _sum_frequent(corpus, listed, min_count))
 
 
-def find_ranks(shard: Corpus, labels: Labels) -> NDArray[np.int32]:
-    """By the shard's label; -1 for a rare one."""
+def find_ranks(shard: Corpus, labels: Labels) -> Ranks:
     own = StringTable()
     own.add(shard.vocabulary, np.arange(len(shard.vocabulary), dtype=np.int32))
     ids = own.find(labels.names)
@@ -50,7 +53,7 @@ def find_ranks(shard: Corpus, labels: Labels) -> NDArray[np.int32]:
     return ranks
 
 
-def alphabet_of(labels: Labels, ranks: NDArray[np.int32] | None = None) -> Alphabet:
+def alphabet_of(labels: Labels, ranks: Ranks | None = None) -> Alphabet:
     """For the corpus with these `ranks`, or else for one whose labels are ranks."""
     ids = np.arange(len(labels.names), dtype=np.int32)
     return Alphabet(labels.names, ids, ids if ranks is None else ranks)
@@ -70,7 +73,7 @@ def _list_labels(shard: Corpus, count: int) -> Rows:
     return Rows.hashed(shard.vocabulary, np.column_stack(sums).astype(np.int32), count)
 
 
-def _list_edges(shard: Corpus, ranks: NDArray[np.int32], count: int) -> Rows:
+def _list_edges(shard: Corpus, ranks: Ranks, count: int) -> Rows:
     parents, children = (ranks.take(labels) for labels in _edge_labels(shard))
     pairs = np.column_stack((parents, children)).view(np.int64).ravel()
     edges, sums = np.unique(pairs[(parents | children) >= 0], return_counts=True)
@@ -78,13 +81,15 @@ def _list_edges(shard: Corpus, ranks: NDArray[np.int32], count: int) -> Rows:
     return Rows.hashed(keys, sums[:, None].astype(np.int32), count)
 
 
-def _sum_frequent(corpus: ShardedCorpus, listed: list[Future], min_count: int) -> list[Future]:
+def _sum_frequent(
+    corpus: ShardedCorpus, listed: list[Future[Rows]], min_count: int
+) -> list[Future[_Sums]]:
     partitions = shuffle(corpus.cluster, listed, len(listed))
     return [corpus.cluster.submit(_sum_rows, rows, min_count=min_count) for rows in partitions]
 
 
-def _sum_rows(rows: Rows, min_count: int) -> tuple[Rows, NDArray[np.int64]]:
-    """The keys whose first sum is `min_count` or more, and the sums over all keys."""
+def _sum_rows(rows: Rows, min_count: int) -> _Sums:
+    """A key is frequent by its first sum."""
     keys, ids = rows.groups()
     # Weights are floats, which count exactly up to 2 ** 53.
     columns = [np.bincount(ids, column, len(keys)) for column in rows.values.T]
@@ -93,13 +98,15 @@ def _sum_rows(rows: Rows, min_count: int) -> tuple[Rows, NDArray[np.int64]]:
     return summed.take(np.flatnonzero(sums[:, 0] >= min_count)), sums.sum(axis=0)
 
 
-def _rank_labels(partitions: list[tuple[Rows, NDArray[np.int64]]]) -> Labels:
+def _rank_labels(partitions: list[_Sums]) -> Labels:
     frequent = join_rows([rows for rows, _ in partitions])
     order = Sieve(len(frequent.keys), 0).passed_labels(frequent.keys)
     edge_count = sum(int(totals[1]) for _, totals in partitions)
-    return Labels(take_strings(frequent.keys, order), frequent.values[order], edge_count)
+    return Labels(
+        take_strings(frequent.keys, order), frequent.values[order].astype(np.int64), edge_count
+    )
 
 
-def _join_edges(partitions: list[tuple[Rows, NDArray[np.int64]]]) -> NDArray[np.int64]:
+def _join_edges(partitions: list[_Sums]) -> NDArray[np.int64]:
     frequent = join_rows([rows for rows, _ in partitions])
     return np.column_stack((frequent.keys.data.view(np.int32).reshape(-1, 2), frequent.values))

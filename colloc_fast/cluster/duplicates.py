@@ -14,7 +14,9 @@ from colloc_fast.corpus.join import select_sentences
 from colloc_fast.corpus.model import Corpus, Strings
 
 
-def drop_duplicates(cluster: Cluster, shards: list[Future], keep_text: bool) -> list[Future]:
+def drop_duplicates(
+    cluster: Cluster, shards: list[Future[Corpus]], keep_text: bool
+) -> list[Future[Corpus]]:
     count = len(shards)
     sentences = [
         cluster.submit(_list_sentences, shard, number=number, count=count)

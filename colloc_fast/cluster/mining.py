@@ -7,12 +7,18 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from distributed import Future
 from numpy.typing import NDArray
 
 from colloc_fast.cluster._subtrees import deal_subtrees, node_records, read_subtrees
 from colloc_fast.cluster.connection import explained
-from colloc_fast.cluster.counting import Labels, alphabet_of, count_edges, count_labels, find_ranks
+from colloc_fast.cluster.counting import (
+    Labels,
+    Ranks,
+    alphabet_of,
+    count_edges,
+    count_labels,
+    find_ranks,
+)
 from colloc_fast.cluster.shards import NO_STRINGS, ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.cluster.usage import observe_shards
@@ -61,13 +67,13 @@ def mine(
         ],
         count,
     )
-    labels: Labels = counted.result()
+    labels = counted.result()
 
     def surveyor(only: PatternSet | None) -> Iterator[bytes]:
         if only is None:
             yield node_records(labels.sums)
         inputs = plan, counted, cluster.share(only)
-        surveys: list[Future] = [
+        surveys = [
             cluster.submit(_survey, rows, *inputs, settings=settings, room=cluster.task_bytes)
             for rows in partitions
         ]
@@ -94,7 +100,7 @@ def _plan(edges: NDArray[np.int64], count: int) -> Plan:
     return Plan(PatternSet(items.astype(np.int32).reshape(-1, 2)), homes.astype(np.int32), count)
 
 
-def _deal(shard: Corpus, ranks: NDArray[np.int32], plan: Plan) -> Rows:
+def _deal(shard: Corpus, ranks: Ranks, plan: Plan) -> Rows:
     return Rows.one_each(deal_subtrees(shard, ranks, plan.edges, plan.homes, plan.count))
 
 

@@ -34,7 +34,7 @@ LEAST_NODES = 2_000_000
 
 
 class Shard(NamedTuple):
-    trees: Future  # a Corpus with a vocabulary of its own, and marks in place of documents
+    trees: Future[Corpus]  # with a vocabulary of its own, and marks in place of documents
     documents: NDArray[np.int32]  # by mark
     sentence_count: int
     node_count: int
@@ -99,7 +99,7 @@ def read_corpus(
     )
     reader = Reader(blocks, partial(_make_shard, parse=parse, nodes=nodes, keep_text=with_text))
     outlines: list[_Outline] = []
-    trees: list[Future] = []
+    trees: list[Future[Corpus]] = []
 
     def read() -> Iterator[_Outline]:
         pieces = read_pieces(cluster, files, reader, lambda _: _keep, STORED_BYTES_PER_NODE * nodes)
@@ -187,7 +187,7 @@ def _merge(outlines: Iterable[_Outline], strict: bool) -> Corpus:
 
 
 def _shards(
-    trees: list[Future], tallies: list[_Tally], documents: NDArray[np.int32]
+    trees: list[Future[Corpus]], tallies: list[_Tally], documents: NDArray[np.int32]
 ) -> Iterator[Shard]:
     for future, (marks, sentence_count, node_count) in zip(trees, tallies, strict=True):
         if sentence_count:

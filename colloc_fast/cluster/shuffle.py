@@ -72,7 +72,7 @@ def join_rows(parts: Sequence[Rows]) -> Rows:
     )
 
 
-def shuffle(cluster: Cluster, sources: list[Future], count: int) -> list[Future]:
+def shuffle(cluster: Cluster, sources: list[Future[Rows]], count: int) -> list[Future[Rows]]:
     """The Rows of each of `count` partitions, in the order of their sources."""
     size = max(len(sources), count)
     stages = next(stages for stages in counting(1) if FAN_OUT**stages >= size)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -65,7 +66,7 @@ def read_pieces(
     reader: Reader[Item, Outline],
     follow: Callable[[Outline], Callable[[Any], Any]],
     run_bytes: int,
-) -> Iterator[tuple[Outline, Future]]:
+) -> Iterator[tuple[Outline, Future[Any]]]:
     """In file order, each piece's outline, and what `follow`'s function makes of the piece.
 
     Small files are read together, in runs of up to about `run_bytes`.
@@ -99,7 +100,7 @@ class _Run(Generic[Outline]):
     files: list[File]
     id: str = field(default_factory=lambda: uuid4().hex)
     bookmark: _Bookmark = field(default_factory=_Bookmark)
-    pieces: deque[tuple[Outline, Future]] = field(default_factory=deque)
+    pieces: deque[tuple[Outline, Future[Any]]] = field(default_factory=deque)
 
 
 class _Feeder(Generic[Item, Outline]):
@@ -114,12 +115,12 @@ class _Feeder(Generic[Item, Outline]):
     ) -> None:
         self.cluster, self.reader, self.follow, self.runs = cluster, reader, follow, runs
         self.ready = runs.copy()
-        self.reading: dict[Future, tuple[_Run[Outline], Future]] = {}
-        self.following: set[Future] = set()
+        self.reading: dict[Future[Any], tuple[_Run[Outline], Future[Any]]] = {}
+        self.following: set[Future[Any]] = set()
         self.events = as_completed(loop=cluster.client.loop)
         self.turns = cycle(cluster.workers)
 
-    def pieces(self) -> Iterator[tuple[Outline, Future]]:
+    def pieces(self) -> Iterator[tuple[Outline, Future[Any]]]:
         while self.runs:
             first = self.runs[0]
             self._hand_out()
@@ -150,7 +151,7 @@ class _Feeder(Generic[Item, Outline]):
             self.events.add(receipt)
 
     def _receive(
-        self, run: _Run[Outline], piece: Future, outline: Outline, bookmark: _Bookmark
+        self, run: _Run[Outline], piece: Future[Any], outline: Outline, bookmark: _Bookmark
     ) -> None:
         run.bookmark = bookmark
         if not bookmark.ended:
@@ -201,14 +202,11 @@ def _read_piece(
 
 
 def _seen(file: File) -> Located:
-    try:
-        size = input_size(file.path)
-    except InputError:
-        cause = "cannot see this file"
-    else:
-        if size == file.size:
+    size = None
+    with suppress(InputError):
+        if (size := input_size(file.path)) == file.size:
             return file.path
-        cause = "sees a file of another size here"
+    cause = "cannot see this file" if size is None else "sees a file of another size here"
     raise ClusterError(
         f"{file.path.name}: the worker at {get_worker().address} {cause}; put it where "
         f"every worker can read it, as {input_name(file.path.place)} or by another path or URL"

@@ -11,7 +11,7 @@ import numpy as np
 from distributed import Future
 from numpy.typing import NDArray
 
-from colloc_fast.cluster.counting import Labels, alphabet_of
+from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
 from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.collocations import Usage, observe
@@ -35,8 +35,8 @@ class _Share(NamedTuple):
 
 def observe_shards(
     corpus: ShardedCorpus,
-    labels: Future,
-    ranks: list[Future],
+    labels: Future[Labels],
+    ranks: list[Future[Ranks]],
     patterns: PatternSet,
     settings: Settings,
     progress: bool,
@@ -71,7 +71,7 @@ def observe_shards(
 def _observe(
     shard: Corpus,
     labels: Labels,
-    ranks: NDArray[np.int32],
+    ranks: Ranks,
     patterns: PatternSet,
     *,
     documents: NDArray[np.int32],

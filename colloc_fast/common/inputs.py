@@ -9,9 +9,17 @@ import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, BinaryIO, Literal, TextIO
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, TextIO
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.common.urls import (
+    files_at,
+    is_url,
+    local_path,
+    url_chunks,
+    url_size,
+    without_login,
+)
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -43,21 +51,32 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 codecs.register_error("colloc-mark", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
+class Located(NamedTuple):
+    """A path that other machines can open, and that is still called what the user called it."""
+
+    place: str
+    name: str
+
+    def __fspath__(self) -> str:
+        return self.place
+
+
 def find_inputs(paths: PathName | Iterable[PathName]) -> list[str]:
     """The files meant, each once. A folder gives all below it, sorted, except hidden ones."""
     found: dict[str, str] = {}
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        path = os.fspath(given)
-        if os.path.isdir(path):
-            files = list(_files_below(path, ()))
-            if not files:
-                raise InputError(f"{path}: the folder holds no files")
+        path = local_path(os.fspath(given))
+        if is_url(path):
+            files = [url for url, parts in files_at(path) if not any(map(_is_hidden, parts))]
         else:
-            files = [path]
+            files = list(_files_below(path, ())) if os.path.isdir(path) else [path]
+        if not files:
+            raise InputError(f"{input_name(path)}: the folder holds no files")
         for file in files:
-            if file != "-" and not os.path.exists(file):
+            is_path = file != "-" and not is_url(file)
+            if is_path and not os.path.exists(file):
                 raise InputError(f"{file}: no such file or folder")
-            found.setdefault(file if file == "-" else os.path.realpath(file), file)
+            found.setdefault(os.path.realpath(file) if is_path else file, file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
     return list(found.values())
@@ -68,7 +87,7 @@ def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[str]:
     if real in ancestors:  # a link back up
         return
     for name in sorted(os.listdir(folder)):
-        if name.startswith(".") or name.lower() in _SYSTEM_FILES:
+        if _is_hidden(name):
             continue
         path = os.path.join(folder, name)
         if os.path.isdir(path):
@@ -77,9 +96,23 @@ def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[str]:
             yield path
 
 
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FILES
+
+
 def input_name(path: PathName) -> str:
     """What messages and results call the input."""
-    return "standard input" if path == "-" else os.fsencode(path).decode(errors="replace")
+    if isinstance(path, Located):
+        return path.name
+    name = "standard input" if path == "-" else os.fsencode(path).decode(errors="replace")
+    return without_login(name) if is_url(name) else name
+
+
+def input_size(path: PathName) -> int | None:
+    """The bytes stored, or None for a stream."""
+    if is_url(place := os.fspath(path)):
+        return url_size(place)
+    return os.path.getsize(place) if place != "-" and os.path.isfile(place) else None
 
 
 def open_bytes(path: PathName) -> BinaryIO:
@@ -98,7 +131,10 @@ def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunk
     """The file's bytes, decompressed, in pieces of CHUNK_BYTES. `advance` counts stored bytes."""
     with ExitStack() as stack:
         try:
-            file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+            if is_url(os.fspath(path)):
+                file = stack.enter_context(_stream(url_chunks(os.fspath(path), CHUNK_BYTES)))
+            else:
+                file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         except OSError as error:
             raise InputError(f"{input_name(path)}: {error.strerror}") from None
         first = file.read(CHUNK_BYTES)
@@ -133,7 +169,7 @@ def _decompressed(chunks: Chunks, compression: Compression, name: str) -> Chunks
     try:
         with xopen(_stream(chunks), "rb", format=compression, threads=0) as file:
             yield from _chunks_of(file, file.read(CHUNK_BYTES))
-    except MemoryError:
+    except (MemoryError, InputError):
         raise
     except Exception as error:  # each decompressor has error classes of its own
         raise InputError(

@@ -5,7 +5,11 @@ from __future__ import annotations
 import mmap
 import os
 import struct
+import tempfile
 import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,11 +20,13 @@ from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Chunks, PathName, input_name
 from colloc_fast.common.outputs import open_output
 from colloc_fast.corpus._check import corpus_fault
+from colloc_fast.corpus.join import concatenate, map_file
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Strings, Text, Unit
 
 MAGIC = b"\x89colloc\0"
 VERSION = 1
 ALIGNMENT = 64
+WINDOW_BYTES = 1 << 24
 
 _STRINGS = ("u1", "<i8")
 _TREE_TYPES = (*_STRINGS, "<i4", "<i4", "u1", "<i8", "<i4", *_STRINGS)
@@ -41,12 +47,32 @@ def write_index(corpus: Corpus, path: PathName) -> None:
         corpus.label_kind.encode(),
         corpus.text is not None,
         *map(len, arrays),
-        *(zlib.crc32(array.data) for array in arrays),
+        *(_checksum(_windows(array.data)) for array in arrays),
     )
     with open_output(Path(path)) as stream:
         header += _HEADER_CHECK.pack(zlib.crc32(header))
         for data in [memoryview(header), *(array.data for array in arrays)]:
-            stream.write(bytes(-stream.write(data) % ALIGNMENT))
+            stream.writelines(_windows(data))
+            stream.write(bytes(-data.nbytes % ALIGNMENT))
+
+
+def _windows(data: memoryview) -> Iterator[memoryview]:
+    """The data piece by piece. If it is a mapped file, no more than a piece stays in memory."""
+    step = WINDOW_BYTES // data.itemsize
+    for start in range(0, len(data), step):
+        yield data[start : start + step]
+        _release(data)
+
+
+def _release(data: object) -> None:
+    while isinstance(data, memoryview | np.ndarray):
+        data = data.obj if isinstance(data, memoryview) else data.base
+    if isinstance(data, mmap.mmap):
+        data.madvise(mmap.MADV_DONTNEED)
+
+
+def _checksum(pieces: Iterable[memoryview]) -> int:
+    return reduce(lambda checksum, piece: zlib.crc32(piece, checksum), pieces, 0)
 
 
 def _arrays(corpus: Corpus) -> list[NDArray[Any]]:
@@ -66,10 +92,40 @@ def _arrays(corpus: Corpus) -> list[NDArray[Any]]:
     return trees + [np.empty(0, name) for name in _TEXT_TYPES]
 
 
-def load_index(path: str, chunks: Chunks, keep_text: bool) -> Corpus:
+def load_index(path: PathName, chunks: Chunks, keep_text: bool) -> Corpus:
     """Maps the file or, if it is piped or compressed, reads its chunks. Checks all it gives."""
     name = input_name(path)
     data = _mapped(path) or memoryview(b"".join(chunks))
+    return _checked(_unpack(data, name, keep_text, lambda stored: [stored]), name)
+
+
+def index_slices(
+    path: PathName, chunks: Chunks, keep_text: bool, nodes: int
+) -> Iterator[tuple[Corpus, bool]]:
+    """Copies of about `nodes` nodes, and whether each is the last. The rest stays on disk."""
+    name = input_name(path)
+    if (data := _mapped(path)) is None:
+        with tempfile.TemporaryFile() as file:
+            file.writelines(chunks)
+            data = map_file(file)
+    corpus = _unpack(data, name, keep_text, _windows)
+    count = corpus.sentence_count
+    step = nodes * count // max(corpus.node_count, 1) + 1
+    for first in range(0, max(count, 1), step):
+        try:
+            part = concatenate([_checked(corpus.slice(first, first + step), name)])
+        except IndexError:
+            raise _damaged(name, "its arrays differ in length") from None
+        _release(data)
+        yield replace(part, reading=corpus.reading), first + step >= count
+
+
+def _unpack(
+    data: memoryview,
+    name: str,
+    keep_text: bool,
+    pieces: Callable[[memoryview], Iterable[memoryview]],
+) -> Corpus:
     unit, label_kind, has_text, *table = _read_header(data, name)
     lengths, checksums = table[: len(_TYPES)], table[len(_TYPES) :]
     sizes = [length * dtype.itemsize for length, dtype in zip(lengths, _TYPES, strict=True)]
@@ -81,10 +137,13 @@ def load_index(path: str, chunks: Chunks, keep_text: bool) -> Corpus:
     arrays = []
     for at in range(len(_TYPES if keep_text and has_text else _TREE_TYPES)):
         stored = data[starts[at] : starts[at] + sizes[at]]
-        if zlib.crc32(stored) != checksums[at]:
+        if _checksum(pieces(stored)) != checksums[at]:
             raise _damaged(name, "a checksum does not match")
         arrays.append(np.frombuffer(stored, _TYPES[at]))
-    corpus = _corpus(unit, label_kind, arrays)
+    return _corpus(unit, label_kind, arrays)
+
+
+def _checked(corpus: Corpus, name: str) -> Corpus:
     if fault := corpus_fault(corpus):
         raise _damaged(name, fault)
     return corpus
@@ -96,13 +155,13 @@ def stored_label(path: str) -> LabelKind | None:
     return _read_header(data, input_name(path))[1] if data else None
 
 
-def _mapped(path: str) -> memoryview | None:
+def _mapped(path: PathName) -> memoryview | None:
     if path == "-" or not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
         if file.read(len(MAGIC)) != MAGIC:
             return None
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return map_file(file)
 
 
 def _read_header(data: memoryview, name: str) -> tuple[Any, ...]:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import mmap
+import os
+import tempfile
+import weakref
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from pathlib import Path
+from typing import IO, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +25,7 @@ class _Column(Generic[Number]):
     """A growing array. Room not yet written takes no memory, and NumPy asks for huge pages."""
 
     def __init__(self, dtype: type[Number]) -> None:
-        self._room = np.empty(0, dtype)
+        self._room: NDArray[Number] = np.empty(0, dtype)
         self._size = 0
 
     def grow(self, count: int) -> NDArray[Number]:
@@ -39,20 +44,53 @@ class _Column(Generic[Number]):
         return self._room[: self._size]
 
 
-class _Offsets(_Column[np.int64]):
-    def __init__(self) -> None:
-        super().__init__(np.int64)
-        super().extend(np.zeros(1, np.int64))
+class _SpooledColumn(_Column[Number]):
+    """One that grows in a nameless file. Only the latest items are in memory."""
+
+    def __init__(self, dtype: type[Number], folder: Path) -> None:
+        super().__init__(dtype)
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def grow(self, count: int) -> NDArray[Number]:
+        self._file.write(self._room.data)
+        self._room = np.empty(count, self._room.dtype)
+        return self._room
+
+    def array(self) -> NDArray[Number]:
+        self.grow(0)
+        return np.frombuffer(map_file(self._file), self._room.dtype)
+
+
+def map_file(file: IO[bytes]) -> memoryview:
+    """The file's bytes, read-only. They stay valid once it is closed."""
+    if not file.seek(0, os.SEEK_END):  # mmap refuses an empty file
+        return memoryview(b"")
+    file.flush()
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _column(dtype: type[Number], spool: Path | None) -> _Column[Number]:
+    return _Column(dtype) if spool is None else _SpooledColumn(dtype, spool)
+
+
+class _Offsets:
+    def __init__(self, spool: Path | None) -> None:
+        self._column = _column(np.int64, spool)
+        self._column.extend(np.zeros(1, np.int64))
         self._end = 0
 
     def extend(self, values: NDArray[np.int64]) -> None:
-        super().extend(values[1:] + self._end)
+        self._column.extend(values[1:] + self._end)
         self._end += int(values[-1])
+
+    def array(self) -> NDArray[np.int64]:
+        return self._column.array()
 
 
 class _StringColumn:
-    def __init__(self) -> None:
-        self._data, self._offsets = _Column(np.uint8), _Offsets()
+    def __init__(self, spool: Path | None) -> None:
+        self._data, self._offsets = _column(np.uint8, spool), _Offsets(spool)
 
     def extend(self, strings: Strings) -> None:
         self._data.extend(strings.data)
@@ -63,18 +101,21 @@ class _StringColumn:
 
 
 class Joiner:
-    """Takes corpora one at a time, so that each can be freed. Equal names are one document."""
+    """Takes corpora one at a time, so that each can be freed. Equal names are one document.
 
-    def __init__(self, *, keep_text: bool, dedupe: bool = False) -> None:
+    With `spool`, a folder, only the vocabulary and the documents' names stay in memory.
+    """
+
+    def __init__(self, *, keep_text: bool, dedupe: bool = False, spool: Path | None = None) -> None:
         self._keep_text = keep_text
         self._seen = StringTable() if dedupe else None
         self._kinds: Corpus | None = None
         self._vocabulary, self.document_names = StringTable(), StringTable()
-        self._labels, self._heads = _Column(np.int32), _Column(np.int32)
-        self._is_content = _Column(np.uint8)
-        self._sentence_start, self._documents = _Offsets(), _Column(np.int32)
-        self._sentences, self._sentence_ids = _StringColumn(), _StringColumn()
-        self._span_start, self._span_end = _Column(np.int32), _Column(np.int32)
+        self._labels, self._heads = _column(np.int32, spool), _column(np.int32, spool)
+        self._is_content = _column(np.uint8, spool)
+        self._sentence_start, self._documents = _Offsets(spool), _column(np.int32, spool)
+        self._sentences, self._sentence_ids = _StringColumn(spool), _StringColumn(spool)
+        self._span_start, self._span_end = _column(np.int32, spool), _column(np.int32, spool)
         self._reading = Reading()
 
     def add(self, corpus: Corpus) -> None:
@@ -112,7 +153,7 @@ class Joiner:
         is_new = np.diff(np.maximum.accumulate(np.append(latest, ids))) > 0
         duplicates = corpus.reading.duplicates + len(ids) - int(is_new.sum())
         return replace(
-            _select(corpus, is_new), reading=corpus.reading._replace(duplicates=duplicates)
+            select_sentences(corpus, is_new), reading=corpus.reading._replace(duplicates=duplicates)
         )
 
     def corpus(self) -> Corpus:
@@ -157,7 +198,7 @@ def _sum(first: Reading, second: Reading) -> Reading:
     )
 
 
-def _select(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
+def select_sentences(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
     if chosen.all():
         return corpus
     nodes, sentence_start = _select_ranges(corpus.sentence_start, chosen)

@@ -20,6 +20,7 @@ class Whole(NamedTuple):
 
     file: str
     corpus: Corpus
+    is_last: bool = True  # a cluster reads an index in slices
 
 
 def merge_parts(
@@ -38,7 +39,7 @@ def merge_parts(
         _check_alike(*first, part)
         file = file or _File(part.file, joiner.document_names)
         joiner.add(file.place(part, strict) if isinstance(part, Part) else file.adopt(part.corpus))
-        if isinstance(part, Whole) or part.is_last:
+        if part.is_last:
             file = None
     corpus = joiner.corpus()
     if first and not corpus.sentence_count:

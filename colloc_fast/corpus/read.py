@@ -17,6 +17,7 @@ from colloc_fast.common.inputs import (
     PathName,
     find_inputs,
     input_name,
+    input_size,
     is_archive,
     prefixed,
     read_chunks,
@@ -25,7 +26,7 @@ from colloc_fast.common.inputs import (
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus._sexpr import format_trees
 from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block
-from colloc_fast.corpus.index import MAGIC, load_index, stored_label
+from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
 from colloc_fast.corpus.merge import Whole, merge_parts
 from colloc_fast.corpus.model import Corpus, LabelKind
 
@@ -55,18 +56,10 @@ def read_corpus(
     `label=None` means an index's own label, or else "form". Bad sentences are skipped and counted
     in the result's `reading`; with `strict` the first one is an InputError.
     """
-    _check_label(label)
     files = find_inputs(paths)
     # Duplicates are told by their text, whatever the label.
     with_text = keep_text or dedupe
-    kind = label or next(filter(None, map(stored_label, files)), None) or "form"
-
-    def parse(item: Block | Whole) -> Part | Whole:
-        if isinstance(item, Block):
-            return parse_block(item, kind, with_text)
-        _check_index(item, label, with_text)
-        return item
-
+    parse = block_parser(files, label, with_text)
     with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
         blocks = partial(read_blocks, encoding=encoding, keep_text=with_text, advance=advance)
         if len(files) == 1 and stored_label(files[0]) and not dedupe:
@@ -103,23 +96,46 @@ def _parse_by_file(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Part
             stopped.set()
 
 
+def block_parser(files: list[str], label: LabelKind | None, with_text: bool) -> _Parser:
+    """What parses these files' blocks. Any process can run it."""
+    _check_label(label)
+    kind = label or next(filter(None, map(stored_label, files)), None) or "form"
+    return partial(_parse, label, kind, with_text)
+
+
+def _parse(
+    label: LabelKind | None, kind: LabelKind, with_text: bool, item: Block | Whole
+) -> Part | Whole:
+    if isinstance(item, Block):
+        return parse_block(item, kind, with_text)
+    _check_index(item, label, with_text)
+    return item
+
+
 def read_blocks(
     path: PathName,
     *,
     encoding: str | None = None,
     keep_text: bool = False,
     block_bytes: int | None = None,
+    index_nodes: int | None = None,
     advance: Callable[[int], object] = int,
 ) -> Iterator[Block | Whole]:
-    """One file's blocks, for `parse_block` and then `merge_parts`. An index comes whole."""
+    """One file's blocks, for `parse_block` and then `merge_parts`.
+
+    An index comes whole, or in slices of about `index_nodes` that are copied out of it.
+    """
     name = input_name(path)
     with closing(read_chunks(path, advance)) as stored:
         first = next(stored, b"")
         chunks = prefixed(first, stored)
-        if first.startswith(MAGIC):
-            yield Whole(name, load_index(os.fspath(path), chunks, keep_text))
-        else:
+        if not first.startswith(MAGIC):
             yield from cut_blocks(to_utf8(chunks, name, encoding), name, block_bytes)
+        elif index_nodes is None:
+            yield Whole(name, load_index(path, chunks, keep_text))
+        else:
+            for corpus, is_last in index_slices(path, chunks, keep_text, index_nodes):
+                yield Whole(name, corpus, is_last)
 
 
 def corpus_from_docs(
@@ -169,6 +185,5 @@ def _check_index(index: Whole, label: LabelKind | None, with_text: bool) -> None
 
 
 def _total_size(files: list[str]) -> int | None:
-    if all(file != "-" and os.path.isfile(file) for file in files):
-        return sum(map(os.path.getsize, files))
-    return None
+    sizes = list(map(input_size, files))
+    return None if None in sizes else sum(filter(None, sizes))

@@ -25,6 +25,10 @@ def command(package, *arguments, **options):
     )
 
 
+def said(run):
+    return run.returncode, run.stdout, run.stderr
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():

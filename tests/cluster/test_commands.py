@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import threading
@@ -20,16 +19,12 @@ import pytest
 import colloc_fast
 from colloc_fast import CollocError, cluster
 from colloc_fast.cluster import connection
-from tests.cluster.processes import ROOT, Pool, command, wait_until
+from tests.cluster.processes import ROOT, Pool, command, said, wait_until
 from tests.corpus.parse.conftest import english_model, spacy  # noqa: F401 (fixtures)
 
-colloc, taxonomy = partial(command, "colloc_fast"), partial(command, "taxonomy")
+colloc = partial(command, "colloc_fast")
 EXAMPLES = ROOT / "examples"
 PAPERS = EXAMPLES / "papers.conllu"
-
-
-def said(run):
-    return run.returncode, run.stdout, run.stderr
 
 
 def test_a_local_cluster_mines_the_same():
@@ -76,40 +71,6 @@ def test_parsing(pool, english_model, tmp_path):  # noqa: F811
     arguments = "parse", tmp_path, "--model", english_model
     expected = said(colloc(*arguments, "--jobs", "1", check=True))
     assert said(colloc(*arguments, "--cluster", pool.address)) == expected
-
-
-def tables(database):
-    with closing(sqlite3.connect(database)) as connection:
-        return list(connection.iterdump())
-
-
-def test_harvesting_survives_a_worker_and_resumes(pool, shared, tmp_path):
-    web, english = shared / "data" / "web", shared / "data" / "english"
-    cut = tmp_path / "cut.xz"
-    cut.write_bytes((english / "cues-simplewiki.jsonl.xz").read_bytes()[:300_000])
-    files = [
-        cut,
-        english / "cues-openstax.jsonl.xz",
-        web / "whirlwind.warc.gz",
-        web / "wikipedia.html",
-    ]
-    for name in "alone", "together":
-        (tmp_path / name).mkdir()
-    pool.resize(3)
-    pool.doom("use_piece")
-    for _ in "first", "again":
-        expected = taxonomy("harvest", *files, cwd=tmp_path / "alone")
-        found = taxonomy("harvest", *files, "--cluster", pool.address, cwd=tmp_path / "together")
-        assert said(found) == said(expected)
-    assert "passed over" in found.stderr
-    assert "cut.xz: the xz archive is truncated" in found.stderr
-    assert len(pool.workers()) == 2
-    for query in ["hyponyms", "animal"], ["senses", "mercury"], ["why", "iron", "metal"]:
-        expected = taxonomy(*query, cwd=tmp_path / "alone", check=True)
-        assert said(taxonomy(*query, cwd=tmp_path / "together")) == said(expected)
-    assert sorted(tables(tmp_path / "alone" / "taxonomy.db")) == sorted(
-        tables(tmp_path / "together" / "taxonomy.db")
-    )
 
 
 @pytest.fixture
@@ -192,7 +153,9 @@ def test_missing_and_mismatched_workers_and_a_lost_scheduler(tmp_path, monkeypat
         with pytest.raises(CollocError, match=r"^a worker has colloc-fast .* but this"):
             cluster.mine(corpus)  # on one that joined later
 
-        pool.kill(*pool.workers())
+        pool.resize(0)
+        corpus = cluster.read_corpus(pool.resize(1), PAPERS)
+        pool.resize(0)
         threading.Timer(0.5, pool.scheduler.send_signal, [signal.SIGKILL]).start()
         with pytest.raises(CollocError, match="the scheduler was lost"):
             cluster.mine(corpus)

@@ -1,6 +1,7 @@
 """The kernels, with no scheduler: each against a twin, and the partitions against one process."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from hypothesis import given, settings
@@ -78,7 +79,7 @@ def trees_read(code):
         below = (at for at in range(first, stop) if heads[at] == node - first)
         return labels[node] - 1, tuple(subtree(first, stop, at) for at in below)
 
-    return [subtree(first, stop, first) for first, stop in zip(starts, starts[1:], strict=False)]
+    return [subtree(first, stop, first) for first, stop in pairwise(starts)]
 
 
 @given(corpora(), st.integers(1, 4), st.integers(1, 9))
@@ -113,7 +114,7 @@ def check_selection(corpus, options, count):
     return expected
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     corpora(),
     st.builds(

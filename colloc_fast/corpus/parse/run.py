@@ -127,8 +127,9 @@ def _parse_remaining(
 
 def _document_names(files: list[str]) -> list[str]:
     """Paths from the folder that holds all the files, so that a corpus can be passed on."""
+    files = list(map(input_name, files))
     folder = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files])
-    return [printable(input_name(Path(os.path.relpath(file, folder)).as_posix())) for file in files]
+    return [printable(Path(os.path.relpath(file, folder)).as_posix()) for file in files]
 
 
 def _write(checkpoint: Checkpoint, names: list[str], output: Path | None) -> int:
