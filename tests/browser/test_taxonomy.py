@@ -17,7 +17,7 @@ def test_search_see_senses_side_by_side_and_follow_a_link(visit, birds):
     page.keyboard.press("/")
     page.keyboard.type("Cranes")
     page.keyboard.press("Enter")
-    expect(page.locator(".sense h2")).to_have_text(["1bird", "2machine"])
+    expect(page.locator(".sense h2")).to_have_text(["crane (bird)", "crane (machine)"])
     first, second = (card.bounding_box() for card in page.locator(".sense").all())
     assert first["y"] == second["y"]
     page.locator(".sense").last.get_by_role("link", name="machine").click()

@@ -8,7 +8,8 @@ const nodes = DATA.nodes.map(([id, term, sense]) => {
   if (!words.has(key)) words.set(key, { key, term, keys: [key], senses: [], weight: 0 });
   const word = words.get(key);
   // `members` counts implied edges too, so it is what the text itself puts under the sense.
-  const node = { word, term, sense, number: +id.slice(dot + 1), up: [], down: [], members: 0 };
+  const number = +id.slice(dot + 1);
+  const node = { word, term, sense, number, up: [], down: [], members: 0, weight: 0 };
   word.senses.push(node);
   return node;
 });
@@ -19,8 +20,7 @@ for (const kind of ["edges", "implied"]) {
     child.up.push(edge);
     if (!edge.implied) parent.down.push(edge);
     parent.members += 1;
-    child.word.weight += documents;
-    parent.word.weight += documents;
+    for (const holder of [child, parent, child.word, parent.word]) holder.weight += documents;
   }
 }
 const byWeight = [...words.values()].sort((a, b) => b.weight - a.weight);
@@ -91,18 +91,15 @@ function below(node) {
 
 function card(node) {
   const parents = node.up.sort(strongest);
-  const title = node.sense || (node.members ? "as a class" : node.term);
-  const element = h(
+  return h(
     "section.sense.card",
-    h("h2", { tabIndex: -1 }, node.word.senses.length > 1 && figure(`${node.number}`), title),
+    h("h2", { tabIndex: -1 }, node.term, node.sense && h("span.gloss", ` (${node.sense})`)),
     parents.length && [
       h("h3.caption", "Is a kind or instance of"),
       longList("ul", parents, (edge) => row(edge.parent, edge, { opens: false }), 8),
     ],
     node.down.length && [h("h3.caption", "Kinds and instances"), below(node)],
   );
-  if (!node.down.length && innerWidth > 832) element.querySelector(".why")?.click();
-  return element;
 }
 
 function overview() {
@@ -129,8 +126,12 @@ function show(route) {
   } else if (!word) {
     view.replaceChildren(h("h1", route.word), h("p.empty", "This word is not in the hierarchy."));
   } else {
-    const senses = word.senses.sort((a, b) => a.number - b.number);
+    const senses = word.senses.sort((a, b) => b.weight - a.weight);
     const cards = senses.map(card);
+    // With room to spare, each sense shows its best sentences at once.
+    if (innerWidth > 832 && !senses.some((node) => node.down.length)) {
+      for (const element of cards) element.querySelector(".why")?.click();
+    }
     view.replaceChildren(
       h("h1", word.term),
       h("p.lead", counted(senses.length, "sense")),
