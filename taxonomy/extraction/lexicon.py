@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import gzip
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,6 +46,7 @@ def lemmas(word_class: str) -> dict[str, str]:
     return dict(re.findall(rf"\n([^,]+),{word_class},(.+)", _lemma_table()))
 
 
+@lru_cache(maxsize=1 << 15)
 def singular(noun: str) -> str:
     """The singular of a noun, in the same letter case; a singular comes back unchanged."""
     stem, hyphen, word = noun.rpartition("-")

@@ -8,21 +8,22 @@ from collections.abc import Iterator
 
 # A sentence is cut this many characters from its cue, which bounds the work for each cue.
 REACH = 1000
+_BEFORE_OTHER = "and or many several various some"
 
-# One expression for each cue: a literal start is searched far faster than a choice.
+# Each expression starts with a rare letter of its cue and looks back for the rest. That is searched
+# several times faster than a common letter, and far faster than a choice of words.
 _CUES = [
     re.compile(cue)
     for cue in (
         r"uch(?<=\b[Ss]uch)\s+(?:[\w-]+\s+){0,4}?as\b",
-        r"includ(?:ing\b|ed?\b(?<=s include)|ed(?<=s included))",
-        r"especially\b",
-        r"particularly\b",
-        r"notably\b",
-        r"other\s(?:(?<=\band\sother\s)|(?<=\bor\sother\s)|(?<=\bmany\sother\s)"
-        r"|(?<=\bseveral\sother\s)|(?<=\bvarious\sother\s)|(?<=\bsome\sother\s))",
-        r"like\s(?:(?<=s\slike\s)|(?<=s,\slike\s))",
-        r"e\.g\b",
-        r"for\s(?:example|instance)\b",
+        r"ud(?<=includ)(?:ing\b|(?<=s includ)ed?\b)",
+        r"y(?<=ly)\b(?:(?<=especially)|(?<=particularly)|(?<=notably))",
+        r"her (?<= other )(?:"
+        + "|".join(rf"(?<=\b{word} other )" for word in _BEFORE_OTHER.split())
+        + ")",
+        r"ke (?:(?<=s like )|(?<=s, like ))",
+        r"\.g\b(?<=e\.g)",
+        r"for (?:example|instance)\b",
     )
 ]
 _ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
@@ -70,9 +71,11 @@ def _unwrapped(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for mark in "\u00ad\u200b\u2060\ufeff":
-        text = text.replace(mark, "")
+        if mark in text:
+            text = text.replace(mark, "")
     for space in "\t\f\u00a0\u2009\u202f\u3000":
-        text = text.replace(space, " ")
+        if space in text:
+            text = text.replace(space, " ")
     if "  " in text:
         text = re.sub("  +", " ", text)
-    return _WRAP.sub(" ", text.replace(" \n", "\n").replace("\n ", "\n"))
+    return _WRAP.sub(" ", "\n".join([line.strip(" ") for line in text.split("\n")]))

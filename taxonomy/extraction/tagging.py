@@ -22,14 +22,15 @@ from taxonomy.extraction import lexicon
 Tagger = Callable[[Sequence[str]], str]
 
 _TOKEN = re.compile(
-    r"""for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
+    r"""\ ?( for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
+    | \w++(?=[ ]) | ,  # most tokens, which need not try the rest
     | (?:[A-Za-z]\.){2,} | (?:[A-Z]|St|Mt|Dr|Mrs?|Ms|Jr|Sr|Inc|etc|vs)\.(?=[ ,])
     | \w++ (?: [-./&]\w++ | '(?!s\b)\w++ | (?<=\d),\d{3}\b )*+ (?:\+\+?|\#)?
-    | "[A-Z][^"]{0,60}+"(?!\w) | 's\b | (?<=s)' | [^\s"']""",
+    | "[A-Z][^"]{0,60}+"(?!\w) | 's\b | (?<=s)' | [^\s"'] )""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(r" ?(?:\([^()]*+\)|\[[^][]*+\])")
-_MARKS = str.maketrans("’‘“”‐‑", "''\"\"--")
+_MARKS = list(zip("’‘“”‐‑", "''\"\"--", strict=True))
 
 _CLOSED_CLASSES = {
     "D": "the a an this these those its his her their our my your",
@@ -90,7 +91,8 @@ _UNDECIDED = str.maketrans("nsvz", "NSVV")
 def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
     """The tokens, less quotation marks and asides without a cue. A quoted title is one token."""
     if not sentence.isascii():
-        sentence = sentence.translate(_MARKS)
+        for mark, plain in _MARKS:
+            sentence = sentence.replace(mark, plain)
     if "(" in sentence or "[" in sentence:
         sentence = _ASIDE.sub(lambda aside: aside[0] if holds_cue(aside[0]) else "", sentence)
     if sentence.count('"') % 2:
