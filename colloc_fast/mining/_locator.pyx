@@ -24,10 +24,10 @@ cdef enum:
     MAX_TRIES = 50_000_000  # for one pattern at one top: under a second
 
 
-cdef int refuse_sentence(int32_t sentence) except -1 with gil:
+cdef int refuse_sentence() except -1 with gil:
     raise LimitError(
-        f"a collocation occurs in millions of ways in sentence {sentence + 1:,}, which has a very "
-        "long run of equal dependents; remove that sentence or lower --max-size"
+        "a collocation occurs in too many ways to spell, in a sentence with a very long run of "
+        "equal dependents; lower --max-size"
     )
 
 
@@ -41,7 +41,7 @@ cdef object drain(vector[int32_t]& values):
 
 @cython.final
 cdef class Locator(Visitor):
-    """Gathers the arrays of an Occurrences, in a forest that keeps origins."""
+    """Gathers the arrays of an Occurrences, in a guided search of a forest with origins."""
 
     cdef PatternSet patterns
     cdef const Origin* origins
@@ -68,12 +68,10 @@ cdef class Locator(Visitor):
         cdef int32_t id = self.patterns.find(matcher.pattern)
         cdef size_t before = self.sentences.size()
         cdef Occurrence top
-        if id < 0:
-            return True
         matcher.list_tops(leaves, self.tops)
         for top in self.tops:
             if top.weight > <size_t>(MAX_TRIES // matcher.pattern.size):
-                refuse_sentence(self.origins[top.node].sentence)
+                refuse_sentence()
             self.image[0], self.tries = top.node, 0
             self.fill(matcher, 1)
             matcher.steps += self.tries
@@ -102,7 +100,7 @@ cdef class Locator(Visitor):
             stop -= 1
         self.tries += max(stop - first, 1)
         if self.tries > MAX_TRIES:
-            refuse_sentence(self.origins[parent].sentence)
+            refuse_sentence()
         for child in range(first, stop):
             if matcher.nodes[child].label == matcher.pattern.items[place].label:
                 if self.is_free(shape, place, child) and matcher.count_at(place, child):

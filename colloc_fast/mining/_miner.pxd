@@ -1,9 +1,10 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Node, Occurrence
+from colloc_fast.mining._guide cimport Guide
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 
@@ -11,6 +12,7 @@ from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 cdef struct Branch:
     int size         # of the pattern
     Item item        # its last node
+    int32_t stage    # in the guide, of the pattern without that node
     size_t start     # its occurrences run from here to the next branch's
     uint64_t depths  # as bits, where a new leaf may be frequent
 
@@ -35,7 +37,9 @@ cdef class Miner:
     cdef Matcher matcher
     cdef Buckets buckets
     cdef Visitor visitor
-    cdef PatternSet guide, seeds
+    cdef Guide guide
+    cdef int32_t stage  # in the guide, of the pattern in hand
+    cdef PatternSet seeds
     cdef int max_size
     cdef Frontier frontier
     cdef vector[Occurrence] current
@@ -48,6 +52,7 @@ cdef class Miner:
     cdef int extend(self) except -1 nogil
     cdef int branch(self, int depth) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
+    cdef bint is_goal(self) noexcept nogil
     cdef int ascend(self, int twins) except -1 nogil
 
     cdef inline bint is_open(self, int depth) noexcept nogil:

@@ -3,6 +3,7 @@ from typing import Generic, TypeVar, final
 from typing_extensions import disjoint_base
 
 from colloc_fast.mining._forest import Forest
+from colloc_fast.mining._guide import Guide
 from colloc_fast.mining._pattern import PatternSet
 
 _Result = TypeVar("_Result")
@@ -26,7 +27,7 @@ class Miner(Generic[_Result]):
         visitor: Visitor[_Result],
         min_count: int,
         max_size: int,
-        guide: PatternSet | None = None,
+        guide: Guide | None = None,
         seeds: PatternSet | None = None,
     ) -> None: ...
     def explore(self, frontier: Frontier, budget: int) -> _Result: ...

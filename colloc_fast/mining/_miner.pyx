@@ -17,6 +17,7 @@ from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest, Occurrence
+from colloc_fast.mining._guide cimport START, Guide
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, PatternSet
 from colloc_fast.mining.counts cimport narrow
@@ -42,7 +43,7 @@ cdef class Frontier:
         with nogil:
             for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
                 frontier.branches.push_back(
-                    Branch(1, Item(0, label), frontier.occurrences.size(), depth_bit(1))
+                    Branch(1, Item(0, label), START, frontier.occurrences.size(), depth_bit(1))
                 )
                 forest.list_label(label, frontier.occurrences)
         return frontier
@@ -96,7 +97,7 @@ cdef class Miner:
         Visitor visitor not None,
         min_count,
         max_size,
-        PatternSet guide=None,
+        Guide guide=None,
         PatternSet seeds=None,
     ):
         self.nodes, self.visitor, self.guide, self.seeds = forest.nodes, visitor, guide, seeds
@@ -127,6 +128,7 @@ cdef class Miner:
         self.matcher.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
         if branch.size > MAX_SIZE:
             refuse_size()
+        self.stage = branch.stage
         if branch.size == 1:  # larger ones were tested when they were made
             for at in range(self.current.size()):
                 support += self.nodes[self.current[at].node].copies
@@ -137,9 +139,10 @@ cdef class Miner:
         pattern.size = branch.size
         pattern.items[branch.size - 1] = branch.item
         self.matcher.prepare(pattern)
-        if pattern.size > 1 or self.seeds is None:
-            if not self.visitor.visit(self.matcher, self.current):
-                return 0
+        if self.guide is not None:
+            self.stage = self.guide.follow(self.stage, branch.item)
+        if self.is_goal() and not self.visitor.visit(self.matcher, self.current):
+            return 0
         if pattern.size < self.max_size:
             first = self.frontier.branches.size()
             self.open_depths, self.frequent_depths = branch.depths, 0
@@ -175,7 +178,7 @@ cdef class Miner:
         self.buckets.deal(self.candidates, self.frontier.occurrences)
         for at in range(kept):
             self.frontier.branches.push_back(
-                Branch(size, Item(depth, labels[0][at]), self.buckets.starts[at], 0)
+                Branch(size, Item(depth, labels[0][at]), self.stage, self.buckets.starts[at], 0)
             )
         self.candidates.clear()
         return 0
@@ -186,7 +189,13 @@ cdef class Miner:
         if size == 2 and self.seeds is not None:
             if self.seeds.codes.find(items, 2 * sizeof(Item)) < 0:
                 return False
-        return self.guide is None or self.guide.codes.find(items, size * sizeof(Item)) >= 0
+        return self.guide is None or self.guide.follow(self.stage, item) >= 0
+
+    cdef bint is_goal(self) noexcept nogil:
+        """Whether the pattern in hand is to be visited, and not just on the way to others."""
+        if self.seeds is not None and self.frontier.pattern.size == 1:
+            return False
+        return self.guide is None or self.guide.is_goal[self.stage]
 
     cdef int ascend(self, int twins) except -1 nogil:
         """Move `current` to the parent place, where it was counted once for each twin."""

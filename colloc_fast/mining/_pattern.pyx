@@ -205,17 +205,3 @@ cdef class PatternSet:
                 raise IndexError(id)
             taken.codes.add(self.codes.key(id), self.codes.length(id))
         return taken
-
-    def prefixes(self):
-        """These patterns under the same ids, then those that extension passes on the way."""
-        cdef PatternSet closure = PatternSet()
-        cdef Pattern pattern
-        cdef int32_t id
-        closure.update(self)
-        with nogil:
-            for id in range(self.codes.size()):
-                self.load(id, &pattern)
-                while pattern.size > 1:
-                    pattern.size -= 1
-                    closure.add(&pattern)
-        return closure

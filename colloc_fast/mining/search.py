@@ -15,6 +15,7 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.common.threads import thread_pool
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._freqt import Freqt
+from colloc_fast.mining._guide import Guide
 from colloc_fast.mining._miner import Frontier, Visitor
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._unot import Unot
@@ -40,11 +41,11 @@ def search(
     description: str = "Mining",
     progress: bool = False,
 ) -> Iterator[Result]:
-    """What visitors gather from the frequent patterns, or from `only` these and their prefixes.
+    """What visitors gather from the frequent patterns, or from `only` these.
 
     `seeds` are two-node patterns. They limit the search to the patterns that start with one.
     """
-    guide = None if only is None else only.prefixes()
+    guide = None if only is None else Guide(only)
     local = threading.local()
 
     def explore(frontier: Frontier) -> Result:

@@ -1,0 +1,26 @@
+cimport cython
+from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
+
+from colloc_fast._interner cimport Interner
+from colloc_fast.mining._pattern cimport Item
+
+cdef enum:
+    START = -1  # the stage before any pattern's first node
+
+
+cdef struct Step:
+    int32_t stage
+    Item item
+
+
+@cython.final
+cdef class Guide:
+    cdef Interner steps
+    cdef vector[bint] is_goal
+
+    cdef inline int32_t follow(self, int32_t stage, Item item) noexcept nogil:
+        """The stage that this extension leads to, or -1 if no wanted pattern lies that way."""
+        cdef Step step
+        step.stage, step.item = stage, item
+        return self.steps.find(&step, sizeof(Step))
