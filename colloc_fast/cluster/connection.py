@@ -43,6 +43,8 @@ class ClusterError(CollocError):
 @contextmanager
 def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
     """A client of the scheduler at this address or, for "local", of `jobs` new processes."""
+    if not address.strip():
+        raise ClusterError("--cluster is empty; give it `local` or a scheduler's address")
     with ExitStack() as stack:
         # Failures arrive as exceptions, so Dask's own account of them is noise.
         logger = logging.getLogger("distributed")
@@ -52,7 +54,7 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
         warnings.simplefilter("ignore", VersionMismatchWarning)
         warnings.filterwarnings("ignore", "Sending large graph")
         if address == "local":
-            yield stack.enter_context(stack.enter_context(local_cluster(jobs)).get_client())
+            yield stack.enter_context(stack.enter_context(_local_cluster(jobs)).get_client())
             return
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -64,7 +66,7 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
         yield stack.enter_context(client)
 
 
-def local_cluster(jobs: int | None = None, **options: Any) -> LocalCluster:
+def _local_cluster(jobs: int | None) -> LocalCluster:
     """Whoever reaches a scheduler can run code on it, so this one takes loopback and a key."""
     return LocalCluster(
         n_workers=job_count(jobs),
@@ -75,7 +77,6 @@ def local_cluster(jobs: int | None = None, **options: Any) -> LocalCluster:
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
         silence_logs=logging.CRITICAL + 1,
-        **options,
     )
 
 

@@ -125,8 +125,8 @@ def _survey(
         room -= 4 * len(block)  # they are copied as they are sent
         if room < 0:
             raise LimitError(
-                "one partition's frequent patterns fill a worker's memory. "
-                f"Raise --min-count above {settings.min_count} or lower --max-size; "
+                "one partition's frequent patterns fill a worker's memory. Give workers more, "
+                f"raise --min-count above {settings.min_count} or lower --max-size; "
                 "if the corpus repeats sentences, --dedupe helps too"
             )
     return blocks

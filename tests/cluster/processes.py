@@ -14,12 +14,16 @@ ROOT = Path(__file__).parents[2]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
+def environment(source):
+    return os.environ | {"PYTHONPATH": f"{source}{os.pathsep}{Path(__file__).parent / 'fence'}"}
+
+
 def command(package, *arguments, **options):
     return subprocess.run(
         [sys.executable, "-m", package, *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        env=environment(ROOT),
         timeout=300,
         **options,
     )
@@ -54,7 +58,7 @@ class Pool:
             process = subprocess.Popen(
                 [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK],
                 cwd=self.folder,
-                env=os.environ | {"PYTHONPATH": str(source)},
+                env=environment(source),
                 stdout=log,
                 stderr=log,
             )

@@ -119,6 +119,7 @@ def test_an_unreachable_scheduler(monkeypatch):
             refusal = pytest.raises(CollocError, match=f"no Dask scheduler answers at {wrong}")
             with refusal, cluster.connect(wrong):
                 pass
+    assert colloc("mine", PAPERS, "--cluster", "").stderr.startswith("Error: --cluster is empty")
 
 
 def test_files_that_workers_cannot_see(pool, require):
