@@ -1,16 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.cluster.plan import Plan
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining._pattern import PatternSet
 
-def deal_subtrees(
-    corpus: Corpus,
-    ranks: NDArray[np.int32],
-    edges: PatternSet,
-    homes: NDArray[np.int32],
-    count: int,
-) -> list[bytes]: ...
+def deal_subtrees(corpus: Corpus, ranks: NDArray[np.int32], plan: Plan) -> list[bytes]: ...
 def read_subtrees(
     code: NDArray[np.uint8],
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int64]]: ...

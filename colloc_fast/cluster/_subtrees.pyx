@@ -6,7 +6,7 @@ comes as a blank, so degrees and sibling positions hold. The parent comes too, o
 children. So a pattern has the same occurrences and neighbours at its home as in the corpus.
 
 A tree travels in pre-order as variable-length numbers: BLANK, or a label and a degree.
-Cost: O(nodes + bytes dealt).
+Cost: O(nodes * log(edges) + bytes dealt).
 """
 
 cimport cython
@@ -15,7 +15,7 @@ from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._pattern cimport Item, PatternSet
+from colloc_fast.mining._pattern cimport Item
 from colloc_fast.mining._table cimport Record
 from colloc_fast.types cimport count_t, label_t, node_t, offset_t
 
@@ -60,14 +60,12 @@ cdef inline uint32_t get(const uint8_t** at) noexcept nogil:
     return number
 
 
-def deal_subtrees(
-    corpus, const label_t[::1] ranks, PatternSet edges not None, const int32_t[::1] homes, count
-):
-    """The code for each of `count` partitions. `homes` has one for each of the `edges`."""
+def deal_subtrees(corpus, const label_t[::1] ranks, plan):
+    """The code for each of the plan's partitions."""
     cdef const label_t[::1] labels = corpus.labels
     cdef const int32_t[::1] heads = corpus.heads
     cdef const offset_t[::1] start = corpus.sentence_start
-    cdef Dealer dealer = Dealer(edges, count)
+    cdef Dealer dealer = Dealer(plan)
     cdef offset_t sentence, first
     cdef node_t size, at
     with nogil:
@@ -77,19 +75,20 @@ def deal_subtrees(
             for at in range(size):
                 dealer.labels[at] = ranks[labels[first + at]]
             dealer.heads = &heads[first]
-            dealer.link(&homes[0])
+            dealer.link()
             dealer.deal()
     return [
         (<char*>dealer.dealt[at].data())[:dealer.dealt[at].size()] if dealer.dealt[at].size()
         else b""
-        for at in range(count)
+        for at in range(plan.count)
     ]
 
 
 @cython.final
 @cython.internal
 cdef class Dealer:
-    cdef PatternSet edges
+    cdef const offset_t[::1] first_edge
+    cdef const int32_t[::1] children, homes
     cdef vector[vector[uint8_t]] dealt
     cdef vector[node_t] sent  # by home, the last top whose subtree went there
     cdef vector[offset_t] sent_in  # by home, the number of that top's fragment
@@ -103,16 +102,22 @@ cdef class Dealer:
     cdef vector[node_t] order
     cdef vector[Consignment] consignments
 
-    def __init__(self, PatternSet edges, size_t count):
-        self.edges = edges
-        self.dealt.resize(count)
-        self.sent.resize(count)
-        self.sent_in.resize(count)
+    def __init__(self, plan):
+        self.first_edge, self.children, self.homes = plan.first_edge, plan.children, plan.homes
+        self.dealt.resize(plan.count)
+        self.sent.resize(plan.count)
+        self.sent_in.resize(plan.count)
 
-    cdef int link(self, const int32_t* homes) except -1 nogil:
-        cdef Item edge[2]
+    cdef inline int32_t home_of(self, label_t parent, label_t child) noexcept nogil:
+        """A binary search without branches. It stays in the cache, as a hash table would not."""
+        cdef offset_t at = self.first_edge[parent], size = self.first_edge[parent + 1] - at
+        while size > 1:
+            at += (size >> 1) * (self.children[at + (size >> 1)] <= child)
+            size -= size >> 1
+        return self.homes[at] if size and self.children[at] == child else -1
+
+    cdef int link(self) except -1 nogil:
         cdef node_t at, head
-        cdef int32_t id
         self.words.assign(self.labels.size(), Word(-1, -1, 0, -1, 0, 0))
         for at in range(<node_t>self.words.size() - 1, -1, -1):
             head = self.heads[at]
@@ -122,10 +127,7 @@ cdef class Dealer:
             self.words[head].first_child = at
             self.words[head].degree += 1
             if (self.labels[head] | self.labels[at]) >= 0:
-                edge[0], edge[1] = Item(0, self.labels[head]), Item(1, self.labels[at])
-                id = self.edges.codes.find(edge, sizeof(edge))
-                if id >= 0:
-                    self.words[at].home = homes[id]
+                self.words[at].home = self.home_of(self.labels[head], self.labels[at])
         return 0
 
     cdef int deal(self) except -1 nogil:

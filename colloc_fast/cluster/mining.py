@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
 from colloc_fast.cluster._subtrees import deal_subtrees, node_records, read_subtrees
 from colloc_fast.cluster.connection import explained
@@ -19,6 +17,7 @@ from colloc_fast.cluster.counting import (
     count_labels,
     find_ranks,
 )
+from colloc_fast.cluster.plan import Plan, make_plan
 from colloc_fast.cluster.shards import NO_STRINGS, ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.cluster.usage import observe_shards
@@ -35,15 +34,6 @@ from colloc_fast.mining.settings import Settings
 PARTITIONS_PER_THREAD = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """The frequent edges, as two-node patterns, and the partition of each."""
-
-    edges: PatternSet
-    homes: NDArray[np.int32]
-    count: int  # of partitions
-
-
 @explained()
 def mine(
     corpus: ShardedCorpus,
@@ -58,7 +48,8 @@ def mine(
     ranks = [cluster.submit(find_ranks, shard.trees, counted) for shard in corpus.shards]
     nodes = sum(shard.node_count for shard in corpus.shards)
     count = max(PARTITIONS_PER_THREAD * cluster.threads, ceil(nodes / corpus.shard_nodes))
-    plan = cluster.submit(_plan, count_edges(corpus, ranks, settings.min_count), count=count)
+    edges = count_edges(corpus, ranks, settings.min_count)
+    plan = cluster.submit(make_plan, edges, counted, count=count)
     partitions = shuffle(
         cluster,
         [
@@ -87,21 +78,8 @@ def mine(
     return rank(selection, usage, alphabet_of(labels), settings)
 
 
-def _plan(edges: NDArray[np.int64], count: int) -> Plan:
-    """Partitions with equal shares of the edges' occurrences.
-
-    A parent's edges are neighbours, so that its subtree travels once unless its label is heavy.
-    Parents come in a scrambled order, since like labels have subtrees of like sizes.
-    """
-    edges = edges[np.lexsort((edges[:, 1], edges[:, 0] * 0x9E3779B1 % 2**32))]
-    parents, children, sums = edges.T
-    homes = (np.cumsum(sums) - sums) // max(ceil(sums.sum() / count), 1)
-    items = np.column_stack((np.zeros_like(sums), parents, np.ones_like(sums), children))
-    return Plan(PatternSet(items.astype(np.int32).reshape(-1, 2)), homes.astype(np.int32), count)
-
-
 def _deal(shard: Corpus, ranks: Ranks, plan: Plan) -> Rows:
-    return Rows.one_each(deal_subtrees(shard, ranks, plan.edges, plan.homes, plan.count))
+    return Rows.one_each(deal_subtrees(shard, ranks, plan))
 
 
 def _survey(
@@ -118,9 +96,8 @@ def _survey(
     # Rare edges are cut already, so all may pass.
     forest = plant(trees, alphabet, Sieve(1, 0), 1, ordered=settings.ordered, keep="contexts")
     del trees, nodes, heads, starts
-    seeds = plan.edges.take(np.flatnonzero(plan.homes == rows.homes[0]).astype(np.int32))
     blocks = []
-    for block in survey(forest, only, settings, 1, seeds=seeds):
+    for block in survey(forest, only, settings, 1, seeds=plan.seeds(rows.homes[0])):
         blocks.append(block)
         room -= 4 * len(block)  # they are copied as they are sent
         if room < 0:

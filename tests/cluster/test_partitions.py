@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from colloc_fast.cluster import counting, mining
 from colloc_fast.cluster._keys import hash_homes, take_strings
 from colloc_fast.cluster._subtrees import node_records, read_subtrees
+from colloc_fast.cluster.plan import make_plan
 from colloc_fast.collocations import choose
 from colloc_fast.corpus.model import Strings
 from colloc_fast.mining.selection import select
@@ -38,7 +39,7 @@ def partition(corpus, min_count, count):
     )
     ranks = counting.find_ranks(corpus, labels)
     edges = counting._sum_rows(counting._list_edges(corpus, ranks, 1), min_count)
-    plan = mining._plan(counting._join_edges([edges]), count)
+    plan = make_plan(counting._join_edges([edges]), labels, count)
     dealt = mining._deal(corpus, ranks, plan)
     return labels, ranks, plan, [dealt.take(np.array([home])) for home in range(count)]
 
@@ -88,8 +89,11 @@ def test_subtrees_reach_their_partitions(sentences, min_count, count):
     _, ranks, plan, partitions = partition(corpus, min_count, count)
     rank_of = {corpus.vocabulary[label]: rank for label, rank in enumerate(ranks.tolist())}
     ranked = [[(rank_of[label], head) for label, head in sentence] for sentence in sentences]
-    pairs = map(tuple, plan.edges.items()[:, 1].reshape(-1, 2).tolist())
-    home_of = dict(zip(pairs, plan.homes.tolist(), strict=True))
+    home_of = {
+        (parent, child): home
+        for home in range(count)
+        for parent, child in plan.seeds(home).items()[:, 1].reshape(-1, 2).tolist()
+    }
     for home, rows in enumerate(partitions):
         expected = Counter(tree for words in ranked for tree in trees_dealt(words, home_of, home))
         assert Counter(trees_read(rows.keys.data)) == expected
