@@ -15,7 +15,7 @@ from colloc_fast.common.errors import CollocError
 APPLICATION_ID = int.from_bytes(b"isaT")
 VERSION = 1
 BUSY_SECONDS = 60
-CACHE_KIB = 32 << 10
+CACHE_KIB = 8 << 10  # rows are written in order, so more would gain little
 MAP_BYTES = 1 << 31
 
 
