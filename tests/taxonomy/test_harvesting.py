@@ -82,6 +82,7 @@ def test_a_stopped_harvest_resumes(tmp_path, stop):
         while not finished_batches(database) and time.monotonic() < deadline:
             time.sleep(0.05)
         process.send_signal(stop)
+        process.stdin.close()  # Python sees a signal that comes just before a read only after it
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode != 0
     assert run("hyponyms", "bird", "--db", database).returncode == 0
