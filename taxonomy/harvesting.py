@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
@@ -24,7 +24,10 @@ from taxonomy.store import Store, digest
 
 if TYPE_CHECKING:
     from collections.abc import Generator
-    from concurrent.futures import Executor
+
+    from distributed import Client
+
+Item = TypeVar("Item")
 
 BATCH_BYTES = 1 << 19
 COMMIT_SECONDS = 3.0
@@ -50,6 +53,13 @@ class Yield(NamedTuple):
     problems: list[str]
 
 
+class Known(NamedTuple):
+    """A batch that an earlier run finished."""
+
+    file: str
+    documents: int
+
+
 @dataclass
 class HarvestReport:
     documents: int = 0
@@ -70,13 +80,13 @@ def harvest(
     encoding: str | None = None,
     spacy_model: str | None = None,
     jobs: int | None = None,
-    executor: Executor | None = None,
+    client: Client | None = None,
     progress: bool = False,
 ) -> HarvestReport:
     """Add the is-a evidence in files and folders to a database.
 
     A file that cannot be read does not stop the others: check the report's `failures`.
-    `executor` runs the extraction in place of this machine's cores, `jobs` workers of it.
+    With a Dask `client`, its workers read and extract, in place of `jobs` local processes.
     """
     own_files = {os.path.realpath(database) + end for end in ("", "-wal", "-shm", "-journal")}
     files = [file for file in find_inputs(paths) if os.path.realpath(file) not in own_files]
@@ -89,9 +99,18 @@ def harvest(
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        read = partial(read_batches, encoding=encoding, spacy_model=spacy_model, advance=advance)
-        batches = _unfinished(map(read, files), store, report)
-        with closing(_extracted(batches, spacy_model, job_count(jobs), executor)) as yields:
+        if client is None:
+            items = (
+                item for file in files for item in read_file(file, encoding, spacy_model, advance)
+            )
+            batches = _noted((unless_finished(item, store.has_batch) for item in items), report)
+            yields = _extracted(batches, spacy_model, job_count(jobs))
+        else:
+            from taxonomy.cluster import extract_on
+
+            outcomes = extract_on(client, files, encoding, spacy_model, store.has_batch, advance)
+            yields = _noted(outcomes, report)
+        with closing(yields):
             write_yields(yields, store, report)
     return report
 
@@ -180,32 +199,52 @@ def _count(result: Yield, report: HarvestReport) -> None:
     report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
 
 
-def _unfinished(
-    files: Iterable[Iterator[Batch]], store: Store, report: HarvestReport
-) -> Iterator[Batch]:
-    for batches in files:
-        try:
-            for batch in batches:
-                if store.has_batch(batch.id):
-                    report.known_documents += sum(item.opens_document for item in batch.records)
-                    report.has_cue[batch.records[0].file] = True
-                else:
-                    yield batch
-        except InputError as error:
-            report.failures.append(str(error))
+def read_file(
+    path: PathName,
+    encoding: str | None,
+    spacy_model: str | None,
+    advance: Callable[[int], object] = int,
+) -> Iterator[Batch | InputError]:
+    """A file's batches and, if it is damaged, the error. That does not stop a harvest."""
+    try:
+        yield from read_batches(path, encoding, spacy_model, advance)
+    except InputError as error:
+        yield error
+
+
+def unless_finished(
+    item: Batch | InputError, is_finished: Callable[[int], bool]
+) -> Batch | Known | InputError:
+    if isinstance(item, Batch) and is_finished(item.id):
+        return Known(item.records[0].file, sum(record.opens_document for record in item.records))
+    return item
+
+
+def _noted(
+    items: Iterable[Item | Known | InputError], report: HarvestReport
+) -> Generator[Item, None, None]:
+    """The items that need work. The others go into the report."""
+    for item in items:
+        if isinstance(item, Known):
+            report.known_documents += item.documents
+            report.has_cue[item.file] = True
+        elif isinstance(item, InputError):
+            report.failures.append(str(item))
+        else:
+            yield item
 
 
 def _extracted(
-    batches: Iterator[Batch], spacy_model: str | None, jobs: int, executor: Executor | None
+    batches: Iterator[Batch], spacy_model: str | None, jobs: int
 ) -> Generator[Yield, None, None]:
     """Each batch's yield, in order. Only a few are read ahead, so memory stays bounded."""
     work = partial(extract_batch, spacy_model=spacy_model)
     opening = list(islice(batches, jobs))
     batches = chain(opening, batches)
-    if executor is None and len(opening) < 2:
+    if len(opening) < 2:
         yield from map(work, batches)
         return
     from colloc_fast.corpus.parse.workers import map_in_order, process_pool
 
-    with nullcontext(executor) if executor else process_pool(len(opening)) as pool:
+    with process_pool(len(opening)) as pool:
         yield from (result for _, result in map_in_order(pool, work, batches, 4 * jobs))

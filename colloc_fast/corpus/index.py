@@ -5,7 +5,6 @@ from __future__ import annotations
 import mmap
 import os
 import struct
-import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -103,6 +102,8 @@ def index_slices(
     path: PathName, chunks: Chunks, keep_text: bool, nodes: int
 ) -> Iterator[tuple[Corpus, bool]]:
     """Copies of about `nodes` nodes, and whether each is the last. The rest stays on disk."""
+    import tempfile
+
     name = input_name(path)
     if (data := _mapped(path)) is None:
         with tempfile.TemporaryFile() as file:

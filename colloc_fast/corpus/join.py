@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import mmap
 import os
-import tempfile
 import weakref
 from collections.abc import Iterable
 from dataclasses import replace
@@ -48,6 +47,8 @@ class _SpooledColumn(_Column[Number]):
     """One that grows in a nameless file. Only the latest items are in memory."""
 
     def __init__(self, dtype: type[Number], folder: Path) -> None:
+        import tempfile
+
         super().__init__(dtype)
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.command import cluster_client, cluster_option, encoding_option, jobs_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import InputError
 from taxonomy.cli.options import db_option, spacy_option
@@ -24,12 +24,14 @@ NAMED_FILES = 5
 @encoding_option
 @spacy_option
 @jobs_option
+@cluster_option
 def harvest(
     files: tuple[str, ...],
     db: Path,
     encoding: str | None,
     spacy_model: str | None,
     jobs: int | None,
+    cluster: str | None,
 ) -> None:
     """Add the is-a evidence in files to the database.
 
@@ -42,9 +44,16 @@ def harvest(
     """
     from taxonomy import harvesting
 
-    report = harvesting.harvest(
-        files, db, encoding=encoding, spacy_model=spacy_model, jobs=jobs, progress=True
-    )
+    with cluster_client(cluster, jobs) as client:
+        report = harvesting.harvest(
+            files,
+            db,
+            encoding=encoding,
+            spacy_model=spacy_model,
+            jobs=jobs,
+            progress=True,
+            client=client,
+        )
     for problem in report.problems:
         note(f"Skipped {problem}")
     if unnamed := report.skipped - len(report.problems):

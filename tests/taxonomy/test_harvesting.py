@@ -6,7 +6,6 @@ import signal
 import sqlite3
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
@@ -41,12 +40,10 @@ def test_order_and_cores_make_no_difference(tmp_path, monkeypatch):
     (tmp_path / "early").write_text("".join(lines[:200]))
     harvest(tmp_path / "all", tmp_path / "one.db", jobs=1)
     harvest([tmp_path / "late", tmp_path / "early"], tmp_path / "two.db", jobs=2)
-    with ThreadPoolExecutor(3) as executor:
-        harvest(tmp_path / "all", tmp_path / "own.db", executor=executor)
-    for other in (tmp_path / "two.db", tmp_path / "own.db"):
-        assert contents(other, sources=True) == contents(tmp_path / "one.db", sources=True)
-        for method in ("default", "paper"):
-            assert all_relations(other, method) == all_relations(tmp_path / "one.db", method)
+    one, two = tmp_path / "one.db", tmp_path / "two.db"
+    assert contents(two, sources=True) == contents(one, sources=True)
+    for method in ("default", "paper"):
+        assert all_relations(two, method) == all_relations(one, method)
 
 
 def test_a_second_harvest_does_no_work_unless_the_file_changed(tmp_path):
