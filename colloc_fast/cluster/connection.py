@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import hashlib
 import logging
 import sys
@@ -25,11 +26,13 @@ from distributed.versions import VersionMismatchWarning
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
+from colloc_fast.corpus.parse.workers import interrupts_held
 
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
+STOP_SECONDS = 0.3
 IDLE_BYTES = 128 << 20  # what a worker holds before it has any work
 BYTES_PER_NODE = 400  # a task's peak, with room for the data that waits beside it
 TASK_NODES = (50_000, 32_000_000)
@@ -54,13 +57,18 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
         warnings.simplefilter("ignore", VersionMismatchWarning)
         warnings.filterwarnings("ignore", "Sending large graph")
         if address == "local":
-            yield stack.enter_context(stack.enter_context(_local_cluster(jobs)).get_client())
+            with interrupts_held():
+                local = stack.enter_context(_local_cluster(jobs))
+                stack.callback(local.sync, _stop_workers, local)
+                client = stack.enter_context(local.get_client())
+            yield client
             return
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = str(error.__cause__ or error).rpartition(">: ")[2]
             raise ClusterError(
-                f"no Dask scheduler answers at {address} ({error.__cause__ or error}); give the "
+                f"no Dask scheduler answers at {address} ({cause}); give the "
                 "address that `dask scheduler` printed, or use --cluster local"
             ) from None
         yield stack.enter_context(client)
@@ -78,6 +86,12 @@ def _local_cluster(jobs: int | None) -> LocalCluster:
         scheduler_kwargs={"dashboard": False},
         silence_logs=logging.CRITICAL + 1,
     )
+
+
+async def _stop_workers(local: LocalCluster) -> None:
+    """They hold nothing worth waiting for."""
+    closing = (nanny.close(timeout=STOP_SECONDS) for nanny in local.workers.values())
+    await asyncio.gather(*closing, return_exceptions=True)
 
 
 @contextmanager

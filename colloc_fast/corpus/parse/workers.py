@@ -32,8 +32,6 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     # Unlike the standard pool, loky's can kill its workers, and does not rerun the user's script.
     from loky import ProcessPoolExecutor
 
-    if sys.platform != "win32":
-        resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
     pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         with warnings.catch_warnings():
@@ -65,7 +63,8 @@ def map_in_order(
     """Each item with its result. Only `ahead` more are handed out, so memory stays bounded."""
     running: deque[tuple[Item, Future[Result]]] = deque()
     for item in items:
-        running.append((item, _submit(executor, function, item)))
+        with interrupts_held():
+            running.append((item, executor.submit(function, item)))
         if len(running) > ahead:
             oldest, future = running.popleft()
             yield oldest, future.result()
@@ -73,12 +72,15 @@ def map_in_order(
         yield item, future.result()
 
 
-def _submit(executor: Executor, function: Callable[[Item], Result], item: Item) -> Future[Result]:
-    """Workers that this starts inherit a blocked Ctrl-C, and so print no traceback as they load."""
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Processes started in here inherit a blocked Ctrl-C, and so print no traceback."""
     if sys.platform == "win32":
-        return executor.submit(function, item)
+        yield
+        return
+    resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
-        return executor.submit(function, item)
+        yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
