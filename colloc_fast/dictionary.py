@@ -71,9 +71,11 @@ class Dictionary:
             for pattern, (start, stop) in zip(patterns, bounds, strict=True)
         }
         self._variants: dict[str, list[Phrase]] = defaultdict(list)
+        self._spellings: dict[str, list[str]] = defaultdict(list)
         counts, texts = usage.wordings.counts, usage.wordings.texts()
         for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
             id, labels, _ = spelling
+            self._spellings[patterns[id]].append(labels)
             self._variants[patterns[id]].append(
                 Phrase(texts.get(spelling, labels), counts[spelling])
             )
@@ -132,7 +134,8 @@ class Dictionary:
         """Whether a wording holds a phrase, and no single word of it does."""
         labels = (label for _, label in self._trees[row.pattern])
         words = (form for label in labels for form in (label, *self.forms[label]))
-        texts = (variant.text for variant in self._variants[row.pattern])
+        texts = [variant.text for variant in self._variants[row.pattern]]
+        texts += self._spellings[row.pattern]
         return any(map(holds, texts)) and not any(map(holds, words))
 
     def _why_missing(self, word: str) -> str:

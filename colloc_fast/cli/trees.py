@@ -7,8 +7,11 @@ import click
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.console import counted
+from colloc_fast.common.errors import CollocError
 from colloc_fast.common.outputs import check_output, open_output
 from colloc_fast.corpus import write_trees
+
+_NOT_PLAIN_TEXT = (".gz", ".bz2", ".xz", ".zst", ".jsonl", ".csv", ".xlsx", ".colloc")
 
 
 @click.command()
@@ -24,6 +27,10 @@ def trees(source: Source, output: Path | None) -> None:
       colloc trees papers.conllu --label lemma | head
     """
     check_output(output, source.paths)
+    if output and output.suffix.lower() in _NOT_PLAIN_TEXT:
+        raise CollocError(
+            f"{output}: trees are plain text; use a name like corpus.trees, or a pipe"
+        )
     corpus = source.read()
     with open_output(output) as stream:
         write_trees(corpus, stream)

@@ -20,12 +20,12 @@ from colloc_fast.cluster.connection import Cluster, explained
 from colloc_fast.cluster.duplicates import drop_duplicates
 from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.inputs import PathName, find_inputs
+from colloc_fast.common.inputs import PathName
 from colloc_fast.corpus.blocks import Block, Part
 from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.merge import Whole, merge_parts
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Strings, Unit
-from colloc_fast.corpus.read import block_parser, read_blocks
+from colloc_fast.corpus.read import block_parser, find_corpora, read_blocks
 
 NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
@@ -84,7 +84,7 @@ def read_corpus(
     block_bytes: int | None = None,
 ) -> ShardedCorpus:
     """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
-    names = find_inputs(paths)
+    names = find_corpora(paths)
     with_text = keep_text or dedupe
     parse, files = block_parser(names, label, with_text), shared_files(names)
     cluster = Cluster(client)

@@ -37,12 +37,12 @@ _COMPRESSIONS: dict[Compression, bytes] = {
     "xz": rb"\xfd7zXZ\x00",
     "zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
-# The detector's answers that are sure enough to act on, and the codec that reads each.
+# The detector's answers that are sure enough to act on, and the codec that reads each. After any
+# other the file is read as UTF-8, so that its invalid lines get named.
 _CODECS = {
-    **dict.fromkeys(("ascii", "utf-8", "utf-8-sig"), "utf-8"),
     **dict.fromkeys(("shift_jis", "shift_jis_2004", "cp932"), "cp932"),
     **dict.fromkeys(("euc_jp", "euc_jis_2004"), "euc_jp"),
-    **{name: name for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
+    **{name: name for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
 }
 _UTF8_IN_CP1252 = rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xe3][\x80-\xbf]{2}"
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -115,11 +115,6 @@ def input_size(path: PathName) -> int | None:
     return os.path.getsize(place) if place != "-" and os.path.isfile(place) else None
 
 
-def open_bytes(path: PathName) -> BinaryIO:
-    """The file's bytes, decompressed. The stream cannot seek."""
-    return _stream(read_chunks(path))
-
-
 def open_text(path: PathName, encoding: str | None = None) -> TextIO:
     """The file's text, without a byte order mark and with "\\n" ending its lines."""
     name = input_name(path)
@@ -133,6 +128,8 @@ def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunk
         try:
             if is_url(os.fspath(path)):
                 file = stack.enter_context(_stream(url_chunks(os.fspath(path), CHUNK_BYTES)))
+            elif path == "-" and sys.stdin is None:
+                raise InputError("standard input is closed; name a file")
             else:
                 file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         except OSError as error:
@@ -160,7 +157,8 @@ def _chunks_of(file: BinaryIO, chunk: bytes, advance: Callable[[int], object] = 
     while chunk:
         advance(len(chunk))
         yield chunk
-        chunk = file.read(CHUNK_BYTES)
+        # After a short read, a terminal would wait for a second Ctrl-D.
+        chunk = file.read(CHUNK_BYTES) if len(chunk) == CHUNK_BYTES or not file.isatty() else b""
 
 
 def _decompressed(chunks: Chunks, compression: Compression, name: str) -> Chunks:
@@ -220,18 +218,21 @@ def _detected_codec(data: bytes, name: str) -> str:
     telling = re.search(rb"[^\x01-\x1a\x1c-\x7f]", data)
     start = max(0, (telling.start() if telling else 0) - 1024) & ~3
     sample = data[start : start + SAMPLE_BYTES]
-    guess = chardet.detect(sample, compat_names=False)["encoding"]
+    guess = chardet.detect(
+        sample,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        compat_names=False,
+        prefer_superset=True,
+    )["encoding"]
     if guess is None:
-        raise InputError(f"{name}: this is a binary file, not text (if it is, give --encoding)")
+        raise InputError(
+            f"{name}: this is a binary file, not text; unpack it if it is a zip or tar, "
+            "or else give --encoding"
+        )
     guess = codecs.lookup(guess).name
-    if guess in _CODECS:
-        return _CODECS[guess]
     if guess.startswith("iso2022"):  # it would pass for UTF-8
         raise InputError(f"{name}: this seems to be {guess}; if so, give --encoding {guess}")
-    # Western text is often given the name of another code page that reads it alike.
-    is_western = sample.decode(guess, "replace") == sample.decode("cp1252", "replace")
-    # Any other guess is too unsure. Read as UTF-8, the file's invalid lines get named.
-    return "cp1252" if is_western and not re.search(_UTF8_IN_CP1252, sample) else "utf-8"
+    return _CODECS.get(guess, "utf-8")
 
 
 def _transcoded(chunks: Iterable[bytes], codec: str) -> Chunks:

@@ -14,15 +14,19 @@ from colloc_fast.common.errors import CollocError
 
 def is_device(path: Path) -> bool:
     """Whether the path is something like /dev/null or a named pipe, which is written in place."""
-    return path.is_char_device() or path.is_fifo()
+    return path.is_char_device() or path.is_fifo() or str(path) == "/dev/stdout"
 
 
 def check_output(
     path: Path | None, inputs: Iterable[str | os.PathLike[str]], endings: Collection[str] = ()
 ) -> None:
     """Refuse an output that would fail or do harm, before the work is done."""
+    if path is None and sys.stdout is None:
+        raise CollocError("standard output is closed; name a file with -o")
     if path is None or is_device(path):
         return
+    if str(path) == "-":
+        raise CollocError("leave out -o to write to standard output")
     if path.is_dir():
         raise CollocError(f"{path} is a folder; give -o a file name")
     if not path.parent.is_dir():
@@ -50,7 +54,7 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif is_device(path):
-        with path.open("wb") as stream:
+        with path.open("ab") as stream:
             yield stream
     else:
         target = path.resolve()

@@ -57,8 +57,9 @@ cdef class BlockReader:
     cdef vector[offset_t] sentence_start, word_start, name_start, text_start, id_start
     cdef vector[int32_t] documents, span_start, span_end
     cdef vector[char] words, names, text, ids
-    cdef readonly int64_t good, skipped, stray_lines
+    cdef readonly int64_t good, skipped
     cdef readonly list problems
+    cdef readonly vector[int64_t] strays  # the numbers of the lines that are ignored
 
     cdef int expect(self, size_t bytes_per_node) except -1
     cdef void check_line(self) noexcept nogil

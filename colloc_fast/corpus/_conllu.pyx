@@ -92,7 +92,7 @@ cdef class ConlluReader:
             elif self.reader.first_line or is_digit(trimmed(line).start[0]):
                 self.reader.reject(b"a line does not start with a word's ID")
             else:
-                self.reader.stray_lines += 1
+                self.reader.strays.push_back(self.reader.line)
         return self.end_sentence()
 
     cdef int read_row(self, Span line) except -1 nogil:

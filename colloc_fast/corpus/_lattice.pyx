@@ -210,15 +210,16 @@ cdef class LatticeReader:
         word[0] = self.reader.normalizer.keep(text)
         return 0
 
-    cdef void read_other(self, Span line) noexcept nogil:
+    cdef int read_other(self, Span line) except -1 nogil:
         if not size(trimmed(line)) or starts_with(line, b";;") or equals(line, b"EOD"):
-            return
+            return 0
         if not self.reader.first_line:
-            self.reader.stray_lines += 1
+            self.reader.strays.push_back(self.reader.line)
         elif self.is_knp:
             self.reader.reject(b"a line is not a KNP morpheme, with 11 space-separated fields")
         else:
             self.reader.reject(b"a line is not a CaboCha token, with a tab before its features")
+        return 0
 
 
 def read_lattice(BlockReader reader not None, str label_kind, bint is_knp):

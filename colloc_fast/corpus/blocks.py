@@ -13,7 +13,15 @@ from colloc_fast.corpus._block import BlockReader
 from colloc_fast.corpus._conllu import read_conllu
 from colloc_fast.corpus._lattice import read_lattice
 from colloc_fast.corpus._sexpr import read_sexpr
-from colloc_fast.corpus.formats import CABOCHA, HEAD_BYTES, KNP, SEXPR, Format, detect_format
+from colloc_fast.corpus.formats import (
+    CABOCHA,
+    HEAD_BYTES,
+    KNP,
+    SEXPR,
+    Format,
+    detect_format,
+    format_of,
+)
 from colloc_fast.corpus.model import Corpus, LabelKind
 
 MAX_SENTENCE_BYTES = 1 << 26
@@ -46,6 +54,7 @@ class Part(NamedTuple):
     good: int
     skipped: int
     stray_lines: int
+    foreign: tuple[int, Format] | None  # the first stray line that is in another format
     problems: list[tuple[int, str]]
     fatal: str  # the limit that was passed at the last line read
 
@@ -116,7 +125,17 @@ def parse_block(block: Block, label: LabelKind = "form", keep_text: bool = False
         reader.line,
         reader.good,
         reader.skipped,
-        reader.stray_lines,
+        len(reader.strays),
+        _first_foreign(block, reader.strays),
         reader.problems,
         fatal,
     )
+
+
+def _first_foreign(block: Block, strays: list[int]) -> tuple[int, Format] | None:
+    lines = block.data.split(b"\n") if strays else []
+    for number in strays:
+        format = format_of(lines[number - 1])
+        if format and format not in (block.format, SEXPR):  # a log line may start with a bracket
+            return number, format
+    return None

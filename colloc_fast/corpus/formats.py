@@ -40,7 +40,7 @@ def detect_format(head: bytes, name: str) -> Format:
         line = line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r")
         if line.strip() and not line.startswith(b"#"):
             lines.append(line[:_LINE_START])
-            if format := _format_of(line):
+            if format := format_of(line):
                 votes[format] += 1
                 if votes[format] == _ENOUGH_VOTES:
                     break
@@ -57,7 +57,7 @@ def detect_format(head: bytes, name: str) -> Format:
     raise InputError(f"{name}: {_diagnosis(lines, head)}")
 
 
-def _format_of(line: bytes) -> Format | None:
+def format_of(line: bytes) -> Format | None:
     start = line[:_LINE_START]
     if b"\t" in start:
         if start[:1].isdigit() and line.count(b"\t") >= 9:

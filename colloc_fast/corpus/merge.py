@@ -85,6 +85,12 @@ class _File:
         problems = tuple(
             f"{self._name}:{self._lines + line}: {cause}" for line, cause in part.problems
         )
+        if part.foreign:
+            line, format = part.foreign
+            raise InputError(
+                f"{self._name}:{self._lines + line}: the file changes from {part.format.name} "
+                f"to {format.name} here; keep one format to a file"
+            )
         self._lines += part.lines
         if part.fatal:
             raise LimitError(f"{self._name}:{self._lines}: {part.fatal}; split it into sentences")

@@ -56,7 +56,7 @@ def read_corpus(
     `label=None` means an index's own label, or else "form". Bad sentences are skipped and counted
     in the result's `reading`; with `strict` the first one is an InputError.
     """
-    files = find_inputs(paths)
+    files = find_corpora(paths)
     # Duplicates are told by their text, whatever the label.
     with_text = keep_text or dedupe
     parse = block_parser(files, label, with_text)
@@ -67,6 +67,20 @@ def read_corpus(
         parse_all = _parse_by_file if _are_even_archives(files) else _parse_by_block
         with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
             return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+
+
+def find_corpora(paths: PathName | Iterable[PathName]) -> list[str]:
+    """The files meant. An index that lies among parsed files is likely made of them."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    for folder in filter(os.path.isdir, given):
+        files = find_inputs(folder)
+        indexes = list(filter(stored_label, files))
+        if 0 < len(indexes) < len(files):
+            raise InputError(
+                f"{indexes[0]}: this index lies among other inputs, which it may count a second "
+                "time; name the index alone, or move it out of the folder"
+            )
+    return find_inputs(given)
 
 
 def _are_even_archives(files: list[str]) -> bool:

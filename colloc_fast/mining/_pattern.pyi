@@ -3,6 +3,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+__pyx_capi__: dict[str, object]  # the functions that other kernels call
+
 @final
 class PatternSet:
     def __init__(self, items: NDArray[np.int32] | None = None) -> None: ...

@@ -56,14 +56,19 @@ def _expression(word: str) -> str:
         return re.escape(word)
     # 示す is not in 提示する, nor ある in である.
     start = f"(?<!{_KANJI})" if re.match(_KANJI, word) else "^"
+    return start + _inflected(word)
+
+
+def _inflected(word: str) -> str:
+    """Matches the word, and its stem before any ending if it is a Japanese verb or adjective."""
     if word.endswith("する"):
-        return start + re.escape(word[:-2]) + _SURU
-    ending = _ENDINGS.get(word[-1], word[-1])
+        return re.escape(word[:-2]) + _SURU
+    ending = _ENDINGS.get(word[-1], re.escape(word[-1]))
     if word.endswith("る") and not re.search(
         f"(?:[いきぎじちびみりえけげせぜてでねべめれ]|{_KANJI})る$", word
     ):
         ending = "[らりるれろっ]"  # only verbs in -iru and -eru can drop their る
-    return start + re.escape(word[:-1]) + ending
+    return re.escape(word[:-1]) + ending
 
 
 def inflections(labels: Collection[str]) -> dict[str, list[str]]:
@@ -82,7 +87,7 @@ def inflections(labels: Collection[str]) -> dict[str, list[str]]:
 
 
 def phrase_test(phrase: str) -> Callable[[str], bool]:
-    """Tells whether a wording has these words, with the same gaps."""
+    """Tells whether a wording has these words, with the same gaps. The last may inflect."""
 
     def plain(text: str) -> str:
         words = fold(text).replace("~", "...").replace("...", " … ").split()
@@ -90,7 +95,11 @@ def phrase_test(phrase: str) -> Callable[[str], bool]:
 
     is_unspaced = bool(_UNSPACED.search(phrase))
     wanted = plain(phrase.strip("…～~ "))
-    return lambda text: bool(wanted.strip()) and wanted in plain(text)
+    if not wanted.strip():
+        return lambda _: False
+    # A short word's stem alone, such as あ or す, would match across any two words.
+    holds = re.compile(_inflected(wanted) if len(wanted) > 3 else re.escape(wanted)).search
+    return lambda text: bool(holds(plain(text)))
 
 
 def near(word: str, labels: Iterable[str], limit: int = 6) -> list[str]:

@@ -22,7 +22,7 @@ def papers(dictionary, tmp_path_factory):
 
 def test_search_open_an_entry_and_follow_its_links(visit, papers):
     page = visit(papers)
-    page.get_by_role("searchbox").fill("挙げ")
+    page.get_by_role("searchbox").fill("挙げる")
     page.get_by_role("navigation").get_by_role("link").first.click()
     expect(page.locator("h1")).to_have_text("挙げられる")
     page.locator("summary", has_text=PHRASE).first.click()

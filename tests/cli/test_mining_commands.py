@@ -59,6 +59,12 @@ def test_jobs_formats_and_an_index_give_the_same_rows(command, tmp_path):
     ]
 
 
+def test_an_index_in_its_corpus_folder_is_not_counted_with_it(tmp_path):
+    (tmp_path / "papers.conllu").symlink_to(EXAMPLE)
+    colloc("index", tmp_path, "-o", tmp_path / "all.colloc")
+    assert "all.colloc: this index lies among" in colloc("mine", tmp_path, status=1).stderr
+
+
 def test_trees_are_an_input_format():
     trees = colloc("trees", EXAMPLE).stdout
     assert colloc("patterns", "-", input=trees).stdout == colloc("patterns", EXAMPLE).stdout
@@ -111,6 +117,7 @@ def test_a_broken_tree_is_skipped_counted_and_named(tmp_path):
         (["--min-size", 11], "above --max-size"),
         (["-o", "out.txt"], ".tsv or .jsonl"),
         (["-o", "nowhere/out.tsv"], "does not exist"),
+        (["-o", "-"], "leave out -o"),
         (["missing.conllu"], "missing.conllu: no such file"),
     ],
 )

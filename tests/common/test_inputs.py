@@ -9,7 +9,7 @@ import pytest
 from xopen import xopen
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import CHUNK_BYTES, find_inputs, open_bytes, open_text
+from colloc_fast.common.inputs import CHUNK_BYTES, find_inputs, open_text
 
 JAPANESE = "表を見ると、ポイントは三つある。\n次の点が問題として挙げられる。\n"
 ENGLISH = "They sell “soft” drinks such as café au lait, and it’s cheap.\n"
@@ -48,7 +48,7 @@ def test_missing_inputs_are_named(tmp_path):
     with pytest.raises(InputError, match="holds no files"):
         find_inputs(tmp_path)
     with pytest.raises(InputError, match="absent"):
-        open_bytes(tmp_path / "absent")
+        open_text(tmp_path / "absent")
 
 
 @pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zst"])
@@ -61,8 +61,8 @@ def test_archives_are_told_by_content(kind, tmp_path, read):
 
 def test_a_misleading_name_is_ignored(tmp_path):
     (tmp_path / "plain.gz").write_bytes(b"BZh is not bzip2")
-    with open_bytes(tmp_path / "plain.gz") as file:
-        assert file.read() == b"BZh is not bzip2"
+    with open_text(tmp_path / "plain.gz") as file:
+        assert file.read() == "BZh is not bzip2"
 
 
 @pytest.mark.parametrize("path", ["-", "/dev/stdin"])

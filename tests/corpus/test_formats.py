@@ -2,6 +2,7 @@
 
 import pytest
 
+from colloc_fast.common.errors import InputError
 from tests.corpus.samples import (
     as_cabocha,
     as_conllu,
@@ -158,6 +159,12 @@ def test_knp_diagnostics(read):
     assert corpus.reading.problems == (
         "input:11: the parser reports an ERROR, and gives no tree (sentence 2)",
     )
+
+
+def test_stray_lines_hide_no_sentences(read):
+    good = knp("猫 ねこ 猫")
+    with pytest.raises(InputError, match=r"input:\d+: the file changes from KNP to CoNLL-U"):
+        read(good * 50 + "1\tcats\t_\t_\t_\t_\t0\t_\t_\t_\n\n")
 
 
 def test_s_expressions(read):

@@ -158,6 +158,12 @@ def test_a_phrase_is_found_in_any_variant(papers, phrase):
     assert texts(papers.lookup(phrase))[0] == "問題として … 点が挙げられる"
 
 
+@pytest.mark.parametrize("label", ["form", "lemma"])
+def test_a_phrase_is_found_by_its_dictionary_form(label):
+    dictionary = Dictionary(read_corpus(EXAMPLE, label=label, keep_text=True))
+    assert texts(dictionary.lookup("役割を果たす")) == ["は … に重要な役割を果たしている"]
+
+
 def test_an_ending_is_not_taken_for_the_word():
     corpus = read_corpus(EXAMPLE, label="lemma", keep_text=True)
     assert {entry.headword for entry in Dictionary(corpus, FEW).lookup("ある")} == {"ある"}

@@ -168,7 +168,7 @@ function show(route) {
     const lead = `${counted(word.size, "collocation")} in ${counted(groups.length, "pattern")}`;
     heading = [corpusText(word.text, "h1"), h("p.lead", lead), relatives(word)];
   } else {
-    const rows = query === undefined ? entries : matching(entries, squeeze(fold(query)));
+    const rows = query === undefined ? entries : matchingForms(entries, squeeze(fold(query)));
     view = { groups: rows.length ? [["", rows]] : [] };
     const size = counted(rows.length, "collocation");
     heading =
@@ -182,16 +182,23 @@ function show(route) {
   return drawGroups(chosen);
 }
 
+/** As `matching`. A Japanese dictionary form that matches nothing is tried by its stem. */
+function matchingForms(items, query) {
+  const found = matching(items, query);
+  const stem = query.replace(/(?:する|[うくぐすつぬぶむるい])$/, "");
+  return found.length || !stem ? found : matching(items, stem);
+}
+
 function find(query) {
   const words = {
     title: "Words",
-    items: query ? matching(headwords, query) : headwords,
+    items: query ? matchingForms(headwords, query) : headwords,
     first: query ? 12 : 100,
     describe: ({ text, size }) => ({ text, count: size, route: { word: text } }),
   };
   if (!squeeze(query)) return [words];
   const isWhole = (entry) => entry.keys.includes(squeeze(query));
-  const rows = matching(entries, squeeze(query));
+  const rows = matchingForms(entries, squeeze(query));
   rows.sort((a, b) => isWhole(b) - isWhole(a) || b.count - a.count);
   const phrases = {
     title: "Collocations",
