@@ -244,7 +244,7 @@ def _extracted(
     if len(opening) < 2:
         yield from map(work, batches)
         return
-    from colloc_fast.corpus.parse.workers import map_in_order, process_pool
+    from colloc_fast.common.processes import map_in_order, process_pool
 
     with process_pool(len(opening)) as pool:
         yield from (result for _, result in map_in_order(pool, work, batches, 4 * jobs))

@@ -25,8 +25,8 @@ from distributed.versions import VersionMismatchWarning
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import CollocError
+from colloc_fast.common.processes import interrupts_held
 from colloc_fast.common.threads import job_count
-from colloc_fast.corpus.parse.workers import interrupts_held
 
 Result = TypeVar("Result")
 

@@ -1,10 +1,9 @@
-"""Processes to parse on. spaCy holds the GIL, so threads would not do."""
+"""Processes for parsing and tagging, which hold the GIL, so that threads would not do."""
 
 from __future__ import annotations
 
 import os
 import signal
-import sys
 import threading
 import time
 import warnings
@@ -40,7 +39,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
             yield pool
     except BrokenExecutor:
         raise CollocError(
-            "a parser process was killed, perhaps for lack of memory; "
+            "a worker process was killed, perhaps for lack of memory; "
             "run again with fewer --jobs to resume"
         ) from None
     finally:
