@@ -74,9 +74,6 @@ def map_in_order(
 @contextmanager
 def interrupts_held() -> Iterator[None]:
     """Processes started in here inherit a blocked Ctrl-C, and so print no traceback."""
-    if sys.platform == "win32":
-        yield
-        return
     resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
