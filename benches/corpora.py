@@ -46,8 +46,8 @@ def large_trees():
 
 
 def dense_trees():
-    """The ja_gsd treebank, labelled with parts of speech."""
-    files = sorted((DATA / "formats").glob("ja_gsd-*.conllu"))
+    """UD Japanese-GSD in short and in long units, labelled with parts of speech."""
+    files = sorted((DATA / "formats").glob("ja_gsd*.conllu"))
     return cached("dense.trees", lambda out: write_numbered(read_corpus(files, label="pos"), out))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -56,6 +57,8 @@ def run(group: click.Group, name: str) -> None:
     """Run a command line. A failure is one message and a non-zero status, with no traceback."""
     # No command multiplies dense matrices, and starting BLAS threads slows importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and rows make many objects and next to no garbage.
+    gc.set_threshold(100_000)
     # Unwinding, unlike the default action, removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
@@ -71,6 +74,8 @@ def run(group: click.Group, name: str) -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         _fail("out of memory; use less input, or more machines with --cluster")
+    finally:
+        gc.freeze()  # spares the interpreter a last collection on its way out
 
 
 def _fail(message: str) -> NoReturn:

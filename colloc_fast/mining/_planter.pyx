@@ -16,17 +16,16 @@ from colloc_fast.mining._sieve cimport Sieve
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef enum:
-    RECENT_BITS = 16
-    # Two words before a sentence's first adopt the others, which spares `link` its branches.
-    TOPS = -1
-    RARE = -2
+    RECENT_BITS = 15
 
 
 cdef struct Word:
     # A node of the sentence in hand. The links follow only the edges that are kept.
     label_t label
+    node_t parent
     node_t first_child
     node_t next_sibling
+    # In the whole sentence.
     int32_t children
     int32_t left_siblings  # -1 for a root
 
@@ -39,6 +38,12 @@ cdef struct Recent:
 cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
     """A sort key whose low half is the node."""
     return <uint64_t>label << 32 | <uint64_t>node
+
+
+cdef inline void add_context(Context* context, const Word* word) noexcept nogil:
+    context.attached += word.left_siblings >= 0
+    context.children += word.children
+    context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
 
 
 def plant_plot(
@@ -56,7 +61,9 @@ def plant_plot(
         for sentence in range(first, stop):
             at = start[sentence]
             planter.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
-            planter.plant_sentence(Origin(at, sentence))
+            planter.plant_sentence(Origin(at, sentence), start[sentence + 1] - at)
+        if forest.origins == NULL:  # a single node is never looked for
+            planter.plant_singles()
         forest.nodes[planter.stop].parent = -1
         forest.index_labels(target, first_node, planter.stop)
 
@@ -70,56 +77,84 @@ cdef class Planter:
     cdef vector[Word] word_memory
     cdef Word* words
     cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
+    cdef vector[node_t] tops
     cdef vector[Recent] recent
+    # By label plus one, so that rare words need no test.
+    cdef vector[uint32_t] single_copies
+    cdef vector[Context] single_contexts
     cdef vector[uint64_t] siblings
 
     def __init__(self, Forest forest, Sieve edges, node_t start):
         self.forest, self.edges, self.stop = forest, edges, start
         self.recent.resize(1 << RECENT_BITS)
+        self.single_copies.resize(forest.label_count + 1)
+        if forest.contexts != NULL:
+            self.single_contexts.resize(forest.label_count + 1)
 
     cdef int link(
         self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
     ) except -1 nogil:
-        cdef node_t at, head, orphanage
+        """Fill `words`. Separate loops without branches let their cache misses overlap."""
+        cdef node_t at
+        cdef label_t above
         cdef int is_kept
         if self.order.size() < <size_t>size:
             self.order.resize(size)
-            self.word_memory.resize(size - RARE)
-            self.words = self.word_memory.data() - RARE
+            self.tops.resize(size)
+            self.word_memory.resize(size + 1)
+            self.words = self.word_memory.data() + 1
         cdef Word* words = self.words
-        words[TOPS] = words[RARE] = Word(-1, -1, -1, 0, -1)
+        self.word_memory[0] = Word(-1, -1, -1, -1, 0, -1)  # as words[-1], it adopts the tops
         for at in range(size):
-            words[at] = Word(ranks[labels[at]], -1, -1, 0, -1)
+            words[at] = Word(ranks[labels[at]], -1, -1, -1, 0, -1)
+        for at in range(size):
+            above = words[heads[at]].label
+            is_kept = self.edges.passes(above, words[at].label) & ((above | words[at].label) >= 0)
+            words[at].parent = heads[at] | (is_kept - 1)
         if self.forest.contexts != NULL:
             for at in range(size):
                 if heads[at] >= 0:
                     words[at].left_siblings = words[heads[at]].children
                     words[heads[at]].children += 1
         for at in range(size - 1, -1, -1):
-            head = heads[at]
-            is_kept = self.edges.passes(words[head].label, words[at].label)
-            is_kept &= (words[head].label | words[at].label) >= 0
-            # A branch here would be mispredicted often, and after a cache miss.
-            orphanage = TOPS - (words[at].label < 0)
-            head = orphanage + is_kept * (head - orphanage)
-            words[at].next_sibling = words[head].first_child
-            words[head].first_child = at
+            words[at].next_sibling = words[words[at].parent].first_child
+            words[words[at].parent].first_child = at
         return 0
 
-    cdef int plant_sentence(self, Origin start) except -1 nogil:
-        cdef node_t top = self.words[TOPS].first_child, size, at
-        while top >= 0:
+    cdef int plant_sentence(self, Origin start, node_t size) except -1 nogil:
+        cdef node_t at, top_count = 0, node
+        cdef Word* word
+        for at in range(size):
+            word = &self.words[at]
+            self.tops[top_count] = at
+            top_count += (word.parent < 0) & (word.first_child >= 0)
+            self.single_copies[word.label + 1] += (word.parent & word.first_child) < 0
+        if self.forest.contexts != NULL:
+            for at in range(size):
+                word = &self.words[at]
+                if (word.parent & word.first_child) < 0:
+                    add_context(&self.single_contexts[word.label + 1], word)
+        for at in range(top_count):
+            size = self.lay_out(self.tops[at])
             if self.forest.origins == NULL:
-                self.merge_or_keep(self.lay_out(top))
-            elif self.words[top].first_child >= 0:  # a single node is never looked for
-                size = self.lay_out(top)
-                for at in range(size):
-                    self.forest.origins[self.stop + at] = Origin(
-                        start.node + <node_t>self.order[at], start.sentence
-                    )
-                self.stop += size
-            top = self.words[top].next_sibling
+                self.merge_or_keep(size)
+                continue
+            for node in range(size):
+                self.forest.origins[self.stop + node] = Origin(
+                    start.node + <node_t>self.order[node], start.sentence
+                )
+            self.stop += size
         return 0
+
+    cdef void plant_singles(self) noexcept nogil:
+        """One node for all the fragments that are just this label."""
+        cdef label_t label
+        for label in range(self.forest.label_count):
+            if self.single_copies[label + 1]:
+                self.forest.nodes[self.stop] = Node(label, -1, 0, self.single_copies[label + 1])
+                if self.forest.contexts != NULL:
+                    self.forest.contexts[self.stop] = self.single_contexts[label + 1]
+                self.stop += 1
 
     cdef inline node_t lay_out(self, node_t top) noexcept nogil:
         """Write the fragment under this word from `stop` on, and return its size."""
@@ -177,16 +212,9 @@ cdef class Planter:
 
     cdef int add_contexts(self, node_t top, node_t size) except -1 nogil:
         cdef const Node* nodes = self.forest.nodes
-        cdef Context* context
-        cdef Word* word
         cdef node_t at, first
         for at in range(size):
-            context, word = &self.forest.contexts[top + at], &self.words[<node_t>self.order[at]]
-            if nodes[top].copies == 1:
-                context[0] = Context(0, 0, 0, False, False)
-            context.attached += word.left_siblings >= 0
-            context.children += word.children
-            context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
+            add_context(&self.forest.contexts[top + at], &self.words[<node_t>self.order[at]])
         if nodes[top].copies == 1:
             first = top + 1
             for at in range(top + 2, top + size + 1):
