@@ -21,8 +21,10 @@ def colloc(*arguments):
     return [sys.executable, "-m", "colloc_fast", *arguments]
 
 
-def measure(command, stdin=os.devnull, stdout=os.devnull):
-    """Run the command in a scratch folder, as some peers leave files behind."""
+def measure(command, stdin=os.devnull, stdout=os.devnull, lines=None):
+    """Run the command, or until it has written `lines`, in a scratch folder: some peers litter."""
+    if lines:
+        command = ["sh", "-c", f'"$@" | head -n {lines}', "sh", *command]
     with tempfile.TemporaryDirectory() as folder, open(stdin) as source, open(stdout, "w") as sink:
         report = Path(folder, "peak")
         start = time.perf_counter()

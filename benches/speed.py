@@ -19,7 +19,7 @@ from colloc_fast.frequent import pattern_blocks
 from colloc_fast.mining.planting import prune
 from colloc_fast.mining.selection import select, survey
 
-DENSE_MIN_COUNT = 10
+DENSE_ROWS = 2_000_000
 
 
 class Table:
@@ -164,18 +164,18 @@ def threads(table):
 
 
 def dense(table):
+    """At min-count 3 FREQT ends at once and at 2 hardly ever, so there it is stopped partway."""
     trees = corpora.dense_trees()
-    contenders = {
-        "Kudo's FREQT": lambda **output: freqt(trees, DENSE_MIN_COUNT, **output),
-        "`colloc patterns`": lambda **output: patterns(trees, DENSE_MIN_COUNT, **output),
-        "`--ordered`": lambda **output: patterns(trees, DENSE_MIN_COUNT, "--ordered", **output),
-    }
-    rows = {name: sum("(" in line for line in lines_of(run)) for name, run in contenders.items()}
-    table.heading(f"Parts of speech as labels, min-count {DENSE_MIN_COUNT}", "Patterns a second")
-    results = table.race(contenders)
-    for name, costs in results.items():
-        ratio = speed(results["Kudo's FREQT"], costs) * rows[name] / rows["Kudo's FREQT"]
-        table.row(f"{name}, {rows[name]:,} patterns", costs, f"{ratio:.3g}×")
+    table.heading(f"Parts of speech, min-count 2: the first {DENSE_ROWS:,} patterns", "Speed")
+    table.speed_rows(
+        table.race(
+            {
+                "Kudo's FREQT": lambda: freqt(trees, 2, lines=DENSE_ROWS),
+                "`colloc patterns`": lambda: patterns(trees, 2, lines=DENSE_ROWS + 1),
+                "`--ordered`": lambda: patterns(trees, 2, "--ordered", lines=DENSE_ROWS + 1),
+            }
+        )
+    )
 
 
 def repeats(table):
