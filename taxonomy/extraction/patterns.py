@@ -102,7 +102,7 @@ def _lists(sentence: Sentence) -> Iterator[tuple[Pattern, Phrase, list[Phrase]]]
             pattern = _CUE_PATTERNS.get(tag) or _adverb_pattern(sentence.tokens[end - 1], tag)
             if _is_plausible(pattern, tags, cue):
                 is_subject = tag != "y" and _is_subject(tags, kind.start)
-                yield pattern, kind, sentence.list_after(end, is_subject)
+                yield pattern, kind, sentence.list_after(end, is_subject, tags[start] == ",")
 
 
 def _adverb_pattern(word: str, tag: str) -> Pattern:

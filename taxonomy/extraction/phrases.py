@@ -9,9 +9,10 @@ import re
 from typing import NamedTuple
 
 from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
-from taxonomy.extraction.words import COLLECTIVES, EMPTY_MODIFIERS, EMPTY_NOUNS, MEASURES
+from taxonomy.extraction.words import COLLECTIVES, EMPTY_MODIFIERS, EMPTY_NOUNS, MEASURES, PARTS
 
 MAX_ITEMS = 100
+_NO_RIVALS = MEASURES | PARTS
 
 _CLOSED = r"(?=[,&.)])"
 _NAME = r"P(?:P|f{1,2}P|oD?P|'P|C(?![NS])){0,8}"  # Bank of England, Ludwig van Beethoven, Apollo 11
@@ -37,6 +38,9 @@ _MORE_NOUNS = re.compile(r"(?:,[JNS]{1,3}){1,30},?&[JNS]{1,3}+(?!R?[VE])")
 _NEW_CLASS = re.compile(r"S,?[kil]")
 _ARTICLE = re.compile(r"D[JE]{0,2}$")
 _VERB = re.compile(r"R?(?:[Vy]|E(?![I,.]))")
+# A noun and what may be its letter or letters. After "the" it is a title: "the language C".
+_LETTERED = re.compile(r"(?<![DJNP'])J{0,2}(?:NP|SP(?:(?:,&?|&)P){0,9})(?!P)")
+_LETTER = re.compile(r"[A-Z]\d{0,3}|[IVX]{2,4}")
 # A hypernym after its cue.
 _KIND = re.compile(
     r"[QDCu]?(?:R?[JEG]|[JP]&(?=[JP])|J,|P(?=J)){0,4}(?P<core>[NP]{0,4}(?:S[NS](?=[,.])|[NSP]))"
@@ -63,9 +67,8 @@ class Sentence:
     """A tagged sentence, read outwards from a cue."""
 
     def __init__(self, tokens: list[str], tags: str) -> None:
-        self.tokens = tokens
-        self.tags = tags
-        self._reversed = tags[::-1]
+        self.tokens, self.tags = _with_letters_joined(tokens, tags)
+        self._reversed = self.tags[::-1]
 
     def _before(self, pattern: re.Pattern[str], end: int) -> re.Match[str] | None:
         return pattern.match(self._reversed, len(self.tags) - end)
@@ -79,6 +82,8 @@ class Sentence:
         while start < end - 1 and self.tokens[start] in EMPTY_MODIFIERS:
             start += 1
         *modifiers, noun = self.tokens[start:end]
+        if is_class and " " in noun:
+            return ""  # a letter cannot be a head noun
         if is_class or self.tags[end - 1] == "S":
             noun = singular(noun)
         if noun in EMPTY_NOUNS or (len(noun) < 2 and not modifiers):
@@ -91,6 +96,11 @@ class Sentence:
         if self.tags[place] == "P":
             return _is_plural_name(word)
         return self.tags[place] == "S" or word in COLLECTIVES
+
+    def _is_one_thing(self, start: int, end: int) -> bool:
+        """Whether the phrase after an "of" is one thing, as "the engine" is, and so no class."""
+        has_article = _ARTICLE.search(self.tags, max(start - 3, 0), start)
+        return bool(has_article) and not self._is_class(end - 1)
 
     def class_before(self, end: int) -> Phrase | None:
         """The hypernym that ends at or near `end`; its span takes in all that modifies it.
@@ -118,12 +128,14 @@ class Sentence:
         word = singular(self.tokens[chosen[1] - 1])
         if word in MEASURES and chosen != chain[0] and self.tags[chosen[1]] == "o":
             chosen = chain[chain.index(chosen) - 1]
-            if chosen not in nouns:
+            if chosen not in nouns or self._is_one_thing(*chosen):
                 return None
+        if not plurals and any(self.tokens[last - 1] in PARTS for _, last in nouns):
+            return None
         rivals = [
             span
             for span in plurals
-            if span != chosen and singular(self.tokens[span[1] - 1]) not in MEASURES
+            if span != chosen and singular(self.tokens[span[1] - 1]) not in _NO_RIVALS
         ]
         doubts = (chosen != nouns[0]) + bool(rivals)
         if not plurals:
@@ -143,7 +155,9 @@ class Sentence:
             and self.tags.startswith("o", match.end())
         ):
             match = _KIND.match(self.tags, match.end() + 1)
-        if not match:
+            if match and self._is_one_thing(*match.span("core")):
+                return None
+        if not match or self.tags.startswith("'", match.end()):  # "and other birds' eggs"
             return None
         first, end = match.span("core")
         if self.tags[end - 1] == "P" and not self._is_class(end - 1):
@@ -177,8 +191,11 @@ class Sentence:
             term += " " + self._name(last, end)
         return Phrase(term, start, end, False, int("C" in match["lead"]))
 
-    def list_after(self, start: int, is_subject: bool) -> list[Phrase]:
-        """The listed phrases from `start` on. `is_subject` lets the list run up to a verb."""
+    def list_after(self, start: int, is_subject: bool, is_aside: bool = False) -> list[Phrase]:
+        """The listed phrases from `start` on.
+
+        `is_subject` lets the list run up to a verb. `is_aside` says that a comma opened it.
+        """
         items: list[Phrase] = []
         separators: list[str] = []
         place = start + (self.tags[start : start + 1] in (",", ";"))
@@ -195,6 +212,8 @@ class Sentence:
             separators.append(trailer["separator"])
             place = trailer.end()
         del separators[max(0, len(items) - 1) :]
+        if is_subject and is_aside and "V" not in self.tags[start:]:
+            self._drop_predicate(items, separators)
         self._drop_next_clause(items, separators, is_subject)
         return self._joined(items, separators)
 
@@ -204,6 +223,18 @@ class Sentence:
         return trailer.start("separator") == items[-1].end and bool(
             ahead.match(self.tags, items[-1].end)
         )
+
+    def _drop_predicate(self, items: list[Phrase], separators: list[str]) -> None:
+        """Take off a verb that was read as a noun: "Animals, such as cows, graze."."""
+        for rank, mark in enumerate(separators, 1):
+            first = items[rank].start
+            ends_list = rank == len(separators) or (
+                separators[rank:] == ["&"] and self.tags[items[rank - 1].end - 1] in "SP"
+            )
+            is_verb = self.tags[first] == "N" and self.tokens[first] in lemmas("verb")
+            if mark == "," and ends_list and is_verb and "E" not in self.tags[first:]:
+                del items[rank:], separators[rank - 1 :]
+                return
 
     def _drop_next_clause(self, items: list[Phrase], separators: list[str], subject: bool) -> None:
         """Take off the phrases at the list's end that belong to what follows it."""
@@ -272,6 +303,23 @@ class Sentence:
         elif items and self.tags[place - 1 : place] == "o":
             items[-1] = items[-1]._replace(doubts=1)
         return items
+
+
+def _with_letters_joined(tokens: list[str], tags: str) -> tuple[list[str], str]:
+    """The sentence with "vitamin C" as one noun, and "vitamins A and C" as two."""
+    if "NP" not in tags and "SP" not in tags:
+        return tokens, tags
+    words, marks = list(tokens), list(tags)
+    for match in _LETTERED.finditer(tags):
+        noun = tags.index("P", match.start()) - 1
+        for place in range(noun + 1, match.end()):
+            if tags[place] == "P":
+                is_pronoun = tokens[place] == "I" and tags[place + 1 : place + 2] not in ",&.)"
+                if is_pronoun or not _LETTER.fullmatch(tokens[place]):
+                    break
+                words[place], marks[place] = f"{singular(tokens[noun])} {tokens[place]}", "N"
+                words[noun] = marks[noun] = ""
+    return list(filter(None, words)), "".join(marks)
 
 
 def _is_inner_and(separators: list[str], rank: int) -> bool:

@@ -18,6 +18,7 @@ from functools import cache, lru_cache
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction import lexicon
+from taxonomy.extraction.words import COLLECTIVES
 
 Tagger = Callable[[Sequence[str]], str]
 
@@ -113,6 +114,12 @@ def uncapitalized(tokens: Sequence[str]) -> str:
     if tag in "Ss":
         return lower
     before_name = len(tokens) > 1 and tokens[1][0].isupper()
+    # The lexicon has many a noun as a name too (Fish, Food), but a name has no examples.
+    following = "".join(map(_word_tag, tokens[1:3])).removeprefix(",")
+    if following.startswith(("k", "x")) or (lower in COLLECTIVES and not before_name):
+        return lower
+    if following.startswith(("i", "e", "l", "y")) and word not in lexicon.lemmas("noun"):
+        return lower
     if tag not in "Nnvz":
         return word if before_name and tags.get(word) == "NNP" else lower
     return word if tags.get(word) == "NNP" or (before_name and tag in "Nn") else lower

@@ -17,9 +17,11 @@ EMPTY_MODIFIERS = _words(
 MEASURES = _words(
     "amount array assortment category class collection couple deal diversity dozen example family "
     "form genus group handful host hundred kind list lot majority million mix mixture multitude "
-    "number pair part piece plenty quantity range rest selection series set sort species spectrum "
+    "number pair piece plenty quantity range selection series set sort species spectrum "
     "string thousand total type variety wealth"
 )
+# What is a part of a thing is no kind of it: India is a part of the world, and no world.
+PARTS = _words("part portion remainder rest section")
 # Singular in form, but a class as a plural is.
 COLLECTIVES = _words(
     "aircraft apparatus cattle clothing equipment fauna fish flora furniture hardware "

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from taxonomy.extraction import Evidence, Pattern
+from taxonomy.extraction.sentences import wording
 from taxonomy.extraction.terms import head, is_under, query_keys, term_key
 from taxonomy.store.database import Database
-
-_NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
 
 
 class Sighting(NamedTuple):
@@ -48,7 +46,7 @@ class Store(Database):
             if document.statements:
                 sources.append((source, document.source))
             for text, matches in document.statements:
-                sentence = digest(_NOT_WORDING.sub("", text).casefold().encode())
+                sentence = digest(wording(text).encode())
                 sentences.append((sentence, text))
                 appearances.append((sentence, source, local))
                 for word, kind, pattern, doubts in matches:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction import Pattern, extract
 from taxonomy.extraction.lexicon import singular
-from taxonomy.extraction.sentences import REACH, cue_sentences
+from taxonomy.extraction.sentences import REACH, cue_sentences, wording
 from taxonomy.extraction.terms import query_keys, term_key
 from tests.taxonomy.helpers import DEMO, pairs
 
@@ -86,6 +86,30 @@ HARD = {
         ),
         ("He tried sports such as swimming and ice skating.", "sport: swimming, ice skating"),
     ],
+    "parts": [
+        ("We saw cranes and other pieces of equipment.", "equipment: crane"),
+        ("It rains in parts of countries such as Peru.", "country: Peru"),
+    ],
+    "a singular that opens the sentence": [
+        (f"{noun}{cue} cod and tuna are sold here.", f"{noun.lower()}: cod, tuna")
+        for noun in ("Fish", "Food", "Species", "Equipment", "Software")
+        for cue in (" such as", ", such as", ", including")
+    ],
+    "letters": [
+        ("We need nutrients such as vitamin C and vitamin B12.", "nutrient: vitamin C, vitamin B12"),
+        ("We need nutrients such as vitamins A and C.", "nutrient: vitamin A, vitamin C"),
+        ("It causes hepatitis B, mumps and other diseases.", "disease: hepatitis B, mumps"),
+        ("Diseases such as chronic hepatitis B spread.", "disease: chronic hepatitis B"),
+        ("We use tools such as the language C.", "tool: C"),
+    ],
+    "markup and hyphens": [
+        ("Birds such as **cranes** and *herons* nest here.", "bird: crane, heron"),
+        ("- __Fish__ such as `cod` and _tuna_ live here.", "fish: cod, tuna"),
+        ("Birds such as [cranes](https://a.example/Crane_(bird)) nest here.", "bird: crane"),
+        ("We saw birds such as mag-\npies and her\u00ad\nons.", "bird: magpie, heron"),
+        ("We saw birds such as bee-\neaters.", "bird: bee-eater"),
+        ("We saw lands such as Guinea-\nBissau.", "land: Guinea-Bissau"),
+    ],
     "brackets": [
         ("Animals (such as bears and ducks) are seen.", "animal: bear, duck"),
         (
@@ -101,6 +125,10 @@ HARD = {
         ("In countries such as France and Italy, people drink wine.", "country: France, Italy"),
         ("In Europe, wolves and other predators are rare.", "predator: wolf"),
         ("Pets such as dogs bark.", "pet: dog"),
+        ("Many animals, such as cows, graze.", "animal: cow"),
+        ("Many animals, such as cows, graze and sleep.", "animal: cow"),
+        ("We know that animals, including cows, goats, graze.", "animal: cow, goat"),
+        ("Many foods, such as beans, fish and rice, are cheap.", "food: bean, fish, rice"),
         (
             "Instruments such as the violin and the double bass need care.",
             "instrument: violin, double bass",
@@ -125,6 +153,13 @@ def test_hard_noun_phrases(sentence, expected):
         "The road is bad, especially in winter.",
         "We did things such as walks.",
         "such as",
+        "It grows in India and other parts of the world.",
+        "It grows in many parts of the world, including India.",
+        "It grows in the rest of the world, including India.",
+        "They eat the tail and other parts of the animal.",
+        "They sell pieces of the engine such as pistons.",
+        "They eat insects and other birds' eggs.",
+        "China, including Tibet, is large.",
         "Including cats, there were ten.",
     ],
 )
@@ -180,6 +215,19 @@ def test_any_words_give_sound_matches(words):
             assert match.hyponym.strip() == match.hyponym != ""
             assert term_key(match.hyponym) != term_key(match.hypernym) != ""
             assert "\n" not in sentence
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "17\t{}", "A title\t{}\tnews", '17,"{}"', 'a,"A title","{}",5', "17,{},news", "A title;{}",
+        "17. {}", "17) {}", "doc17 {}", "[12:30] Ann: {}", "> {}", "| A title | {} | news |",
+    ],
+)  # fmt: skip
+def test_a_copy_is_one_sentence_whatever_shares_its_line(line):
+    sentence = "Birds such as cranes nest here."
+    [(copy, _)] = extract("test", line.format(sentence)).statements
+    assert wording(copy) == wording(sentence) != wording("Old birds such as cranes nest here.")
 
 
 def test_singular():
