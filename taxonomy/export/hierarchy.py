@@ -120,10 +120,10 @@ def _senses(relations: Sequence[Relation]) -> list[_Sense]:
     for relation in relations:
         groups[relation.sense].append(relation)
     names = sorted(groups, key=lambda name: (not name, -max(r.plain_score for r in groups[name])))
-    term = relations[0].hyponym
+    key = term_key(relations[0].hyponym)
     return [
         _Sense(
-            Node(f"{term_key(term)}.{number}", term, name or OTHER_USES),
+            Node(f"{key}.{number}", groups[name][0].hyponym, name or OTHER_USES),
             groups[name],
             {head(term_key(r.hypernym)): r.score for r in reversed(groups[name])},
         )

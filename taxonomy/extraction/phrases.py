@@ -99,8 +99,9 @@ class Sentence:
 
     def _is_one_thing(self, start: int, end: int) -> bool:
         """Whether the phrase after an "of" is one thing, as "the engine" is, and so no class."""
-        has_article = _ARTICLE.search(self.tags, max(start - 3, 0), start)
-        return bool(has_article) and not self._is_class(end - 1)
+        article = _ARTICLE.search(self.tags, max(start - 3, 0), start)
+        is_definite = article is not None and self.tokens[article.start()] not in ("a", "an")
+        return is_definite and not self._is_class(end - 1)
 
     def class_before(self, end: int) -> Phrase | None:
         """The hypernym that ends at or near `end`; its span takes in all that modifies it.
@@ -130,7 +131,8 @@ class Sentence:
             chosen = chain[chain.index(chosen) - 1]
             if chosen not in nouns or self._is_one_thing(*chosen):
                 return None
-        if not plurals and any(self.tokens[last - 1] in PARTS for _, last in nouns):
+        is_whole = any(self.tokens[last - 1] in PARTS for _, last in nouns[1:])
+        if is_whole and self._is_one_thing(*chosen):  # "the rest of the world, including India"
             return None
         rivals = [
             span
@@ -215,7 +217,18 @@ class Sentence:
         if is_subject and is_aside and "V" not in self.tags[start:]:
             self._drop_predicate(items, separators)
         self._drop_next_clause(items, separators, is_subject)
-        return self._joined(items, separators)
+        return self._with_fixed_plural(self._joined(items, separators))
+
+    def _with_fixed_plural(self, items: list[Phrase]) -> list[Phrase]:
+        """A list's only plural stays one if it is a word of its own: "jazz and blues"."""
+        plurals = [rank for rank, item in enumerate(items) if self.tags[item.end - 1] == "S"]
+        if len(plurals) == 1 < len(items):
+            item = items[plurals[0]]
+            word = self.tokens[item.end - 1]
+            is_lemma = word in lemmas("noun").get(word, "").split("/")
+            if is_lemma and word == item.term + "s" and penn_tags().get(item.term) == "JJ":
+                items[plurals[0]] = item._replace(term=word)
+        return items
 
     def _continues(self, items: list[Phrase], trailer: re.Match[str]) -> bool:
         """Whether the "and" just passed lay inside an item: "Trinidad and Tobago, Cuba and ..."."""
@@ -232,7 +245,8 @@ class Sentence:
                 separators[rank:] == ["&"] and self.tags[items[rank - 1].end - 1] in "SP"
             )
             is_verb = self.tags[first] == "N" and self.tokens[first] in lemmas("verb")
-            if mark == "," and ends_list and is_verb and "E" not in self.tags[first:]:
+            is_due = "V" not in self.tags or items[rank].end == first + 1
+            if mark == "," and ends_list and is_verb and is_due and "E" not in self.tags[first:]:
                 del items[rank:], separators[rank - 1 :]
                 return
 
@@ -295,14 +309,14 @@ class Sentence:
                 break
             place -= 1
         else:
-            return items
+            return self._with_fixed_plural(items)
         # The farthest phrase may close an opening remark: "In Europe, wolves and other ...".
         if len(items) > 1 and is_subject and place and "V" not in self.tags[:place]:
             if self.tags[0] in "IWTaGE":
                 items.pop()
         elif items and self.tags[place - 1 : place] == "o":
             items[-1] = items[-1]._replace(doubts=1)
-        return items
+        return self._with_fixed_plural(items)
 
 
 def _with_letters_joined(tokens: list[str], tags: str) -> tuple[list[str], str]:

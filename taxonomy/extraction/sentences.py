@@ -46,7 +46,9 @@ _WRAP = re.compile(
 )
 _BROKEN_WORD = re.compile(r"\b([^\W\d]{1,40}+)-\n([^\W\d]+)")
 _LINK = re.compile(r"\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
-_EMPHASIS = re.compile(r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)")
+_EMPHASIS = re.compile(
+    r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
+)
 _BULLET = re.compile(r"^(?:[-*+•>|]|#{1,6}) ")
 # Where a table's cell ends. In prose a space follows a comma, and a tab is only a wide space.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")

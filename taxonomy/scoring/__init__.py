@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Relation(NamedTuple):
-    """The hyponym is a hypernym. Both are spelt as they most often are in the texts."""
+    """The hyponym is a hypernym. Both are spelt as they most often are in that sense."""
 
     hyponym: str
     hypernym: str

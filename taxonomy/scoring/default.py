@@ -6,7 +6,6 @@ docs/taxonomy.md has the formulas, and docs/taxonomy-quality.md how the constant
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
@@ -125,9 +124,9 @@ class _Word:
             self._likeness *= 1 - CASE_GAP * abs(capitals[:, None] - capitals)
         self.senses = self._senses()
 
-    @cached_property
-    def spelling(self) -> str:
-        return support.hyponym_spelling(item for noun in self.heads for item in noun.sightings)
+    def spelling(self, ranks: Sequence[int]) -> str:
+        """As it is written under these hypernyms: Turkey is a country, and turkey a bird."""
+        return support.hyponym_spelling(s for rank in ranks for s in self.heads[rank].sightings)
 
     def _senses(self) -> list[list[int]]:
         """The strongest cluster, and the others that are strong, coherent and unlike those."""
@@ -218,7 +217,7 @@ def _relations(word: _Word, rank: int, min_score: float, under: str | None) -> I
             score = max(score, min(THRESHOLD, _best_score(weight, noun.sentences, word.sentences)))
         if score >= min_score:
             yield Relation(
-                word.spelling,
+                word.spelling(sense or [rank]),
                 support.hypernym_spelling(sightings, key),
                 score,
                 word.standing(rank, everything).score(weight, is_head),

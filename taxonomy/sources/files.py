@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from hashlib import sha256
+from itertools import islice
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Chunks, PathName, input_name, prefixed, read_chunks, to_utf8
@@ -12,38 +14,60 @@ from taxonomy.sources.records import MAX_RECORD_BYTES, TOO_LONG, Kind, Record, b
 
 TEXT_PIECE_BYTES = 1 << 18
 _WARC = re.compile(rb"\s*WARC/\d")
+# Not lists: one that stands alone is taken for a menu, so it loses less if it is read as text.
+_ELEMENTS = (
+    "a address article aside b blockquote body br center details div dl em figure font footer form "
+    "h[1-6] head header hr html i img link main meta nav noscript p pre script section "
+    "small span strong style table tbody td title tr"
+)
 _HTML = re.compile(
-    rb"\s*<(?:!doctype\s+html|\?xml|!--|(?:html|head|body|meta|title|div|p|h1|article|main)\b)",
+    rf"\s*<(?:!doctype\s+html|\?xml|!--|(?:{_ELEMENTS.replace(' ', '|')})[\s/>])".encode(),
     re.IGNORECASE,
 )
-_JSON_LINES = re.compile(rb'\s*(?:[^\n]*\n\s*){0,3}\{\s*"')
+_JSON_OBJECT = re.compile(rb'\s*\{\s*"')
 _JSON_ARRAY = re.compile(rb'\s*\[\s*\{\s*"')
+_INDENTED_JSON = re.compile(rb'\s*+\{(?:[^\r\n]*[,{\[])?[ \t]*+[\r\n]\s*+"')
+_TELLING_LINES = 20
 
 
 def read_records(
     path: PathName, encoding: str | None = None, advance: Callable[[int], object] = int
 ) -> Iterator[Record]:
     """The records of a file, compressed or not. Raises InputError if it cannot be read on."""
-    name = input_name(path)
     with closing(read_chunks(path, advance)) as rest:
         first = next(rest, b"")
-        chunks = prefixed(first, rest)
-        # Without NULs and a byte order mark, UTF-16 begins as UTF-8 does.
-        opening = first.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-        if not opening.strip():
-            raise InputError(f"{name}: the file holds no text")
-        if _WARC.match(first):
-            from taxonomy.sources.warc import warc_records
+        origin = sha256(first).hexdigest()
+        for record in _records(first, prefixed(first, rest), input_name(path), encoding):
+            yield record._replace(origin=origin)
 
-            yield from warc_records(chunks, name)
-        elif _HTML.match(opening):
-            yield _page(chunks, name, encoding, b"\0" in first[:8])
-        elif _JSON_ARRAY.match(opening):
-            raise InputError(f"{name}: this is a JSON array; save one object on each line")
-        elif _JSON_LINES.match(opening):
-            yield from _json_records(to_utf8(chunks, name, encoding), name)
-        else:
-            yield from _text_records(to_utf8(chunks, name, encoding), name)
+
+def _records(first: bytes, chunks: Chunks, name: str, encoding: str | None) -> Iterator[Record]:
+    # Without NULs and a byte order mark, UTF-16 begins as UTF-8 does.
+    opening = first.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    if not opening.strip():
+        raise InputError(f"{name}: the file holds no text")
+    if _WARC.match(first):
+        from taxonomy.sources.warc import warc_records
+
+        yield from warc_records(chunks, name)
+    elif _HTML.match(opening):
+        yield _page(chunks, name, encoding, b"\0" in first[:8])
+    elif _JSON_ARRAY.match(opening):
+        raise InputError(f"{name}: this is a JSON array; save one object on each line")
+    elif _INDENTED_JSON.match(opening):
+        raise InputError(f"{name}: this JSON spans several lines; save one object on each line")
+    elif _is_json_lines(opening):
+        yield from _json_records(to_utf8(chunks, name, encoding), name)
+    else:
+        yield from _text_records(to_utf8(chunks, name, encoding), name)
+
+
+def _is_json_lines(opening: bytes) -> bool:
+    """Whether most of the first lines open an object. Prose may quote one, and a line be broken."""
+    lines = list(islice(filter(bytes.strip, opening.splitlines()), _TELLING_LINES))
+    objects = list(filter(_JSON_OBJECT.match, lines))
+    has_text = any(b'"text"' in line for line in objects)
+    return 2 * len(objects) + has_text > len(lines)
 
 
 def _page(chunks: Chunks, name: str, encoding: str | None, is_wide: bool) -> Record:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from codecs import BOM_UTF8
 from collections import Counter
 
 from colloc_fast.common.errors import InputError
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
-_META = re.compile(rb"""<meta[^<>]*charset=["']?(?!utf-16)([\w-]+)""", re.IGNORECASE)
+_MISREAD_UTF8 = re.compile("[ÂÃ][\xa0-\xbf]|â€")
 _FURNITURE = ["nav", "aside", "footer", "sup.reference", "[role=navigation]", ".navbox"]
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
@@ -20,24 +19,36 @@ _NESTING_TAG = re.compile(
 
 def main_text(page: bytes, charset: str | None = None) -> str:
     """The page's text without menus and other furniture. `charset` is the HTTP header's."""
-    import chardet
     from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.encoding import map_encoding_to_html5
 
-    if not charset and not page.startswith(BOM_UTF8) and (meta := _META.search(page, 0, 4096)):
-        charset = meta[1].decode()
-    declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
-    encoding = declared or chardet.detect(page, max_bytes=len(page) + 1)["encoding"]
-    if not encoding:
-        raise InputError("the page is binary data, not text")
-    try:
-        markup = page.decode(encoding, "replace").removeprefix("\ufeff")
-    except LookupError:
-        raise InputError(f"the page's encoding, {encoding}, cannot be read") from None
+    markup = _decoded(page, charset)
     text = extract_plain_text(
         markup, main_content=True, list_bullets=False, alt_texts=False, skip_elements=_FURNITURE
     )
     return as_paragraphs(text)
+
+
+def _decoded(page: bytes, charset: str | None) -> str:
+    """chardet weighs the page's own declaration, and the header's, against its bytes."""
+    import chardet
+    from resiliparse.parse.encoding import map_encoding_to_html5
+
+    declared = charset and map_encoding_to_html5(charset, fallback_utf8=False)
+    try:
+        encoding = chardet.detect(
+            page,
+            max_bytes=len(page) + 1,
+            prefer_superset=True,
+            compat_names=False,
+            include_encodings=[declared, "utf-8"] if declared else None,
+            no_match_encoding=None,
+        )["encoding"]
+        markup = page.decode(encoding or "utf-8")
+    except (ValueError, LookupError):
+        raise InputError("the page is binary data, or not valid in its encoding") from None
+    if encoding and not encoding.startswith("utf") and _MISREAD_UTF8.search(markup):
+        raise InputError("the page mixes UTF-8 with another encoding")
+    return markup.removeprefix("\ufeff")
 
 
 def check_nesting(page: bytes) -> None:

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
+from taxonomy.extraction import Source
 from taxonomy.sources.html import as_paragraphs, main_text
 
 MAX_RECORD_BYTES = 64 << 20
@@ -31,10 +32,15 @@ class Record(NamedTuple):
     address: str | None = None
     charset: str | None = None
     opens_document: bool = True  # a long text file comes as several records
+    origin: str = ""  # a digest of the file's opening, which tells files of one name apart
+
+    def source(self, part: str = "") -> Source:
+        """The file, or a numbered part of it."""
+        return Source(self.file + part, (self.origin or self.file) + part)
 
 
 class Document(NamedTuple):
-    source: str
+    source: str | Source
     text: str
 
 
@@ -44,7 +50,7 @@ def broken(file: str, place: str, reason: str) -> Record:
 
 def parse(record: Record) -> Document:
     """The record's document. Raises InputError, with the reason alone, if it is broken."""
-    source = record.address or record.file
+    source = record.address or record.source()
     if record.kind is Kind.BROKEN:
         raise InputError(record.content.decode())
     if record.kind is Kind.HTML:
@@ -66,10 +72,9 @@ def _json_document(line: str, record: Record) -> Document:
     if not isinstance(fields, dict) or not isinstance(text := fields.get("text"), str):
         raise InputError('no string named "text"')
     name = str(fields.get("id") if fields.get("id") is not None else fields.get("url") or "")
-    if not name:
-        name = record.file + record.place
-    elif name.isdigit():  # other files number their documents too
-        name = f"{record.file}#{name}"
     if "\\ud" in line or "\\uD" in line:  # JSON can spell half a character, which UTF-8 cannot
         name, text = _SURROGATE.sub("\ufffd", name), _SURROGATE.sub("\ufffd", text)
-    return Document(name, text)
+    if not name:
+        return Document(record.source(record.place), text)
+    # Other files number their documents too.
+    return Document(record.source(f"#{name}") if name.isdigit() else name, text)

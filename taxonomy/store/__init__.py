@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from taxonomy.extraction import Evidence, Pattern
+from taxonomy.extraction import Evidence, Pattern, Source
 from taxonomy.extraction.sentences import wording
 from taxonomy.extraction.terms import head, is_under, query_keys, term_key
 from taxonomy.store.database import Database
@@ -37,14 +37,19 @@ def digest(content: bytes) -> int:
     return int.from_bytes(sha256(content).digest()[:8], signed=True)
 
 
+def _source_row(source: str | Source) -> tuple[int, str]:
+    name, key = (source, source) if isinstance(source, str) else source
+    return digest(key.encode()), name
+
+
 class Store(Database):
     def add(self, documents: Iterable[Evidence], *, local: bool = True) -> int:
         """Add documents' evidence in one transaction. Returns how many sightings were new."""
         sources, sentences, appearances, evidence = [], [], [], []
         for document in documents:
-            source = digest(document.source.encode())
+            source, name = _source_row(document.source)
             if document.statements:
-                sources.append((source, document.source))
+                sources.append((source, name))
             for text, matches in document.statements:
                 sentence = digest(wording(text).encode())
                 sentences.append((sentence, text))
@@ -56,7 +61,11 @@ class Store(Database):
             rows.sort()  # so that each page of the file is visited once
         run = self.connection.executemany
         with self.transaction():
-            run("INSERT OR IGNORE INTO sources VALUES (?, ?)", sources)
+            run(
+                "INSERT INTO sources VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name "
+                "WHERE (length(excluded.name), excluded.name) < (length(name), name)",
+                sources,
+            )
             run(
                 "INSERT INTO sentences VALUES (?, ?) "
                 "ON CONFLICT DO UPDATE SET text = excluded.text WHERE excluded.text < text",
@@ -109,7 +118,7 @@ class Store(Database):
         It supports the relations that it states, but counts against a word's other hypernyms
         only where `add_sample` ties the page to that word.
         """
-        source = digest(evidence.source.encode()) if evidence else None
+        source = _source_row(evidence.source)[0] if evidence else None
         with self.transaction():
             self.connection.execute(
                 "INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, source)
@@ -150,7 +159,7 @@ class Store(Database):
     def citations(self, hyponym: str, noun: str) -> list[Citation]:
         """The sentences that put the hyponym under a head noun, the clearest first."""
         rows = self.connection.execute(
-            """SELECT hypernym_spelling, pattern, text, name
+            """SELECT DISTINCT hypernym_spelling, pattern, text, name
             FROM evidence JOIN appearances USING (sentence)
                 JOIN sentences ON sentences.id = sentence JOIN sources ON sources.id = source
             WHERE hyponym = ? AND head = ? ORDER BY doubts, length(text), text, pattern, name""",

@@ -4,19 +4,38 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from colloc_fast.common.errors import CollocError
 
 APPLICATION_ID = int.from_bytes(b"isaT")
 VERSION = 1
 BUSY_SECONDS = 60
+WAIT_SECONDS = 0.1
 CACHE_KIB = 8 << 10  # rows are written in order, so more would gain little
 MAP_BYTES = 1 << 31
+
+
+class _Connection(sqlite3.Connection):
+    """Waits for a lock in short steps, because Ctrl-C is not seen while SQLite waits."""
+
+    patience: float = BUSY_SECONDS
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        start = time.monotonic()
+        while True:
+            try:
+                return super().execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                is_busy = error.sqlite_errorname.startswith("SQLITE_BUSY")
+                if not is_busy or time.monotonic() - start >= self.patience:
+                    raise
+            time.sleep(WAIT_SECONDS / 10)  # SQLite does not wait for every lock
 
 
 class Database:
@@ -32,7 +51,11 @@ class Database:
             )
         try:
             self.connection = sqlite3.connect(
-                self.path.absolute(), BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                self.path.absolute(),
+                WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                factory=_Connection,
             )
         except sqlite3.Error as error:
             raise self._explained(error) from None
@@ -100,10 +123,12 @@ class Database:
         self.connection.execute("BEGIN IMMEDIATE" if self._writes else "BEGIN")
         with self.connection:
             yield
+            self.connection.execute("COMMIT")  # which may have to wait
 
     def close(self) -> None:
         if self._writes:
             # Without the log the database is one file, which a read-only folder can hold.
+            self.connection.patience = 0
             with suppress(sqlite3.Error):
                 self.connection.execute("PRAGMA busy_timeout = 0")
                 self.connection.execute("PRAGMA journal_mode = DELETE")

@@ -1,9 +1,10 @@
 -- Every write is a set union or a minimum, so the contents do not depend on the order of harvesting.
 -- Terms are stored by key (see extraction/terms.py). Ids are 64-bit digests, except a hyponym's.
 
+-- A file's id comes from its content. Of its names, the shortest is kept.
 CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 
--- Sentences that differ only in letter case, spacing, punctuation or footnote marks are one.
+-- Sentences that differ only in letter case, spacing, punctuation, footnotes or a label are one.
 -- The id is not the row's own, so that long rows are appended, not scattered.
 CREATE TABLE sentences (id INTEGER NOT NULL UNIQUE, text TEXT NOT NULL);
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from taxonomy.export.page import write_taxonomy
-from tests.taxonomy.export.relations import BIRDS, HOSTILE, cite, hierarchy_of
+from tests.taxonomy.export.relations import BIRDS, HOSTILE, cite, hierarchy_of, relation
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +36,15 @@ def test_the_tree_opens_down_to_the_sentences(visit, birds, width):
     assert page.evaluate("document.documentElement.scrollWidth") == width
     top.get_by_role("button", name="What is under animal").click()
     expect(top.locator(".branch")).to_have_count(0)
+
+
+def test_search_finds_an_irregular_plural(visit, tmp_path):
+    path = tmp_path / "mice.html"
+    write_taxonomy(hierarchy_of(relation("mouse", "rodent")), cite, path, "Mice")
+    page = visit(path.as_uri())
+    page.get_by_role("searchbox").fill("mice")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("mouse")
 
 
 def test_corpus_text_stays_text(visit, birds):

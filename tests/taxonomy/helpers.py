@@ -25,7 +25,10 @@ def pairs(text, **options):
 def say(store, sentence, times=1):
     """Add the sentence, worded a little differently in each of so many documents."""
     known = store.connection.execute("SELECT count(*) FROM sources").fetchone()[0]
-    store.add(extract(f"doc{n}", f"{sentence.removesuffix('.')}; see page {n}.") for n in range(known, known + times))
+    store.add(
+        extract(f"doc{n}", f"{sentence.removesuffix('.')}; see page {n}.")
+        for n in range(known, known + times)
+    )
 
 
 def contents(database, sources=False):

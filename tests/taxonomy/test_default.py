@@ -54,6 +54,16 @@ def test_a_rare_sense_survives_and_a_stray_does_not(store):
     assert "shape" not in scores(store, "crane", None)
 
 
+def test_each_sense_has_its_own_spelling(store):
+    say(store, "we saw countries such as Turkey.", 6)
+    say(store, "we saw birds such as turkeys.", 4)
+    taxonomy = Taxonomy(store)
+    assert [r[:2] for r in taxonomy.hypernyms("turkey")] == [
+        ("Turkey", "country"),
+        ("turkey", "bird"),
+    ]
+
+
 def test_hyponyms_include_those_of_compounds(store):
     say(store, "we saw Western European countries such as France.", 2)
     say(store, "we saw Asian countries such as Japan.")

@@ -74,6 +74,10 @@ HARD = {
         ("We saw cities such as St. Louis. It rained.", "city: St. Louis"),
     ],
     "quantifiers and plurals": [
+        ("We play genres such as jazz and blues.", "genre: jazz, blues"),
+        ("We play blues, jazz and other genres.", "genre: jazz, blues"),
+        ("We grow organisms such as yeast and bacteria.", "organism: yeast, bacterium"),
+        ("We mix colours such as reds and blues.", "colour: red, blue"),
         (
             "Many animals such as mice, geese and several wolves live here.",
             "animal: mouse, goose, wolf",
@@ -87,6 +91,7 @@ HARD = {
         ("He tried sports such as swimming and ice skating.", "sport: swimming, ice skating"),
     ],
     "parts": [
+        ("It is part of a feast, such as Easter.", "feast: Easter"),
         ("We saw cranes and other pieces of equipment.", "equipment: crane"),
         ("It rains in parts of countries such as Peru.", "country: Peru"),
     ],
@@ -96,7 +101,10 @@ HARD = {
         for cue in (" such as", ", such as", ", including")
     ],
     "letters": [
-        ("We need nutrients such as vitamin C and vitamin B12.", "nutrient: vitamin C, vitamin B12"),
+        (
+            "We need nutrients such as vitamin C and vitamin B12.",
+            "nutrient: vitamin C, vitamin B12",
+        ),
         ("We need nutrients such as vitamins A and C.", "nutrient: vitamin A, vitamin C"),
         ("It causes hepatitis B, mumps and other diseases.", "disease: hepatitis B, mumps"),
         ("Diseases such as chronic hepatitis B spread.", "disease: chronic hepatitis B"),

@@ -1,10 +1,12 @@
 """Any order, any number of cores and any interruption give the same database."""
 
 import json
+import os
 import random
 import signal
 import sqlite3
 import subprocess
+import threading
 import time
 from contextlib import closing, suppress
 
@@ -86,6 +88,19 @@ def test_a_stopped_harvest_resumes(tmp_path, stop):
     assert "harvested before" in run("harvest", "-", "--db", database, stdin=text).stderr
     run("harvest", "-", "--db", tmp_path / "whole.db", stdin=text)
     assert contents(database, sources=True) == contents(tmp_path / "whole.db", sources=True)
+
+
+def test_a_wait_for_a_lock_can_be_interrupted_and_goes_on_when_it_is_freed(tmp_path):
+    path = tmp_path / "a.db"
+    with Store(path, create=True) as store, Store(path, create=True) as other:
+        other.connection.execute("BEGIN IMMEDIATE")
+        # The handler frees the lock, so the write succeeds only if signals are seen while it waits.
+        before = signal.signal(signal.SIGUSR1, lambda *_: other.connection.rollback())
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGUSR1)).start()
+        try:
+            assert store.add([extract("a", "We saw birds such as owls.")]) == 1
+        finally:
+            signal.signal(signal.SIGUSR1, before)
 
 
 def test_a_failed_transaction_leaves_nothing(store):

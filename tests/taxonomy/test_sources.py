@@ -7,8 +7,9 @@ import unicodedata
 
 import pytest
 
-from taxonomy import harvest
+from taxonomy import Store, Taxonomy, harvest
 from taxonomy.sources import files, warc
+from taxonomy.sources.html import main_text
 from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
 
 WESTERN = "She bought drinks such as café crème, rosé and tea at the “Café Noël” for £3.\n"
@@ -103,9 +104,11 @@ def test_a_bad_byte_costs_only_its_line(read):
         (b"", "holds no text"),
         (bytes(range(256)) * 20, "binary"),
         (b'[{"text": "birds such as owls"}]', "JSON array"),
+        (b'{\n  "text": "birds such as owls"\n}', "spans several lines"),
+        (b'{"id": 1,\r\n "text": "birds such as owls"}', "spans several lines"),
         (gzip.compress(DEMO.read_bytes())[:-200], "truncated"),
     ],
-    ids=["empty", "binary", "array", "truncated"],
+    ids=["empty", "binary", "array", "indented", "wrapped", "truncated"],
 )
 def test_an_unreadable_file_names_the_cause(read, data, cause):
     [failure] = read(data)[0].failures
@@ -124,7 +127,16 @@ PAGE = """<!DOCTYPE html><html><head><title>Titles such as Tab</title>{}
 
 @pytest.mark.parametrize(
     ("meta", "encoding"),
-    [("", "utf-8"), ("", "utf-8-sig"), ("", "utf-16"), ('<meta charset="iso-8859-1">', "latin-1")],
+    [
+        ("", "utf-8"),
+        ("", "utf-8-sig"),
+        ("", "utf-16"),
+        ("", "cp1252"),
+        ('<meta charset="iso-8859-1">', "latin-1"),
+        ('<meta charset="iso-8859-1">', "utf-8"),
+        ('<meta charset="utf-8">', "cp1252"),
+        ('<meta charset="euc-jp">', "euc-jp"),
+    ],
 )
 def test_a_page_gives_its_main_text(read, meta, encoding):
     _, database = read(PAGE.format(meta).encode(encoding))
@@ -132,9 +144,57 @@ def test_a_page_gives_its_main_text(read, meta, encoding):
     assert [text for _, text in contents(database)[1]] == ["Drinks such as café and tea are hot."]
 
 
-def test_a_stray_byte_does_not_garble_a_page(read):
-    _, database = read(PAGE.format('<meta charset="utf-8">').encode() + b"\xff")
-    assert ("café", "drink") in harvested_pairs(database)
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_page_that_cannot_be_decoded_is_named(read, encoding):
+    page = PAGE.format('<meta charset="utf-8">').encode() + b"\xff"
+    report, database = read(page, encoding=encoding)
+    assert "input: the page " in report.problems[0]
+    assert harvested_pairs(database) == set()
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding", "city"),
+    [
+        ("iso-8859-1", "utf-8", "Zürich"),
+        ("iso-8859-1", "cp1252", "Zürich"),
+        ("koi8-r", "koi8-r", "Омск"),
+        ("shift_jis", "cp932", "東京"),
+        ("gb2312", "gbk", "北京"),
+        ("utf-16", "utf-16", "Zürich"),
+        ("utf-8", "utf-8-sig", "Zürich"),
+    ],
+)
+def test_the_header_s_charset_counts_unless_the_bytes_deny_it(header, encoding, city):
+    text = f"We saw cities such as {city}."
+    assert main_text(f"<p>{text}</p>".encode(encoding), header) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'The reply is:\n{"ok": true}\n\nWe saw fish such as cod.',
+        '{"ok": true}\n\nWe saw fish such as cod.',
+        "<section><p>We saw fish such as <i>cod</i>.</p></section>",
+        "<h2>Fish</h2>We saw fish such as <i>cod</i>.",
+        'cut", "id": 1}\n{"text": "We saw fish such as\\u0020cod."}',
+    ],
+)
+def test_the_format_is_told_by_content(read, text):
+    assert harvested_pairs(read(text.encode())[1]) == {("cod", "fish")}
+
+
+@pytest.mark.parametrize("form", ["{}", '{{"text": "{}"}}', '{{"id": 1, "text": "{}"}}', "<p>{}"])
+def test_a_file_is_known_by_its_content_and_not_its_name(tmp_path, monkeypatch, form):
+    database = tmp_path / "a.db"
+    for verb in ("saw", "fed"):
+        (tmp_path / verb).mkdir()
+        monkeypatch.chdir(tmp_path / verb)
+        (tmp_path / verb / "a").write_text(form.format(f"We {verb} birds such as owls."))
+        harvest("./a", database, jobs=1)
+        harvest("a", database, jobs=1)
+    with Store(database) as store:
+        assert [relation.documents for relation in Taxonomy(store).hypernyms("owl")] == [2]
+        assert [citation.source[0] for citation in Taxonomy(store).why("owl", "bird")] == ["a", "a"]
 
 
 def test_deep_nesting_is_refused(read):

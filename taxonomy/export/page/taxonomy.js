@@ -1,6 +1,7 @@
 
 // The taxonomy. Addresses: #word=crane, #word=crane&sense=2, and # for the top.
 
+const plurals = new Map(DATA.plurals);
 const words = new Map();
 const nodes = DATA.nodes.map(([id, term, sense]) => {
   const dot = id.lastIndexOf(".");
@@ -145,7 +146,8 @@ function show(route) {
 function find(query) {
   const key = query.replaceAll(".", "");
   const singulars = [key.replace(/ies$/, "y"), key.replace(/es$/, ""), key.replace(/s$/, "")];
-  const exact = [key, ...singulars].map((form) => words.get(form)).filter(Boolean);
+  const irregular = key.replace(/[^ -]+$/, (noun) => plurals.get(noun) ?? noun);
+  const exact = [key, irregular, ...singulars].map((form) => words.get(form)).filter(Boolean);
   return [
     {
       title: "Words, by evidence",

@@ -16,8 +16,8 @@ def relation(hyponym, hypernym, sense=None, score=0.8, documents=5):
 
 
 def hierarchy_of(*relations):
-    ranked = sorted(relations, key=lambda r: (r.hyponym, -r.score, r.hypernym))
-    return build_hierarchy(list(group) for _, group in groupby(ranked, lambda r: r.hyponym))
+    ranked = sorted(relations, key=lambda r: (r.hyponym.lower(), -r.score, r.hypernym))
+    return build_hierarchy(list(group) for _, group in groupby(ranked, lambda r: r.hyponym.lower()))
 
 
 def cite(found):

@@ -24,6 +24,14 @@ def test_nodes_are_senses_and_members_find_theirs():
     assert [n.sense for n in hierarchy.nodes if n.term == "crane"] == ["bird", "machine"]
 
 
+def test_each_sense_keeps_its_spelling():
+    hierarchy = hierarchy_of(relation("Turkey", "country"), relation("turkey", "bird"))
+    assert {(e.child.term, e.parent.term) for e in hierarchy.edges} == {
+        ("Turkey", "country"),
+        ("turkey", "bird"),
+    }
+
+
 def test_the_weakest_edge_of_a_cycle_goes():
     hierarchy = hierarchy_of(relation("a", "b"), relation("b", "c", score=0.6), relation("c", "a"))
     assert pairs(hierarchy.circular) == {("b.1", "c.1")}
