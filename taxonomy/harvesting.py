@@ -71,6 +71,7 @@ class HarvestReport:
     problems: list[str] = field(default_factory=list)  # the first of those, named
     failures: list[str] = field(default_factory=list)  # files that could not be read to the end
     has_cue: dict[str, bool] = field(default_factory=dict)  # for each file
+    damaged: set[str] = field(default_factory=set)  # files with a skipped record
 
 
 def harvest(
@@ -196,6 +197,8 @@ def _count(result: Yield, report: HarvestReport) -> None:
     report.sightings += sum(len(s.matches) for found in result.evidence for s in found.statements)
     report.has_cue[result.file] = report.has_cue.get(result.file) or result.cue_sentences > 0
     report.skipped += len(result.problems)
+    if result.problems:
+        report.damaged.add(result.file)
     report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
 
 

@@ -66,17 +66,27 @@ def harvest(
     if report.failures:
         raise InputError("\n".join(report.failures))
     if not found_cue:
-        raise InputError(
-            f"{_no_cue(report)}, so nothing was added; the input must be English prose"
-        )
+        advice = "mend what is named above" if report.damaged else "the input must be English prose"
+        raise InputError(f"{_no_cue(report)}, so nothing was added; {advice}")
 
 
 def _no_cue(report: HarvestReport) -> str:
     files = [file for file, found in report.has_cue.items() if not found]
+    causes = []
+    if damaged := [file for file in files if file in report.damaged]:
+        causes.append(f"nothing usable is left of {_names(damaged)} after skipping broken records")
+    if whole := [file for file in files if file not in report.damaged]:
+        causes.append(
+            f'no English cue ("such as", "including", "and other", ...) in {_names(whole)}'
+        )
+    return ", and ".join(causes)
+
+
+def _names(files: list[str]) -> str:
     names = ", ".join(files[:NAMED_FILES])
     if len(files) > NAMED_FILES:
         names += f" and {len(files) - NAMED_FILES:,} more"
-    return f'no English cue ("such as", "including", "and other", ...) in {names}'
+    return names
 
 
 def _summary(report: HarvestReport, db: Path) -> str:

@@ -149,7 +149,11 @@ class _Class:
         votes = Counter(self._closest(member) for member, _ in members)
         usual = max(self._senses, key=lambda sense: votes[sense], default=None)
         voters = sum(len(member.kinds) > 1 for member, _ in members)
-        if usual is None or (voters >= ENOUGH_VOTERS and votes[usual] < LEAST_SHARED * voters):
+        if votes[usual] and usual is not None:
+            is_doubtful = voters >= ENOUGH_VOTERS and votes[usual] < LEAST_SHARED * voters
+        else:  # the word's only sense will do, unless the members are known as something else
+            is_doubtful = voters > 0 or len(self._senses) > 1
+        if usual is None or is_doubtful:
             [(term, _)] = Counter(relation.hypernym for _, relation in members).most_common(1)
             usual = _Sense(Node(f"{key}.{len(senses) + 1}", term, ""))
         self._usual = usual

@@ -80,6 +80,14 @@ def test_input_with_no_cue_says_so(tmp_path):
         assert "no English cue" in result.stderr
 
 
+def test_input_whose_records_are_all_skipped_gets_that_cause(tmp_path):
+    result = run("harvest", "-", "--db", tmp_path / "a.db", stdin='{"body": "birds such as owls"}')
+    assert result.returncode == 1
+    assert 'no string named "text"' in result.stderr
+    assert "after skipping broken records" in result.stderr
+    assert "English" not in result.stderr
+
+
 def test_a_bad_file_does_not_stop_the_others(tmp_path):
     (tmp_path / "empty").touch()
     (tmp_path / "plain").write_text("Nothing here.")

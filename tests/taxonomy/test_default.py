@@ -17,6 +17,15 @@ def test_confidence_grows_with_documents(store):
         assert bool(Taxonomy(store).hypernyms("owl")) == (documents > 1)
 
 
+def test_one_sentence_is_enough_only_with_full_backing(store):
+    say(store, "we saw birds such as owls, herons and storks.", 3)
+    say(store, "we saw animals such as owls, herons and storks.", 3)
+    say(store, "we saw birds such as wrens and kites.")
+    say(store, "we saw animals such as wrens.", 2)
+    assert scores(store, "wren", None)["bird"] == 0.5
+    assert scores(store, "kite", None) == {}
+
+
 def test_one_document_counts_for_less_than_several(store):
     store.add([extract("book", " ".join(f"Day {n} had birds such as owls." for n in range(4)))])
     say(store, "we saw birds such as wrens.", 4)

@@ -44,6 +44,18 @@ def test_a_class_is_not_put_under_a_sense_that_its_members_do_not_share():
     assert len(hierarchy.under("Countries").edges) == 6
 
 
+def test_a_sense_with_no_vote_does_not_win():
+    lead = [relation("lead", kind, "metal") for kind in ("metal", "heavy metal", "element")]
+    hierarchy = hierarchy_of(relation("heavy metal", "genre"), *lead)
+    assert pairs(hierarchy.under("genre").edges) == {("heavy metal.1", "genre.1")}
+    assert ("lead.1", "heavy metal.2") in pairs(hierarchy.under("metal").edges)
+
+
+def test_nothing_chooses_between_senses_for_a_member_with_no_other_hypernym():
+    senses = relation("bass", "fish"), relation("bass", "instrument")
+    assert ("bongo.1", "bass.3") in pairs(hierarchy_of(*senses, relation("bongo", "bass")).edges)
+
+
 def test_a_large_class_does_not_hang_on_thin_evidence():
     members = [relation(f"kind{number}", "species") for number in range(30)]
     for documents, below in ((2, 1), (3, 31)):
