@@ -55,11 +55,21 @@ def agreement(store, wordnet):
     heading("Method", "Accepted pairs", "Known to WordNet", "Confirmed", "CPU seconds")
     for method in ("paper", "default"):
         start = time.process_time()
-        pairs = [r[:2] for relations in Taxonomy(store, method).relations() for r in relations]
+        taxonomy = Taxonomy(store, method)
+        accepted = [relation for relations in taxonomy.relations() for relation in relations]
         seconds = time.process_time() - start
-        verdicts = wordnet.verdicts(pairs)
-        confirmed = f"{sum(verdicts) / len(verdicts):.1%}"
-        row(method, f"{len(pairs):,}", f"{len(verdicts):,}", confirmed, f"{seconds:.0f}")
+        row(method, *confirmed(accepted, wordnet), f"{seconds:.0f}")
+    lone = [
+        relation
+        for relation in accepted
+        if relation.documents == 1 and len({c.sentence for c in taxonomy.citations(relation)}) == 1
+    ]
+    row("default, those from one sentence", *confirmed(lone, wordnet), "")
+
+
+def confirmed(relations, wordnet):
+    verdicts = wordnet.verdicts(relation[:2] for relation in relations)
+    return f"{len(relations):,}", f"{len(verdicts):,}", f"{sum(verdicts) / len(verdicts):.1%}"
 
 
 def patterns(store, wordnet):
