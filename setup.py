@@ -39,6 +39,7 @@ setup(
             "language_level": 3,
             "boundscheck": SANITIZE,
             "initializedcheck": SANITIZE,
+            "show_performance_hints": not SANITIZE,
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
