@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
@@ -18,7 +17,7 @@ from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.occurrences import locate
 from colloc_fast.mining.planting import Alphabet, prune
 from colloc_fast.mining.selection import Selection, select, survey
-from colloc_fast.mining.settings import Settings
+from colloc_fast.mining.settings import SCORES, Settings
 from colloc_fast.report._listing import Printer
 from colloc_fast.report.wording import Wordings, find_wordings
 
@@ -146,20 +145,31 @@ def rank(
         keep = keep & passes
         if not keep.any():
             why_empty = why_empty or reason
-    assoc, log_dice, log_likelihood = selection.scores.T.tolist()
+    patterns = Printer(alphabet).texts(selection.patterns)
+    order = _best_first(np.flatnonzero(keep), selection, texts, patterns, settings.sort)
+    assoc, log_dice, log_likelihood = selection.scores[order].T.tolist()
     rows = map(
         Collocation,
-        texts,
-        selection.counts.tolist(),
+        map(texts.__getitem__, order.tolist()),
+        selection.counts[order].tolist(),
         assoc,
-        selection.patterns.sizes().tolist(),
-        Printer(alphabet).texts(selection.patterns),
-        documents.tolist(),
+        selection.patterns.sizes()[order].tolist(),
+        map(patterns.__getitem__, order.tolist()),
+        documents[order].tolist(),
         log_dice,
         log_likelihood,
     )
-    result = Collocations(compress(rows, keep.tolist()), why_empty)
-    score = attrgetter(settings.sort)
-    # Scores that differ only by rounding are ties.
-    result.sort(key=lambda row: (-round(score(row), 9), -row.count, row.text, row.pattern))
-    return result
+    return Collocations(rows, why_empty)
+
+
+def _best_first(
+    ids: NDArray[np.intp], selection: Selection, texts: list[str], patterns: list[str], sort: str
+) -> NDArray[np.intp]:
+    """By score, then count, text and pattern. Scores that differ only by rounding are ties."""
+    by_text = sorted(ids.tolist(), key=patterns.__getitem__)
+    by_text.sort(key=texts.__getitem__)
+    ids = np.array(by_text, np.intp)
+    keys = [~selection.counts[ids]]
+    if sort in SCORES:
+        keys.append(-selection.scores[ids, SCORES.index(sort)].round(9))
+    return ids[np.lexsort(keys)]

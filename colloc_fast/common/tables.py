@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ Rows = Iterable[Sequence[Cell]]
 
 TERMINAL_ROWS = 30
 DECIMALS = 6
+TSV_BATCH = 256  # rows
 XLSX_ROWS = 1_048_575  # below the header
 XLSX_CHARACTERS = 32_767
 TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
@@ -56,15 +57,13 @@ def _rounded(row: Sequence[Cell]) -> list[Cell]:
 
 def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     stream.write(tsv_line(columns))
-    template = ""
-    for row in rows:
+    rows = iter(rows)
+    while batch := list(islice(rows, TSV_BATCH)):
         # A column keeps its type, and few rows need escapes, so one template writes most.
-        template = template or "\t".join(
-            f"{{:z.{DECIMALS}f}}" if isinstance(cell, float) else "{}" for cell in row
-        )
-        line = template.format(*row)
-        is_plain = line.count("\t") < len(row) and "\n" not in line and "\r" not in line
-        stream.write(f"{line}\n".encode() if is_plain else tsv_line(row))
+        cells = (f"{{:z.{DECIMALS}f}}" if isinstance(cell, float) else "{}" for cell in batch[0])
+        text = "".join(starmap(("\t".join(cells) + "\n").format, batch))
+        is_plain = sum(map(text.count, "\t\n\r")) == len(batch) * len(columns)
+        stream.write(text.encode() if is_plain else b"".join(map(tsv_line, batch)))
 
 
 def _write_jsonl(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:

@@ -43,7 +43,7 @@ def ordered_map(
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(function, item))
-            if len(running) > 2 * jobs:
+            if len(running) > 4 * jobs:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

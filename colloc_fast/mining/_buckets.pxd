@@ -18,7 +18,9 @@ cdef class Buckets:
     cdef Forest forest
     cdef count_t min_count
     cdef vector[Bucket] by_label
+    cdef vector[label_t] labels  # of the candidates
     cdef vector[label_t] touched
+    cdef size_t touched_count
     cdef vector[label_t] frequent
     cdef vector[size_t] starts
 

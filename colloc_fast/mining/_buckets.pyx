@@ -2,14 +2,16 @@
 
 A label's support is the number of corpus nodes that its candidates have as their top.
 Candidates with one top must be adjacent. Only touched buckets are reset, so the cost is
-O(candidates) however many labels there are.
+O(candidates) however many labels there are. What happens to a candidate cannot be predicted, so
+the loops over them have no branches.
 """
 
 cimport cython
+from libc.stdint cimport uint32_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence
+from colloc_fast.mining._forest cimport Forest, Node, Occurrence, prefetch
 from colloc_fast.types cimport count_t, label_t
 
 
@@ -18,29 +20,36 @@ cdef class Buckets:
     def __init__(self, Forest forest not None, count_t min_count):
         self.forest, self.min_count = forest, min_count
         self.by_label.resize(forest.label_count)
+        self.touched.resize(forest.label_count + 1)
 
     cdef int tally(self, const vector[Occurrence]& candidates) except -1 nogil:
         """Fill `frequent`, in order of label. The caller may then remove some."""
-        cdef const Node* node
+        cdef const Node* nodes = self.forest.nodes
+        cdef const Occurrence* entries = candidates.const_data()
+        cdef size_t size = candidates.size(), count = 0, at
+        cdef Bucket* buckets = self.by_label.data()
         cdef Bucket* bucket
-        cdef label_t label
-        cdef size_t at
-        for label in self.touched:
-            self.by_label[label] = Bucket(0, 0, 0, 0)
-        self.touched.clear()
-        self.frequent.clear()
-        for at in range(candidates.size()):
-            node = &self.forest.nodes[candidates[at].node]
-            bucket = &self.by_label[node.label]
-            if bucket.size == 0:
-                self.touched.push_back(node.label)
+        cdef label_t* touched = self.touched.data()
+        cdef Node node
+        for at in range(self.touched_count):
+            buckets[touched[at]] = Bucket(0, 0, 0, 0)
+        if self.labels.size() < size:
+            self.labels.resize(size)
+        cdef label_t* labels = self.labels.data()
+        for at in range(size):
+            prefetch(nodes + entries[min(at + 24, size - 1)].node)
+            node = nodes[entries[at].node]
+            bucket = &buckets[node.label]
+            labels[at] = touched[count] = node.label
+            count += bucket.size == 0
             bucket.size += 1
-            if bucket.last_top != candidates[at].top:
-                bucket.last_top = candidates[at].top
-                bucket.support += node.copies
-        for label in self.touched:
-            if self.by_label[label].support >= self.min_count:
-                self.frequent.push_back(label)
+            bucket.support += node.copies & -<uint32_t>(bucket.last_top != entries[at].top)
+            bucket.last_top = entries[at].top
+        self.touched_count = count
+        self.frequent.clear()
+        for at in range(count):
+            if buckets[touched[at]].support >= self.min_count:
+                self.frequent.push_back(touched[at])
         sort(self.frequent.begin(), self.frequent.end())
         return 0
 
@@ -49,18 +58,23 @@ cdef class Buckets:
     ) except -1 nogil:
         """Append those of each frequent[k], in order, as dealt[starts[k]:starts[k + 1]]."""
         cdef size_t base = dealt.size(), at
-        cdef Bucket* bucket
+        cdef const Occurrence* entries = candidates.const_data()
+        cdef const label_t* labels = self.labels.data()
+        cdef Bucket* buckets = self.by_label.data()
+        cdef uint32_t cursor
         cdef label_t label
         self.starts.assign(1, base)
         if self.frequent.empty():
             return 0
         for label in self.frequent:
-            self.by_label[label].cursor = self.starts.back() - base + 1
-            self.starts.push_back(self.starts.back() + self.by_label[label].size)
-        dealt.resize(self.starts.back())
+            buckets[label].cursor = self.starts.back() - base + 1
+            self.starts.push_back(self.starts.back() + buckets[label].size)
+        cdef uint32_t total = self.starts.back() - base
+        dealt.resize(base + total + 1)  # the last entry takes the unwanted ones
+        cdef Occurrence* places = dealt.data() + base
         for at in range(candidates.size()):
-            bucket = &self.by_label[self.forest.nodes[candidates[at].node].label]
-            if bucket.cursor:
-                dealt[base + bucket.cursor - 1] = candidates[at]
-                bucket.cursor += 1
+            cursor = buckets[labels[at]].cursor
+            places[min(<uint32_t>(cursor - 1), total)] = entries[at]
+            buckets[labels[at]].cursor = cursor + (cursor != 0)
+        dealt.pop_back()
         return 0

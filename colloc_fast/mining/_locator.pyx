@@ -10,7 +10,9 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Occurrence, Origin, child_count
+from colloc_fast.mining._forest cimport (
+    Forest, Occurrence, Origin, child_count, prefetch, read_ahead
+)
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport CAPACITY, PatternSet, Shape
@@ -66,10 +68,12 @@ cdef class Locator(Visitor):
 
     cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil:
         cdef int32_t id = self.patterns.find(matcher.pattern)
-        cdef size_t before = self.sentences.size()
+        cdef size_t before = self.sentences.size(), at
         cdef Occurrence top
         matcher.list_tops(leaves, self.tops)
-        for top in self.tops:
+        for at in range(self.tops.size()):
+            prefetch(self.origins + self.tops[min(at + 12, self.tops.size() - 1)].node)
+            top = read_ahead(matcher.nodes, self.tops, at)
             if top.weight > <size_t>(MAX_TRIES // matcher.pattern.size):
                 refuse_sentence()
             self.image[0], self.tries = top.node, 0

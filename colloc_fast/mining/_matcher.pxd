@@ -47,7 +47,7 @@ cdef class Matcher:
     cdef vector[Shares] shares   # by depth, so that recursion never overwrites its caller's
     cdef count_t steps           # a measure of the work done
 
-    cdef void prepare(self, const Pattern* pattern) noexcept nogil
+    cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil
     cdef int make_group(self, int first) except -1 nogil
     cdef int list_tops(
         self, const vector[Occurrence]& leaves, vector[Occurrence]& tops

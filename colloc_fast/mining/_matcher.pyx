@@ -45,14 +45,18 @@ cdef class Matcher:
         self.nodes, self.contexts = forest.nodes, forest.contexts
         self.shares.resize(CAPACITY)
 
-    cdef void prepare(self, const Pattern* pattern) noexcept nogil:
-        """Take up a pattern, which must stay unchanged for as long as it is matched."""
+    cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil:
+        """Take up a pattern, which must stay unchanged for as long as it is matched.
+
+        Its first `known` places are those of the one before.
+        """
         cdef int place
+        if not self.masks.empty():
+            self.masks.clear()
+            for place in range(self.shape.size):
+                self.groups[place].members = 0
         self.pattern = pattern
-        describe(pattern, self.ordered, &self.shape)
-        self.masks.clear()
-        for place in range(pattern.size):
-            self.groups[place].members = 0
+        describe(pattern, self.ordered, known, &self.shape)
 
     cdef int make_group(self, int first) except -1 nogil:
         cdef Group* group = &self.groups[first]

@@ -42,6 +42,7 @@ cdef class Miner:
     cdef PatternSet seeds
     cdef int max_size
     cdef Frontier frontier
+    cdef bint is_under_way  # whether the matcher has this frontier's last pattern
     cdef vector[Occurrence] current
     cdef vector[Occurrence] candidates
     cdef uint64_t open_depths

@@ -107,7 +107,7 @@ cdef class Miner:
 
     def explore(self, Frontier frontier not None, count_t budget):
         """Search for about `budget` steps, and return what the visitor gathered."""
-        self.frontier = frontier
+        self.frontier, self.is_under_way = frontier, False
         self.matcher.steps = 0
         self.candidates.clear()  # an error may have left some
         with nogil:
@@ -138,7 +138,8 @@ cdef class Miner:
                 return 0
         pattern.size = branch.size
         pattern.items[branch.size - 1] = branch.item
-        self.matcher.prepare(pattern)
+        self.matcher.prepare(pattern, branch.size - 1 if self.is_under_way else 0)
+        self.is_under_way = True
         if self.guide is not None:
             self.stage = self.guide.follow(self.stage, branch.item)
         if self.is_goal() and not self.visitor.visit(self.matcher, self.current):

@@ -22,6 +22,8 @@ cdef struct Pattern:
 
 
 cdef struct Shape:
+    int size
+    int like_from  # the first place with its left sibling's label, if unordered; or CAPACITY
     # For each place, as a pattern's nodes are called.
     int parent[CAPACITY]
     int left[CAPACITY]        # the sibling before it, or -1
@@ -53,7 +55,7 @@ cdef inline int first_like(const Pattern* pattern, const Shape* shape, int place
     return place
 
 
-cdef void describe(const Pattern* pattern, bint ordered, Shape* shape) noexcept nogil
+cdef void describe(const Pattern* pattern, bint ordered, int known, Shape* shape) noexcept nogil
 cdef int attach(
     const Pattern* pattern, int slot, label_t label, bint ordered, Pattern* larger
 ) noexcept nogil

@@ -73,26 +73,39 @@ cdef int settle(Pattern* pattern, int place) noexcept nogil:
     return place
 
 
-cdef void describe(const Pattern* pattern, bint ordered, Shape* shape) noexcept nogil:
-    cdef int path[CAPACITY]
-    cdef int place, parent, left, last
-    cdef bint has_like_siblings = False
-    for place in range(pattern.size):
-        path[pattern.items[place].depth] = place
-        parent = path[pattern.items[place].depth - 1] if place else -1
-        left = shape.last_child[parent] if place else -1
+cdef void describe(const Pattern* pattern, bint ordered, int known, Shape* shape) noexcept nogil:
+    """Fill `shape`, which may describe a pattern with the same first `known` places already."""
+    cdef const Item* items = &pattern.items[0]
+    cdef int place, parent, left, fresh = known
+    if known == 0:
+        shape.size, shape.like_from = 0, CAPACITY
+    for place in range(shape.size - 1, known - 1, -1):
+        shape.last_child[shape.parent[place]] = shape.left[place]
+        shape.degree[shape.parent[place]] -= 1
+    if shape.like_from < CAPACITY:  # any place may have had twins
+        fresh = 0
+    if shape.like_from >= known:
+        shape.like_from = CAPACITY
+    for place in range(known, pattern.size):
+        parent, left = place - 1, -1
+        while parent >= 0 and items[parent].depth >= items[place].depth:
+            shape.stop[parent] = place
+            parent, left = shape.parent[parent], parent
         shape.parent[place], shape.left[place] = parent, left
         shape.last_child[place], shape.degree[place] = -1, 0
-        shape.twins[place], shape.orbit[place], shape.first[place] = 1, 1, place
         if place:
             shape.last_child[parent] = place
             shape.degree[parent] += 1
-        if left >= 0 and pattern.items[left].label == pattern.items[place].label:
-            has_like_siblings = True
-    for place in range(pattern.size - 1, -1, -1):
-        last = shape.last_child[place]
-        shape.stop[place] = shape.stop[last] if last >= 0 else place + 1
-    if has_like_siblings and not ordered:
+        if left >= 0 and items[left].label == items[place].label and not ordered:
+            shape.like_from = min(shape.like_from, place)
+    shape.size = pattern.size
+    place = pattern.size - 1
+    while place >= 0:
+        shape.stop[place] = pattern.size
+        place = shape.parent[place]
+    for place in range(fresh, pattern.size):
+        shape.twins[place], shape.orbit[place], shape.first[place] = 1, 1, place
+    if shape.like_from < CAPACITY:
         find_twins(pattern, shape)
 
 

@@ -39,7 +39,7 @@ cdef int new_orbit(Matcher matcher, int slot, label_t label) noexcept nogil:
     if matcher.ordered or slot == ABOVE:
         return 1
     cdef int place = attach(matcher.pattern, slot, label, False, &larger)
-    describe(&larger, False, &shape)
+    describe(&larger, False, 0, &shape)
     return shape.orbit[place]
 
 

@@ -30,7 +30,7 @@ Surveyor = Callable[[PatternSet | None], Iterable[bytes]]
 class Selection:
     patterns: PatternSet
     counts: NDArray[np.uint64]
-    scores: NDArray[np.float64]  # a row for each pattern: Assoc, logDice, log-likelihood
+    scores: NDArray[np.float64]  # a row of settings.SCORES for each pattern
     any_frequent: bool  # whether some pattern of two nodes or more was
 
 

@@ -8,7 +8,8 @@ from typing import Literal
 from colloc_fast.common.errors import CollocError
 
 SELECTIONS = ("paper", "core")
-SORT_KEYS = ("assoc", "log_dice", "log_likelihood", "count")
+SCORES = ("assoc", "log_dice", "log_likelihood")
+SORT_KEYS = (*SCORES, "count")
 LARGEST = 2**31 - 1
 
 

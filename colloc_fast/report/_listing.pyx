@@ -5,17 +5,20 @@ Labels are escaped once, so a row costs a few copies: O(its length).
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.escape cimport append_escaped
 from colloc_fast.mining._forest cimport Occurrence, read_ahead
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._miner cimport Visitor
-from colloc_fast.mining._pattern cimport STAR, Pattern, PatternSet, attach, slot_count
+from colloc_fast.mining._pattern cimport STAR, Item, Pattern, PatternSet, attach, slot_count
 from colloc_fast.mining._places cimport Places
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, offset_t, wide_t
+
+cdef enum:
+    STRIDE = 32  # copies of this fixed size need no call, so short labels are copied with slack
 
 
 cdef int append_cell(vector[char]& out, count_t number) except -1 nogil:
@@ -48,6 +51,7 @@ cdef class Printer:
                 self.openings, text + offsets[label], offsets[label + 1] - offsets[label]
             )
             self.starts.push_back(self.openings.size())
+        self.openings.resize(self.openings.size() + STRIDE)
 
     def texts(self, PatternSet patterns not None):
         """Each pattern as an S-expression."""
@@ -62,20 +66,28 @@ cdef class Printer:
 
     cdef int append_line(self, vector[char]& out, const Pattern* pattern) except -1 nogil:
         cdef const offset_t* starts = self.starts.data() - STAR
+        cdef const char* openings = self.openings.data()
         cdef size_t at = out.size(), length = pattern.size + 1
-        cdef label_t label
         cdef int place, closed
+        cdef Item item
         for place in range(pattern.size):
             length += starts[pattern.items[place].label + 1] - starts[pattern.items[place].label]
+        cdef size_t stop = at + length
         # Once the openings are copied in, what is left between them is the closing brackets.
-        out.resize(at + length, b")")
+        out.resize(stop + STRIDE, b")")
+        cdef char* line = out.data() + at
         for place in range(pattern.size):
-            label = pattern.items[place].label
-            length = starts[label + 1] - starts[label]
-            closed = place - pattern.items[place].depth
-            memcpy(&out[at + closed], &self.openings[starts[label]], length)
-            at += length
-        out[out.size() - 1] = b"\n"
+            item = pattern.items[place]
+            length = starts[item.label + 1] - starts[item.label]
+            closed = place - item.depth
+            if length <= STRIDE:
+                memcpy(line + closed, openings + starts[item.label], STRIDE)
+                memset(line + closed + length, c")", STRIDE)
+            else:
+                memcpy(line + closed, openings + starts[item.label], length)
+            line += length
+        out.resize(stop)
+        out[stop - 1] = b"\n"
         return 0
 
 

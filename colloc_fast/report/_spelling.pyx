@@ -3,18 +3,29 @@
 Neighbouring nodes are joined as tokens are, and others with " … ". S-expressions have no word
 order, so they are spelt in the pattern's pre-order. With `as_written`, occurrences are also told
 apart by their own text, in which a run of neighbours keeps its inflections, case and punctuation.
-Cost: O(the length of all spellings).
+A pattern fixes its labels, so occurrences are counted by the order of their places and their gaps,
+and only the first of each such arrangement is spelt. Cost: O(occurrences * size).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 from libcpp.algorithm cimport sort, unique
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
+from colloc_fast.mining._pattern cimport CAPACITY
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef const char* GAP = b" \xe2\x80\xa6 "
+
+
+cdef struct Tally:
+    offset_t count
+    size_t start, stop  # of the spelling
+    size_t split        # where the text starts in the key
+    int32_t owner
+    bint gapped
 
 
 cdef inline bint is_ascii_letter(uint8_t byte) noexcept nogil:
@@ -31,7 +42,8 @@ cdef class Speller:
     cdef const int32_t[::1] documents, span_start, span_end
     cdef bint has_order, has_spaces, as_written
     cdef vector[node_t] order
-    cdef vector[char] key  # the pattern's id, whether there is a gap, the spelling, the text
+    cdef vector[char] key  # the pattern's id, the arrangement, the text
+    cdef vector[char] spelt
     cdef vector[int32_t] seen_documents
 
     def __init__(self, corpus, *, bint as_written):
@@ -48,37 +60,37 @@ cdef class Speller:
         cdef const int32_t[::1] ids = occurrences.ids, sizes = occurrences.sizes
         cdef const int32_t[::1] counts = occurrences.counts, sentences = occurrences.sentences
         cdef const node_t[::1] nodes = occurrences.nodes
-        cdef Interner spellings = Interner()
-        cdef vector[offset_t] tallies, document_counts, splits
-        cdef vector[int32_t] owners
+        cdef Interner keys = Interner()
+        cdef vector[Tally] tallies
+        cdef vector[offset_t] document_counts
         cdef offset_t number, occurrence = 0, at = 0
         cdef size_t id, split
-        cdef const char* key
+        cdef Tally tally
         with nogil:
             for number in range(ids.shape[0]):
                 document_counts.push_back(
                     self.count_documents(&sentences[occurrence], counts[number])
                 )
                 for _ in range(counts[number]):
-                    self.spell(ids[number], &nodes[at], sizes[number])
+                    self.arrange(ids[number], &nodes[at], sizes[number])
                     split = self.key.size()
                     if self.as_written:
                         self.quote(sentences[occurrence])
                     at += sizes[number]
                     occurrence += 1
-                    id = spellings.add(self.key.data(), self.key.size())
+                    id = keys.add(self.key.data(), self.key.size())
                     if id == tallies.size():
-                        tallies.push_back(0)
-                        owners.push_back(ids[number])
-                        splits.push_back(split)
-                    tallies[id] += 1
+                        tallies.push_back(Tally(0, self.spelt.size(), 0, split, ids[number], False))
+                        self.spell(&tallies.back())
+                    tallies[id].count += 1
         totals, written = {}, {}
         for id in range(tallies.size()):
-            key = spellings.key(id)
-            spelling = owners[id], key[5:splits[id]].decode(), key[4] != 0
-            totals[spelling] = totals.get(spelling, 0) + tallies[id]
+            tally = tallies[id]
+            spelling = tally.owner, self.spelt.data()[tally.start:tally.stop].decode(), tally.gapped
+            totals[spelling] = totals.get(spelling, 0) + tally.count
             if self.as_written:
-                written[spelling, key[splits[id]:spellings.length(id)].decode()] = tallies[id]
+                quoted = spelling, keys.key(id)[tally.split:keys.length(id)].decode()
+                written[quoted] = written.get(quoted, 0) + tally.count
         return totals, written, document_counts
 
     cdef offset_t count_documents(self, const int32_t* sentences, offset_t count) except -1 nogil:
@@ -91,33 +103,52 @@ cdef class Speller:
         sort(seen.begin(), seen.end())
         return unique(seen.begin(), seen.end()) - seen.begin()
 
-    cdef int spell(self, int32_t id, const node_t* nodes, int size) except -1 nogil:
+    cdef int arrange(self, int32_t id, const node_t* nodes, int size) except -1 nogil:
+        """Put an occurrence's nodes in `order`, and start its key."""
+        cdef uint64_t placed[CAPACITY]
+        cdef uint16_t steps[CAPACITY]
+        cdef int at
+        for at in range(size):
+            placed[at] = <uint64_t>nodes[at] << 32 | at
+        if self.has_order:
+            sort(&placed[0], &placed[size])
+        self.order.resize(size)
+        for at in range(size):
+            self.order[at] = placed[at] >> 32
+            steps[at] = <uint16_t>placed[at] << 1 | self.follows_gap(at)
+        self.key.resize(sizeof(id) + size * sizeof(uint16_t))
+        memcpy(&self.key[0], &id, sizeof(id))
+        memcpy(&self.key[sizeof(id)], steps, size * sizeof(uint16_t))
+        return 0
+
+    cdef inline bint follows_gap(self, size_t at) noexcept nogil:
+        return at and self.has_order and self.order[at] != self.order[at - 1] + 1
+
+    cdef int spell(self, Tally* tally) except -1 nogil:
+        """Append the labels of the nodes in `order` to `spelt`."""
         cdef const char* start
         cdef offset_t length
         cdef label_t label
-        cdef int at
-        self.order.assign(<node_t*>nodes, <node_t*>nodes + size)
-        if self.has_order:
-            sort(self.order.begin(), self.order.end())
-        self.key.assign(<char*>&id, <char*>(&id + 1))
-        self.key.push_back(False)
-        for at in range(size):
+        cdef size_t at
+        for at in range(self.order.size()):
             label = self.labels[self.order[at]]
             start = <const char*>&self.data[0] + self.offsets[label]
             length = self.offsets[label + 1] - self.offsets[label]
-            if at and self.has_order and self.order[at] != self.order[at - 1] + 1:
-                self.key.insert(self.key.end(), <char*>GAP, <char*>GAP + 5)
-                self.key[4] = True
+            if self.follows_gap(at):
+                self.spelt.insert(self.spelt.end(), <char*>GAP, <char*>GAP + 5)
+                tally.gapped = True
             elif at and (
                 self.has_spaces
-                or length and is_ascii_letter(self.key.back()) and is_ascii_letter(start[0])
+                or length and self.spelt.size() > tally.start
+                and is_ascii_letter(self.spelt.back()) and is_ascii_letter(start[0])
             ):
-                self.key.push_back(b" ")
-            self.key.insert(self.key.end(), <char*>start, <char*>start + length)
+                self.spelt.push_back(b" ")
+            self.spelt.insert(self.spelt.end(), <char*>start, <char*>start + length)
+        tally.stop = self.spelt.size()
         return 0
 
     cdef int quote(self, int32_t sentence) except -1 nogil:
-        """Append the text of the nodes that `spell` has put in order."""
+        """Append the text of the nodes in `order`."""
         cdef char* text = <char*>&self.text[0] + self.text_offsets[sentence]
         cdef size_t first = 0, at
         for at in range(self.order.size()):
