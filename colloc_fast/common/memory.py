@@ -1,13 +1,16 @@
-"""How much memory this process can count on."""
+"""How much memory this process can count on, and how large arrays get theirs."""
 
 from __future__ import annotations
 
+import mmap
 import os
 import resource
 from contextlib import suppress
 from pathlib import Path
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# Huge pages speed up reading at random, but under this size getting them costs more than that.
+HUGE_FROM = 1 << 28
 
 
 def memory_limit() -> int:
@@ -19,3 +22,15 @@ def memory_limit() -> int:
         with suppress(OSError, ValueError):  # no such file, or "max"
             limits.append(int(Path(path).read_text()))
     return min(limits)
+
+
+def zeroed(size: int) -> memoryview:
+    """Bytes that take memory only once they are written."""
+    try:
+        pages = mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE)
+    except OSError as error:
+        raise MemoryError from error
+    if size >= HUGE_FROM and hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):  # the kernel has none
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(pages)[:size]

@@ -66,7 +66,8 @@ def _windows(data: memoryview) -> Iterator[memoryview]:
 def _release(data: object) -> None:
     while isinstance(data, memoryview | np.ndarray):
         data = data.obj if isinstance(data, memoryview) else data.base
-    if isinstance(data, mmap.mmap):
+    # Only a file is mapped read-only. Releasing any other pages would clear them.
+    if isinstance(data, mmap.mmap) and memoryview(data).readonly:
         data.madvise(mmap.MADV_DONTNEED)
 
 

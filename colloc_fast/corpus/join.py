@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.common.memory import zeroed
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Reading, Strings, Text
 
@@ -21,7 +22,7 @@ Number = TypeVar("Number", bound=np.integer[Any])
 
 
 class _Column(Generic[Number]):
-    """A growing array. Room not yet written takes no memory, and NumPy asks for huge pages."""
+    """A growing array. Room not yet written takes no memory, so it grows in few, long steps."""
 
     def __init__(self, dtype: type[Number]) -> None:
         self._room: NDArray[Number] = np.empty(0, dtype)
@@ -32,7 +33,8 @@ class _Column(Generic[Number]):
         written = self.array()
         self._size += count
         if self._size > len(self._room):
-            self._room = np.empty(min(32 * self._size, 2 * self._size + (1 << 26)), written.dtype)
+            room = min(self._size**2, 2 * self._size + (1 << 24))
+            self._room = np.frombuffer(zeroed(room * written.itemsize), written.dtype)
             self._room[: len(written)] = written
         return self._room[len(written) : self._size]
 

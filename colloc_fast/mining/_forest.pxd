@@ -78,7 +78,9 @@ cdef inline Occurrence read_ahead(
     const Node* nodes, const vector[Occurrence]& entries, size_t at
 ) noexcept nogil:
     """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile."""
-    if at + 12 < entries.size():
-        prefetch(nodes + entries[at + 12].node)
-        prefetch(nodes + entries[at + 12].node + 3)  # where its children usually are
+    cdef size_t last = entries.size() - 1
+    prefetch(nodes + entries[min(at + 32, last)].node)
+    cdef const Node* children = nodes + nodes[entries[min(at + 12, last)].node].first_child
+    prefetch(children)
+    prefetch(children + 3)
     return entries[at]

@@ -19,6 +19,7 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 import numpy as np
 
 from colloc_fast.common.errors import LimitError
+from colloc_fast.common.memory import zeroed
 
 
 @cython.final
@@ -36,7 +37,7 @@ cdef class Forest:
             self.origins = <Origin*>self.allocate(size * sizeof(Origin))
 
     cdef void* allocate(self, size_t size) except NULL:
-        cdef uint8_t[::1] zeros = np.zeros(size, np.uint8)
+        cdef uint8_t[::1] zeros = zeroed(size)
         self.memory.append(zeros.base)
         return &zeros[0]
 

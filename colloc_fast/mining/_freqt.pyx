@@ -16,8 +16,9 @@ from colloc_fast.types cimport count_t, node_t
 cdef class Freqt(Miner):
     cdef int extend(self) except -1 nogil:
         cdef int depth = self.matcher.pattern.items[self.matcher.pattern.size - 1].depth
-        self.offer_children()
-        self.branch(depth + 1)
+        if self.is_open(depth + 1):
+            self.offer_children()
+            self.branch(depth + 1)
         while depth:
             if self.is_open(depth):
                 self.offer_right_siblings()

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
@@ -14,10 +14,15 @@ cdef struct Step:
     Item item
 
 
+cdef inline uint64_t depth_bit(int depth) noexcept nogil:
+    return <uint64_t>1 << min(depth, 63)
+
+
 @cython.final
 cdef class Guide:
     cdef Interner steps
     cdef vector[bint] is_goal
+    cdef vector[uint64_t] depths  # by stage, as bits, where its steps put a leaf
 
     cdef inline int32_t follow(self, int32_t stage, Item item) noexcept nogil:
         """The stage that this extension leads to, or -1 if no wanted pattern lies that way."""

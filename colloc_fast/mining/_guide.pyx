@@ -25,6 +25,9 @@ cdef class Guide:
                 step.stage = START
                 for place in range(pattern.size):
                     step.item = pattern.items[place]
+                    if place:
+                        self.depths[step.stage] |= depth_bit(step.item.depth)
                     step.stage = self.steps.add(&step, sizeof(Step))
+                    self.depths.resize(self.steps.size())
                 self.is_goal.resize(self.steps.size())
                 self.is_goal[step.stage] = True

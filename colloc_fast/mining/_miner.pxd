@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Node, Occurrence
-from colloc_fast.mining._guide cimport Guide
+from colloc_fast.mining._guide cimport Guide, depth_bit
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 
@@ -15,10 +15,6 @@ cdef struct Branch:
     int32_t stage    # in the guide, of the pattern without that node
     size_t start     # its occurrences run from here to the next branch's
     uint64_t depths  # as bits, where a new leaf may be frequent
-
-
-cdef inline uint64_t depth_bit(int depth) noexcept nogil:
-    return <uint64_t>1 << min(depth, 63)
 
 
 @cython.final

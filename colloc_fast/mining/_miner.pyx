@@ -17,7 +17,7 @@ from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest, Occurrence
-from colloc_fast.mining._guide cimport START, Guide
+from colloc_fast.mining._guide cimport START, Guide, depth_bit
 from colloc_fast.mining._matcher cimport Matcher
 from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, PatternSet
 from colloc_fast.mining.counts cimport narrow
@@ -146,7 +146,11 @@ cdef class Miner:
             return 0
         if pattern.size < self.max_size:
             first = self.frontier.branches.size()
-            self.open_depths, self.frequent_depths = branch.depths, 0
+            self.open_depths = branch.depths
+            if self.guide is not None:
+                self.open_depths &= self.guide.depths[self.stage]
+            # A depth that is not looked at may still be frequent.
+            self.frequent_depths = branch.depths & ~self.open_depths
             self.extend()
             for at in range(first, self.frontier.branches.size()):
                 self.inherit_depths(&self.frontier.branches[at])

@@ -46,6 +46,7 @@ cdef class Places:
         self, Matcher matcher, const vector[Occurrence]& leaves, bint keep_spare
     ) except -1 nogil:
         cdef size_t top
+        cdef node_t soon
         cdef int at
         if matcher.contexts == NULL:
             refuse_forest()
@@ -56,7 +57,9 @@ cdef class Places:
             self.spare[at].clear()
         matcher.list_tops(leaves, self.tops)
         for top in range(self.tops.size()):
-            prefetch(matcher.contexts + self.tops[min(top + 12, self.tops.size() - 1)].node)
+            soon = self.tops[min(top + 12, self.tops.size() - 1)].node
+            prefetch(matcher.contexts + soon)
+            prefetch(matcher.contexts + matcher.nodes[soon].first_child + 1)
             self.spread(matcher, 0, read_ahead(matcher.nodes, self.tops, top))
         return 0
 

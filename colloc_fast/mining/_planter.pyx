@@ -8,6 +8,7 @@ Cost: O(nodes).
 
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memset
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
@@ -213,6 +214,8 @@ cdef class Planter:
     cdef int add_contexts(self, node_t top, node_t size) except -1 nogil:
         cdef const Node* nodes = self.forest.nodes
         cdef node_t at, first
+        if nodes[top].copies == 1:  # a new page that is read before it is written faults twice
+            memset(self.forest.contexts + top, 0, size * sizeof(Context))
         for at in range(size):
             add_context(&self.forest.contexts[top + at], &self.words[<node_t>self.order[at]])
         if nodes[top].copies == 1:
