@@ -7,6 +7,7 @@ The two sides of a ratio run in turn, and the figure is the median of the rounds
 import os
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -157,9 +158,19 @@ def threads(table):
         step(jobs)
         return Cost(time.perf_counter() - start, 0)
 
+    def side_by_side(step):
+        start = time.perf_counter()
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(step, (1, 1)))
+        return Cost((time.perf_counter() - start) / 2, 0)
+
     for title, step in (("`patterns`", list_patterns), ("`mine`", select_collocations)):
         table.heading(f"The mining step of {title}", "Speed")
-        contenders = {"One thread": lambda s=step: timed(s, 1), "Two": lambda s=step: timed(s, 2)}
+        contenders = {
+            "One thread": lambda s=step: timed(s, 1),
+            "Two": lambda s=step: timed(s, 2),
+            "Two one-thread runs at once, halved": lambda s=step: side_by_side(s),
+        }
         table.speed_rows(table.race(contenders))
 
 
@@ -244,7 +255,7 @@ PARTS = {
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--rounds", default=5, show_default=True)
+@click.option("--rounds", default=9, show_default=True)
 @click.option("--plot", "plot_path", type=click.Path(path_type=Path), help="Draw `listing` here.")
 def main(parts, rounds, plot_path):
     if "FREQT" not in os.environ:

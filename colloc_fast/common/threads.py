@@ -38,12 +38,36 @@ def thread_pool(jobs: int) -> Iterator[ThreadPoolExecutor]:
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int
 ) -> Iterator[Result]:
-    """`map` on threads. It reads only a few items ahead, so memory stays bounded."""
-    with thread_pool(jobs) as pool:
-        running: deque[Future[Result]] = deque()
+    """`map` on threads. It reads only a few items ahead, so memory stays bounded.
+
+    The caller is one of the threads. As an extra one it would get too little of a core to keep
+    the others fed.
+    """
+    if jobs == 1:
+        yield from map(function, items)
+        return
+    tasks: deque[tuple[Item, Future[Result]]] = deque()
+    with thread_pool(jobs - 1) as pool:
         for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 4 * jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+            tasks.append((item, pool.submit(function, item)))
+            if len(tasks) > 4 * jobs:
+                yield _first_result(function, tasks)
+        while tasks:
+            yield _first_result(function, tasks)
+
+
+def _first_result(
+    function: Callable[[Item], Result], tasks: deque[tuple[Item, Future[Result]]]
+) -> Result:
+    """Rather than wait for it, take over tasks that have not started."""
+    for at in range(len(tasks)):
+        item, task = tasks[at]
+        if tasks[0][1].done():
+            break
+        if task.cancel():
+            tasks[at] = item, (task := Future())
+            try:
+                task.set_result(function(item))
+            except Exception as error:  # raised in its turn
+                task.set_exception(error)
+    return tasks.popleft()[1].result()

@@ -41,6 +41,7 @@ cdef class Matcher:
     cdef const Context* contexts
     cdef bint ordered
     cdef const Pattern* pattern
+    cdef int known  # how many of its first places are those of the pattern before
     cdef Shape shape
     cdef Group groups[CAPACITY]  # by first place; made on demand, as few patterns need any
     cdef vector[uint32_t] masks

@@ -46,16 +46,13 @@ cdef class Matcher:
         self.shares.resize(CAPACITY)
 
     cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil:
-        """Take up a pattern, which must stay unchanged for as long as it is matched.
-
-        Its first `known` places are those of the one before.
-        """
+        """Take up a pattern, which must stay unchanged for as long as it is matched."""
         cdef int place
         if not self.masks.empty():
             self.masks.clear()
             for place in range(self.shape.size):
                 self.groups[place].members = 0
-        self.pattern = pattern
+        self.pattern, self.known = pattern, known
         describe(pattern, self.ordered, known, &self.shape)
 
     cdef int make_group(self, int first) except -1 nogil:

@@ -6,8 +6,6 @@ from numpy.typing import NDArray
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._table import CountTable
 
-MEASURES: tuple[str, ...]
-
 @final
 class Scorer:
     def __init__(self, table: CountTable) -> None: ...

@@ -22,8 +22,6 @@ import numpy as np
 
 ctypedef double (*Measure)(double count, Cut cut, double total) noexcept nogil
 
-MEASURES = ("assoc", "log_dice", "log_likelihood")
-
 
 cdef double pmi(double count, Cut cut, double total) noexcept nogil:
     return log2(count * total / (cut.parent_side * cut.child_side))
@@ -76,9 +74,9 @@ cdef class Scorer:
         self.missing = PatternSet()
 
     def score(self, const int32_t[::1] ids):
-        """The counts of these patterns of the table, and a row of MEASURES for each."""
+        """The counts of these patterns of the table, and a row of settings.SCORES for each."""
         cdef count_t[::1] counts = np.empty(ids.shape[0], np.uint64)
-        cdef double[:, ::1] scores = np.full((ids.shape[0], len(MEASURES)), np.nan)
+        cdef double[:, ::1] scores = np.full((ids.shape[0], 3), np.nan)
         cdef Pattern pattern
         cdef const Record* record
         cdef Py_ssize_t row

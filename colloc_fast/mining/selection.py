@@ -66,7 +66,8 @@ def select(surveyor: Surveyor, edge_count: int, settings: Settings, jobs: int) -
         _fill(table, surveyor(missing), settings)
         verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs)
     ids = ids[verdicts == MAXIMAL]
-    counts, scores = Scorer(table).score(ids)
+    scored = ordered_map(lambda part: Scorer(table).score(part), np.array_split(ids, jobs), jobs)
+    counts, scores = map(np.concatenate, zip(*scored, strict=True))
     return Selection(table.patterns.take(ids), counts, scores, table.largest > 1)
 
 
