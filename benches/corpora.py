@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
 CACHE = Path(os.environ.get("BENCH_CACHE", ROOT / "build" / "bench"))
 EWT = DATA / "formats" / "en_ewt.conllu"
+REPEATED_BYTES = 300_000_000
 
 
 def cached(name, write):
@@ -33,6 +34,17 @@ def plain_conllu():
         cached(packed.stem, lambda out, packed=packed: shutil.copyfileobj(lzma.open(packed), out))
         for packed in sorted((DATA / "large").glob("*.xz"))
     ]
+
+
+def repeated_sample(name):
+    """A sample many times over, since no large corpus in its format is at hand."""
+
+    def write(out):
+        data = (DATA / "formats" / name).read_bytes()
+        data = lzma.decompress(data) if name.endswith(".xz") else data
+        out.writelines([data] * (REPEATED_BYTES // len(data)))
+
+    return [cached(f"repeated-{name.removesuffix('.xz')}", write)]
 
 
 def write_numbered(corpus, stream):

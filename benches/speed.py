@@ -8,6 +8,7 @@ import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -63,6 +64,12 @@ def freqt(trees, min_count, **output):
 def patterns(trees, min_count, *options, **output):
     command = colloc("patterns", trees, "--max-size", 0, "--min-count", min_count, *options)
     return measure(command, **output)
+
+
+def timed(function, argument):
+    start = time.perf_counter()
+    function(argument)
+    return Cost(time.perf_counter() - start, 0)
 
 
 def lines_of(run):
@@ -139,6 +146,24 @@ def mining(table):
     table.speed_rows(table.race(contenders))
 
 
+def readers(table):
+    inputs = {
+        "CoNLL-U, bunsetsu": corpora.plain_conllu(),
+        "CoNLL-U, words": corpora.repeated_sample("en_ewt.conllu"),
+        "CaboCha, IPAdic": corpora.repeated_sample("ai.ja.ipadic.cabocha"),
+        "CaboCha, UniDic": corpora.repeated_sample("ud_gsd_dev.cabocha"),
+        "KNP": corpora.repeated_sample("wac.knp.xz"),
+        "S-expressions": [corpora.large_trees()],
+    }
+    sizes = {name: sum(file.stat().st_size for file in files) for name, files in inputs.items()}
+    table.heading("Reading", "Bytes a second")
+    results = table.race({name: partial(timed, read_corpus, f) for name, f in inputs.items()})
+    base = next(iter(inputs))
+    for name, costs in results.items():
+        ratio = speed(results[base], costs) * sizes[name] / sizes[base]
+        table.row(f"{name}: {sizes[name] / 1e6:.0f} MB", costs, f"{ratio:.2f}×")
+
+
 def threads(table):
     corpus = read_corpus(corpora.plain_conllu())
 
@@ -152,11 +177,6 @@ def threads(table):
         select(
             lambda only: survey(forest, only, Settings(), jobs), corpus.edge_count, Settings(), jobs
         )
-
-    def timed(step, jobs):
-        start = time.perf_counter()
-        step(jobs)
-        return Cost(time.perf_counter() - start, 0)
 
     def side_by_side(step):
         start = time.perf_counter()
@@ -247,10 +267,8 @@ def plot(bars, path):
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-PARTS = {
-    part.__name__: part
-    for part in (agreement, listing, against_stark, mining, threads, dense, repeats, scaling)
-}
+ALL = agreement, listing, against_stark, mining, readers, threads, dense, repeats, scaling
+PARTS = {part.__name__: part for part in ALL}
 
 
 @click.command(help=__doc__)

@@ -3,27 +3,12 @@
 The files differ in size, so compare the `MB/s` and `ns/node` that each test prints with `-s`.
 """
 
-import lzma
 from functools import partial
 
 import pytest
 
 from benches import corpora
 from colloc_fast.corpus import read_corpus, write_index
-
-FORMATS = corpora.DATA / "formats"
-REPEATED_BYTES = 300_000_000
-
-
-def repeated(name):
-    """A sample many times over, since no large corpus in its format is at hand."""
-
-    def write(out):
-        data = (FORMATS / name).read_bytes()
-        data = lzma.decompress(data) if name.endswith(".xz") else data
-        out.writelines([data] * (REPEATED_BYTES // len(data)))
-
-    return [corpora.cached(f"repeated-{name.removesuffix('.xz')}", write)]
 
 
 def index():
@@ -35,10 +20,10 @@ def index():
 INPUTS = {
     "conllu": corpora.plain_conllu,
     "conllu-xz": lambda: sorted((corpora.DATA / "large").glob("*.xz")),
-    "conllu-words": partial(repeated, "en_ewt.conllu"),
-    "cabocha-ipadic": partial(repeated, "ai.ja.ipadic.cabocha"),
-    "cabocha-unidic": partial(repeated, "ud_gsd_dev.cabocha"),
-    "knp": partial(repeated, "wac.knp.xz"),
+    "conllu-words": partial(corpora.repeated_sample, "en_ewt.conllu"),
+    "cabocha-ipadic": partial(corpora.repeated_sample, "ai.ja.ipadic.cabocha"),
+    "cabocha-unidic": partial(corpora.repeated_sample, "ud_gsd_dev.cabocha"),
+    "knp": partial(corpora.repeated_sample, "wac.knp.xz"),
     "trees": lambda: [corpora.large_trees()],
     "generated-1": lambda: [corpora.generated_trees(1)],
     "generated-10": lambda: [corpora.generated_trees(10)],
