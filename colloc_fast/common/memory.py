@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# Smaller arrays come from the heap, where AddressSanitizer guards their ends.
+MAPPED_FROM = 1 << 20
 # Huge pages speed up reading at random, but under this size getting them costs more than that.
 HUGE_FROM = 1 << 28
 
@@ -25,12 +27,14 @@ def memory_limit() -> int:
 
 
 def zeroed(size: int) -> memoryview:
-    """Bytes that take memory only once they are written."""
+    """Bytes that, if many, take memory only once they are written."""
+    if size < MAPPED_FROM:
+        return memoryview(bytearray(size))
     try:
-        pages = mmap.mmap(-1, max(size, 1), flags=mmap.MAP_PRIVATE)
+        pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
         raise MemoryError from error
     if size >= HUGE_FROM and hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):  # the kernel has none
             pages.madvise(mmap.MADV_HUGEPAGE)
-    return memoryview(pages)[:size]
+    return memoryview(pages)

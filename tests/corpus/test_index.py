@@ -86,3 +86,12 @@ def test_right_checksums_do_not_excuse_wrong_arrays(field, value, corpus):
     write_index(replace(corpus, **{field: value}), "saved")
     with pytest.raises(InputError, match="index is damaged"):
         read_corpus("saved", keep_text=True)
+
+
+def test_saving_a_large_corpus_leaves_it_as_it_was(tmp_path):
+    source = tmp_path / "large.trees"
+    source.write_text("(a(b)(c))\n" * 100_000)
+    corpus = read_corpus(source)
+    write_index(corpus, tmp_path / "large.colloc")
+    for kept in (corpus, read_corpus(tmp_path / "large.colloc")):
+        assert kept.labels.tolist() == [0, 1, 2] * 100_000
