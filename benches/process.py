@@ -21,6 +21,10 @@ def colloc(*arguments):
     return [sys.executable, "-m", "colloc_fast", *arguments]
 
 
+def taxonomy(*arguments):
+    return [sys.executable, "-m", "taxonomy", *arguments]
+
+
 def measure(command, stdin=os.devnull, stdout=os.devnull, lines=None):
     """Run the command, or until it has written `lines`, in a scratch folder: some peers litter."""
     if lines:

@@ -2,13 +2,12 @@
 
 import json
 import lzma
-import sys
 from statistics import median
 
 import click
 
 from benches.corpora import cached
-from benches.process import measure
+from benches.process import measure, taxonomy
 from benches.taxonomy_data import ENGLISH, full_database
 from colloc_fast.common.threads import job_count
 
@@ -21,10 +20,6 @@ QUERIES = (
     "hyponyms country",
     "hyponyms area",
 )
-
-
-def taxonomy(*arguments):
-    return [sys.executable, "-m", "taxonomy", *arguments]
 
 
 def articles():
