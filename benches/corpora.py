@@ -113,8 +113,7 @@ def generate(model, scale, seed=0):
     whose numbers have a heavy tail. So the vocabulary keeps growing, as in real text.
     """
     random = np.random.default_rng(seed)
-    starts = np.repeat(model.sentence_start[:-1], np.diff(model.sentence_start))
-    parents = np.where(model.heads < 0, -1, starts + model.heads)
+    parents = model.parents()
     by_parent = np.argsort(parents, kind="stable")
     first_child = np.searchsorted(parents[by_parent], np.arange(model.node_count + 1))
     by_label = np.argsort(model.labels, kind="stable")

@@ -62,8 +62,7 @@ def alphabet_of(labels: Labels, ranks: Ranks | None = None) -> Alphabet:
 def _edge_labels(shard: Corpus) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Each edge's parent and child."""
     is_child = shard.heads >= 0
-    starts = np.repeat(shard.sentence_start[:-1], np.diff(shard.sentence_start))
-    return shard.labels[(starts + shard.heads)[is_child]], shard.labels[is_child]
+    return shard.labels[shard.parents()[is_child]], shard.labels[is_child]
 
 
 def _list_labels(shard: Corpus, count: int) -> Rows:

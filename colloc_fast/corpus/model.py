@@ -95,6 +95,13 @@ class Corpus:
     def edge_count(self) -> int:
         return int(np.count_nonzero(self.heads >= 0))
 
+    def parents(self) -> NDArray[np.int64]:
+        """Each node's head as a node of the corpus, not of its sentence; -1 for a root."""
+        parents = np.repeat(self.sentence_start[:-1], np.diff(self.sentence_start))
+        parents += self.heads
+        parents[self.heads < 0] = -1
+        return parents
+
     def slice(self, first_sentence: int, stop_sentence: int) -> Corpus:
         """These sentences, cut as a list would be. Label and document ids stay as they are."""
         chosen = range(self.sentence_count)[first_sentence:stop_sentence]

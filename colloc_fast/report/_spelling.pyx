@@ -14,6 +14,8 @@ from libcpp.algorithm cimport sort, unique
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
+from colloc_fast.corpus.spans cimport Span, address, append, span
+from colloc_fast.corpus.tokens cimport needs_space
 from colloc_fast.mining._pattern cimport CAPACITY
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -26,10 +28,6 @@ cdef struct Tally:
     size_t split        # where the text starts in the key
     int32_t owner
     bint gapped
-
-
-cdef inline bint is_ascii_letter(uint8_t byte) noexcept nogil:
-    return <uint8_t>b"a" <= byte | 0x20 <= <uint8_t>b"z"
 
 
 @cython.final
@@ -126,24 +124,20 @@ cdef class Speller:
 
     cdef int spell(self, Tally* tally) except -1 nogil:
         """Append the labels of the nodes in `order` to `spelt`."""
-        cdef const char* start
-        cdef offset_t length
+        cdef const char* words = address(self.data)
+        cdef Span word, previous = span(NULL, NULL)
         cdef label_t label
         cdef size_t at
         for at in range(self.order.size()):
             label = self.labels[self.order[at]]
-            start = <const char*>&self.data[0] + self.offsets[label]
-            length = self.offsets[label + 1] - self.offsets[label]
+            word = span(words + self.offsets[label], words + self.offsets[label + 1])
             if self.follows_gap(at):
-                self.spelt.insert(self.spelt.end(), <char*>GAP, <char*>GAP + 5)
+                append(self.spelt, span(GAP, GAP + 5))
                 tally.gapped = True
-            elif at and (
-                self.has_spaces
-                or length and self.spelt.size() > tally.start
-                and is_ascii_letter(self.spelt.back()) and is_ascii_letter(start[0])
-            ):
+            elif at and (self.has_spaces or needs_space(previous, word)):
                 self.spelt.push_back(b" ")
-            self.spelt.insert(self.spelt.end(), <char*>start, <char*>start + length)
+            append(self.spelt, word)
+            previous = word
         tally.stop = self.spelt.size()
         return 0
 
@@ -155,7 +149,7 @@ cdef class Speller:
             if at + 1 < self.order.size() and self.order[at + 1] == self.order[at] + 1:
                 continue
             if first:
-                self.key.insert(self.key.end(), <char*>GAP, <char*>GAP + 5)
+                append(self.key, span(GAP, GAP + 5))
             self.key.insert(
                 self.key.end(),
                 text + self.span_start[self.order[first]],

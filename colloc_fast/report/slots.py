@@ -21,8 +21,7 @@ class Dependents:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        starts = np.repeat(corpus.sentence_start[:-1], np.diff(corpus.sentence_start))
-        parents = np.where(corpus.heads < 0, corpus.node_count, starts + corpus.heads)
+        parents = np.where(corpus.heads < 0, corpus.node_count, corpus.parents())
         self._children = np.argsort(parents, kind="stable")
         self._degrees = np.bincount(parents, minlength=corpus.node_count)
         self._firsts = np.cumsum(self._degrees) - self._degrees

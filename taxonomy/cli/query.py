@@ -13,11 +13,13 @@ from colloc_fast.common.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.common.tables import TABLE_ENDINGS, Cell, write_table
 from taxonomy.cli.options import db_option, method_option, min_score_option
 
 if TYPE_CHECKING:
     from taxonomy.queries import MethodName, Sense, Taxonomy
+
+SENSE_COLUMNS = ("sense", "hypernym", "score", "plain_score", "documents")
 
 
 def _word_query(function: Callable[..., None]) -> click.Command:
@@ -94,17 +96,16 @@ def senses(
     """
     with _opened(db, output, method, min_score) as taxonomy:
         found = taxonomy.senses(word)
-    write_senses(found, output)
+    write_table(SENSE_COLUMNS, sense_rows(found), output)
     _sum_up(len(found), "sense", word, taxonomy)
 
 
-def write_senses(found: Sequence[Sense], output: Path | None) -> None:
-    rows = [
+def sense_rows(found: Sequence[Sense]) -> list[tuple[Cell, ...]]:
+    return [
         (sense.name, relation.hypernym, relation.score, relation.plain_score, relation.documents)
         for sense in found
         for relation in sense.relations
     ]
-    write_table(("sense", "hypernym", "score", "plain_score", "documents"), rows, output)
 
 
 @click.command()

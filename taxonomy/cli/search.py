@@ -14,6 +14,7 @@ from colloc_fast.common.console import counted, note
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
 from taxonomy.cli.options import db_option, spacy_option
+from taxonomy.cli.query import SENSE_COLUMNS, sense_rows
 from taxonomy.web.settings import Settings
 
 if TYPE_CHECKING:
@@ -153,12 +154,8 @@ def _write_senses(words: tuple[str, ...], db: Path, output: Path | None) -> None
             notes.append(
                 f"{word}: {counted(len(senses), 'sense')} and {counted(len(hyponyms), 'hyponym')}."
             )
-            rows += [
-                (sense.name, item.hypernym, item.score, item.plain_score, item.documents, word)
-                for sense in senses
-                for item in sense.relations
-            ]
-    write_table(("sense", "hypernym", "score", "plain_score", "documents", "word"), rows, output)
+            rows += [(*row, word) for row in sense_rows(senses)]
+    write_table((*SENSE_COLUMNS, "word"), rows, output)
     note("\n".join(notes))
 
 
