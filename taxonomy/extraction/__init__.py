@@ -4,11 +4,23 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from taxonomy.extraction.patterns import PAPER_PATTERNS, Match, Pattern, find_matches
-from taxonomy.extraction.sentences import cue_sentences
-from taxonomy.extraction.tagging import load_tagger
+from taxonomy.extraction.language import cue_sentences, find_matches, load_tagger
+from taxonomy.extraction.matches import MAX_TERM, PAPER_PATTERNS, Match, Pattern
 
-__all__ = ["PAPER_PATTERNS", "Evidence", "Match", "Pattern", "Source", "Statement", "extract"]
+__all__ = [
+    "MAX_TERM",
+    "PAPER_PATTERNS",
+    "VERSION",
+    "Evidence",
+    "Match",
+    "Pattern",
+    "Source",
+    "Statement",
+    "extract",
+]
+
+# Raise it when a text's reading changes, so that harvesting again replaces the old readings.
+VERSION = 2
 
 
 class Source(NamedTuple):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction import Pattern, extract
-from taxonomy.extraction.lexicon import singular
-from taxonomy.extraction.sentences import REACH, cue_sentences, wording
-from taxonomy.extraction.terms import query_keys, term_key
+from taxonomy.extraction.english.lexicon import singular
+from taxonomy.extraction.english.sentences import REACH, cue_sentences, wording
+from taxonomy.extraction.english.terms import query_keys, term_key
 from tests.taxonomy.helpers import DEMO, pairs
 
 

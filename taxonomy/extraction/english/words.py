@@ -5,6 +5,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+CODE = "en"  # as in BCP 47
+# "Words such as bat" is true of any word, and shows no sense of it.
+MENTIONS = _words("word term name phrase expression")
 # Words that praise, count or point. They make no narrower class.
 EMPTY_MODIFIERS = _words(
     "additional basic best better big certain common different diverse early famous favorite few "

@@ -8,8 +8,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
-from taxonomy.extraction.words import COLLECTIVES, EMPTY_MODIFIERS, EMPTY_NOUNS, MEASURES, PARTS
+from taxonomy.extraction.english.lexicon import lemmas, penn_tags, singular
+from taxonomy.extraction.english.words import (
+    COLLECTIVES,
+    EMPTY_MODIFIERS,
+    EMPTY_NOUNS,
+    MEASURES,
+    PARTS,
+)
 
 MAX_ITEMS = 100
 _NO_RIVALS = MEASURES | PARTS

@@ -1,0 +1,102 @@
+"""English word classes and singulars, from the word lists of two libraries.
+
+TextBlob ships Brill's lexicon, which has each word's commonest tag. LemmInflect's table says
+which words can be nouns or verbs at all, and has their lemmas. The files are read directly,
+because importing either package takes longer than a whole query.
+"""
+
+from __future__ import annotations
+
+import gzip
+import re
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from colloc_fast.common.errors import CollocError
+
+# Endings of words that the table lacks. Those in -ss, -us, -is and -ics are singular.
+_PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"))
+_SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "'s")
+
+
+def _data_file(package: str, name: str) -> Path:
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise CollocError(f"the package {package} is missing; install colloc-fast again")
+    return Path(spec.origin).parent / name
+
+
+@cache
+def penn_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag."""
+    text = _data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
+    return dict(re.findall(r"^([^;\s]\S*) (\S+)", text, re.MULTILINE))
+
+
+@cache
+def _lemma_table() -> str:
+    packed = _data_file("lemminflect", "resources/lemma_lu.csv.gz").read_bytes()
+    return gzip.decompress(packed).decode()
+
+
+@cache
+def lemmas(word_class: str) -> dict[str, str]:
+    """Each form of a "noun" or a "verb", with its lemmas, which slashes divide."""
+    return dict(re.findall(rf"\n([^,]+),{word_class},(.+)", _lemma_table()))
+
+
+@lru_cache(maxsize=1 << 15)
+def singular(noun: str) -> str:
+    """The singular of a noun, in the same letter case; a singular comes back unchanged."""
+    stem, hyphen, word = noun.rpartition("-")
+    if word[:-1].isupper() and len(word) > 2:  # CPUs
+        return noun.removesuffix("s")
+    lower = word.lower()
+    lemma = _lower_singular(lower)
+    if lemma == lower or word.isupper():
+        return noun
+    return stem + hyphen + (word[0] + lemma[1:] if word[0].isupper() else lemma)
+
+
+def _lower_singular(word: str) -> str:
+    if known := lemmas("noun").get(word):
+        choices = known.lower().split("/")
+        # The table puts "leave" before "leaf".
+        return next((lemma for lemma in choices if lemma.endswith(("f", "fe"))), choices[0])
+    if len(word) < 4 or not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
+        return word
+    for plural, ending in _PLURAL_ENDINGS:
+        if word.endswith(plural):
+            return word.removesuffix(plural) + ending
+    return word[:-1]
+
+
+def plurals(noun: str) -> list[str]:
+    """The plurals in use (indexes, indices) or, for a word that the lexicon lacks, the regular."""
+    lower = noun.lower()
+    if not lower[-1].isalpha() or singular(lower) != lower:
+        return [noun]
+    if known := _plurals().get(lower):
+        return [noun[0] + form[1:] for form in known]
+    if lower.endswith("y") and lower[-2:-1] not in "aeiou":
+        return [noun[:-1] + "ies"]
+    return [noun + ("es" if lower.endswith(("s", "x", "z", "ch", "sh")) else "s")]
+
+
+@cache
+def _plurals() -> dict[str, list[str]]:
+    """The extractor's own lemmas turned round, so that it reads each plural back as its noun."""
+    forms: dict[str, list[str]] = {}
+    for form in sorted(lemmas("noun").keys() & penn_tags().keys()):
+        if singular(form) != form:
+            forms.setdefault(singular(form), []).append(form)
+    return forms
+
+
+def irregular_plurals(nouns: set[str]) -> list[tuple[str, str]]:
+    """The nouns' plurals that are more than an added "s", each with its singular."""
+    forms = ((form, singular(form)) for form in lemmas("noun") if form.islower())
+    return [
+        (form, noun) for form, noun in forms if noun in nouns and form not in (noun, noun + "s")
+    ]

@@ -1,0 +1,138 @@
+"""Finds the sentences that hold a cue, without splitting or tagging the rest of the text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from taxonomy.extraction.english.lexicon import lemmas, penn_tags
+
+# A sentence is cut this many characters from its cue, which bounds the work for each cue.
+REACH = 1000
+_BEFORE_OTHER = "and or many several various some"
+
+# Each expression starts with a rare letter of its cue and looks back for the rest. That is searched
+# several times faster than a common letter, and far faster than a choice of words.
+_CUES = [
+    re.compile(cue)
+    for cue in (
+        r"uch(?<=\b[Ss]uch)\s+(?:[\w-]+\s+){0,4}?as\b",
+        r"ud(?<=includ)(?:ing\b|(?<=s includ)ed?\b)",
+        r"y(?<=ly)\b(?:(?<=especially)|(?<=particularly)|(?<=notably))",
+        r"her (?<= other )(?:"
+        + "|".join(rf"(?<=\b{word} other )" for word in _BEFORE_OTHER.split())
+        + ")",
+        r"ke (?:(?<=s like )|(?<=s, like ))",
+        r"\.g\b(?<=e\.g)",
+        r"for (?:example|instance)\b",
+    )
+]
+_ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
+_OPENERS = "The This These That There It In On At As An He She They His Her Its However But"
+_BOUNDARY = re.compile(
+    r"[.!?]"
+    + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
+    + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b))"  # initials
+    + r"""["”’')]*+(?:\[\w{1,3}\])*+ """
+    + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
+)
+# A line that was wrapped: it is long and stops in mid-sentence, stops in mid-list, or goes on in
+# lower case. Any other line break ends a sentence, as after a heading.
+_WRAP = re.compile(
+    r"\n(?:(?:(?<=[^\n]{36}[^\n.!?:]\n)"
+    + "".join(rf"|(?<={end}\n)" for end in (",", " and", " or", " as", " the", " of", " including"))
+    + r")(?=[^\n*•#-])|(?<=[^\n]\n)(?=[a-z]))(?![^\n\t]{0,200}+\t)"
+)
+_BROKEN_WORD = re.compile(r"\b([^\W\d]{1,40}+)-\n([^\W\d]+)")
+_LINK = re.compile(r"\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
+_EMPHASIS = re.compile(
+    r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
+)
+_BULLET = re.compile(r"^(?:[-*+•>|]|#{1,6}) ")
+# Where a table's cell ends. In prose a space follows a comma, and a tab is only a wide space.
+_SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
+_CELL_END = re.compile(
+    r"""[,;|](?:"(?=[A-Z])|(?<=[a-z]{2}[.!?].)(?=\S)|(?<=[.!?]".)(?=\S)|(?<= \|) )"""
+)
+# What may stand before a copy: a speaker or heading, other cells, a number or an id.
+_LABEL = re.compile(r"""[^:]{1,40}: |.*\S[,;|]"?(?=[^\W\d])|(?:\S*\d\S* |\W+ )+|[\W\d]+""")
+_NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
+
+
+def holds_cue(text: str) -> bool:
+    return any(cue.search(text) for cue in _CUES)
+
+
+def wording(sentence: str) -> str:
+    """What a sentence's copies share: no label, letter case, spacing, punctuation or footnote."""
+    while (label := _LABEL.match(sentence)) and holds_cue(rest := sentence[label.end() :]):
+        sentence = rest
+    return _NOT_WORDING.sub("", sentence).casefold()
+
+
+def cue_sentences(text: str) -> Iterator[str]:
+    """Each sentence with a cue, in order, in NFC and with single spaces."""
+    text = _unwrapped(text)
+    end = 0
+    for place in sorted(match.start() for cue in _CUES for match in cue.finditer(text)):
+        if place < end:
+            continue
+        start = max(end, place - REACH, text.rfind("\n", max(end, place - REACH), place) + 1)
+        for boundary in _BOUNDARY.finditer(text, start, place):
+            start = boundary.end()
+        end = text.find("\n", place, place + REACH)
+        if end < 0:
+            end = place + REACH
+        if closing := _BOUNDARY.search(text, place, end):
+            end = closing.end()
+        for cell in _CELL_END.finditer(text, start, end):
+            if cell.start() >= place:
+                end = cell.start()
+                break
+            start = cell.end()
+        yield unicodedata.normalize("NFC", _BULLET.sub("", text[start:end].strip()))
+
+
+def _unwrapped(text: str) -> str:
+    """The text with single spaces, and line breaks only between paragraphs, cells and the like."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _without_markdown(text).replace("\u00ad\n", "")
+    for mark in "\u00ad\u200b\u2060\ufeff":
+        if mark in text:
+            text = text.replace(mark, "")
+    for space in "\f\u00a0\u2009\u202f\u3000":
+        if space in text:
+            text = text.replace(space, " ")
+    if "\t" in text:
+        text = _SPACING_TAB.sub(" ", text)
+    if "  " in text:
+        text = re.sub("  +", " ", text)
+    text = "\n".join([line.strip(" \t") for line in text.split("\n")])
+    if "-\n" in text:
+        text = _BROKEN_WORD.sub(_mended, text)
+    return _WRAP.sub(" ", text).replace("\t", "\n")
+
+
+def _without_markdown(text: str) -> str:
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub(r"\2", text)
+    return text
+
+
+def _mended(broken: re.Match[str]) -> str:
+    """A word that a line's end divides. The hyphen stays between two words that make no third."""
+    first, second = broken.groups()
+    if _is_word(first + second) and second.islower():
+        return first + second
+    if second in ("and", "or"):  # "pre- and post-war"
+        return f"{first}- {second}"
+    is_compound = not second.islower() or (_is_word(first) and _is_word(second))
+    return f"{first}-{second}" if is_compound else first + second
+
+
+def _is_word(word: str) -> bool:
+    return any(form in penn_tags() or form in lemmas("noun") for form in (word, word.lower()))

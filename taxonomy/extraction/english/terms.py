@@ -1,0 +1,69 @@
+"""Terms: how a noun phrase is written down, and the key that its spellings share."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from taxonomy.extraction.english.lexicon import singular
+
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def term_key(term: str) -> str:
+    """What identifies a term. Case, accents and full stops play no part: U.S. is US."""
+    if not term.isascii():
+        term = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", term)))
+    return term.casefold().replace(".", "").replace(" & ", " and ")
+
+
+def _head_place(words: list[str]) -> int:
+    if "of" in words[1:]:
+        return words.index("of", 1) - 1
+    return len(words) - 1
+
+
+def head(term: str) -> str:
+    """The head noun of a term or key: bird, in "sea bird" and in "bird of prey"."""
+    return term.partition(" of ")[0].rpartition(" ")[2]
+
+
+def broader(key: str) -> list[str]:
+    """The classes that a term's own words put it in, nearest first: sea bird, then bird."""
+    core, of, _ = key.partition(" of ")
+    words = core.split(" ")
+    return [" ".join(words[first:]) for first in range(0 if of else 1, len(words))]
+
+
+def is_under(hypernym: str, key: str) -> bool:
+    """Whether the hypernym, as spelt, is the term with this key or a compound of it."""
+    return f" {term_key(hypernym)}".endswith(f" {key}")
+
+
+def spelt_as(hypernym: str, key: str) -> str:
+    """The part of a hypernym's spelling that makes up the key, which it is under."""
+    return " ".join(hypernym.split(" ")[-1 - key.count(" ") :])
+
+
+def halves(key: str) -> tuple[str, str] | None:
+    """The two terms that a joined one may really be: Trinidad and Tobago."""
+    first, joint, second = key.partition(" and ")
+    return (first, second.removeprefix("the ")) if joint else None
+
+
+def is_name(term: str) -> bool:
+    """Whether the term, as spelt, names one thing and no class."""
+    return not head(term).islower()
+
+
+def query_keys(word: str) -> list[str]:
+    """The keys that a word typed by a user may mean: as it stands, then in the singular."""
+    words = word.encode(errors="replace").decode().replace("’", "'").lower().split()
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    if not words:
+        return []
+    noun = _head_place(words)
+    forms = (words[noun], singular(words[noun]), words[noun].removesuffix("s"))
+    keys = (term_key(" ".join([*words[:noun], form, *words[noun + 1 :]])) for form in forms)
+    return list(dict.fromkeys(keys))

@@ -1,0 +1,40 @@
+"""The boundary around English: code outside this package asks only for these names.
+
+Another language is a folder beside `english` that supplies them.
+"""
+
+from taxonomy.extraction.english.lexicon import irregular_plurals, plurals, singular
+from taxonomy.extraction.english.patterns import find_matches
+from taxonomy.extraction.english.sentences import cue_sentences, wording
+from taxonomy.extraction.english.tagging import load_tagger
+from taxonomy.extraction.english.terms import (
+    broader,
+    halves,
+    head,
+    is_name,
+    is_under,
+    query_keys,
+    spelt_as,
+    term_key,
+)
+from taxonomy.extraction.english.words import CODE, MENTIONS
+
+__all__ = [
+    "CODE",
+    "MENTIONS",
+    "broader",
+    "cue_sentences",
+    "find_matches",
+    "halves",
+    "head",
+    "irregular_plurals",
+    "is_name",
+    "is_under",
+    "load_tagger",
+    "plurals",
+    "query_keys",
+    "singular",
+    "spelt_as",
+    "term_key",
+    "wording",
+]
