@@ -11,7 +11,7 @@ from distributed import Client
 
 from colloc_fast.cluster.connection import Cluster, checked, explained
 from colloc_fast.common.inputs import PathName
-from colloc_fast.corpus.parse import run
+from colloc_fast.parsing import run
 
 
 @explained()
@@ -24,7 +24,7 @@ def parse_text(
     encoding: str | None = None,
     progress: bool = False,
 ) -> run.ParseSummary:
-    """As `colloc_fast.corpus.parse.run.parse_text`. Every worker needs the model."""
+    """As `colloc_fast.parsing.run.parse_text`. Every worker needs the model."""
     threads, executor = Cluster(client).threads, _CheckedExecutor(client.get_executor(pure=False))
     try:
         return run.parse_text(

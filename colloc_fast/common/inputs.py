@@ -9,8 +9,11 @@ import re
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
+from functools import cache
+from itertools import combinations, zip_longest
 from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, TextIO
 
+from colloc_fast.common.console import note
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.urls import (
     files_at,
@@ -45,6 +48,7 @@ _CODECS = {
     **{name: name for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
 }
 _UTF8_IN_CP1252 = rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xe3][\x80-\xbf]{2}"
+_ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 # Encoded with "surrogateescape", this gives the byte 0xFF, which no UTF-8 holds.
@@ -79,7 +83,32 @@ def find_inputs(paths: PathName | Iterable[PathName]) -> list[str]:
             found.setdefault(os.path.realpath(file) if is_path else file, file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
-    return list(found.values())
+    return _without_twins(list(found.values()))
+
+
+def _without_twins(files: list[str]) -> list[str]:
+    """Leaves out x.gz if x, or x.xz, is there too and holds the same."""
+    namesakes: dict[str, list[str]] = {}
+    for file in filter(os.path.isfile, files):
+        namesakes.setdefault(_ENDING.sub("", os.path.abspath(file)), []).append(file)
+    twins = {
+        other
+        for group in namesakes.values()
+        for first, other in combinations(sorted(group, key=len), 2)
+        if _is_twin(first, other, (os.path.getmtime(first), os.path.getmtime(other)))
+    }
+    return [file for file in files if file not in twins]
+
+
+@cache  # a command may look for its inputs more than once
+def _is_twin(first: str, other: str, _versions: tuple[float, float]) -> bool:
+    try:
+        if any(a != b for a, b in zip_longest(read_chunks(first), read_chunks(other))):
+            return False
+    except InputError:  # reading it will name the damage
+        return False
+    note(f"{input_name(other)} holds the same as {input_name(first)}, so it is read once.")
+    return True
 
 
 def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[str]:

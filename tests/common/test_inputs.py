@@ -42,6 +42,15 @@ def test_folders_give_their_visible_files_once_in_order(tmp_path):
     assert found == [*(str(tmp_path / name) for name in ("a", "b/z", "c")), "-"]
 
 
+def test_a_file_beside_its_own_compressed_copy_is_read_once(tmp_path, capsys):
+    (tmp_path / "a").write_bytes(b"same")
+    for name, kind, data in [("a", "gz", b"same"), ("a", "xz", b"other"), ("b", "gz", b"same")]:
+        (tmp_path / f"{name}.{kind}").write_bytes(compressed(kind, data, tmp_path))
+    assert find_inputs(tmp_path) == [str(tmp_path / name) for name in ("a", "a.xz", "b.gz")]
+    [said] = capsys.readouterr().err.splitlines()
+    assert "a.gz holds the same as" in said
+
+
 def test_missing_inputs_are_named(tmp_path):
     with pytest.raises(InputError, match="absent: no such file"):
         find_inputs(tmp_path / "absent")

@@ -5,9 +5,9 @@ from concurrent.futures import Executor, Future
 import pytest
 
 from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus.parse import parser
-from colloc_fast.corpus.parse.checkpoint import checkpoint_path, open_checkpoint
-from colloc_fast.corpus.parse.run import parse_text
+from colloc_fast.parsing import parser
+from colloc_fast.parsing.checkpoint import checkpoint_path, open_checkpoint
+from colloc_fast.parsing.run import parse_text
 
 
 class Inline(Executor):

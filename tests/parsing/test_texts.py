@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colloc_fast.common.errors import InputError, LimitError
-from colloc_fast.corpus.parse import texts
-from colloc_fast.corpus.parse.paragraphs import paragraphs
-from colloc_fast.corpus.parse.sentences import MAX_SENTENCE, passages, with_plain_punctuation
+from colloc_fast.parsing import texts
+from colloc_fast.parsing.paragraphs import paragraphs
+from colloc_fast.parsing.sentences import MAX_SENTENCE, passages, with_plain_punctuation
 
-PAPERS = sorted((Path(__file__).parents[3] / "examples" / "papers").glob("*.txt"))
+PAPERS = sorted((Path(__file__).parents[2] / "examples" / "papers").glob("*.txt"))
 
 
 def split(text, language="ja"):

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus.parse.conllu import conllu_sentences
-from colloc_fast.corpus.parse.sentences import with_plain_punctuation
+from colloc_fast.parsing.conllu import conllu_sentences
+from colloc_fast.parsing.sentences import with_plain_punctuation
 
 if TYPE_CHECKING:
     from spacy.language import Language

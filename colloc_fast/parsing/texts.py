@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from colloc_fast.common.errors import InputError, LimitError
 from colloc_fast.common.inputs import input_name, open_text
-from colloc_fast.corpus.parse.paragraphs import paragraphs
-from colloc_fast.corpus.parse.sentences import passages
+from colloc_fast.parsing.paragraphs import paragraphs
+from colloc_fast.parsing.sentences import passages
 
 MAX_LINE = 10_000_000  # characters
 OPENING_LINES = 20
