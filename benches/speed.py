@@ -18,8 +18,8 @@ from benches import corpora
 from benches.process import Cost, colloc, measure
 from colloc_fast import Settings, read_corpus
 from colloc_fast.frequent import pattern_blocks
-from colloc_fast.mining.planting import prune
-from colloc_fast.mining.selection import select, survey
+from colloc_fast.mining.forest import prune
+from colloc_fast.mining.selection import count_patterns, select
 
 DENSE_ROWS = 2_000_000
 
@@ -175,7 +175,10 @@ def threads(table):
     def select_collocations(jobs):
         _, forest = prune(corpus, Settings(), jobs)
         select(
-            lambda only: survey(forest, only, Settings(), jobs), corpus.edge_count, Settings(), jobs
+            lambda only: count_patterns(forest, only, Settings(), jobs),
+            corpus.edge_count,
+            Settings(),
+            jobs,
         )
 
     def side_by_side(step):

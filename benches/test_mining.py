@@ -7,8 +7,8 @@ from colloc_fast import Settings, mine, read_corpus
 from colloc_fast.frequent import pattern_blocks
 from colloc_fast.mining._pmi import Scorer
 from colloc_fast.mining._table import CountTable
-from colloc_fast.mining.planting import prune
-from colloc_fast.mining.selection import survey
+from colloc_fast.mining.forest import prune
+from colloc_fast.mining.selection import count_patterns
 
 both_miners = pytest.mark.parametrize("ordered", [False, True], ids=["unot", "freqt"])
 
@@ -37,7 +37,7 @@ def test_collocations(benchmark, corpus, ordered):
 def test_pmi(benchmark, corpus):
     _, forest = prune(corpus, Settings(), 1)
     table = CountTable(corpus.edge_count, ordered=False)
-    for block in survey(forest, None, Settings(), 1):
+    for block in count_patterns(forest, None, Settings(), 1):
         table.add(block)
     ids = table.closed(2)
     counts, _ = benchmark(Scorer(table).score, ids)

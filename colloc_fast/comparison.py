@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, replace
 
-from colloc_fast.collocations import DEFAULTS, Collocation, Collocations, mine
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.lexicon.collocations import DEFAULTS, Collocation, Collocations, mine
 from colloc_fast.mining.settings import Settings
 
 

@@ -13,20 +13,20 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.collocations import Collocation, choose, observe, rank
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining.occurrences import Occurrences, locate
+from colloc_fast.lexicon import lookup
+from colloc_fast.lexicon.collocations import Collocation, count_wordings, rank, select_patterns
+from colloc_fast.lexicon.entry import Entries, Entry, Phrase, Word
+from colloc_fast.lexicon.examples import Picker, word_orders
+from colloc_fast.lexicon.frames import frame, headword_places
+from colloc_fast.lexicon.slots import Dependents
+from colloc_fast.matching.occurrences import Occurrences, locate
+from colloc_fast.mining._listing import Printer
+from colloc_fast.mining.core import label_names
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report import lookup
-from colloc_fast.report._listing import Printer
-from colloc_fast.report.core import label_names
-from colloc_fast.report.entry import Entries, Entry, Phrase, Word
-from colloc_fast.report.examples import Picker, word_orders
-from colloc_fast.report.frames import frame, headword_places
-from colloc_fast.report.slots import Dependents
 
 DEFAULTS = Settings(select="core", sort="count")
 EXAMPLES = 3
@@ -56,9 +56,11 @@ class Dictionary:
         self.corpus, self.settings = corpus, settings
         self._text, self._examples = corpus.text, examples
         self._jobs, self._progress = job_count(jobs), progress
-        self._alphabet, selection = choose(corpus, settings, self._jobs, progress)
+        self._alphabet, selection = select_patterns(corpus, settings, self._jobs, progress)
         self._patterns = selection.patterns
-        usage = observe(corpus, self._alphabet, self._patterns, settings, self._jobs, progress)
+        usage = count_wordings(
+            corpus, self._alphabet, self._patterns, settings, self._jobs, progress
+        )
         self.collocations = rank(selection, usage, self._alphabet, settings)
 
         # What is known of each collocation before its occurrences are read, by its pattern.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining.planting import prune
+from colloc_fast.mining._listing import Listing, Printer
+from colloc_fast.mining.forest import prune
 from colloc_fast.mining.search import search
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report._listing import Listing, Printer
 
 FROM_ONE_NODE = Settings(min_size=1)
 

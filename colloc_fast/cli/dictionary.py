@@ -10,8 +10,8 @@ from colloc_fast.common.console import counted
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
 from colloc_fast.dictionary import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
+from colloc_fast.lexicon.entry import Entries
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report.entry import Entries
 
 examples_option = click.option(
     "--examples",

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from colloc_fast import collocations
-from colloc_fast.cli.options import settings_options, source_options
+from colloc_fast.cli.options import settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import cluster_client, cluster_option, output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.lexicon import collocations
 from colloc_fast.mining.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,10 +21,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @output_option
+@top_option
 @settings_options(Settings())
 @source_options
 @cluster_option
-def mine(source: Source, settings: Settings, output: Path | None, cluster: str | None) -> None:
+def mine(
+    source: Source, settings: Settings, top: int | None, output: Path | None, cluster: str | None
+) -> None:
     """List collocations, best first.
 
     \b
@@ -43,5 +46,5 @@ def mine(source: Source, settings: Settings, output: Path | None, cluster: str |
 
             corpus = source.read_on(client, keep_text=keep_text)
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
-    write_table(collocations.Collocation._fields, found, output)
+    write_table(collocations.Collocation._fields, found[:top], output)
     summarise(corpus, counted(len(found), "collocation"), found.why_empty)

@@ -47,6 +47,10 @@ _SETTINGS: dict[str, dict[str, Any]] = {
 }
 ALL_SETTINGS = tuple(_SETTINGS)
 
+top_option = click.option(
+    "--top", type=click.IntRange(min=1), metavar="N", help="List only the first N rows."
+)
+
 
 def source_options(command: Command) -> Command:
     """Gives the command a `source`."""

@@ -13,8 +13,8 @@ from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, join_rows, shuffle
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.model import Corpus, Strings
-from colloc_fast.mining._sieve import Sieve
-from colloc_fast.mining.planting import Alphabet
+from colloc_fast.mining._filter import FrequencyFilter
+from colloc_fast.mining.forest import Alphabet
 
 Ranks = NDArray[np.int32]  # by a shard's label; -1 for a rare one
 _Sums = tuple[Rows, NDArray[np.int64]]  # of the frequent keys, and over all keys
@@ -99,7 +99,7 @@ def _sum_rows(rows: Rows, min_count: int) -> _Sums:
 
 def _rank_labels(partitions: list[_Sums]) -> Labels:
     frequent = join_rows([rows for rows, _ in partitions])
-    order = Sieve(len(frequent.keys), 0).passed_labels(frequent.keys)
+    order = FrequencyFilter(len(frequent.keys), 0).passed_labels(frequent.keys)
     edge_count = sum(int(totals[1]) for _, totals in partitions)
     return Labels(
         take_strings(frequent.keys, order), frequent.values[order].astype(np.int64), edge_count

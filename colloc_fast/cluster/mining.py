@@ -21,14 +21,14 @@ from colloc_fast.cluster.plan import Plan, make_plan
 from colloc_fast.cluster.shards import NO_STRINGS, ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.cluster.usage import observe_shards
-from colloc_fast.collocations import DEFAULTS, Collocations, rank
 from colloc_fast.common.errors import LimitError
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.lexicon.collocations import DEFAULTS, Collocations, rank
+from colloc_fast.mining._filter import FrequencyFilter
 from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining._sieve import Sieve
-from colloc_fast.mining.planting import plant
-from colloc_fast.mining.selection import select, survey
+from colloc_fast.mining.forest import build_forest
+from colloc_fast.mining.selection import count_patterns, select
 from colloc_fast.mining.settings import Settings
 
 PARTITIONS_PER_THREAD = 4
@@ -60,7 +60,7 @@ def mine(
     )
     labels = counted.result()
 
-    def surveyor(only: PatternSet | None) -> Iterator[bytes]:
+    def count_subset(only: PatternSet | None) -> Iterator[bytes]:
         if only is None:
             yield node_records(labels.sums)
         inputs = plan, counted, cluster.share(only)
@@ -72,7 +72,7 @@ def mine(
         for blocks in cluster.results(surveys, description, progress):
             yield from blocks
 
-    selection = select(surveyor, labels.edge_count, settings, job_count(jobs))
+    selection = select(count_subset, labels.edge_count, settings, job_count(jobs))
     partitions.clear()
     usage = observe_shards(corpus, counted, ranks, selection.patterns, settings, progress)
     return rank(selection, usage, alphabet_of(labels), settings)
@@ -94,10 +94,12 @@ def _survey(
     )
     alphabet = alphabet_of(labels, np.arange(-1, len(labels.names), dtype=np.int32))
     # Rare edges are cut already, so all may pass.
-    forest = plant(trees, alphabet, Sieve(1, 0), 1, ordered=settings.ordered, keep="contexts")
+    forest = build_forest(
+        trees, alphabet, FrequencyFilter(1, 0), 1, ordered=settings.ordered, keep="contexts"
+    )
     del trees, nodes, heads, starts
     blocks = []
-    for block in survey(forest, only, settings, 1, seeds=plan.seeds(rows.homes[0])):
+    for block in count_patterns(forest, only, settings, 1, seeds=plan.seeds(rows.homes[0])):
         blocks.append(block)
         room -= 4 * len(block)  # they are copied as they are sent
         if room < 0:

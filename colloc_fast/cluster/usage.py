@@ -14,21 +14,21 @@ from numpy.typing import NDArray
 from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
 from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, shuffle
-from colloc_fast.collocations import Usage, observe
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.join import select_sentences
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.lexicon.collocations import Usage, count_wordings
+from colloc_fast.matching.occurrences import locate
+from colloc_fast.matching.wording import Wordings
 from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining.occurrences import locate
-from colloc_fast.mining.planting import Alphabet
+from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report.wording import Wordings
 
 
 class _Share(NamedTuple):
     """A shard's usage of a range of patterns."""
 
-    usage: Usage  # its `documents` are those of the range; only the first range has the census
+    usage: Usage  # its `documents` are those of the range; only the first has the label counts
     # Documents that other shards have too would be counted again, so they are listed.
     sightings: NDArray[np.int64]  # a place in the range in the high half, a document in the low
 
@@ -65,7 +65,7 @@ def observe_shards(
     for usage in ranges:
         found.counts.update(usage.wordings.counts)
         found.written.update(usage.wordings.written)
-    return Usage(found, ranges[0].census)
+    return Usage(found, ranges[0].label_counts)
 
 
 def _observe(
@@ -84,7 +84,7 @@ def _observe(
     alphabet, in_split = alphabet_of(labels, ranks), is_split[shard.documents]
     shard = replace(shard, documents=documents[shard.documents])
     try:
-        usage = observe(shard, alphabet, patterns, settings, 1)
+        usage = count_wordings(shard, alphabet, patterns, settings, 1)
     except LimitError as error:
         raise LimitError(f"after the first {before:,} sentences, {error}") from None
     if in_split.all() and np.ptp(shard.documents) == 0:  # as in a file with no document marks
@@ -115,7 +115,10 @@ def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Sha
         parts[key[0][0] // size].written[key] = number
     bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
     return [
-        _Share(Usage(part, None if at else usage.census), sightings[first:stop] - (at * size << 32))
+        _Share(
+            Usage(part, None if at else usage.label_counts),
+            sightings[first:stop] - (at * size << 32),
+        )
         for at, (part, (first, stop)) in enumerate(zip(parts, bounds, strict=True))
     ]
 

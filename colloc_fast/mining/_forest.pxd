@@ -35,7 +35,7 @@ cdef struct Occurrence:
 
 
 cdef struct Plot:
-    # The nodes of one call to `plant`. Label l has by_label[label_start[l]:label_start[l + 1]].
+    # The nodes of one call to `build_forest`. Label l has by_label[label_start[l]:label_start[l + 1]].
     vector[node_t] by_label
     vector[node_t] label_start
 

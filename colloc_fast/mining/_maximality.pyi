@@ -7,4 +7,6 @@ BEATEN: int
 UNDECIDED: int
 MAXIMAL: int
 
-def judge(scorer: Scorer, ids: NDArray[np.int32], *, core: bool) -> NDArray[np.uint8]: ...
+def judge(
+    scorer: Scorer, ids: NDArray[np.int32], least_assoc: float, max_drop: int
+) -> NDArray[np.uint8]: ...

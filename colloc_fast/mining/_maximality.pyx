@@ -1,6 +1,6 @@
 """The maximality test: a pattern's Assoc must beat that of each neighbour, one node away.
 
-The survey skips branches in which nothing is closed, so a neighbour may need counts that the
+The count_patterns skips branches in which nothing is closed, so a neighbour may need counts that the
 table lacks. The pattern then stays undecided, unless another neighbour settles it, and the scorer
 notes what to count. Cost: O(neighbours * size) look-ups, cut short by the first that wins.
 """
@@ -59,7 +59,7 @@ cdef int against_subs(Scorer scorer, double assoc, const Pattern* pattern) excep
     return verdict
 
 
-cdef int judge_one(Scorer scorer, int32_t id, bint core) except -1 nogil:
+cdef int judge_one(Scorer scorer, int32_t id, double least_assoc, int max_drop) except -1 nogil:
     cdef const Record* record = scorer.table.records.at(id)
     cdef const Super* supers = record_supers(record)
     cdef Pattern pattern, rival
@@ -67,27 +67,27 @@ cdef int judge_one(Scorer scorer, int32_t id, bint core) except -1 nogil:
     cdef int at
     scorer.table.patterns.load(id, &pattern)
     cdef int verdict = _MAXIMAL if scorer.assoc(&pattern, record.count, &assoc) else _UNDECIDED
-    if core and assoc <= TOLERANCE:
+    if assoc - least_assoc <= TOLERANCE:
         return _BEATEN
     verdict = min(verdict, against_subs(scorer, assoc, &pattern))
     for at in range(record.supers):
         if verdict == _BEATEN:
             break
-        if not core or 2 * <wide_t>supers[at].count >= record.count:
+        if not max_drop or max_drop * <wide_t>supers[at].count >= record.count:
             attach(&pattern, supers[at].slot, supers[at].label, scorer.table.ordered, &rival)
             verdict = min(verdict, against(scorer, assoc, &rival, supers[at].count))
     return verdict
 
 
-def judge(Scorer scorer not None, const int32_t[::1] ids, *, bint core):
+def judge(Scorer scorer not None, const int32_t[::1] ids, double least_assoc, int max_drop):
     """A verdict on each of these closed patterns of the scorer's table.
 
-    With `core`, Assoc must be positive, and a larger pattern competes only if it has at least
-    half of the count.
+    Assoc must pass `least_assoc`. A larger pattern competes only if its count is at most
+    `max_drop` times smaller; 0 is no limit.
     """
     cdef uint8_t[::1] verdicts = np.empty(ids.shape[0], np.uint8)
     cdef Py_ssize_t at
     with nogil:
         for at in range(ids.shape[0]):
-            verdicts[at] = judge_one(scorer, ids[at], core)
+            verdicts[at] = judge_one(scorer, ids[at], least_assoc, max_drop)
     return verdicts.base

@@ -4,8 +4,8 @@ from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Node, Occurrence
-from colloc_fast.mining._guide cimport Guide, depth_bit
-from colloc_fast.mining._matcher cimport Matcher
+from colloc_fast.mining._trie cimport PatternTrie, depth_bit
+from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 
 
@@ -25,15 +25,15 @@ cdef class Frontier:
 
 
 cdef class Visitor:
-    cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil
+    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil
 
 
 cdef class Miner:
     cdef const Node* nodes
-    cdef Matcher matcher
+    cdef OccurrenceCounter matcher
     cdef Buckets buckets
     cdef Visitor visitor
-    cdef Guide guide
+    cdef PatternTrie guide
     cdef int32_t stage  # in the guide, of the pattern in hand
     cdef PatternSet seeds
     cdef int max_size

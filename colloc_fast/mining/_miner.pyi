@@ -3,8 +3,8 @@ from typing import Generic, TypeVar, final
 from typing_extensions import disjoint_base
 
 from colloc_fast.mining._forest import Forest
-from colloc_fast.mining._guide import Guide
 from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining._trie import PatternTrie
 
 _Result = TypeVar("_Result")
 
@@ -27,7 +27,7 @@ class Miner(Generic[_Result]):
         visitor: Visitor[_Result],
         min_count: int,
         max_size: int,
-        guide: Guide | None = None,
+        guide: PatternTrie | None = None,
         seeds: PatternSet | None = None,
     ) -> None: ...
     def explore(self, frontier: Frontier, budget: int) -> _Result: ...

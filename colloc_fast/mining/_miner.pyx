@@ -17,8 +17,8 @@ from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest, Occurrence
-from colloc_fast.mining._guide cimport START, Guide, depth_bit
-from colloc_fast.mining._matcher cimport Matcher
+from colloc_fast.mining._trie cimport START, PatternTrie, depth_bit
+from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, PatternSet
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
@@ -75,7 +75,7 @@ cdef class Frontier:
 cdef class Visitor:
     """What is done with each frequent pattern."""
 
-    cdef int visit(self, Matcher matcher, const vector[Occurrence]& leaves) except -1 nogil:
+    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
         """Look at the matcher's pattern. Return whether to search below it."""
         with gil:
             raise NotImplementedError
@@ -97,11 +97,11 @@ cdef class Miner:
         Visitor visitor not None,
         min_count,
         max_size,
-        Guide guide=None,
+        PatternTrie guide=None,
         PatternSet seeds=None,
     ):
         self.nodes, self.visitor, self.guide, self.seeds = forest.nodes, visitor, guide, seeds
-        self.matcher = Matcher(forest)
+        self.matcher = OccurrenceCounter(forest)
         self.buckets = Buckets(forest, min_count)
         self.max_size = min(max_size or CAPACITY, CAPACITY)
 

@@ -23,7 +23,7 @@ cdef class CountTable:
         self.blocks = []
 
     def add(self, bytes block not None):
-        """Take what a Survey gathered. A pattern keeps its first record."""
+        """Take what a ClosednessVisitor gathered. A pattern keeps its first record."""
         cdef const char* start = block
         cdef const Record* record = <const Record*>start
         cdef const char* stop = start + len(block)

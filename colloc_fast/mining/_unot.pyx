@@ -9,7 +9,7 @@ siblings can match a child only in the ways that leave that child spare.
 cimport cython
 
 from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead, run_length
-from colloc_fast.mining._matcher cimport Group, Shares
+from colloc_fast.mining._counter cimport Group, Shares
 from colloc_fast.mining._miner cimport Miner
 from colloc_fast.mining._pattern cimport Item, Pattern, Shape, first_like, is_heavier
 from colloc_fast.types cimport count_t, label_t, node_t

@@ -15,9 +15,9 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.common.threads import thread_pool
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._freqt import Freqt
-from colloc_fast.mining._guide import Guide
 from colloc_fast.mining._miner import Frontier, Visitor
 from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining._trie import PatternTrie
 from colloc_fast.mining._unot import Unot
 
 Result = TypeVar("Result")
@@ -45,7 +45,7 @@ def search(
 
     `seeds` are two-node patterns. They limit the search to the patterns that start with one.
     """
-    guide = None if only is None else Guide(only)
+    guide = None if only is None else PatternTrie(only)
     local = threading.local()
 
     def explore(frontier: Frontier) -> Result:

@@ -11,19 +11,20 @@ from numpy.typing import NDArray
 from colloc_fast.common.errors import LimitError
 from colloc_fast.common.memory import memory_limit
 from colloc_fast.common.threads import ordered_map
+from colloc_fast.mining import core
+from colloc_fast.mining._closedness import ClosednessVisitor
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._maximality import MAXIMAL, UNDECIDED, judge
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._pmi import Scorer
-from colloc_fast.mining._survey import Survey
 from colloc_fast.mining._table import CountTable
 from colloc_fast.mining.search import search
 from colloc_fast.mining.settings import Settings
 
 BATCH = 4096  # patterns judged in one task
 
-# Gives blocks of records: for None, of all that the survey visits; else of these patterns.
-Surveyor = Callable[[PatternSet | None], Iterable[bytes]]
+# Gives blocks of records: for None, of all that the count_patterns visits; else of these patterns.
+PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Selection:
     any_frequent: bool  # whether some pattern of two nodes or more was
 
 
-def survey(
+def count_patterns(
     forest: Forest,
     only: PatternSet | None,
     settings: Settings,
@@ -45,7 +46,7 @@ def survey(
     margin = settings.margin if only is None else None
     return search(
         forest,
-        lambda: Survey(forest, settings.min_count, margin),
+        lambda: ClosednessVisitor(forest, settings.min_count, margin),
         min_count=settings.min_count,
         max_size=settings.max_size,
         only=only,
@@ -56,14 +57,16 @@ def survey(
     )
 
 
-def select(surveyor: Surveyor, edge_count: int, settings: Settings, jobs: int) -> Selection:
+def select(
+    count_subset: PatternCounter, edge_count: int, settings: Settings, jobs: int
+) -> Selection:
     table = CountTable(edge_count, ordered=settings.ordered)
-    _fill(table, surveyor(None), settings)
+    _fill(table, count_subset(None), settings)
     ids = table.closed(settings.min_size)
     verdicts, missing = _judge(table, ids, settings, jobs)
     undecided = verdicts == UNDECIDED
     if undecided.any():
-        _fill(table, surveyor(missing), settings)
+        _fill(table, count_subset(missing), settings)
         verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs)
     ids = ids[verdicts == MAXIMAL]
     scored = ordered_map(lambda part: Scorer(table).score(part), np.array_split(ids, jobs), jobs)
@@ -89,11 +92,12 @@ def _judge(
 ) -> tuple[NDArray[np.uint8], PatternSet]:
     """The verdicts, and the patterns whose counts would settle the undecided ones."""
     verdicts = np.empty(len(ids), np.uint8)
+    limits = (core.LEAST_ASSOC, core.MAX_DROP) if settings.select == "core" else (-np.inf, 0)
 
     def judge_batch(start: int) -> PatternSet:
         scorer = Scorer(table)
         batch = slice(start, start + BATCH)
-        verdicts[batch] = judge(scorer, ids[batch], core=settings.select == "core")
+        verdicts[batch] = judge(scorer, ids[batch], *limits)
         return scorer.missing
 
     missing = PatternSet()

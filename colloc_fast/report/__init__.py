@@ -1,1 +1,1 @@
-"""From patterns to what people read: wordings, tables and the dictionary page."""
+"""Renders entries for people to read: in a terminal, and as a page."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from colloc_fast.common.console import counted, note, printable
-from colloc_fast.report.entry import Entry, listed
+from colloc_fast.lexicon.entry import Entry, listed
 
 IN_FULL = 8
 IN_BRIEF = 24

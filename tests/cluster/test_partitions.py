@@ -11,11 +11,11 @@ from colloc_fast.cluster import counting, mining
 from colloc_fast.cluster._keys import hash_homes, take_strings
 from colloc_fast.cluster._subtrees import node_records, read_subtrees
 from colloc_fast.cluster.plan import make_plan
-from colloc_fast.collocations import choose
 from colloc_fast.corpus.model import Strings
+from colloc_fast.lexicon.collocations import select_patterns
+from colloc_fast.mining._listing import Printer
 from colloc_fast.mining.selection import select
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report._listing import Printer
 from tests.mining.trees import corpora, corpus_from, corpus_of
 
 
@@ -107,13 +107,13 @@ def rows_of(alphabet, selection):
 def check_selection(corpus, options, count):
     labels, _, plan, partitions = partition(corpus, options.min_count, count)
 
-    def surveyor(only):
+    def count_subset(only):
         yield node_records(labels.sums)
         for rows in partitions:
             yield from mining._survey(rows, plan, labels, only, options, 1 << 40)
 
-    selection = select(surveyor, labels.edge_count, options, 1)
-    expected = rows_of(*choose(corpus, options, 1))
+    selection = select(count_subset, labels.edge_count, options, 1)
+    expected = rows_of(*select_patterns(corpus, options, 1))
     assert rows_of(counting.alphabet_of(labels), selection) == expected
     return expected
 

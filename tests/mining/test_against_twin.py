@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colloc_fast import Settings, frequent_patterns, mine
-from colloc_fast.mining import planting, search
+from colloc_fast.mining import forest, search
 from tests.mining import twin
 from tests.mining.trees import corpora, corpus_of, parse, reordered, size, unordered
 
@@ -93,5 +93,5 @@ def test_results_do_not_depend_on_how_work_is_split(ordered, sentences, min_coun
         patch.setattr(search, "TASK_STEPS", 150)
         patch.setattr(search, "TASK_NODES", 5)
         patch.setattr(search, "BACKLOG", 2)
-        patch.setattr(planting, "PLOT_NODES", 10)
+        patch.setattr(forest, "CHUNK_NODES", 10)
         assert results(jobs) == whole

@@ -6,7 +6,7 @@ import pytest
 
 from colloc_fast import CollocError, Settings, frequent_patterns, mine
 from colloc_fast.mining import selection
-from colloc_fast.mining.planting import prune
+from colloc_fast.mining.forest import prune
 from tests.mining.trees import corpus_from, corpus_of
 
 both_miners = pytest.mark.parametrize("ordered", [False, True], ids=["unot", "freqt"])
@@ -20,7 +20,7 @@ def counts(corpus, **options):
 def surveyed(corpus, settings):
     _, forest = prune(corpus, settings, 1)
     table = selection.CountTable(corpus.edge_count, ordered=settings.ordered)
-    for block in selection.survey(forest, None, settings, 1):
+    for block in selection.count_patterns(forest, None, settings, 1):
         table.add(block)
     return forest, table
 

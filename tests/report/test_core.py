@@ -5,8 +5,8 @@ from operator import add
 import pytest
 
 from colloc_fast import CollocError, Settings, mine, read_corpus
-from colloc_fast.collocations import choose, observe, rank
-from colloc_fast.report.wording import close_brackets
+from colloc_fast.lexicon.collocations import count_wordings, rank, select_patterns
+from colloc_fast.matching.wording import close_brackets
 from tests.report.corpora import EXAMPLE, corpus_of
 
 CORE = Settings(select="core", min_count=3)
@@ -58,9 +58,9 @@ def test_core_refuses_a_corpus_read_without_its_text(tmp_path):
 @pytest.mark.parametrize("select", ["paper", "core"])
 def test_shards_add_up(select):
     corpus, settings = read_corpus(EXAMPLE, keep_text=True), Settings(min_count=2, select=select)
-    alphabet, selection = choose(corpus, settings, 1)
+    alphabet, selection = select_patterns(corpus, settings, 1)
     cuts = [0, *(corpus.documents.tolist().index(document) for document in (3, 11)), 10**6]
     shards = map(corpus.slice, cuts, cuts[1:])
-    parts = [observe(shard, alphabet, selection.patterns, settings, 1) for shard in shards]
+    parts = [count_wordings(shard, alphabet, selection.patterns, settings, 1) for shard in shards]
     usage = reduce(add, pickle.loads(pickle.dumps(parts)))
     assert rank(selection, usage, alphabet, settings) == mine(corpus, settings) != []

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from colloc_fast import CollocError, Dictionary, Settings, mine, read_corpus
 from colloc_fast.corpus import corpus_from_docs
-from colloc_fast.report import lookup
+from colloc_fast.lexicon import lookup
 from tests.mining import trees, twin
 from tests.report.corpora import EXAMPLE, conllu, corpus_of
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from colloc_fast.common.page import write_page
 from colloc_fast.corpus.model import Corpus, Unit
+from colloc_fast.languages.japanese import KANA, inflections
+from colloc_fast.lexicon.entry import Entry
+from colloc_fast.lexicon.frames import frame, headword_places
 from colloc_fast.mining.settings import Settings
-from colloc_fast.report.entry import Entry
-from colloc_fast.report.frames import frame, headword_places
-from colloc_fast.report.lookup import inflections
 
 VARIANTS = 6  # the others are summed up
 FORMS = 40  # of a lemma, for search
@@ -27,7 +26,7 @@ def write_dictionary(
     settings: Settings,
 ) -> None:
     headwords = _headwords(entries, forms, corpus.unit)
-    kana = re.search("[ぁ-ヺ]", "".join(entry.collocation.text for entry in entries))
+    kana = KANA.search("".join(entry.collocation.text for entry in entries))
     write_page(
         output,
         Path(__file__).with_name("dictionary.html"),

@@ -1,0 +1,242 @@
+"""Cuts sentences into fragments, and plants them in a forest.
+
+A fragment that was seen lately is not stored again: the first one gains a copy. Recent fragments
+are found through a small table with one entry for each hash, which stays in the cache; a table
+of all fragments merges few more and takes much longer. No result depends on what is merged.
+Cost: O(nodes).
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memset
+from libcpp.algorithm cimport sort
+from libcpp.vector cimport vector
+
+from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Plot
+from colloc_fast.mining._filter cimport FrequencyFilter
+from colloc_fast.types cimport label_t, node_t, offset_t
+
+cdef enum:
+    RECENT_BITS = 15
+
+
+cdef struct Word:
+    # A node of the sentence in hand. The links follow only the edges that are kept.
+    label_t label
+    node_t parent
+    node_t first_child
+    node_t next_sibling
+    # In the whole sentence.
+    int32_t children
+    int32_t left_siblings  # -1 for a root
+
+
+cdef struct Recent:
+    uint32_t hash
+    node_t top
+
+
+cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
+    """A sort key whose low half is the node."""
+    return <uint64_t>label << 32 | <uint64_t>node
+
+
+cdef inline void add_context(Context* context, const Word* word) noexcept nogil:
+    context.attached += word.left_siblings >= 0
+    context.children += word.children
+    context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
+
+
+def build_chunk(
+    Forest forest not None, corpus, const label_t[::1] ranks, FrequencyFilter edges not None, plot
+):
+    """Plant the sentences from `first` to `stop`, where `plot` is (its number, first, stop)."""
+    cdef const label_t[::1] labels = corpus.labels
+    cdef const int32_t[::1] heads = corpus.heads
+    cdef const offset_t[::1] start = corpus.sentence_start
+    cdef offset_t number = plot[0], first = plot[1], stop = plot[2], sentence, at
+    cdef Plot* target = &forest.plots.at(number)
+    cdef node_t first_node = start[first] + number + 1
+    cdef Planter planter = Planter(forest, edges, first_node)
+    with nogil:
+        for sentence in range(first, stop):
+            at = start[sentence]
+            planter.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
+            planter.plant_sentence(Origin(at, sentence), start[sentence + 1] - at)
+        if forest.origins == NULL:  # a single node is never looked for
+            planter.plant_singles()
+        forest.nodes[planter.stop].parent = -1
+        forest.index_labels(target, first_node, planter.stop)
+
+
+@cython.final
+@cython.internal
+cdef class Planter:
+    cdef Forest forest
+    cdef FrequencyFilter edges
+    cdef node_t stop  # the next free node
+    cdef vector[Word] word_memory
+    cdef Word* words
+    cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
+    cdef vector[node_t] tops
+    cdef vector[Recent] recent
+    # By label plus one, so that rare words need no test.
+    cdef vector[uint32_t] single_copies
+    cdef vector[Context] single_contexts
+    cdef vector[uint64_t] siblings
+
+    def __init__(self, Forest forest, FrequencyFilter edges, node_t start):
+        self.forest, self.edges, self.stop = forest, edges, start
+        self.recent.resize(1 << RECENT_BITS)
+        self.single_copies.resize(forest.label_count + 1)
+        if forest.contexts != NULL:
+            self.single_contexts.resize(forest.label_count + 1)
+
+    cdef int link(
+        self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
+    ) except -1 nogil:
+        """Fill `words`. Separate loops without branches let their cache misses overlap."""
+        cdef node_t at
+        cdef label_t above
+        cdef int is_kept
+        if self.order.size() < <size_t>size:
+            self.order.resize(size)
+            self.tops.resize(size)
+            self.word_memory.resize(size + 1)
+            self.words = self.word_memory.data() + 1
+        cdef Word* words = self.words
+        self.word_memory[0] = Word(-1, -1, -1, -1, 0, -1)  # as words[-1], it adopts the tops
+        for at in range(size):
+            words[at] = Word(ranks[labels[at]], -1, -1, -1, 0, -1)
+        for at in range(size):
+            above = words[heads[at]].label
+            is_kept = self.edges.passes(above, words[at].label) & ((above | words[at].label) >= 0)
+            words[at].parent = heads[at] | (is_kept - 1)
+        if self.forest.contexts != NULL:
+            for at in range(size):
+                if heads[at] >= 0:
+                    words[at].left_siblings = words[heads[at]].children
+                    words[heads[at]].children += 1
+        for at in range(size - 1, -1, -1):
+            words[at].next_sibling = words[words[at].parent].first_child
+            words[words[at].parent].first_child = at
+        return 0
+
+    cdef int plant_sentence(self, Origin start, node_t size) except -1 nogil:
+        cdef node_t at, top_count = 0, node
+        cdef Word* word
+        for at in range(size):
+            word = &self.words[at]
+            self.tops[top_count] = at
+            top_count += (word.parent < 0) & (word.first_child >= 0)
+            self.single_copies[word.label + 1] += (word.parent & word.first_child) < 0
+        if self.forest.contexts != NULL:
+            for at in range(size):
+                word = &self.words[at]
+                if (word.parent & word.first_child) < 0:
+                    add_context(&self.single_contexts[word.label + 1], word)
+        for at in range(top_count):
+            size = self.lay_out(self.tops[at])
+            if self.forest.origins == NULL:
+                self.merge_or_keep(size)
+                continue
+            for node in range(size):
+                self.forest.origins[self.stop + node] = Origin(
+                    start.node + <node_t>self.order[node], start.sentence
+                )
+            self.stop += size
+        return 0
+
+    cdef void plant_singles(self) noexcept nogil:
+        """One node for all the fragments that are just this label."""
+        cdef label_t label
+        for label in range(self.forest.label_count):
+            if self.single_copies[label + 1]:
+                self.forest.nodes[self.stop] = Node(label, -1, 0, self.single_copies[label + 1])
+                if self.forest.contexts != NULL:
+                    self.forest.contexts[self.stop] = self.single_contexts[label + 1]
+                self.stop += 1
+
+    cdef inline node_t lay_out(self, node_t top) noexcept nogil:
+        """Write the fragment under this word from `stop` on, and return its size."""
+        cdef Node* nodes = self.forest.nodes + self.stop
+        cdef uint64_t* order = self.order.data()
+        cdef node_t size = 1, parent = 0, first, child
+        order[0] = top
+        nodes[0] = Node(self.words[top].label, -1, 0, 1)
+        while parent < size:
+            first, child = size, self.words[<node_t>order[parent]].first_child
+            nodes[parent].first_child = self.stop + first
+            while child >= 0:
+                order[size] = by_label(self.words[child].label, child)
+                nodes[size] = Node(self.words[child].label, self.stop + parent, 0, 1)
+                size += 1
+                child = self.words[child].next_sibling
+            if size > first + 1 and not self.forest.ordered:
+                sort(order + first, order + size)
+                for child in range(first, size):
+                    nodes[child].label = order[child] >> 32
+            parent += 1
+        return size
+
+    cdef inline int merge_or_keep(self, node_t size) except -1 nogil:
+        cdef Node* nodes = self.forest.nodes
+        cdef uint64_t hash = 0
+        cdef node_t node, top
+        for node in range(self.stop, self.stop + size):
+            hash += by_label(nodes[node].label, nodes[node].first_child - self.stop)
+            hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL
+        cdef Recent* recent = &self.recent[hash >> (64 - RECENT_BITS)]
+        if recent.hash == <uint32_t>(hash >> 16) and self.is_copy_of(recent.top, size):
+            top = recent.top
+            for node in range(top, top + size):
+                nodes[node].copies += 1
+        else:
+            top = self.stop
+            recent[0] = Recent(<uint32_t>(hash >> 16), top)
+            self.stop += size
+        if self.forest.contexts != NULL:
+            self.add_contexts(top, size)
+        return 0
+
+    cdef inline bint is_copy_of(self, node_t top, node_t size) noexcept nogil:
+        """Whether the fragment that was just laid out equals the one at `top`."""
+        cdef const Node* old = self.forest.nodes + top
+        cdef const Node* new = self.forest.nodes + self.stop
+        cdef node_t at
+        for at in range(size):
+            if old[at].label != new[at].label:
+                return False
+            if at and old[at].parent - top != new[at].parent - self.stop:
+                return False
+        return old[size].parent < 0
+
+    cdef int add_contexts(self, node_t top, node_t size) except -1 nogil:
+        cdef const Node* nodes = self.forest.nodes
+        cdef node_t at, first
+        if nodes[top].copies == 1:  # a new page that is read before it is written faults twice
+            memset(self.forest.contexts + top, 0, size * sizeof(Context))
+        for at in range(size):
+            add_context(&self.forest.contexts[top + at], &self.words[<node_t>self.order[at]])
+        if nodes[top].copies == 1:
+            first = top + 1
+            for at in range(top + 2, top + size + 1):
+                if at == top + size or nodes[at].parent != nodes[first].parent:
+                    if at > first + 1:
+                        self.mark_like(first, at)
+                    first = at
+        return 0
+
+    cdef int mark_like(self, node_t first, node_t stop) except -1 nogil:
+        cdef Context* contexts = self.forest.contexts
+        cdef node_t at
+        self.siblings.clear()
+        for at in range(first, stop):
+            self.siblings.push_back(by_label(self.forest.nodes[at].label, at))
+        sort(self.siblings.begin(), self.siblings.end())
+        for at in range(1, stop - first):
+            if self.siblings[at] >> 32 == self.siblings[at - 1] >> 32:
+                contexts[<node_t>self.siblings[at - 1]].has_like = True
+                contexts[<node_t>self.siblings[at]].has_like = True
+                contexts[<node_t>self.siblings[at]].follows_like = True
+        return 0

@@ -1,0 +1,19 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.mining._pattern import PatternSet
+
+@final
+class FrequencyFilter:
+    def __init__(self, size: int, min_count: int) -> None: ...
+    @property
+    def counters(self) -> NDArray[np.uint8]: ...
+    def count_labels(self, corpus: Corpus, first: int, stop: int) -> None: ...
+    def count_edges(
+        self, corpus: Corpus, ranks: NDArray[np.int32], first: int, stop: int
+    ) -> None: ...
+    def admit(self, patterns: PatternSet) -> None: ...
+    def passed_labels(self, vocabulary: Strings) -> NDArray[np.int32]: ...

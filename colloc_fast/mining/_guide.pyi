@@ -1,7 +1,0 @@
-from typing import final
-
-from colloc_fast.mining._pattern import PatternSet
-
-@final
-class Guide:
-    def __init__(self, patterns: PatternSet) -> None: ...

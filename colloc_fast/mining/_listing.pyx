@@ -1,0 +1,152 @@
+"""Writes patterns as S-expressions, and frequent ones as rows of TSV.
+
+Labels are escaped once, and a pattern mostly starts like the one before, so a row costs a few
+copies: O(its length).
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy, memset
+from libcpp.vector cimport vector
+
+from colloc_fast.corpus.escape cimport append_escaped
+from colloc_fast.mining._forest cimport Occurrence, read_ahead
+from colloc_fast.mining._counter cimport OccurrenceCounter
+from colloc_fast.mining._miner cimport Visitor
+from colloc_fast.mining._pattern cimport (
+    CAPACITY, STAR, Item, Pattern, PatternSet, attach, slot_count
+)
+from colloc_fast.mining._wildcards cimport WildcardCounter
+from colloc_fast.mining.counts cimport narrow
+from colloc_fast.types cimport count_t, label_t, offset_t, wide_t
+
+
+cdef struct Draft:
+    # The pattern that was written last. Each place's text stops after its label.
+    vector[char] text
+    size_t stops[CAPACITY]
+
+
+cdef int append_cell(vector[char]& out, count_t number) except -1 nogil:
+    cdef char cell[21]
+    cdef int start = 20
+    cell[start] = b"\t"
+    while number or start == 20:
+        start -= 1
+        cell[start] = <char>b"0" + number % 10
+        number //= 10
+    out.insert(out.end(), &cell[start], &cell[20] + 1)
+    return 0
+
+
+@cython.final
+cdef class Printer:
+    cdef vector[char] openings  # "(label", for `*` and then for each rank
+    cdef vector[offset_t] starts
+
+    def __init__(self, alphabet):
+        cdef const uint8_t[::1] data = alphabet.vocabulary.data
+        cdef const offset_t[::1] offsets = alphabet.vocabulary.offsets
+        cdef const label_t[::1] labels = alphabet.labels
+        cdef const char* text = <const char*>&data[0] if data.shape[0] else NULL
+        cdef label_t label
+        self.openings, self.starts = list(b"(*"), [0, 2]
+        for label in labels:
+            self.openings.push_back(b"(")
+            append_escaped(
+                self.openings, text + offsets[label], offsets[label + 1] - offsets[label]
+            )
+            self.starts.push_back(self.openings.size())
+
+    def texts(self, PatternSet patterns not None):
+        """Each pattern as an S-expression."""
+        cdef vector[char] out
+        cdef Pattern pattern
+        cdef Draft draft
+        cdef int32_t id
+        with nogil:
+            for id in range(patterns.codes.size()):
+                patterns.load(id, &pattern)
+                self.append_line(out, &pattern, &draft, 0)
+        return out.data()[:out.size() - 1].decode().split("\n") if out.size() else []
+
+    cdef int append_line(
+        self, vector[char]& out, const Pattern* pattern, Draft* draft, int known
+    ) except -1 nogil:
+        """The draft holds the text of the first `known` places already."""
+        cdef const offset_t* starts = self.starts.data() - STAR
+        cdef size_t at = draft.stops[known - 1] if known else 0, length
+        cdef int place, closed
+        cdef Item item
+        for place in range(known, pattern.size):
+            item = pattern.items[place]
+            length = starts[item.label + 1] - starts[item.label]
+            closed = pattern.items[place - 1].depth + 1 - item.depth if place else 0
+            if draft.text.size() < at + length + 2 * CAPACITY:
+                draft.text.resize(2 * (at + length + CAPACITY))
+            memset(&draft.text[at], c")", closed)
+            memcpy(&draft.text[at + closed], &self.openings[starts[item.label]], length)
+            at += closed + length
+            draft.stops[place] = at
+        closed = pattern.items[pattern.size - 1].depth + 1
+        memset(&draft.text[at], c")", closed)
+        draft.text[at + closed] = b"\n"
+        out.insert(out.end(), draft.text.data(), draft.text.data() + at + closed + 1)
+        return 0
+
+
+@cython.final
+cdef class Listing(Visitor):
+    """Gathers the rows `count size pattern`, and how many they are. Not for a guided search."""
+
+    cdef Printer printer
+    cdef WildcardCounter places  # None without `*` rows
+    cdef int min_size, max_size
+    cdef vector[char] rows
+    cdef size_t row_count
+    cdef Draft draft
+    cdef int known  # how many places of the draft are those of the pattern in hand
+
+    def __init__(self, Printer printer not None, int min_size, int max_size, *, wildcard):
+        self.printer, self.min_size, self.max_size = printer, min_size, max_size
+        self.places = WildcardCounter() if wildcard else None
+
+    def take(self):
+        taken = self.rows.data()[:self.rows.size()] if self.row_count else b"", self.row_count
+        self.rows.clear()
+        self.row_count = 0
+        return taken
+
+    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
+        cdef wide_t ways = 0
+        cdef Occurrence leaf
+        cdef size_t at
+        for at in range(leaves.size()):
+            leaf = read_ahead(matcher.nodes, leaves, at)
+            ways += <wide_t>leaf.weight * matcher.nodes[leaf.node].copies
+        self.known = min(self.known, matcher.known)
+        self.add_row(matcher.pattern, narrow(ways // matcher.shape.orbit[matcher.pattern.size - 1]))
+        if self.places is not None and matcher.pattern.size != self.max_size:
+            self.places.match(matcher, leaves, False)
+            self.add_star_rows(matcher)
+        return True
+
+    cdef int add_star_rows(self, OccurrenceCounter matcher) except -1 nogil:
+        cdef Pattern starred
+        cdef int slot
+        for slot in range(slot_count(matcher.pattern.size, matcher.ordered)):
+            if matcher.ordered or matcher.shape.first[slot] == slot:
+                attach(matcher.pattern, slot, STAR, matcher.ordered, &starred)
+                self.known = 0
+                self.add_row(&starred, self.places.star_count(matcher, slot))
+        self.known = 0
+        return 0
+
+    cdef int add_row(self, const Pattern* pattern, count_t count) except -1 nogil:
+        if count and pattern.size >= self.min_size:
+            append_cell(self.rows, count)
+            append_cell(self.rows, pattern.size)
+            self.printer.append_line(self.rows, pattern, &self.draft, self.known)
+            self.known = pattern.size
+            self.row_count += 1
+        return 0

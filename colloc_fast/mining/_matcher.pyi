@@ -1,7 +1,0 @@
-from typing import final
-
-from colloc_fast.mining._forest import Forest
-
-@final
-class Matcher:
-    def __init__(self, forest: Forest) -> None: ...

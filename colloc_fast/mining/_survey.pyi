@@ -1,8 +1,0 @@
-from typing import final
-
-from colloc_fast.mining._forest import Forest
-from colloc_fast.mining._miner import Visitor
-
-@final
-class Survey(Visitor[bytes]):
-    def __init__(self, forest: Forest, min_count: int, margin: int | None) -> None: ...

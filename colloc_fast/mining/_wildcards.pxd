@@ -1,0 +1,33 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from colloc_fast.mining._forest cimport Occurrence
+from colloc_fast.mining._counter cimport Group, OccurrenceCounter
+from colloc_fast.mining._pattern cimport CAPACITY
+from colloc_fast.types cimport count_t, node_t, wide_t
+
+
+cdef struct Sums:
+    # Over a place's matches, of the forest's figures for the node.
+    wide_t copies
+    wide_t attached
+    wide_t children
+    wide_t left_siblings
+
+
+@cython.final
+cdef class WildcardCounter:
+    cdef Sums sums[CAPACITY]
+    cdef vector[Occurrence] tops
+    cdef vector[vector[Occurrence]] spare  # by slot, the children that no place takes
+    cdef bint keeps_spare
+
+    cdef int match(
+        self, OccurrenceCounter matcher, const vector[Occurrence]& leaves, bint keep_spare
+    ) except -1 nogil
+    cdef count_t star_count(self, OccurrenceCounter matcher, int slot) except? -1 nogil
+    cdef int spread(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil
+    cdef int spread_group(
+        self, OccurrenceCounter matcher, const Group* group, Occurrence entry, node_t first, int n
+    ) except -1 nogil
+    cdef int spread_sequence(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil

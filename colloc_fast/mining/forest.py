@@ -1,0 +1,95 @@
+"""From a corpus to the forest that the miners search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.threads import ordered_map
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.mining._builder import build_chunk
+from colloc_fast.mining._filter import FrequencyFilter
+from colloc_fast.mining._forest import Forest
+from colloc_fast.mining.settings import Settings
+
+Keep = Literal["contexts", "origins"] | None
+
+# A plot is one task, so it is small enough for Ctrl-C to wait for.
+CHUNK_NODES = 2_500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    """The labels that may be frequent. Patterns use their ranks, which follow code points.
+
+    So a pattern is written the same way in every corpus.
+    """
+
+    vocabulary: Strings
+    labels: NDArray[np.int32]  # by rank
+    ranks: NDArray[np.int32]  # by label; -1 for a rare one
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+def prune(
+    corpus: Corpus, settings: Settings, jobs: int, keep: Keep = "contexts"
+) -> tuple[Alphabet, Forest]:
+    """What is left to search when the labels and edges that cannot be frequent are gone."""
+    alphabet = find_alphabet(corpus, settings.min_count, jobs)
+    edges = filter_edges(corpus, alphabet, settings.min_count, jobs)
+    return alphabet, build_forest(
+        corpus, alphabet, edges, jobs, ordered=settings.ordered, keep=keep
+    )
+
+
+def find_alphabet(corpus: Corpus, min_count: int, jobs: int) -> Alphabet:
+    sieve = FrequencyFilter(len(corpus.vocabulary), min_count)
+    _each_plot(corpus, jobs, lambda _, first, stop: sieve.count_labels(corpus, first, stop))
+    labels = sieve.passed_labels(corpus.vocabulary)
+    ranks = np.full(len(corpus.vocabulary), -1, np.int32)
+    ranks[labels] = np.arange(len(labels), dtype=np.int32)
+    return Alphabet(corpus.vocabulary, labels, ranks)
+
+
+def filter_edges(corpus: Corpus, alphabet: Alphabet, min_count: int, jobs: int) -> FrequencyFilter:
+    sieve = FrequencyFilter(corpus.node_count // 2, min_count)
+    _each_plot(
+        corpus, jobs, lambda _, first, stop: sieve.count_edges(corpus, alphabet.ranks, first, stop)
+    )
+    return sieve
+
+
+def build_forest(
+    corpus: Corpus,
+    alphabet: Alphabet,
+    edges: FrequencyFilter,
+    jobs: int,
+    *,
+    ordered: bool,
+    keep: Keep,
+) -> Forest:
+    forest = Forest(
+        corpus.node_count, len(alphabet), len(_plots(corpus, jobs)), ordered=ordered, keep=keep
+    )
+    _each_plot(corpus, jobs, lambda *plot: build_chunk(forest, corpus, alphabet.ranks, edges, plot))
+    return forest
+
+
+def _plots(corpus: Corpus, jobs: int) -> list[tuple[int, int, int]]:
+    """Numbered ranges of sentences with about as many nodes each, as many for each thread."""
+    count = jobs * (corpus.node_count // (jobs * CHUNK_NODES) + 1)
+    nodes = [corpus.node_count * number // count for number in range(count + 1)]
+    bounds = sorted(set(np.searchsorted(corpus.sentence_start, nodes).tolist()))
+    return [(number, *pair) for number, pair in enumerate(pairwise(bounds))]
+
+
+def _each_plot(corpus: Corpus, jobs: int, kernel: Callable[[int, int, int], None]) -> None:
+    for _ in ordered_map(lambda plot: kernel(*plot), _plots(corpus, jobs), jobs):
+        pass
