@@ -53,6 +53,7 @@ class Dictionary:
             raise CollocError("a dictionary quotes its corpus; read that with keep_text=True")
         if not 0 <= examples <= MOST_EXAMPLES:
             raise CollocError(f"--examples must be from 0 to {MOST_EXAMPLES}")
+        settings = settings.over(DEFAULTS)
         self.corpus, self.settings = corpus, settings
         self._text, self._examples = corpus.text, examples
         self._jobs, self._progress = job_count(jobs), progress

@@ -41,7 +41,7 @@ def pattern_blocks(
     corpus: Corpus, settings: Settings, *, wildcard: bool, jobs: int | None, progress: bool
 ) -> Iterator[tuple[bytes, int]]:
     """The same as blocks of TSV rows, each with its number of rows."""
-    jobs = job_count(jobs)
+    settings, jobs = settings.over(FROM_ONE_NODE), job_count(jobs)
     alphabet, forest = prune(corpus, settings, jobs, keep="contexts" if wildcard else None)
     printer = Printer(alphabet)
     return search(

@@ -7,36 +7,7 @@
 Data flows from `sources` through `extraction` into the `store`; `scoring` and `senses` read it.
 """
 
-from __future__ import annotations
+import lazy_loader
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from taxonomy.extraction import Evidence, extract
-    from taxonomy.harvesting import HarvestReport, harvest
-    from taxonomy.queries import Sense, Taxonomy, UnknownWordError
-    from taxonomy.scoring import Relation
-    from taxonomy.store import Citation, Store
-
-__all__ = [
-    "Citation",
-    "Evidence",
-    "HarvestReport",
-    "Relation",
-    "Sense",
-    "Store",
-    "Taxonomy",
-    "UnknownWordError",
-    "extract",
-    "harvest",
-]
-
-
-def __getattr__(name: str) -> object:
-    """Import on first use, so that a command loads only what it needs."""
-    if name in __all__:
-        for module in ("extraction", "store", "harvesting", "queries"):
-            if found := getattr(import_module(f"taxonomy.{module}"), name, None):
-                return found
-    raise AttributeError(f"module 'taxonomy' has no attribute {name!r}")
+# The names in __init__.pyi load on first use, so that a command pays only for what it needs.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -33,7 +33,9 @@ def extract_on(
     with explained():
         shared = shared_files(files)
         sizes = {file.path.name: file.size or 0 for file in shared}
-        for _, outcomes in read_pieces(Cluster(client), shared, reader, follow, RUN_BYTES):
+        for _, outcomes in read_pieces(
+            Cluster(client, "taxonomy"), shared, reader, follow, RUN_BYTES
+        ):
             for outcome in outcomes.result():
                 if not isinstance(outcome, InputError):
                     advance(sizes.pop(outcome.file, 0))

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from colloc_fast.common.errors import set_interface
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -31,3 +33,10 @@ def shared(require):
     folder = Path(__file__).parents[2] / "shared"
     require(folder.is_dir(), "the reference data in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def python_interface():
+    """A command that a test runs in this process must not change the next test's messages."""
+    yield
+    set_interface("python")

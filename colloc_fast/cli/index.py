@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import cluster_client, cluster_option
 from colloc_fast.common.outputs import check_output
 from colloc_fast.corpus import write_index
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import cluster_client, cluster_option, output_option
+from colloc_fast.common.command import output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from colloc_fast.common.command import cluster_client, cluster_option, encoding_option, jobs_option
+from colloc_fast.cli.cluster import cluster_client, cluster_option
+from colloc_fast.common.command import encoding_option, jobs_option
 from colloc_fast.common.console import counted, note
 
 

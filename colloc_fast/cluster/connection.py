@@ -24,7 +24,7 @@ from distributed.comm.core import CommClosedError
 from distributed.versions import VersionMismatchWarning
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
 from colloc_fast.common.processes import interrupts_held
 from colloc_fast.common.threads import job_count
 
@@ -47,7 +47,9 @@ class ClusterError(CollocError):
 def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
     """A client of the scheduler at this address or, for "local", of `jobs` new processes."""
     if not address.strip():
-        raise ClusterError("--cluster is empty; give it `local` or a scheduler's address")
+        raise ClusterError(
+            f"{argument('address', flag='--cluster')} is empty; give it `local` or a scheduler's"
+        )
     with ExitStack() as stack:
         # Failures arrive as exceptions, so Dask's own account of them is noise.
         logger = logging.getLogger("distributed")
@@ -69,7 +71,7 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
             cause = str(error.__cause__ or error).rpartition(">: ")[2]
             raise ClusterError(
                 f"no Dask scheduler answers at {address} ({cause}); give the "
-                "address that `dask scheduler` printed, or use --cluster local"
+                f"address that `dask scheduler` printed, or `local`"
             ) from None
         yield stack.enter_context(client)
 
@@ -102,17 +104,18 @@ def explained() -> Iterator[None]:
     except KilledWorker:
         raise ClusterError(
             "one task killed every worker that tried it, probably for lack of memory; give the "
-            "workers more, or, when mining, raise --min-count or use --dedupe"
+            f"workers more, or, when mining, raise {argument('min_count')} "
+            f"or use {argument('dedupe', True)}"
         ) from None
     except (CancelledError, CommClosedError, ClosedClientError):
         raise ClusterError("the scheduler was lost; start it again and rerun") from None
 
 
 class Cluster:
-    """A client whose workers run this very code."""
+    """A client whose workers run this very code: colloc_fast, and any other `packages`."""
 
-    def __init__(self, client: Client) -> None:
-        self.client = client
+    def __init__(self, client: Client, *packages: str) -> None:
+        self.client, self._packages = client, packages
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:
@@ -120,7 +123,7 @@ class Cluster:
                 f"the scheduler has had no worker for {WORKER_SECONDS} seconds; "
                 "start some with `dask worker ADDRESS`"
             ) from None
-        _check_installations(client)
+        _check_installations(client, packages)
         found = client.scheduler_info(n_workers=-1)["workers"]
         self.workers: list[str] = sorted(found)
         self.threads: int = sum(worker["nthreads"] for worker in found.values())
@@ -145,7 +148,7 @@ class Cluster:
         """
         name = dask.utils.funcname(function).strip("_")
         future: Future[Result] = self.client.submit(
-            checked(partial(function, **values)),
+            checked(partial(function, **values), self._packages),
             *inputs,
             key=f"{name}-{uuid4().hex}",
             workers=near and [near],
@@ -174,10 +177,10 @@ def _shared(value: Result) -> Result:
 
 
 @cache
-def version() -> str:
+def version(packages: tuple[str, ...] = ()) -> str:
     """Checkouts can differ under one version number, so the sources' digest is part of it."""
     root, digest = Path(__file__).parents[2], hashlib.sha256()
-    for package in ("colloc_fast", "taxonomy"):
+    for package in ("colloc_fast", *packages):
         for path in sorted((root / package).rglob("*")):
             if path.suffix in (".py", ".pyx", ".pxd"):
                 digest.update(path.read_bytes())
@@ -188,13 +191,20 @@ def version() -> str:
     )
 
 
-def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+def checked(function: Callable[..., Any], packages: tuple[str, ...] = ()) -> Callable[..., Any]:
     """Workers can join at any time, so every task checks the version first."""
-    return partial(_call, version(), function)
+    return partial(_call, packages, version(packages), interface(), function)
 
 
-def _call(wanted: str, function: Callable[..., Any], *inputs: Any) -> Any:
-    _compare(wanted, version(), "a worker")
+def _call(
+    packages: tuple[str, ...],
+    wanted: str,
+    used: Interface,
+    function: Callable[..., Any],
+    *inputs: Any,
+) -> Any:
+    _compare(wanted, version(packages), "a worker")
+    set_interface(used)
     return function(*inputs)
 
 
@@ -203,11 +213,12 @@ def _compare(wanted: str, found: str, who: str) -> None:
         raise ClusterError(f"{who} has {found}, but this is {wanted}; {_SAME_EVERYWHERE}")
 
 
-def _check_installations(client: Client) -> None:
+def _check_installations(client: Client, packages: tuple[str, ...]) -> None:
+    wanted = version(packages)
     # The scheduler unpickles tasks, so it needs the package too.
     for who, ask in (
-        ("the scheduler", lambda: {"": client.run_on_scheduler(version)}),
-        ("a worker", lambda: client.run(version, on_error="return")),
+        ("the scheduler", lambda: {"": client.run_on_scheduler(version, packages)}),
+        ("a worker", lambda: client.run(version, packages, on_error="return")),
     ):
         try:
             answers = ask()
@@ -216,6 +227,6 @@ def _check_installations(client: Client) -> None:
         for address, answer in answers.items():
             name = f"the worker at {address}" if address else who
             if isinstance(answer, str):
-                _compare(version(), answer, name)
+                _compare(wanted, answer, name)
             elif not isinstance(answer, OSError):  # else it has just died, which Dask handles
-                raise ClusterError(f"{name} cannot load {version()} ({answer}); {_SAME_EVERYWHERE}")
+                raise ClusterError(f"{name} cannot load {wanted} ({answer}); {_SAME_EVERYWHERE}")

@@ -6,18 +6,13 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import click
 
 from colloc_fast.common.console import note
-from colloc_fast.common.errors import CollocError
-
-if TYPE_CHECKING:
-    from distributed import Client
+from colloc_fast.common.errors import CollocError, set_interface
 
 CONTEXT_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
 
@@ -34,27 +29,11 @@ jobs_option = click.option(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The input's encoding.  [default: told by content]"
 )
-cluster_option = click.option(
-    "--cluster",
-    metavar="local|ADDRESS",
-    help="Work on a Dask cluster: that of the scheduler at ADDRESS, or --jobs local processes.",
-)
-
-
-@contextmanager
-def cluster_client(address: str | None, jobs: int | None) -> Iterator[Client | None]:
-    """The client that --cluster asks for. Without that option, Dask is not imported."""
-    if address is None:
-        yield None
-        return
-    from colloc_fast.cluster import connect
-
-    with connect(address, jobs) as client:
-        yield client
 
 
 def run(group: click.Group, name: str) -> None:
     """Run a command line. A failure is one message and a non-zero status, with no traceback."""
+    set_interface("command")
     # No command multiplies dense matrices, and starting BLAS threads slows importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and rows make many objects and next to no garbage.
@@ -80,4 +59,9 @@ def run(group: click.Group, name: str) -> None:
 
 def _fail(message: str) -> NoReturn:
     note(f"Error: {message}")
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        sys.stdout = None  # else Python tries again on its way out, and reports that too
     sys.exit(1)

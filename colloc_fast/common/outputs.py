@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -9,7 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def is_device(path: Path) -> bool:
@@ -21,20 +24,23 @@ def check_output(
     path: Path | None, inputs: Iterable[str | os.PathLike[str]], endings: Collection[str] = ()
 ) -> None:
     """Refuse an output that would fail or do harm, before the work is done."""
+    option = argument("output", flag="-o")
     if path is None and sys.stdout is None:
-        raise CollocError("standard output is closed; name a file with -o")
+        raise CollocError(f"standard output is closed; name a file with {option}")
     if path is None or is_device(path):
         return
     if str(path) == "-":
-        raise CollocError("leave out -o to write to standard output")
+        raise CollocError(f"leave out {option} to write to standard output")
     if path.is_dir():
-        raise CollocError(f"{path} is a folder; give -o a file name")
+        raise CollocError(f"{path} is a folder; name a file")
     if not path.parent.is_dir():
         raise CollocError(f"{path}: the folder {path.parent} does not exist; create it first")
     if path.exists() and any(_holds(source, path) for source in inputs):
-        raise CollocError(f"{path} is also an input; give -o another name")
+        raise CollocError(f"{path} is also an input; give the output another name")
     if endings and path.suffix.lower() not in endings:
         raise CollocError(f"{path}: end the name with {' or '.join(endings)} to pick its format")
+    with _partial_file(path):
+        pass
 
 
 def _holds(source: str | os.PathLike[str], path: Path) -> bool:
@@ -51,23 +57,48 @@ def _holds(source: str | os.PathLike[str], path: Path) -> bool:
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
     """A stream to the file, which gets its name once complete, or to standard output."""
     if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with naming_full_disk("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     elif is_device(path):
-        with path.open("ab") as stream:
+        with naming_full_disk(path), path.open("ab") as stream:
             yield stream
     else:
-        target = path.resolve()
-        partial = target.with_name(f".{os.urandom(6).hex()}.partial")
-        try:
-            with partial.open("xb") as stream:
-                if target.exists():
-                    partial.chmod(target.stat().st_mode)
+        with _partial_file(path) as partial, naming_full_disk(path):
+            with partial.open("wb") as stream:
+                if path.exists():
+                    partial.chmod(path.stat().st_mode)
                 yield stream
-            partial.replace(target)
-        except OSError as error:
-            if error.filename == str(partial):
-                error.filename = str(path)
+            partial.replace(path.resolve())
+
+
+@contextmanager
+def naming_full_disk(name: Path | str) -> Iterator[None]:
+    """The system's error for a write that finds no room does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
             raise
-        finally:
-            partial.unlink(missing_ok=True)
+        raise CollocError(
+            f"{name} cannot be written ({error.strerror}); make room, or write it elsewhere"
+        ) from None
+
+
+@contextmanager
+def _partial_file(path: Path) -> Iterator[Path]:
+    """A new, empty, hidden file that can take the path's place."""
+    partial = path.resolve().with_name(f".{os.urandom(6).hex()}.partial")
+    # Renaming ignores the permissions of what it replaces, and root may write to anything.
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise CollocError(f"{path} is read-only; make it writable, or give the output another name")
+    try:
+        partial.touch(exist_ok=False)
+    except OSError as error:
+        raise CollocError(
+            f"{path} cannot be written ({error.strerror}); choose another folder"
+        ) from None
+    try:
+        yield partial
+    finally:
+        partial.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from typing import TypeVar
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -31,7 +31,9 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     # Unlike the standard pool, loky's can kill its workers, and does not rerun the user's script.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(
+        jobs, initializer=_serve, initargs=(os.getpid(), interface()), env=_ONE_THREAD
+    )
     try:
         with warnings.catch_warnings():
             # spaCy's vocabulary grows without end, so it is welcome that loky renews a worker.
@@ -40,18 +42,19 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     except BrokenExecutor:
         raise CollocError(
             "a worker process was killed, perhaps for lack of memory; "
-            "run again with fewer --jobs to resume"
+            f"run again with fewer {argument('jobs')} to resume"
         ) from None
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, used: Interface) -> None:
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
+    set_interface(used)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     threading.Thread(target=end_with_parent, daemon=True).start()
 

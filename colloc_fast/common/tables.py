@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from itertools import islice, starmap
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from colloc_fast.common.console import note, printable
 from colloc_fast.common.errors import LimitError
 from colloc_fast.common.outputs import is_device, open_output
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
 
 Cell = str | int | float
 Rows = Iterable[Sequence[Cell]]
@@ -92,28 +96,44 @@ def _inert(cell: Cell) -> Cell:
 
 
 def _write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
-    from xlsxwriter import Workbook
+    from tempfile import TemporaryDirectory
 
-    with Workbook(stream, {"constant_memory": True, "use_zip64": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
-        number = 0
-        for number, row in enumerate(rows, 1):
-            if number > XLSX_ROWS:
-                raise LimitError(f"a sheet holds {XLSX_ROWS:,} rows; write .tsv or .csv instead")
-            for place, cell in enumerate(_rounded(row)):
-                if not isinstance(cell, str):
-                    sheet.write_number(number, place, cell)
-                    continue
-                if len(cell) > XLSX_CHARACTERS:
-                    raise LimitError(
-                        f"row {number:,} has more text than a cell holds; write .tsv instead"
-                    )
-                if number == 1:
-                    sheet.set_column(place, place, 36)
-                sheet.write_string(number, place, cell)
-        sheet.autofilter(0, 0, number, len(columns) - 1)
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    # A zip file whose disk filled up would complain again when collected, so it is made in memory.
+    zipped = BytesIO()
+    # The sheet waits beside the output, so that the disk which can fill up is the one we name.
+    with TemporaryDirectory(".partial", ".", Path(stream.name).parent) as folder:
+        workbook = Workbook(zipped, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+        _fill_sheet(workbook, columns, rows)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    stream.write(zipped.getbuffer())
+
+
+def _fill_sheet(workbook: Workbook, columns: Sequence[str], rows: Rows) -> None:
+    sheet = workbook.add_worksheet()
+    sheet.write_row(0, 0, columns, workbook.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    number = 0
+    for number, row in enumerate(rows, 1):
+        if number > XLSX_ROWS:
+            raise LimitError(f"a sheet holds {XLSX_ROWS:,} rows; write .tsv or .csv instead")
+        for place, cell in enumerate(_rounded(row)):
+            if not isinstance(cell, str):
+                sheet.write_number(number, place, cell)
+                continue
+            if len(cell) > XLSX_CHARACTERS:
+                raise LimitError(
+                    f"row {number:,} has more text than a cell holds; write .tsv instead"
+                )
+            if number == 1:
+                sheet.set_column(place, place, 36)
+            sheet.write_string(number, place, cell)
+    sheet.autofilter(0, 0, number, len(columns) - 1)
 
 
 def _write_aligned(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:

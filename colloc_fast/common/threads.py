@@ -6,23 +6,38 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from math import ceil
+from pathlib import Path
 from typing import TypeVar
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+CGROUP = Path("/sys/fs/cgroup")
+QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # versions 2 and 1
 
 
 def job_count(jobs: int | None) -> int:
     """The number asked for or, for None, the cores that this process may use."""
     if jobs is None:
         affinity = getattr(os, "sched_getaffinity", None)
-        return len(affinity(0)) if affinity else os.cpu_count() or 1
+        return min([len(affinity(0)) if affinity else os.cpu_count() or 1, *_container_cores()])
     if jobs < 1:
-        raise CollocError(f"jobs must be 1 or more, not {jobs}")
+        raise CollocError(f"{argument('jobs')} must be 1 or more, not {jobs}")
     return jobs
+
+
+def _container_cores() -> Iterator[int]:
+    """A container sees all of its host's cores, but is held to a quota of time in each period."""
+    # loky.cpu_count does this too, but importing loky would slow every command's start.
+    for files in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            quota, period = (int(n) for file in files for n in (CGROUP / file).read_text().split())
+            if quota > 0:
+                yield ceil(quota / period)
 
 
 @contextmanager

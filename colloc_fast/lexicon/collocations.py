@@ -66,7 +66,7 @@ def mine(
     progress: bool = False,
 ) -> Collocations:
     """The corpus's collocations. The result does not depend on `jobs`, the number of threads."""
-    jobs = job_count(jobs)
+    settings, jobs = settings.over(DEFAULTS), job_count(jobs)
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
     return rank(selection, usage, alphabet, settings)

@@ -2,26 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar, cast
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 
 SELECTIONS = ("paper", "core")
 SCORES = ("assoc", "log_dice", "log_likelihood")
 SORT_KEYS = (*SCORES, "count")
 LARGEST = 2**31 - 1
 
+Value = TypeVar("Value", bound=int | str)
+
+
+class _UnchosenInt(int):
+    pass
+
+
+class _UnchosenStr(str):
+    pass
+
+
+def _unchosen(value: Value) -> Value:
+    """A default that reads as its value, but that `Settings.over` can tell from a user's choice."""
+    return cast(Value, _UnchosenInt(value) if isinstance(value, int) else _UnchosenStr(value))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are those of Takayama et al. (2014). docs/method.md defines the terms."""
+    """The defaults are those of Takayama et al. (2014). docs/method.md defines the terms.
+
+    Where `min_size`, `select` or `sort` is left out, a function may have a default of its own.
+    """
 
     min_count: int = 10
     """A pattern is frequent if it occurs at this many different top nodes."""
     margin: int = 1
     """A collocation's count must pass that of each larger pattern by more than this."""
-    min_size: int = 2
+    min_size: int = _unchosen(2)
     max_size: int = 10
     """In nodes; 0 is no limit."""
     gapped: bool = False
@@ -29,18 +47,28 @@ class Settings:
     min_docs: int = 1
     ordered: bool = False
     """Mine ordered trees with FREQT, the baseline."""
-    select: Literal["paper", "core"] = "paper"
-    sort: Literal["assoc", "log_dice", "log_likelihood", "count"] = "assoc"
+    select: Literal["paper", "core"] = _unchosen("paper")
+    sort: Literal["assoc", "log_dice", "log_likelihood", "count"] = _unchosen("assoc")
 
     def __post_init__(self) -> None:
         least = {"min_count": 1, "margin": 0, "min_size": 1, "max_size": 0, "min_docs": 1}
         for name, value in least.items():
             if not value <= getattr(self, name) <= LARGEST:
-                raise CollocError(f"--{name.replace('_', '-')} must be from {value} to {LARGEST:,}")
-        if 0 < self.max_size < self.min_size:
+                raise CollocError(f"{argument(name)} must be from {value} to {LARGEST:,}")
+        if 0 < self.max_size < self.min_size and not isinstance(self.min_size, _UnchosenInt):
             raise CollocError(
-                f"--min-size {self.min_size} is above --max-size {self.max_size}; change one"
+                f"{argument('min_size', self.min_size)} is above "
+                f"{argument('max_size', self.max_size)}; change one"
             )
         for name, choices in (("select", SELECTIONS), ("sort", SORT_KEYS)):
             if getattr(self, name) not in choices:
-                raise CollocError(f"--{name} must be one of {', '.join(choices)}")
+                raise CollocError(f"{argument(name)} must be one of {', '.join(choices)}")
+
+    def over(self, defaults: Settings) -> Settings:
+        """These settings, with what the user left out taken from `defaults`."""
+        left_out: dict[str, Any] = {}
+        for name, value in vars(self).items():
+            if isinstance(value, _UnchosenInt | _UnchosenStr):
+                plain = int if isinstance(value, int) else str
+                left_out[name] = plain(getattr(defaults, name))
+        return replace(self, **left_out)

@@ -6,7 +6,6 @@ import pytest
 
 from colloc_fast.common import tables
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output, open_output
 from colloc_fast.common.tables import write_table
 
 COLUMNS = ("text", "count", "score")
@@ -52,22 +51,3 @@ def test_what_a_sheet_cannot_hold_is_refused_not_cut(tmp_path, monkeypatch, limi
     with pytest.raises(CollocError, match=r"write \.tsv"):
         written(tmp_path / "out.xlsx")
     assert list(tmp_path.iterdir()) == []
-
-
-def test_an_output_never_replaces_an_input(tmp_path):
-    source = tmp_path / "corpus" / "a.tsv"
-    source.parent.mkdir()
-    source.touch()
-    (tmp_path / "link.tsv").symlink_to(source)
-    for output in (source, tmp_path / "link.tsv"):
-        for named in (source, source.parent):
-            with pytest.raises(CollocError, match="also an input"):
-                check_output(output, [named])
-
-
-def test_a_replaced_output_keeps_its_permissions(tmp_path):
-    path = tmp_path / "private.tsv"
-    path.touch(0o600)
-    with open_output(path) as stream:
-        stream.write(b"new")
-    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)

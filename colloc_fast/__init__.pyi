@@ -1,0 +1,12 @@
+from .common.errors import CollocError as CollocError
+from .comparison import Comparison as Comparison
+from .comparison import compare as compare
+from .corpus import read_corpus as read_corpus
+from .corpus.model import Corpus as Corpus
+from .dictionary import Dictionary as Dictionary
+from .frequent import FrequentPattern as FrequentPattern
+from .frequent import frequent_patterns as frequent_patterns
+from .lexicon.collocations import Collocation as Collocation
+from .lexicon.collocations import Collocations as Collocations
+from .lexicon.collocations import mine as mine
+from .mining.settings import Settings as Settings

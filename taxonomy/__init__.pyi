@@ -1,0 +1,10 @@
+from .extraction import Evidence as Evidence
+from .extraction import extract as extract
+from .harvesting import HarvestReport as HarvestReport
+from .harvesting import harvest as harvest
+from .queries import Sense as Sense
+from .queries import Taxonomy as Taxonomy
+from .queries import UnknownWordError as UnknownWordError
+from .scoring import Relation as Relation
+from .store import Citation as Citation
+from .store import Store as Store

@@ -1,0 +1,57 @@
+"""The Python API as the manual gives it."""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+import colloc_fast
+import taxonomy
+from colloc_fast import CollocError, Dictionary, Settings, compare, frequent_patterns, mine
+from tests.cli.running import EXAMPLE
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return colloc_fast.read_corpus(EXAMPLE, keep_text=True)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(min_count=3),
+        replace(Settings(), min_count=3),
+        pickle.loads(pickle.dumps(Settings(min_count=3))),
+    ],
+)
+def test_changing_one_setting_of_a_dictionary_changes_only_that(corpus, settings):
+    core = mine(corpus, Settings(min_count=3, select="core", sort="count"))
+    assert Dictionary(corpus, settings).collocations == core != mine(corpus, settings)
+
+
+def test_a_choice_holds_even_if_it_is_the_default_elsewhere(corpus):
+    settings = Settings(min_count=3, select="paper", sort="assoc", min_size=2)
+    assert Dictionary(corpus, settings).collocations == mine(corpus, Settings(min_count=3))
+    assert min(row.size for row in frequent_patterns(corpus, settings)) == 2
+
+
+def test_changing_one_setting_keeps_single_nodes(corpus):
+    assert min(row.size for row in frequent_patterns(corpus, Settings(min_count=3))) == 1
+    assert {row.size for row in frequent_patterns(corpus, Settings(max_size=1))} == {1}
+    with pytest.raises(CollocError, match="min_size=2 is above max_size=1"):
+        mine(corpus, Settings(max_size=1))
+
+
+def test_compare_runs_both_miners(corpus):
+    comparison = compare(corpus, Settings(min_count=3))
+    assert comparison.unot.collocations == mine(corpus, Settings(min_count=3))
+    assert comparison.freqt.collocations == mine(corpus, Settings(min_count=3, ordered=True))
+
+
+@pytest.mark.parametrize("package", [colloc_fast, taxonomy])
+def test_public_names_load_on_first_use(package):
+    assert all(getattr(package, name) for name in package.__all__)
+    code = f"import sys, {package.__name__}; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
