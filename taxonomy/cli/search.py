@@ -174,6 +174,9 @@ def _summary(report: SearchReport, db: Path) -> str:
         summary += f"; skipped {counted(report.skipped.total(), 'page')}"
         summary += f" ({by_reason(report.skipped)})"
     summary += "."
+    if report.incomplete_queries:
+        queries = counted(report.incomplete_queries, "query", "queries")
+        summary += f" The engine answered {queries} only in part; the same command asks again."
     if PRIVATE in report.skipped:
         summary += " To read pages on private addresses, add --allow-private."
     if report.budget_spent:

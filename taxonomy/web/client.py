@@ -6,6 +6,7 @@ variables, and each of those can carry a request somewhere that was not checked.
 
 from __future__ import annotations
 
+import re
 import time
 import zlib
 from collections import defaultdict
@@ -20,13 +21,15 @@ import anyio
 import httpx
 import tenacity
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 from taxonomy.web.settings import Settings
 
 Result = TypeVar("Result")
 
 PRODUCT = "colloc-fast"
 BUSY_STATUSES = (429, 500, 502, 503, 504)
+# Servers also send names that are no coding at all, such as "none" and "UTF-8".
+_COMPRESSED = re.compile(r"gzip|deflate|compress|\bbr\b|zstd", re.IGNORECASE)
 
 
 class BudgetSpent(Exception):
@@ -96,7 +99,7 @@ def user_agent(contact: str) -> str:
     contact = contact.strip()
     if not (contact.isascii() and contact.isprintable() and 0 < len(contact) <= 200):
         raise CollocError(
-            "give --contact your e-mail address or home page, in ASCII on one line; "
+            f"give {argument('contact')} your e-mail address or home page, in ASCII on one line; "
             "it goes in the User-Agent, so that sites can reach you"
         )
     comment = "".join("\\" + sign if sign in "()\\" else sign for sign in contact)
@@ -129,6 +132,7 @@ class Client:
         headers: Mapping[str, str] | None = None,
         address: str | None = None,
         media_types: Collection[str] = (),
+        rest_if_slow: bool = False,
     ) -> Reply:
         """Request the URL, and leave its host alone for `interval` seconds from then.
 
@@ -146,8 +150,13 @@ class Client:
             async with self._slots:
                 self._check_budget()
                 self.requests += 1
-                host.free_at = time.monotonic() + interval
-                reply = await self._exchange(transport, request, media_types)
+                start = time.monotonic()
+                host.free_at = start + interval
+                try:
+                    reply = await self._exchange(transport, request, media_types)
+                finally:
+                    if rest_if_slow and time.monotonic() - start > self.limits.slow:
+                        self.pause(url, self.limits.rest)
             if reply.status in BUSY_STATUSES:
                 self.pause(url, max(reply.retry_after, self.limits.backoff))
             return reply
@@ -217,14 +226,13 @@ class Client:
             body += chunk
             if len(body) > cap:
                 raise Failure("too large", lasting=True)
-        coding = head.headers.get("content-encoding", "").lower()
-        if not body or coding in ("", "identity"):
+        if not (body and _COMPRESSED.search(head.headers.get("content-encoding", ""))):
             return bytes(body)
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # gzip or zlib, told by the header
         try:
             inflated = inflater.decompress(body, cap + 1)
         except zlib.error:
-            raise Failure("badly compressed", lasting=True) from None
+            raise Failure("badly compressed") from None
         if len(inflated) > cap:
             raise Failure("too large", lasting=True)
         if not inflater.eof:

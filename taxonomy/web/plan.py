@@ -8,13 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from functools import cache
 from typing import NamedTuple
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.extraction.lexicon import lemmas, penn_tags, singular
-from taxonomy.extraction.patterns import MAX_TERM
-from taxonomy.extraction.terms import head, term_key
+from taxonomy.extraction import MAX_TERM
+from taxonomy.extraction.language import head, plurals, singular, term_key
 from taxonomy.queries import Taxonomy, UnknownWordError
 from taxonomy.scoring import Relation
 from taxonomy.store import Store
@@ -113,7 +111,7 @@ def _follow_ups(words: list[str], side: Side, store: Store, depth: int) -> Itera
                 # One document is weak evidence, and most candidates have no more.
                 support = relation.documents / (relation.documents + 2)
                 yield from _term_queries(term, side.opposite, purpose, weight * FOLLOW_UP * support)
-                grows = remaining and relation.score >= threshold and not _is_name(term)
+                grows = remaining and relation.score >= threshold and not is_name(term)
                 if grows and term_key(term) not in seen:
                     seen.add(term_key(term))
                     following[term] = weight * GROWTH * support
@@ -135,7 +133,7 @@ def _neighbours(word: str, side: Side, taxonomy: Taxonomy) -> list[tuple[str, Re
 
 
 def _term_queries(term: str, side: Side, purpose: str, weight: float) -> Iterator[Query]:
-    forms = {term: 1.0} if _is_name(term) else _numbers(term)
+    forms = {term: 1.0} if is_name(term) else _numbers(term)
     return _queries(term, forms, side, _PHRASES[side], purpose, weight)
 
 
@@ -157,10 +155,6 @@ def _queries(
                 yield Query(phrase.format(f"the {words}"), term, side, purpose, worth / 2)
 
 
-def _is_name(term: str) -> bool:
-    return not head(term).islower()
-
-
 def _numbers(term: str) -> dict[str, float]:
     """The term as given, in the singular and in the plural, which lists hold most often."""
     words = term.split()
@@ -168,25 +162,3 @@ def _numbers(term: str) -> dict[str, float]:
     noun = singular(words[place])
     forms = {words[place]: 0.7, noun: 0.7, **dict.fromkeys(plurals(noun), 1.0)}
     return {" ".join([*words[:place], form, *words[place + 1 :]]): forms[form] for form in forms}
-
-
-def plurals(noun: str) -> list[str]:
-    """The plurals in use (indexes, indices) or, for a word that the lexicon lacks, the regular."""
-    lower = noun.lower()
-    if not lower[-1].isalpha() or singular(lower) != lower:
-        return [noun]
-    if known := _plurals().get(lower):
-        return [noun[0] + form[1:] for form in known]
-    if lower.endswith("y") and lower[-2:-1] not in "aeiou":
-        return [noun[:-1] + "ies"]
-    return [noun + ("es" if lower.endswith(("s", "x", "z", "ch", "sh")) else "s")]
-
-
-@cache
-def _plurals() -> dict[str, list[str]]:
-    """The extractor's own lemmas turned round, so that it reads each plural back as its noun."""
-    forms: dict[str, list[str]] = {}
-    for form in sorted(lemmas("noun").keys() & penn_tags().keys()):
-        if singular(form) != form:
-            forms.setdefault(singular(form), []).append(form)
-    return forms

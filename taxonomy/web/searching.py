@@ -17,10 +17,10 @@ from typing import Any
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from colloc_fast.common.console import counted
-from colloc_fast.common.errors import CollocError, InputError
+from colloc_fast.common.errors import CollocError, InputError, argument
 from colloc_fast.common.inputs import PathName
 from taxonomy.extraction import extract
-from taxonomy.extraction.tagging import load_tagger
+from taxonomy.extraction.language import load_tagger
 from taxonomy.sources.records import Record
 from taxonomy.store import Store
 from taxonomy.web.client import BudgetSpent, Client, Failure
@@ -39,6 +39,7 @@ FIRST_ROUND = 50  # steps until the plan is made again; later rounds are a fifth
 class SearchReport:
     requests: int = 0
     queries: int = 0  # pages of results
+    incomplete_queries: int = 0  # those of them that the next run asks for again
     pages: int = 0
     sightings: int = 0  # new ones, of a relation in a sentence
     known_pages: int = 0  # passed over, because an earlier run read them
@@ -208,10 +209,14 @@ class _Run:
             self._collect(asked)
         if self._stops_the_run(asked):
             return None
-        self._store.finish_query(*key, asked.result())
+        results = asked.result()
+        if results.is_complete:
+            self._store.finish_query(*key, (results.urls, results.following))
+        else:
+            self.report.incomplete_queries += 1
         self.report.queries += 1
         self._show()
-        return asked.result()
+        return results
 
     def _read(self, url: str) -> None:
         if url in self._met:
@@ -276,7 +281,7 @@ def by_reason(skipped: Counter[str]) -> str:
 
 def _nothing_read(skipped: Counter[str]) -> str:
     advice = (
-        "if the results are meant to be on your own network, add --allow-private"
+        f"if the results are meant to be on your own network, add {argument('allow_private', True)}"
         if PRIVATE in skipped
         else "check the network (pages are never fetched through a proxy) and try again"
     )

@@ -15,6 +15,8 @@ class Limits:
     size: int = 10_000_000  # bytes, both as sent and decompressed
     wait: float = 120  # the longest pause that a server may ask for
     backoff: float = 1  # the first pause after a failure; it doubles
+    slow: float = 1  # after a request that took longer than this, Wikimedia's robot policy
+    rest: float = 5  # asks for this pause
     parallel: int = 8
 
 

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 import socket
 import sqlite3
 import threading
@@ -21,8 +22,10 @@ BRAVE_KEY = "BSA-only-for-the-mock"
 CONTACT = "me@example.org"
 
 
-def quick_client(budget=100, rate=1e6, **limits):
-    return Client(CONTACT, Settings(budget, rate=rate, limits=Limits(backoff=0, **limits)))
+def quick_client(budget=100, rate=1e6, rest=0, **limits):
+    return Client(
+        CONTACT, Settings(budget, rate=rate, limits=Limits(backoff=0, rest=rest, **limits))
+    )
 
 
 @contextmanager
@@ -183,6 +186,15 @@ class Corpus(Site):
         return Response({"query": {"search": [{"pageid": hit} for hit in found]}, **following})
 
     def searxng(self, request):
+        """With the header checks of the limiter, which `pass_ip` would lift."""
+        headers = request.headers
+        if not (
+            re.search(r"text/html|\*/\*", headers.get("Accept", ""))
+            and re.search("gzip|deflate", headers.get("Accept-Encoding", ""))
+            and headers.get("Accept-Language", "").strip()
+            and not re.match("(?i)unknown|curl|wget|python", headers.get("User-Agent", "unknown"))
+        ):
+            return Response("Too Many Requests", 429)
         found, _ = self.hits(request.query["q"], 10 * (int(request.query["pageno"]) - 1), 10)
         results = [{"url": f"{self.url}/page/{hit}", "engines": ["local"]} for hit in found]
         return Response({"results": results, "unresponsive_engines": []})
@@ -191,8 +203,12 @@ class Corpus(Site):
         if request.headers["X-Subscription-Token"] != BRAVE_KEY:
             return Response({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422)
         count, offset = int(request.query["count"]), int(request.query["offset"])
-        if count > 20 or offset > 9:
+        phrase = request.query["q"]
+        if count > 20 or offset > 9 or len(phrase) > 400 or len(phrase.split()) > 50:
             return Response({"error": {"code": "VALIDATION"}}, 422)
-        found, more = self.hits(request.query["q"], count * offset, count)
-        web = {"web": {"results": [{"url": f"{self.url}/page/{hit}"} for hit in found]}}
-        return Response({"query": {"more_results_available": more}, **(web if found else {})})
+        found, more = self.hits(phrase, count * offset, count)
+        parts = {"query": {"original": phrase, "more_results_available": more}}
+        if found:
+            parts["web"] = {"results": [{"url": f"{self.url}/page/{hit}"} for hit in found]}
+        wanted = request.query.get("result_filter", "query,web").split(",")
+        return Response({"type": "search"} | {key: parts[key] for key in parts if key in wanted})

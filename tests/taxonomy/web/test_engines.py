@@ -1,6 +1,8 @@
 import asyncio
 import json
 import re
+import time
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from taxonomy.web.client import Failure
 from taxonomy.web.engines import ENGINES, Brave, EngineError, MediaWiki, SearXNG, plain_words
+from taxonomy.web.settings import Limits
 from tests.taxonomy.web.servers import (
     BRAVE_KEY,
     Response,
@@ -81,9 +84,9 @@ async def test_429_is_waited_out(corpus, name):
     [
         (Response(status=503), r"HTTP 503\); try again later"),
         (Response(status=429, headers={"Retry-After": 900}), "try again in 900 seconds"),
-        (Response("<html>Log in</html>"), "check --url and --engine"),
-        (Response({"other": "service"}), "check --url and --engine"),
-        (Response({"query": 1, "results": 1}), "check --url and --engine"),
+        (Response("<html>Log in</html>"), "check url and engine"),
+        (Response({"other": "service"}), "check url and engine"),
+        (Response({"query": 1, "results": 1}), "check url and engine"),
         (Response(status=404), "HTTP 404"),
     ],
 )
@@ -95,7 +98,7 @@ async def test_a_failing_engine_never_reads_as_no_hits(site, name, response, adv
 
 @each_engine
 async def test_no_network(name):
-    with closed_port() as url, pytest.raises(EngineError, match="check the network and --url"):
+    with closed_port() as url, pytest.raises(EngineError, match="check the network and url"):
         await all_urls(ENGINES[name](url))
 
 
@@ -140,6 +143,47 @@ async def test_a_failure_on_the_last_request_of_the_budget_is_still_an_error(sit
         await SearXNG(site.url).search(quick_client(budget=2), "birds such as", {})
 
 
+@pytest.mark.parametrize(("slow", "rests"), [(0.05, True), (30, False)])
+async def test_a_slow_request_to_a_wiki_is_followed_by_a_rest(corpus, slow, rests):
+    def slowly(request):
+        time.sleep(0.1)
+        return server.mediawiki(request)
+
+    server = corpus(["One."])
+    server.routes["/w/api.php"] = [slowly, server.mediawiki]
+    # A rest longer than `wait` is refused rather than slept, which shows without a clock.
+    engine, client = MediaWiki(server.url), quick_client(slow=slow, rest=500)
+    await engine.search(client, "one", {})
+    with pytest.raises(EngineError, match="in 500 seconds") if rests else nullcontext():
+        await engine.read(client, None, f"{server.url}?curid=1")
+    assert len(server.log) == (1 if rests else 2)
+
+
+def test_the_rest_is_that_of_wikimedias_robot_policy():
+    assert (Limits().slow, Limits().rest) == (1, 5)
+
+
+INTERNAL_ERROR = Response({"error": {"code": "internal_api_error_DBConnectionError"}})
+TIMED_OUT = Response({"warnings": {"search": {"warnings": "Timed out"}}, "query": {"search": []}})
+
+
+@pytest.mark.parametrize("fault", [INTERNAL_ERROR, TIMED_OUT])
+async def test_a_wikis_passing_fault_is_tried_again(corpus, fault):
+    server = corpus(["Birds such as owls."])
+    server.routes["/w/api.php"] = [fault, server.mediawiki]
+    assert len(await all_urls(MediaWiki(server.url))) == 1
+    server.routes["/w/api.php"] = fault
+    with pytest.raises(EngineError, match="try again later"):
+        await all_urls(MediaWiki(server.url))
+
+
+async def test_an_article_that_always_breaks_the_wiki_is_left_for_the_next_run(site):
+    site.routes["/w/api.php"] = INTERNAL_ERROR
+    with pytest.raises(Failure, match="internal_api_error") as failure:
+        await MediaWiki(site.url).read(quick_client(), None, f"{site.url}?curid=7")
+    assert (failure.value.lasting, len(site.log)) == (False, 4)
+
+
 async def test_a_closed_wiki_is_named(site):
     site.routes["/w/api.php"] = Response({"error": {"code": "readapidenied", "info": "Log in."}})
     with pytest.raises(EngineError, match="readapidenied: Log in"):
@@ -162,6 +206,15 @@ async def test_searxng_with_json_turned_off(site):
         await all_urls(SearXNG(site.url))
 
 
+@pytest.mark.parametrize("refusal", [Response("Too Many Requests", 429), redirect("/")])
+async def test_searxngs_limiter_is_named_and_not_pestered(site, refusal):
+    site.routes["/search"] = refusal
+    with pytest.raises(EngineError, match=r"4 API requests an hour.*pass_ip") as error:
+        await all_urls(SearXNG(site.url))
+    assert "rate" not in str(error.value)
+    assert len(site.log) == 1
+
+
 def searxng_reply(engines, down):
     results = [{"url": f"http://{engine}.test/", "engines": [engine]} for engine in engines]
     return Response({"results": results, "unresponsive_engines": [[e, "CAPTCHA"] for e in down]})
@@ -182,6 +235,16 @@ async def test_searxng_with_one_engine_down_can_still_find_nothing(site):
     assert len(site.log) == 3
 
 
+@pytest.mark.parametrize(("paging", "is_complete"), [("a", True), ("", False)])
+async def test_an_empty_second_page_needs_a_paging_engine_that_works(site, paging, is_complete):
+    site.routes["/search"] = [searxng_reply(found, "b") for found in ("a", "", paging, "")]
+    engine, client = SearXNG(site.url), quick_client()
+    assert (await engine.search(client, "birds such as", {})).is_complete
+    for phrase in ("birds such as", "owls such as"):
+        assert await engine.search(client, phrase, {"pageno": 2}) == ([], None, is_complete)
+    assert len(site.log) == 4
+
+
 async def test_a_reply_of_searx(site, shared):
     reply = json.loads((shared / "data/web/searx-1.1.0-response.json").read_bytes())
     site.routes["/search"] = Response(reply)
@@ -194,6 +257,13 @@ async def test_brave_takes_the_phrase_literally(corpus):
     await all_urls(Brave(server.url))
     assert server.log[0].query["spellcheck"] == server.log[0].query["text_decorations"] == "false"
     assert BRAVE_KEY not in str(server.log[0].query)
+
+
+async def test_brave_may_leave_out_everything_but_the_type(site):
+    hit = {"web": {"results": [{"url": "http://a.test/"}]}}
+    site.routes[PATHS["brave"]] = [Response({"type": "search"} | part) for part in (hit, {})]
+    assert await all_urls(Brave(site.url)) == ["http://a.test/"]
+    assert len(site.log) == 2
 
 
 @pytest.mark.parametrize("key", ["", "wrong-key", "two\nlines"])

@@ -51,7 +51,7 @@ async def test_every_request_names_the_operator_and_carries_no_cookie_or_login(s
 
 @pytest.mark.parametrize("contact", ["", " ", "me\r\nX-Other: 1", "私@example.org", "x" * 201])
 def test_a_contact_that_cannot_be_a_header_is_refused(contact):
-    with pytest.raises(CollocError, match="--contact"):
+    with pytest.raises(CollocError, match="give contact"):
         user_agent(contact)
 
 
@@ -68,7 +68,8 @@ def test_a_contact_that_cannot_be_a_header_is_refused(contact):
         (Response(b"x" * 2001), "too large", True),
         (Response(itertools.repeat(b"x" * 1000, 10_000)), "too large", True),
         (Response(gzip.compress(b"x" * 2001), headers=GZIP), "too large", True),
-        (Response(b"plain", headers=GZIP), "badly compressed", True),
+        (Response(b"plain", headers=GZIP), "badly compressed", False),
+        (Response(b"plain", headers={"Content-Encoding": "br"}), "badly compressed", False),
         (Response(gzip.compress(b"Hello")[:-9], headers=GZIP), "broken connection", False),
         (Response(b"cut", headers={"Content-Length": 100}), "broken connection", False),
     ],
@@ -78,6 +79,12 @@ async def test_dead_pages(site, response, reason, lasting):
     with pytest.raises(Failure, match=reason) as failure:
         await fetcher(size=2000).fetch(f"{site.url}/a")
     assert failure.value.lasting == lasting
+
+
+@pytest.mark.parametrize("coding", ["none", "identity", "UTF-8", "binary"])
+async def test_a_content_encoding_that_is_no_compression(site, coding):
+    site.routes["/a"] = Response("Hello", headers={"Content-Encoding": coding})
+    assert (await fetcher().fetch(f"{site.url}/a")).content == b"Hello"
 
 
 async def test_a_compression_bomb_is_never_inflated(site):

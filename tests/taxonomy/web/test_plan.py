@@ -2,7 +2,8 @@ import pytest
 
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, extract
-from taxonomy.web.plan import Side, plan, plurals, seed_words
+from taxonomy.extraction.language import plurals
+from taxonomy.web.plan import Side, plan, seed_words
 from tests.taxonomy.web.texts import CRANES, PLACES
 
 

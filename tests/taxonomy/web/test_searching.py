@@ -19,7 +19,11 @@ def db(tmp_path):
 @pytest.fixture
 def run(db):
     def run(server, word="crane", name="searxng", **options):
-        options = {"rate": 1e6, "allow_private": True, "limits": Limits(backoff=0)} | options
+        options = {
+            "rate": 1e6,
+            "allow_private": True,
+            "limits": Limits(backoff=0, rest=0),
+        } | options
         return search(word, ENGINES[name](server.url), CONTACT, db, Settings(**options))
 
     return run
@@ -133,6 +137,42 @@ def test_dead_pages_are_counted_and_only_passing_faults_are_tried_again(corpus, 
     assert server.paths == ["/robots.txt", "/page/3"]
 
 
+def test_results_that_a_wiki_calls_partial_are_read_and_asked_for_again(corpus, run):
+    def partial(request):
+        reply = server.mediawiki(request)
+        if hits := reply.body["query"].get("search"):
+            del hits[1:]
+            reply.body["warnings"] = {"search": {"warnings": "Only partial results."}}
+        return reply
+
+    server = corpus([f"Site {n} has birds such as owls." for n in range(5)])
+    options = {"word": "bird", "name": "wikipedia", "hypernym_docs": 0, "depth": 0}
+    server.routes["/w/api.php"] = partial
+    first = run(server, **options)
+    server.routes["/w/api.php"] = server.mediawiki
+    second = run(server, **options)
+    assert (first.pages, first.incomplete_queries, second.pages, second.queries) == (1, 1, 4, 1)
+    assert run(server, **options).requests == 0
+
+
+def test_a_page_of_results_is_asked_for_until_searxngs_paging_engine_is_back(corpus, run):
+    def without_paging(request):
+        if request.query["pageno"] != "1":
+            return Response({"results": [], "unresponsive_engines": [["local", "timeout"]]})
+        reply = server.searxng(request)
+        for hit in reply.body["results"]:
+            hit["engines"] = ["one page only"]
+        return reply
+
+    server = corpus([f"Site {n} has birds such as owls." for n in range(15)])
+    options = {"word": "bird", "hypernym_docs": 0, "depth": 0}
+    server.routes["/search"] = without_paging
+    assert [run(server, **options).pages for _ in range(2)] == [10, 0]
+    server.routes["/search"] = server.searxng
+    assert run(server, **options).pages == 5
+    assert run(server, **options).requests == 0
+
+
 def test_a_page_that_stalls_the_parser_is_skipped(corpus, run):
     server = corpus(CRANES)
     server.routes["/page/1"] = Response("<div>x" * 500_000)
@@ -142,7 +182,7 @@ def test_a_page_that_stalls_the_parser_is_skipped(corpus, run):
 
 def test_private_results_are_an_error_that_the_option_mends(corpus, run, db):
     server = corpus(CRANES)
-    with pytest.raises(CollocError, match=r"private address: 12.*--allow-private"):
+    with pytest.raises(CollocError, match=r"private address: 12.*allow_private=True"):
         run(server, allow_private=False)
     assert set(server.paths) == {"/search"}
     assert run(server).pages == 24
