@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction import MAX_TERM
-from taxonomy.extraction.language import head, plurals, singular, term_key
+from taxonomy.extraction.language import head, is_name, plurals, singular, term_key
 from taxonomy.queries import Taxonomy, UnknownWordError
 from taxonomy.scoring import Relation
 from taxonomy.store import Store
