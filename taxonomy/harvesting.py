@@ -1,63 +1,47 @@
-"""Files to store: read records, extract batches of them on all cores, and write in order."""
+"""Files to store: read them in pieces, extract those on all cores, and write in order."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from functools import cache, partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import PathName, find_inputs
+from colloc_fast.common.inputs import Located, PathName, find_inputs
 from colloc_fast.common.threads import job_count
-from taxonomy.extraction import Evidence, extract
-from taxonomy.extraction.tagging import load_tagger
-from taxonomy.sources.files import read_records
-from taxonomy.sources.html import check_nesting
-from taxonomy.sources.records import Kind, Record, parse
-from taxonomy.store import Store, digest
+from taxonomy.batches import (
+    End,
+    Key,
+    Known,
+    Options,
+    Outcome,
+    Piece,
+    Unread,
+    Yield,
+    extract_piece,
+    read_file,
+    take_piece,
+    without_finished,
+)
+from taxonomy.extraction.language import load_tagger
+from taxonomy.store import Store
+from taxonomy.store.database import FILE_ENDINGS
+from taxonomy.store.evidence import Batch, Kind, Origin, document_of
+from taxonomy.store.sources import Replacement, place_of
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
-
     from distributed import Client
 
-Item = TypeVar("Item")
-
-BATCH_BYTES = 1 << 19
+PIECE_BYTES = 1 << 19
 COMMIT_SECONDS = 3.0
 COMMIT_SIGHTINGS = 15_000
 NAMED_PROBLEMS = 20
-
-
-class Batch(NamedTuple):
-    """Neighbouring records of one file."""
-
-    id: int  # a digest of all that decides the result
-    records: list[Record]
-
-
-class Yield(NamedTuple):
-    """What a batch gave."""
-
-    batch: int
-    file: str
-    documents: int
-    cue_sentences: int
-    evidence: list[Evidence]
-    problems: list[str]
-
-
-class Known(NamedTuple):
-    """A batch that an earlier run finished."""
-
-    file: str
-    documents: int
 
 
 @dataclass
@@ -72,6 +56,8 @@ class HarvestReport:
     failures: list[str] = field(default_factory=list)  # files that could not be read to the end
     has_cue: dict[str, bool] = field(default_factory=dict)  # for each file
     damaged: set[str] = field(default_factory=set)  # files with a skipped record
+    replaced: list[Replacement] = field(default_factory=list)  # files that had changed
+    own_outputs: list[str] = field(default_factory=list)  # exports and the like, passed over
 
 
 def harvest(
@@ -84,170 +70,149 @@ def harvest(
     client: Client | None = None,
     progress: bool = False,
 ) -> HarvestReport:
-    """Add the is-a evidence in files and folders to a database.
+    """Add the is-a evidence in files and folders to a database, in place of their earlier versions.
 
     A file that cannot be read does not stop the others: check the report's `failures`.
     With a Dask `client`, its workers read and extract, in place of `jobs` local processes.
     """
-    own_files = {os.path.realpath(database) + end for end in ("", "-wal", "-shm", "-journal")}
-    files = [file for file in find_inputs(paths) if os.path.realpath(file) not in own_files]
-    if not files:
-        raise InputError(f"{database} is the database; name the files to add to it")
+    files = _without_database(find_inputs(paths), database)
+    options = Options(encoding, spacy_model)
     load_tagger(spacy_model)
-    report = HarvestReport()
-    total = sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None
+    total = (
+        sum(map(os.path.getsize, files)) if progress and all(map(os.path.isfile, files)) else None
+    )
     with (
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
+        writer = _Writer(store)
         if client is None:
-            items = (
-                item for file in files for item in read_file(file, encoding, spacy_model, advance)
-            )
-            batches = _noted((unless_finished(item, store.has_batch) for item in items), report)
-            yields = _extracted(batches, spacy_model, job_count(jobs))
+            items = (item for file in files for item in read_file(file, options, advance))
+            outcomes = _extracted(_pieces(items, writer), options, job_count(jobs))
         else:
             from taxonomy.cluster import extract_on
 
-            outcomes = extract_on(client, files, encoding, spacy_model, store.has_batch, advance)
-            yields = _noted(outcomes, report)
-        with closing(yields):
-            write_yields(yields, store, report)
-    return report
+            outcomes = extract_on(client, files, options, writer.finished_among, advance)
+        with closing(outcomes):
+            writer.write(outcomes)
+    return writer.report
 
 
-def read_batches(
-    path: PathName,
-    encoding: str | None,
-    spacy_model: str | None,
-    advance: Callable[[int], object] = int,
-) -> Iterator[Batch]:
-    """A file's records in batches, which are the same on every run."""
-    records: list[Record] = []
-    size = 0
-    try:
-        for record in read_records(path, encoding, advance):
-            records.append(record)
-            size += len(record.content) + 100
-            if size >= BATCH_BYTES:
-                yield _batch(records, spacy_model)
-                records, size = [], 0
-    except InputError:
-        if records:  # what came before the damage is sound
-            yield _batch(records, spacy_model)
-        raise
-    if records:
-        yield _batch(records, spacy_model)
+def _without_database(files: list[str], database: PathName) -> list[str]:
+    """Closing one of its files after reading it would also drop this process's locks on it."""
+    own = {os.path.realpath(database) + end for end in FILE_ENDINGS}
+    names = {os.path.basename(file) for file in own}
+    others = [
+        file
+        for file in files
+        if not (os.path.basename(file) in names or os.path.islink(file))
+        or os.path.realpath(file) not in own
+    ]
+    if not others:
+        raise InputError(f"{database} is the database; name the files to add to it")
+    return others
 
 
-def _batch(records: list[Record], spacy_model: str | None) -> Batch:
-    names = [(record.file, record.address, record.charset) for record in records]
-    contents = [ascii((spacy_model, names)).encode(), *(record.content for record in records)]
-    return Batch(digest(b"\0".join(contents)), records)
-
-
-def extract_batch(batch: Batch, spacy_model: str | None = None) -> Yield:
-    """A pure function, which any process may run."""
-    evidence, problems = [], []
-    documents = cue_sentences = 0
-    for record in batch.records:
-        try:
-            if record.kind is Kind.HTML:
-                check_nesting(record.content)
-            document = parse(record)
-        except InputError as error:
-            problems.append(f"{record.file}{record.place}: {error}")
-            continue
-        found = extract(*document, spacy_model=spacy_model)
-        documents += record.opens_document
-        cue_sentences += found.cue_sentences
-        if found.statements:
-            evidence.append(found)
-    file = batch.records[0].file
-    return Yield(batch.id, file, documents, cue_sentences, evidence, problems)
-
-
-def write_yields(yields: Iterable[Yield], store: Store, report: HarvestReport) -> None:
-    """Store each batch whole, with the mark that it is finished."""
-    waiting: list[Yield] = []
-    written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
-    for result in yields:
-        waiting.append(result)
-        _count(result, report)
-        # A commit rewrites every page that it touches, so many batches share one.
-        if report.sightings - written >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
-            _commit(waiting, store, report)
-            waiting.clear()
-            written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
-    _commit(waiting, store, report)
-
-
-def _commit(yields: list[Yield], store: Store, report: HarvestReport) -> None:
-    with store.transaction():
-        report.new_sightings += store.add(found for result in yields for found in result.evidence)
-        for result in yields:
-            # A batch with a problem or no cue is read again, so that each run reports it.
-            if result.cue_sentences and not result.problems:
-                store.finish_batch(result.batch)
-
-
-def _count(result: Yield, report: HarvestReport) -> None:
-    report.documents += result.documents
-    report.cue_sentences += result.cue_sentences
-    report.sightings += sum(len(s.matches) for found in result.evidence for s in found.statements)
-    report.has_cue[result.file] = report.has_cue.get(result.file) or result.cue_sentences > 0
-    report.skipped += len(result.problems)
-    if result.problems:
-        report.damaged.add(result.file)
-    report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
-
-
-def read_file(
-    path: PathName,
-    encoding: str | None,
-    spacy_model: str | None,
-    advance: Callable[[int], object] = int,
-) -> Iterator[Batch | InputError]:
-    """A file's batches and, if it is damaged, the error. That does not stop a harvest."""
-    try:
-        yield from read_batches(path, encoding, spacy_model, advance)
-    except InputError as error:
-        yield error
-
-
-def unless_finished(
-    item: Batch | InputError, is_finished: Callable[[int], bool]
-) -> Batch | Known | InputError:
-    if isinstance(item, Batch) and is_finished(item.id):
-        return Known(item.records[0].file, sum(record.opens_document for record in item.records))
-    return item
-
-
-def _noted(
-    items: Iterable[Item | Known | InputError], report: HarvestReport
-) -> Generator[Item, None, None]:
-    """The items that need work. The others go into the report."""
-    for item in items:
-        if isinstance(item, Known):
-            report.known_documents += item.documents
-            report.has_cue[item.file] = True
-        elif isinstance(item, InputError):
-            report.failures.append(str(item))
-        else:
-            yield item
+def _pieces(items: Iterator[Unread | End], writer: _Writer) -> Iterator[Piece]:
+    while True:
+        piece, keys = take_piece(items, PIECE_BYTES)
+        if not piece:
+            return
+        yield without_finished(piece, writer.finished_among(keys))
 
 
 def _extracted(
-    batches: Iterator[Batch], spacy_model: str | None, jobs: int
-) -> Generator[Yield, None, None]:
-    """Each batch's yield, in order. Only a few are read ahead, so memory stays bounded."""
-    work = partial(extract_batch, spacy_model=spacy_model)
-    opening = list(islice(batches, jobs))
-    batches = chain(opening, batches)
+    pieces: Iterator[Piece], options: Options, jobs: int
+) -> Generator[list[Outcome], None, None]:
+    """What becomes of each piece, in order. Only a few are read ahead, so memory stays bounded."""
+    work = partial(extract_piece, options=options)
+    opening: list[Piece] = []
+    for piece in pieces:
+        if opening or any(isinstance(item, Unread) for item in piece):
+            opening.append(piece)
+            if len(opening) == jobs:
+                break
+        else:  # no worker is started for what is finished
+            yield work(piece)
+    pieces = chain(opening, pieces)
     if len(opening) < 2:
-        yield from map(work, batches)
+        yield from map(work, pieces)
         return
     from colloc_fast.common.processes import map_in_order, process_pool
 
     with process_pool(len(opening)) as pool:
-        yield from (result for _, result in map_in_order(pool, work, batches, 4 * jobs))
+        yield from (result for _, result in map_in_order(pool, work, pieces, 4 * jobs))
+
+
+def _origin(file: Located) -> Origin:
+    path = file.place
+    if path == "-" or (not os.path.isfile(path) and os.path.exists(path)):
+        return Origin(Kind.STREAM, file.name, file.name)
+    return Origin(Kind.FILE, place_of(path), file.name)
+
+
+class _Writer:
+    """Stores each batch whole, and drops a file's earlier version when its end is reached."""
+
+    def __init__(self, store: Store) -> None:
+        self.report = HarvestReport()
+        self._store = store
+        self._origin = cache(_origin)
+        self._batches: list[Batch] = []
+        self._ended: dict[Origin, list[int]] = {}
+
+    def finished_among(self, keys: list[Key]) -> set[Key]:
+        return {key for key in keys if self._store.is_finished(self._origin(key.file), key.digest)}
+
+    def write(self, pieces: Iterable[list[Outcome]]) -> None:
+        report = self.report
+        written, deadline = 0, time.monotonic() + COMMIT_SECONDS
+        for outcomes in pieces:
+            for outcome in outcomes:
+                if isinstance(outcome, Yield):
+                    self._add(outcome)
+                elif isinstance(outcome, Known):
+                    report.known_documents += outcome.documents
+                    report.has_cue[outcome.key.file.name] = True
+                else:
+                    self._end(outcome)
+            # A commit rewrites every page that it touches, so many batches share one.
+            if report.sightings - written >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
+                self._commit()
+                written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
+        self._commit()
+
+    def _add(self, result: Yield) -> None:
+        key, report = result.key, self.report
+        origin = self._origin(key.file)
+        scope = f"{key.opening if origin.kind is Kind.STREAM else origin.place}\0"
+        documents = [document_of(found, scope) for found in result.evidence]
+        # A batch with a problem or no cue is read again, so that each run reports it.
+        finished = result.cue_sentences > 0 and not result.problems
+        self._batches.append(Batch(origin, key.digest, result.documents, documents, finished))
+        report.documents += result.documents
+        report.cue_sentences += result.cue_sentences
+        report.sightings += sum(len(s.matches) for found in documents for s in found.statements)
+        report.has_cue[origin.name] = report.has_cue.get(origin.name) or result.cue_sentences > 0
+        if result.problems:
+            report.skipped += len(result.problems)
+            report.damaged.add(origin.name)
+            report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
+
+    def _end(self, end: End) -> None:
+        origin, failure = self._origin(end.file), end.failure
+        if end.is_own_output:
+            self.report.own_outputs.append(origin.name)
+        elif origin.kind is Kind.FILE:
+            if not failure or (os.path.isfile(end.file) and not os.path.getsize(end.file)):
+                self._ended[origin] = end.digests
+            elif self._store.has_other_version(origin, end.digests):
+                failure += "; the evidence of its earlier version stays until it can be read"
+        if failure:
+            self.report.failures.append(failure)
+
+    def _commit(self) -> None:
+        with self._store.transaction():
+            self.report.new_sightings += self._store.add_batches(self._batches)
+            self.report.replaced += self._store.keep_latest(self._ended)
+        self._batches, self._ended = [], {}

@@ -9,11 +9,12 @@ from taxonomy.cli.export import export
 from taxonomy.cli.harvest import harvest
 from taxonomy.cli.query import hypernyms, hyponyms, senses, why
 from taxonomy.cli.search import search
+from taxonomy.cli.sources import forget, sources
 
 
 @click.group(
     context_settings=CONTEXT_SETTINGS,
-    commands=[harvest, search, hypernyms, hyponyms, senses, why, export],
+    commands=[harvest, search, sources, forget, hypernyms, hyponyms, senses, why, export],
 )
 @click.version_option(package_name="colloc-fast")
 def taxonomy() -> None:

@@ -15,6 +15,7 @@ from taxonomy.cli.options import db_option, spacy_option
 
 if TYPE_CHECKING:
     from taxonomy.harvesting import HarvestReport
+    from taxonomy.store.sources import Replacement
 
 NAMED_FILES = 5
 
@@ -37,7 +38,8 @@ def harvest(
     """Add the is-a evidence in files to the database.
 
     FILE is text, JSON Lines (id, text), HTML, WARC or WET, compressed or not; a folder; or - for
-    standard input. If a run is stopped, the same command resumes it.
+    standard input. If a run is stopped, the same command resumes it. A file that has changed
+    replaces its earlier version.
 
     \b
     Example:
@@ -59,16 +61,33 @@ def harvest(
         note(f"Skipped {problem}")
     if unnamed := report.skipped - len(report.problems):
         note(f"Skipped {unnamed:,} more")
+    if report.own_outputs:
+        note(f"Skipped {_names(report.own_outputs)}: taxonomy's own output is no evidence.")
+    _note_replacements(report.replaced)
     found_cue = any(report.has_cue.values())
-    if found_cue and not all(report.has_cue.values()):
+    if (found_cue or report.replaced) and not all(report.has_cue.values()):
         note(f"Warning: {_no_cue(report)}")
-    if report.documents or report.known_documents:
+    if report.documents or report.known_documents or report.replaced:
         note(_summary(report, db))
     if report.failures:
         raise InputError("\n".join(report.failures))
-    if not found_cue:
+    if not report.has_cue:
+        raise InputError("nothing else was given; name the texts themselves")
+    if not found_cue and not report.replaced:
         advice = "mend what is named above" if report.damaged else "the input must be English prose"
         raise InputError(f"{_no_cue(report)}, so nothing was added; {advice}")
+
+
+def _note_replacements(replaced: list[Replacement]) -> None:
+    if edited := [file for file in replaced if file.kept >= file.removed]:
+        note(f"Replaced the earlier version of {_names([file.file for file in edited])}.")
+    if others := [file for file in replaced if file.kept < file.removed]:
+        lost = counted(sum(file.removed for file in others), "sentence")
+        note(
+            f"Warning: replaced the earlier version of {_names([file.file for file in others])}, "
+            f"most of whose evidence ({lost}) is not in the new one. If that was another "
+            "document, harvest it again under a name of its own."
+        )
 
 
 def _no_cue(report: HarvestReport) -> str:
@@ -91,7 +110,7 @@ def _names(files: list[str]) -> str:
 
 
 def _summary(report: HarvestReport, db: Path) -> str:
-    if not report.documents:
+    if not report.documents and not report.replaced:
         return f"{db} already has all that: {counted(report.known_documents, 'document')}."
     summary = (
         f"Read {counted(report.documents, 'document')} with "
@@ -100,6 +119,9 @@ def _summary(report: HarvestReport, db: Path) -> str:
     )
     if known := report.sightings - report.new_sightings:
         summary += f" ({known:,} were there already)"
+    if report.replaced:
+        removed = counted(sum(file.removed for file in report.replaced), "old sentence")
+        summary += f"; replaced {counted(len(report.replaced), 'changed file')}, removing {removed}"
     if report.known_documents:
         summary += f"; passed over {counted(report.known_documents, 'document')} harvested before"
     if report.skipped:

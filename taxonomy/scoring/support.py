@@ -4,33 +4,62 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from taxonomy.extraction.terms import term_key
-from taxonomy.senses.linkage import single_link
+from taxonomy.extraction.language import spelt_as, term_key
 from taxonomy.store import Sighting
 
 
 def documents(sightings: Sequence[Sighting]) -> list[list[Sighting]]:
-    """The sightings by independent document, each sentence once.
-
-    Sources that share one of the sentences are one document, so a copy never adds weight.
-    """
+    """The sightings by independent document, each sentence once."""
     if len(sightings) == 1:
         return [list(sightings)]
-    by_source: defaultdict[int, list[Sighting]] = defaultdict(list)
-    for sighting in sightings:
-        by_source[sighting.source].append(sighting)
-    if len({sighting.sentence for sighting in sightings}) == len(sightings):
-        return list(by_source.values())
     distinct = {sighting.sentence: sighting for sighting in sightings}
-    ranks = {sentence: rank for rank, sentence in enumerate(distinct)}
-    links = (
-        (ranks[group[0].sentence], ranks[sighting.sentence])
-        for group in by_source.values()
-        for sighting in group
-    )
-    sentences = list(distinct.values())
-    return [[sentences[rank] for rank in group] for group in single_link(len(ranks), links)]
+    groups: defaultdict[int, list[Sighting]] = defaultdict(list)
+    if len(distinct) == len(sightings):
+        for sighting in sightings:
+            groups[sighting.source].append(sighting)
+        return list(groups.values())
+    by_source: defaultdict[int, set[int]] = defaultdict(set)
+    for sighting in sightings:
+        by_source[sighting.source].add(sighting.sentence)
+    homes = _homes(set(map(frozenset, by_source.values())))
+    for sentence, sighting in distinct.items():
+        groups[homes[sentence]].append(sighting)
+    return list(groups.values())
+
+
+def _homes(texts: set[frozenset[int]]) -> dict[int, int]:
+    """For each sentence, the independent document that it counts for.
+
+    Texts that share no sentence are independent. Any other adds its new sentences to one that it
+    overlaps, and never merges two. A joined copy comes after its parts, and so adds nothing.
+    """
+    parts: list[frozenset[int]] = []  # the texts that hold no other
+    wholes: list[frozenset[int]] = []
+    by_rarest: defaultdict[int, list[frozenset[int]]] = defaultdict(list)
+    shared = Counter(chain.from_iterable(texts))
+    for text in sorted(texts, key=lambda text: (len(text), sorted(text))):
+        if any(part <= text for sentence in text for part in by_rarest.get(sentence, ())):
+            wholes.append(text)
+        else:
+            parts.append(text)
+            by_rarest[min(text, key=shared.__getitem__)].append(text)
+    # A text that straddles two others must not take the place of both.
+    shared = Counter(chain.from_iterable(parts))
+    parts.sort(key=lambda text: sum(shared[sentence] - 1 for sentence in text))
+    homes: dict[int, int] = {}
+    overlapping = []
+    for text in parts:
+        if any(sentence in homes for sentence in text):
+            overlapping.append(text)
+        else:
+            homes.update(dict.fromkeys(text, min(text)))
+    for text in chain(overlapping, wholes):
+        home = min(homes[sentence] for sentence in text if sentence in homes)
+        for sentence in text:
+            homes.setdefault(sentence, home)
+    return homes
 
 
 def by_head(sightings: Iterable[Sighting]) -> dict[str, list[Sighting]]:
@@ -52,10 +81,9 @@ def hyponym_spelling(sightings: Iterable[Sighting]) -> str:
 
 
 def hypernym_spelling(sightings: Iterable[Sighting], key: str) -> str:
-    """How the last words of the hypernyms, those that make up the key, are spelt."""
-    words = key.count(" ") + 1
+    """How the part of the hypernyms that makes up the key is spelt."""
     spellings = {sighting.sentence: sighting.hypernym for sighting in sightings}.values()
-    return _commonest([" ".join(spelling.split(" ")[-words:]) for spelling in spellings])
+    return _commonest([spelt_as(spelling, key) for spelling in spellings])
 
 
 def _commonest(spellings: Iterable[str]) -> str:

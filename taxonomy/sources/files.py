@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from hashlib import sha256
 from itertools import islice
 
 from colloc_fast.common.errors import InputError
@@ -31,14 +30,16 @@ _TELLING_LINES = 20
 
 
 def read_records(
-    path: PathName, encoding: str | None = None, advance: Callable[[int], object] = int
+    path: PathName,
+    encoding: str | None = None,
+    advance: Callable[[int], object] = int,
+    check_opening: Callable[[bytes], object] = len,
 ) -> Iterator[Record]:
     """The records of a file, compressed or not. Raises InputError if it cannot be read on."""
     with closing(read_chunks(path, advance)) as rest:
         first = next(rest, b"")
-        origin = sha256(first).hexdigest()
-        for record in _records(first, prefixed(first, rest), input_name(path), encoding):
-            yield record._replace(origin=origin)
+        check_opening(first)
+        yield from _records(first, prefixed(first, rest), input_name(path), encoding)
 
 
 def _records(first: bytes, chunks: Chunks, name: str, encoding: str | None) -> Iterator[Record]:

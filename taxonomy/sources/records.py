@@ -32,11 +32,10 @@ class Record(NamedTuple):
     address: str | None = None
     charset: str | None = None
     opens_document: bool = True  # a long text file comes as several records
-    origin: str = ""  # a digest of the file's opening, which tells files of one name apart
 
     def source(self, part: str = "") -> Source:
         """The file, or a numbered part of it."""
-        return Source(self.file + part, (self.origin or self.file) + part)
+        return Source(self.file + part, part)
 
 
 class Document(NamedTuple):
@@ -76,5 +75,7 @@ def _json_document(line: str, record: Record) -> Document:
         name, text = _SURROGATE.sub("\ufffd", name), _SURROGATE.sub("\ufffd", text)
     if not name:
         return Document(record.source(record.place), text)
-    # Other files number their documents too.
-    return Document(record.source(f"#{name}") if name.isdigit() else name, text)
+    if "://" in name:
+        return Document(name, text)
+    # Other files have the same ids.
+    return Document(Source(f"{record.file}#{name}" if name.isdigit() else name, f"#{name}"), text)

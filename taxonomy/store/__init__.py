@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import Any, NamedTuple
 
-from taxonomy.extraction import Evidence, Pattern, Source
-from taxonomy.extraction.sentences import wording
-from taxonomy.extraction.terms import head, is_under, query_keys, term_key
-from taxonomy.store.database import Database
+from taxonomy.extraction import VERSION, Evidence, Pattern
+from taxonomy.extraction.language import halves, head, is_under, query_keys
+from taxonomy.store.evidence import Batch, Kind, Origin, document_of
+from taxonomy.store.sources import Sources
 
 
 class Sighting(NamedTuple):
-    """One sentence's evidence about a hyponym, in one source."""
+    """One sentence's evidence about a hyponym, in one document."""
 
     head: str
     sentence: int
-    source: int
+    source: int  # the document
     pattern: int
     doubts: int
     hyponym: str  # as spelt
@@ -33,66 +32,7 @@ class Citation(NamedTuple):
     source: str
 
 
-def digest(content: bytes) -> int:
-    return int.from_bytes(sha256(content).digest()[:8], signed=True)
-
-
-def _source_row(source: str | Source) -> tuple[int, str]:
-    name, key = (source, source) if isinstance(source, str) else source
-    return digest(key.encode()), name
-
-
-class Store(Database):
-    def add(self, documents: Iterable[Evidence], *, local: bool = True) -> int:
-        """Add documents' evidence in one transaction. Returns how many sightings were new."""
-        sources, sentences, appearances, evidence = [], [], [], []
-        for document in documents:
-            source, name = _source_row(document.source)
-            if document.statements:
-                sources.append((source, name))
-            for text, matches in document.statements:
-                sentence = digest(wording(text).encode())
-                sentences.append((sentence, text))
-                appearances.append((sentence, source, local))
-                for word, kind, pattern, doubts in matches:
-                    keys = term_key(word), head(term_key(kind))
-                    evidence.append((*keys, sentence, int(pattern), doubts, word, kind))
-        for rows in (sources, sentences, appearances, evidence):
-            rows.sort()  # so that each page of the file is visited once
-        run = self.connection.executemany
-        with self.transaction():
-            run(
-                "INSERT INTO sources VALUES (?, ?) ON CONFLICT DO UPDATE SET name = excluded.name "
-                "WHERE (length(excluded.name), excluded.name) < (length(name), name)",
-                sources,
-            )
-            run(
-                "INSERT INTO sentences VALUES (?, ?) "
-                "ON CONFLICT DO UPDATE SET text = excluded.text WHERE excluded.text < text",
-                sentences,
-            )
-            run(
-                "INSERT INTO appearances VALUES (?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET local = 1 WHERE excluded.local",
-                appearances,
-            )
-            added = run("INSERT OR IGNORE INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)", evidence)
-            new = added.rowcount
-            if new < len(evidence):  # of a copy's readings, keep the same one in any order
-                run(
-                    "UPDATE evidence SET (doubts, hyponym_spelling, hypernym_spelling) = "
-                    "(?5, ?6, ?7) WHERE (hyponym, head, sentence, pattern) = (?1, ?2, ?3, ?4) "
-                    "AND (?5, ?6, ?7) < (doubts, hyponym_spelling, hypernym_spelling)",
-                    evidence,
-                )
-        return new
-
-    def has_batch(self, batch: int) -> bool:
-        return self._value("SELECT 1 FROM batches WHERE id = ?", batch) is not None
-
-    def finish_batch(self, batch: int) -> None:
-        self.connection.execute("INSERT OR IGNORE INTO batches VALUES (?)", (batch,))
-
+class Store(Sources):
     # Remembered searches.
 
     def query_results(self, engine: str, query: str, page: str | int) -> Any:
@@ -107,8 +47,14 @@ class Store(Database):
         self.connection.execute("INSERT OR REPLACE INTO queries VALUES (?, ?, ?, ?)", row)
 
     def page_outcome(self, address: str) -> str | None:
-        """What `finish_page` was told about the address, or None."""
-        outcome: str | None = self._value("SELECT outcome FROM pages WHERE address = ?", address)
+        """What `finish_page` was told about the address, or None if it must be read (again)."""
+        outcome: str | None = self._value(
+            "SELECT outcome FROM pages WHERE address = ? AND (document IS NULL OR EXISTS "
+            "(SELECT 1 FROM batches WHERE source = ? AND extractor = ? AND finished))",
+            address,
+            Origin(Kind.PAGE, address, address).id,
+            VERSION,
+        )
         return outcome
 
     def finish_page(self, address: str, outcome: str, evidence: Evidence | None = None) -> int:
@@ -118,12 +64,16 @@ class Store(Database):
         It supports the relations that it states, but counts against a word's other hypernyms
         only where `add_sample` ties the page to that word.
         """
-        source = _source_row(evidence.source)[0] if evidence else None
+        run = self.connection.execute
         with self.transaction():
-            self.connection.execute(
-                "INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, source)
-            )
-            return self.add([evidence] if evidence else [], local=False)
+            if evidence is None:  # a page that has gone since it was read keeps its evidence
+                run("INSERT OR IGNORE INTO pages VALUES (?, ?, NULL)", (address, outcome))
+                run("UPDATE pages SET outcome = ? WHERE address = ?", (outcome, address))
+                return 0
+            origin, document = Origin(Kind.PAGE, address, address), document_of(evidence)
+            run("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, document.id))
+            # A page's versions have one digest, so each replaces the last.
+            return self.add_batches([Batch(origin, 0, 1, [document])])
 
     def add_sample(self, word: str, addresses: Iterable[str]) -> None:
         """Record that a search for the word's hypernyms gave these pages, fetched yet or not."""
@@ -136,36 +86,69 @@ class Store(Database):
     def sightings(self, hyponym: str) -> list[Sighting]:
         """All the evidence about a hyponym, in a fixed order."""
         rows = self.connection.execute(
-            """SELECT head, sentence, source, pattern, doubts, hyponym_spelling, hypernym_spelling,
-                local OR source IN
-                    (SELECT source FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
+            """SELECT head, sentence, document, pattern, doubts, hyponym_spelling,
+                hypernym_spelling, local OR document IN
+                    (SELECT document FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
                 IS TRUE
             FROM evidence JOIN appearances USING (sentence)
-            WHERE hyponym = ?1 ORDER BY head, sentence, pattern, source""",
+            WHERE hyponym = ?1 ORDER BY head, sentence, pattern, document""",
             (hyponym,),
         )
         return list(map(Sighting._make, rows))
 
     def sentences(self, hyponym: str) -> dict[int, str]:
         """The texts of a hyponym's sightings."""
-        sql = "SELECT id, text FROM evidence JOIN sentences ON id = sentence WHERE hyponym = ?"
-        return dict(self.connection.execute(sql, (hyponym,)))
+        rows = self.connection.execute(
+            "SELECT sentence, min(text) FROM evidence JOIN statements USING (sentence) "
+            "WHERE hyponym = ? GROUP BY sentence",
+            (hyponym,),
+        )
+        return dict(rows)
+
+    def listed_with(self, hyponym: str) -> list[tuple[str, int, str]]:
+        """The head noun, sentence and key of each term that stands beside the hyponym in a list."""
+        rows = self.connection.execute(
+            "SELECT head, sentence, matches FROM evidence JOIN statements USING (sentence) "
+            "WHERE hyponym = ?",
+            (hyponym,),
+        )
+        return sorted(
+            {
+                (noun, sentence, other)
+                for noun, sentence, matches in rows
+                for other, other_noun, *_ in json.loads(matches)
+                if other_noun == noun and other != hyponym
+            }
+        )
 
     def joined_names(self) -> list[str]:
-        """The hyponyms that hold "and" and have been seen more than once."""
-        sql = "SELECT hyponym FROM hyponyms WHERE instr(hyponym, ' and ') AND sentences > 1"
-        return [key for (key,) in self.connection.execute(sql)]
+        """The hyponyms that join two names and have been seen more than once."""
+        sql = "SELECT hyponym FROM hyponyms WHERE sentences > 1 ORDER BY id"
+        return [key for (key,) in self.connection.execute(sql) if halves(key)]
 
     def citations(self, hyponym: str, noun: str) -> list[Citation]:
-        """The sentences that put the hyponym under a head noun, the clearest first."""
+        """The sentences that put the hyponym under a head noun, the clearest first.
+
+        Each is cited once, from the smallest document that has it: a part before a joined copy.
+        """
         rows = self.connection.execute(
-            """SELECT DISTINCT hypernym_spelling, pattern, text, name
-            FROM evidence JOIN appearances USING (sentence)
-                JOIN sentences ON sentences.id = sentence JOIN sources ON sources.id = source
-            WHERE hyponym = ? AND head = ? ORDER BY doubts, length(text), text, pattern, name""",
+            """SELECT evidence.sentence, doubts, text, pattern, hypernym_spelling, name
+            FROM evidence CROSS JOIN appearances USING (sentence)
+                CROSS JOIN documents ON documents.id = document
+                CROSS JOIN statements
+                    ON statements.sentence = evidence.sentence AND statements.id = statement
+            WHERE hyponym = ? AND head = ? ORDER BY size, length(name), name, text""",
             (hyponym, noun),
         )
-        return [Citation(kind, Pattern(pattern), *rest) for kind, pattern, *rest in rows]
+        originals: dict[tuple[int, int], tuple[int, int, str, int, str, str]] = {}
+        for sentence, doubts, text, pattern, kind, name in rows:
+            originals.setdefault(
+                (sentence, pattern), (doubts, len(text), text, pattern, kind, name)
+            )
+        return [
+            Citation(kind, Pattern(pattern), text, name)
+            for _, _, text, pattern, kind, name in sorted(originals.values())
+        ]
 
     def member_counts(self, noun: str) -> str:
         """The column of each hyponym of a head noun, then its sentences there.
@@ -220,13 +203,9 @@ class Store(Database):
         return sum(is_under(spelling, key) for (spelling,) in rows)
 
     def hyponym_keys(self, min_sentences: int = 1) -> list[str]:
-        sql = "SELECT hyponym FROM hyponyms WHERE sentences >= ? ORDER BY hyponym"
+        sql = "SELECT hyponym FROM hyponyms WHERE sentences >= max(?, 1) ORDER BY hyponym"
         return [key for (key,) in self.connection.execute(sql, (min_sentences,))]
 
     def head_keys(self) -> list[str]:
         sql = "SELECT DISTINCT head FROM pairs ORDER BY head"
         return [key for (key,) in self.connection.execute(sql)]
-
-    def _value(self, sql: str, *parameters: object) -> Any:
-        row = self.connection.execute(sql, parameters).fetchone()
-        return row[0] if row else None

@@ -1,30 +1,36 @@
-"""Opening a taxonomy database: its version, its transactions and its errors."""
+"""Opening a taxonomy database: its version, its transactions and its errors.
+
+It keeps SQLite's rollback journal: a write-ahead log needs shared memory, and so one host.
+"""
 
 from __future__ import annotations
 
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import TracebackType
 from typing import Any, Self
 
+from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError
+from taxonomy.store import migration
 
 APPLICATION_ID = int.from_bytes(b"isaT")
-VERSION = 1
-BUSY_SECONDS = 60
+VERSION = 2
+BUSY_SECONDS = 300
 WAIT_SECONDS = 0.1
 CACHE_KIB = 8 << 10  # rows are written in order, so more would gain little
 MAP_BYTES = 1 << 31
+FILE_ENDINGS = ("", "-journal", "-wal", "-shm")  # the database, and what SQLite puts beside it
 
 
 class _Connection(sqlite3.Connection):
     """Waits for a lock in short steps, because Ctrl-C is not seen while SQLite waits."""
-
-    patience: float = BUSY_SECONDS
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
         start = time.monotonic()
@@ -33,7 +39,7 @@ class _Connection(sqlite3.Connection):
                 return super().execute(sql, parameters)
             except sqlite3.OperationalError as error:
                 is_busy = error.sqlite_errorname.startswith("SQLITE_BUSY")
-                if not is_busy or time.monotonic() - start >= self.patience:
+                if not is_busy or time.monotonic() - start >= BUSY_SECONDS:
                     raise
             time.sleep(WAIT_SECONDS / 10)  # SQLite does not wait for every lock
 
@@ -49,42 +55,76 @@ class Database:
             raise CollocError(
                 f"{path}: no such database; run `taxonomy harvest FILE` first, or give --db"
             )
-        try:
-            self.connection = sqlite3.connect(
-                self.path.absolute(),
-                WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-                factory=_Connection,
-            )
-        except sqlite3.Error as error:
-            raise self._explained(error) from None
-        try:
-            self._prepare()
-        except (sqlite3.Error, CollocError) as error:
-            self.connection.close()
-            raise self._explained(error) if isinstance(error, sqlite3.Error) else error from None
+        self._cleanup = ExitStack()
+        with self._cleanup:
+            try:
+                self._open()
+            except sqlite3.Error as error:
+                raise self._explained(error) from None
+            self._cleanup = self._cleanup.pop_all()
 
-    def _prepare(self) -> None:
+    def _open(self) -> None:
+        try:
+            self._connect(self.path)
+        except sqlite3.OperationalError as error:
+            is_read_only = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+            if self._writes or not is_read_only:
+                raise
+            # An upgrade, or the repair after a killed run, has to write.
+            self._cleanup.close()
+            self._connect(self._copy())
+            self.connection.execute("PRAGMA query_only = ON")
+            note(f"{self.path} is read-only, so a temporary copy was brought up to date.")
+
+    def _copy(self) -> Path:
+        folder = self._cleanup.enter_context(TemporaryDirectory())
+        try:
+            for end in FILE_ENDINGS:
+                if os.path.exists(file := f"{self.path.resolve()}{end}"):
+                    shutil.copyfile(file, f"{folder}/copy{end}")
+        except OSError as error:
+            raise CollocError(f"{error.filename}: {error.strerror}") from None
+        return Path(folder, "copy")
+
+    def _connect(self, path: Path) -> None:
+        self.connection = sqlite3.connect(
+            path.absolute(),
+            WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=_Connection,
+        )
+        self._cleanup.callback(self.connection.close)
         run = self.connection.execute
+        run(f"PRAGMA cache_size = -{CACHE_KIB}")
         if self._writes and self._is_blank():
             with self.transaction():
                 if self._is_blank():  # unless another process was quicker
                     self._create_tables()
-        if run("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        if self._value("PRAGMA application_id") != APPLICATION_ID:
             raise self._foreign()
-        if (version := run("PRAGMA user_version").fetchone()[0]) != VERSION:
+        if self._value("PRAGMA user_version") == 1:
+            self._upgrade()
+        if (version := self._value("PRAGMA user_version")) != VERSION:
             raise CollocError(
                 f"{self.path} has format version {version}, and this release reads {VERSION}; "
                 "upgrade colloc-fast"
             )
-        run(f"PRAGMA cache_size = -{CACHE_KIB}")
-        if self._writes:
-            # A write-ahead log lets queries run during a harvest.
-            run("PRAGMA journal_mode = WAL")
-            run("PRAGMA synchronous = NORMAL")
-        else:
+        if not self._writes:
             run(f"PRAGMA mmap_size = {MAP_BYTES}")
+
+    def _upgrade(self) -> None:
+        # A stopped run may have left a write-ahead log, which is not safe across hosts.
+        self.connection.execute("PRAGMA journal_mode = DELETE")
+        with self.transaction(write=True):
+            if self._value("PRAGMA user_version") != 1:  # another process was quicker
+                return
+            migration.set_aside(self.connection)
+            note(f"Upgrading {self.path} from format 1.")
+            self._create_tables()
+            migration.carry_over(self.connection)
+        with suppress(sqlite3.OperationalError):  # without room for this, the file is only larger
+            self.connection.execute("VACUUM")
 
     def _is_blank(self) -> bool:
         tables = self.connection.execute("SELECT 1 FROM sqlite_master").fetchone()
@@ -109,30 +149,28 @@ class Database:
         if name == "SQLITE_NOTADB":
             return self._foreign()
         advice = {
-            "SQLITE_BUSY": "another command is writing to it, so try again when that ends",
+            "SQLITE_BUSY": "another command is using it, so try again when that ends",
             "SQLITE_CORRUPT": "harvest again into a new file",
         }.get(name, "check that its folder exists, can be written to and has room")
         return CollocError(f"{self.path}: {error}; {advice}")
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, write: bool = False) -> Iterator[None]:
         """All the writes inside happen, or none. An inner transaction joins the outer one."""
         if self.connection.in_transaction:
             yield
             return
-        self.connection.execute("BEGIN IMMEDIATE" if self._writes else "BEGIN")
+        # A writer waits for readers here, and not each time that its cache fills.
+        self.connection.execute("BEGIN EXCLUSIVE" if write or self._writes else "BEGIN")
         with self.connection:
             yield
-            self.connection.execute("COMMIT")  # which may have to wait
+
+    def _value(self, sql: str, *parameters: object) -> Any:
+        row = self.connection.execute(sql, parameters).fetchone()
+        return row[0] if row else None
 
     def close(self) -> None:
-        if self._writes:
-            # Without the log the database is one file, which a read-only folder can hold.
-            self.connection.patience = 0
-            with suppress(sqlite3.Error):
-                self.connection.execute("PRAGMA busy_timeout = 0")
-                self.connection.execute("PRAGMA journal_mode = DELETE")
-        self.connection.close()
+        self._cleanup.close()
 
     def __enter__(self) -> Self:
         return self

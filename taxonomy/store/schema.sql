@@ -1,20 +1,71 @@
--- Every write is a set union or a minimum, so the contents do not depend on the order of harvesting.
--- Terms are stored by key (see extraction/terms.py). Ids are 64-bit digests, except a hyponym's.
+-- A source is read in batches, and a batch records which statements appear in which documents.
+-- The rest follows from those, so a batch can be taken out without a trace, in any order.
+-- Terms are stored by key. Ids are 64-bit digests, except a batch's and a hyponym's.
 
--- A file's id comes from its content. Of its names, the shortest is kept.
-CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    place TEXT NOT NULL,  -- a full path or an address
+    name TEXT NOT NULL  -- as the user gave it
+);
 
--- Sentences that differ only in letter case, spacing, punctuation, footnotes or a label are one.
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL,
+    digest INTEGER NOT NULL,  -- of its content
+    extractor INTEGER NOT NULL,  -- the version that read it
+    finished INTEGER NOT NULL,  -- 0 if the next harvest must read it again
+    documents INTEGER NOT NULL
+);
+
+CREATE INDEX batches_by_source ON batches (source, digest);
+
+CREATE TRIGGER drop_source AFTER DELETE ON batches BEGIN
+    DELETE FROM sources
+    WHERE id = old.source AND NOT EXISTS (SELECT 1 FROM batches WHERE source = old.source);
+END;
+
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    size INTEGER NOT NULL  -- its appearances, kept by the triggers
+);
+
+-- One wording of a sentence, as one extractor read it. Sentences that differ only in letter case,
+-- spacing, punctuation, footnotes or a label are one.
 -- The id is not the row's own, so that long rows are appended, not scattered.
-CREATE TABLE sentences (id INTEGER NOT NULL UNIQUE, text TEXT NOT NULL);
+CREATE TABLE statements (
+    sentence INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    extractor INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    matches TEXT NOT NULL,  -- JSON: rows of `evidence`, without the sentence
+    UNIQUE (sentence, id)
+);
 
 CREATE TABLE appearances (
     sentence INTEGER NOT NULL,
-    source INTEGER NOT NULL,
-    local INTEGER NOT NULL,  -- 0 if only a search found it there
-    PRIMARY KEY (sentence, source)
+    statement INTEGER NOT NULL,
+    document INTEGER NOT NULL,
+    batch INTEGER NOT NULL,
+    local INTEGER NOT NULL,  -- 0 if a search found it
+    PRIMARY KEY (sentence, statement, document, batch)
 ) WITHOUT ROWID;
 
+CREATE INDEX appearances_by_batch ON appearances (batch);
+
+CREATE TRIGGER count_appearance AFTER INSERT ON appearances BEGIN
+    UPDATE documents SET size = size + 1 WHERE id = new.document;
+END;
+
+CREATE TRIGGER discount_appearance AFTER DELETE ON appearances BEGIN
+    UPDATE documents SET size = size - 1 WHERE id = old.document;
+    DELETE FROM documents WHERE id = old.document AND size = 0;
+    DELETE FROM statements WHERE sentence = old.sentence AND id = old.statement AND NOT EXISTS
+        (SELECT 1 FROM appearances WHERE sentence = old.sentence AND statement = old.statement);
+END;
+
+-- What each sentence's statements say together, kept by evidence.py.
 CREATE TABLE evidence (
     hyponym TEXT NOT NULL,
     head TEXT NOT NULL,  -- the hypernym's head noun
@@ -26,14 +77,12 @@ CREATE TABLE evidence (
     PRIMARY KEY (hyponym, head, sentence, pattern)
 ) WITHOUT ROWID;
 
--- The next two tables are sums over the evidence, kept by the trigger.
+-- The next two tables are sums over the evidence, kept by the triggers.
 CREATE TABLE hyponyms (
     id INTEGER PRIMARY KEY,  -- the word's column in vectors; no result depends on its value
     hyponym TEXT NOT NULL UNIQUE,
-    sentences INTEGER NOT NULL
+    sentences INTEGER NOT NULL  -- a row stays at 0, so that the columns have no gap
 );
-
-CREATE INDEX joined_names ON hyponyms (hyponym) WHERE instr(hyponym, ' and ') AND sentences > 1;
 
 CREATE TABLE pairs (
     head TEXT NOT NULL,
@@ -45,15 +94,25 @@ CREATE TABLE pairs (
 
 CREATE TRIGGER count_evidence AFTER INSERT ON evidence BEGIN
     INSERT INTO hyponyms VALUES (NULL, new.hyponym, 1)
-        ON CONFLICT DO UPDATE SET sentences = sentences + 1;
+        ON CONFLICT (hyponym) DO UPDATE SET sentences = sentences + 1;
     INSERT INTO pairs
         SELECT new.head, id, 1, 1 << new.pattern FROM hyponyms WHERE hyponym = new.hyponym
-        ON CONFLICT DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns;
+        ON CONFLICT (head, id)
+        DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns;
 END;
 
--- Finished work, which a second run passes over.
-CREATE TABLE batches (id INTEGER PRIMARY KEY);
+CREATE TRIGGER discount_evidence AFTER DELETE ON evidence BEGIN
+    UPDATE hyponyms SET sentences = sentences - 1 WHERE hyponym = old.hyponym;
+    UPDATE pairs SET sentences = sentences - 1, patterns = patterns & ~((NOT EXISTS (
+        SELECT 1 FROM evidence
+        WHERE hyponym = old.hyponym AND head = old.head AND pattern = old.pattern
+    )) << old.pattern)
+    WHERE head = old.head AND id = (SELECT id FROM hyponyms WHERE hyponym = old.hyponym);
+    DELETE FROM pairs WHERE sentences = 0
+        AND head = old.head AND id = (SELECT id FROM hyponyms WHERE hyponym = old.hyponym);
+END;
 
+-- Finished searches, which a second run passes over.
 CREATE TABLE queries (
     engine TEXT NOT NULL,
     query TEXT NOT NULL,
@@ -62,7 +121,11 @@ CREATE TABLE queries (
     PRIMARY KEY (engine, query, page)
 );
 
-CREATE TABLE pages (address TEXT PRIMARY KEY, outcome TEXT NOT NULL, source INTEGER) WITHOUT ROWID;
+CREATE TABLE pages (
+    address TEXT PRIMARY KEY,
+    outcome TEXT NOT NULL,
+    document INTEGER  -- if it was read
+) WITHOUT ROWID;
 
 -- The pages that a search for the word's hypernyms gave: a fair sample of them.
 CREATE TABLE samples (

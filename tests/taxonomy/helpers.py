@@ -37,11 +37,13 @@ def contents(database, sources=False):
         assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         tables = [
             "SELECT * FROM evidence",
-            "SELECT * FROM sentences",
+            "SELECT sentence, min(text) FROM statements GROUP BY sentence",
             "SELECT head, hyponym, pairs.sentences, patterns, hyponyms.sentences "
             "FROM pairs JOIN hyponyms USING (id)",
         ]
-        tables += ["SELECT * FROM appearances", "SELECT * FROM sources"] * sources
+        tables += sources * [
+            "SELECT DISTINCT sentence, name FROM appearances JOIN documents ON id = document"
+        ]
         return [sorted(connection.execute(sql)) for sql in tables]
 
 

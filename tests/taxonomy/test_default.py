@@ -43,7 +43,7 @@ def test_a_copy_adds_no_weight(store, method, copy):
     assert store.add(extract(name, f"Other words. \n\n{copy}") for name in "az") == 0
     assert Taxonomy(store, method).hypernyms("owl") == before
     assert before[0].documents == 2
-    assert {"a", "m", "z"} < {citation.source for citation in Taxonomy(store).why("owl", "bird")}
+    assert len(Taxonomy(store).why("owl", "bird")) == 3
 
 
 def test_a_rare_sense_survives_and_a_stray_does_not(store):

@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 import pytest
 
 from colloc_fast.common.errors import CollocError
-from taxonomy import Store, Taxonomy, extract, harvest, harvesting
+from taxonomy import Store, Taxonomy, batches, extract, harvest
 from tests.taxonomy.helpers import COMMAND, DEMO, contents, run
 
 
@@ -35,7 +35,8 @@ def all_relations(database, method):
 
 
 def test_order_and_cores_make_no_difference(tmp_path, monkeypatch):
-    monkeypatch.setattr(harvesting, "BATCH_BYTES", 5000)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 5000)
+    monkeypatch.setattr("taxonomy.harvesting.PIECE_BYTES", 5000)
     lines = list(corpus(400))
     (tmp_path / "all").write_text("".join(lines))
     (tmp_path / "late").write_text("".join(lines[:150:-1]))
@@ -128,7 +129,7 @@ def test_another_file_is_refused_and_left_alone(tmp_path, kind, create):
         if kind == "newer":
             Store(path, create=True).close()
         with closing(sqlite3.connect(path)) as connection:
-            connection.executescript("CREATE TABLE mine (x); PRAGMA user_version = 2")
+            connection.executescript("CREATE TABLE mine (x); PRAGMA user_version = 99")
     before = path.read_bytes()
     with pytest.raises(CollocError, match="upgrade" if kind == "newer" else "not a taxonomy"):
         Store(path, create=create)

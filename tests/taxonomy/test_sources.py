@@ -184,7 +184,7 @@ def test_the_format_is_told_by_content(read, text):
 
 
 @pytest.mark.parametrize("form", ["{}", '{{"text": "{}"}}', '{{"id": 1, "text": "{}"}}', "<p>{}"])
-def test_a_file_is_known_by_its_content_and_not_its_name(tmp_path, monkeypatch, form):
+def test_a_file_is_known_by_its_full_path(tmp_path, monkeypatch, form):
     database = tmp_path / "a.db"
     for verb in ("saw", "fed"):
         (tmp_path / verb).mkdir()
@@ -194,7 +194,7 @@ def test_a_file_is_known_by_its_content_and_not_its_name(tmp_path, monkeypatch, 
         harvest("a", database, jobs=1)
     with Store(database) as store:
         assert [relation.documents for relation in Taxonomy(store).hypernyms("owl")] == [2]
-        assert [citation.source[0] for citation in Taxonomy(store).why("owl", "bird")] == ["a", "a"]
+        assert len(Taxonomy(store).why("owl", "bird")) == 2
 
 
 def test_deep_nesting_is_refused(read):

@@ -1,0 +1,237 @@
+"""Sources in the store: adding, replacing, listing and forgetting them."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.urls import is_url, local_path
+from taxonomy.extraction import VERSION, Evidence
+from taxonomy.store.database import Database
+from taxonomy.store.evidence import (
+    Batch,
+    Kind,
+    Origin,
+    digest,
+    document_of,
+    insert,
+    remove,
+    select_in,
+)
+from taxonomy.store.migration import is_earlier_version
+
+
+class Harvested(NamedTuple):
+    """What the store holds of a source."""
+
+    source: str  # a file's full path, a page's address, or a name
+    kind: str
+    documents: int
+    sentences: int  # that state a relation
+    extractor: str  # "current", or "older" if harvesting it again may read more
+
+
+class Replacement(NamedTuple):
+    """A file's earlier version, whose sentences gave way to the latest's."""
+
+    file: str
+    kept: int
+    removed: int
+
+
+class Forgotten(NamedTuple):
+    documents: int
+    sightings: int  # that no other document has
+
+
+def place_of(path: PathName) -> str:
+    """What identifies a file, however it is named."""
+    if is_url(path := os.fspath(path)):
+        return input_name(path)
+    return os.fsencode(os.path.realpath(path)).decode(errors="backslashreplace")
+
+
+class Sources(Database):
+    def add(self, documents: Iterable[Evidence]) -> int:
+        """Add documents' evidence in one transaction. Returns how many sightings were new."""
+        batches = {}
+        for document in map(document_of, documents):
+            if document.statements:
+                origin = Origin(Kind.TEXT, document.name, document.name)
+                content = digest(ascii((document.id, [s[0] for s in document.statements])).encode())
+                batches[content] = Batch(origin, content, 1, [document])
+        return self.add_batches(list(batches.values()))
+
+    def add_batches(self, batches: Sequence[Batch]) -> int:
+        """As `add`. A batch replaces an earlier reading of the same content of its source."""
+        sql = "SELECT id FROM batches WHERE source = ? AND digest = ?"
+        with self.transaction(write=True):
+            earlier = {self._value(sql, batch.origin.id, batch.digest) for batch in batches}
+            new = insert(self.connection, batches)
+            remove(self.connection, earlier - {None})
+        return new
+
+    def is_finished(self, origin: Origin, content: int) -> bool:
+        """Whether the source's batch with this digest needs no more reading."""
+        sql = "SELECT finished FROM batches WHERE source = ? AND digest = ? AND extractor = ?"
+        return bool(self._value(sql, origin.id, content, VERSION))
+
+    def keep_latest(self, files: Mapping[Origin, Collection[int]]) -> list[Replacement]:
+        """Take out all of each file but the batches with these digests: its latest version."""
+        origins = {origin.id: origin for origin in files}
+        latest = {(source, batch) for source, origin in origins.items() for batch in files[origin]}
+        stale: defaultdict[int, list[int]] = defaultdict(list)
+        with self.transaction(write=True):
+            for batch, source, content in self._batches(origins):
+                if (source, content) not in latest:
+                    stale[source].append(batch)
+            replacements = []
+            for source, origin in origins.items():
+                batches = stale[source] + self._migrated_versions(origin)
+                if not batches:
+                    continue
+                old = self._sentences(batches)
+                remove(self.connection, batches)
+                kept = len(old & self._sentences([row[0] for row in self._batches([source])]))
+                replacements.append(Replacement(origin.name, kept, len(old) - kept))
+        return replacements
+
+    def has_other_version(self, origin: Origin, digests: Collection[int]) -> bool:
+        return bool({content for _, _, content in self._batches([origin.id])}.difference(digests))
+
+    def sources(self) -> list[Harvested]:
+        """What has been harvested, by name."""
+        rows = self.connection.execute(
+            """SELECT CASE kind WHEN 'file' THEN place ELSE name END, kind, sum(documents),
+                (SELECT count(DISTINCT sentence) FROM batches AS own
+                    CROSS JOIN appearances ON batch = own.id WHERE own.source = sources.id),
+                CASE WHEN min(extractor) < ? THEN 'older' ELSE 'current' END
+            FROM sources JOIN batches ON source = sources.id GROUP BY sources.id ORDER BY 1, 2""",
+            (VERSION,),
+        )
+        return list(map(Harvested._make, rows))
+
+    def forget(self, names: PathName | Iterable[PathName]) -> Forgotten:
+        """Take out the evidence of files, folders, pages, or documents as `why` names them.
+
+        If a name means nothing or is ambiguous, nothing is taken out.
+        """
+        names = [names] if isinstance(names, str | os.PathLike) else names
+        with self.transaction(write=True):
+            before = self._totals()
+            sources: set[int] = set()
+            documents: set[tuple[int, int]] = set()
+            for name in [os.fspath(name) for name in names]:
+                if found := self._sources_named(name):
+                    sources.update(found)
+                else:
+                    documents.update(self._document_named(input_name(name)))
+            for batch, document in documents:
+                remove(self.connection, [batch], document)
+            remove(self.connection, [batch for batch, _, _ in self._batches(sources)])
+            return Forgotten(*(a - b for a, b in zip(before, self._totals(), strict=True)))
+
+    def _sources_named(self, name: str) -> list[int]:
+        if not name:  # as a path, it would mean the whole working folder
+            return []
+        place, name = place_of(local_path(name)), input_name(name)
+        rows = self.connection.execute(
+            """SELECT id, kind, place, place = ?1 OR instr(place, ?2) = 1 FROM sources
+            WHERE name = ?3 OR kind = 'file' AND (place = ?1 OR instr(place, ?2) = 1)
+                OR kind = 'migrated' AND 1 IN
+                    (instr(name, ?4), instr(name, ?3 || '#'), instr(name, ?3 || ':') * ?5)""",
+            (place, _folder(place), name, _folder(name), "." in name),
+        ).fetchall()
+        files = [row for row in rows if row[1] == Kind.FILE]
+        here = [row for row in files if row[3]]
+        if not here and len(files) > 1:
+            raise self._ambiguous(name, [row[2] for row in files])
+        return [row[0] for row in (here or files) + [row for row in rows if row[1] != Kind.FILE]]
+
+    def _document_named(self, name: str) -> list[tuple[int, int]]:
+        """Its batches, each with its id."""
+        rows = self.connection.execute(
+            """SELECT DISTINCT batch, document, place
+            FROM appearances CROSS JOIN batches ON batches.id = batch
+                CROSS JOIN sources ON sources.id = source
+            WHERE document IN (SELECT id FROM documents WHERE name = ?)""",
+            (name,),
+        ).fetchall()
+        if not rows:
+            raise CollocError(f"{self.path} has no source {name!r}; `taxonomy sources` lists them")
+        if len({document for _, document, _ in rows}) > 1:
+            raise self._ambiguous(name, [place for *_, place in rows])
+        return [(batch, document) for batch, document, _ in rows]
+
+    @staticmethod
+    def _ambiguous(name: str, places: list[str]) -> CollocError:
+        examples = ", ".join(sorted(set(places))[:3])
+        return CollocError(f"{name!r} names several sources; give a full path, such as {examples}")
+
+    def _totals(self) -> tuple[int, int]:
+        documents = self._value("SELECT sum(documents) FROM batches")
+        return documents or 0, self._value("SELECT sum(sentences) FROM hyponyms") or 0
+
+    def _batches(self, sources: Iterable[int]) -> list[tuple[int, ...]]:
+        """The id, source and digest of each."""
+        sql = "SELECT id, source, digest FROM batches WHERE source IN ({})"
+        return list(select_in(self.connection, sql, sources))
+
+    def _sentences(self, batches: list[int]) -> set[int]:
+        sql = "SELECT sentence FROM appearances WHERE batch IN ({})"
+        return {sentence for (sentence,) in select_in(self.connection, sql, batches)}
+
+    # Format 1 kept only names, so its documents are matched to files by name and content.
+
+    @cached_property
+    def _migrated(self) -> dict[str, set[int]]:
+        """Those sources, by name and by the path that it is from the database's folder."""
+        sources = defaultdict(set)
+        sql = "SELECT id, name FROM sources WHERE kind = 'migrated'"
+        for source, name in self.connection.execute(sql).fetchall():
+            sources[name].add(source)
+            if "\0" not in name and os.path.exists(path := self.path.parent / name):
+                sources[place_of(path)].add(source)
+        return dict(sources)
+
+    def _migrated_versions(self, origin: Origin) -> list[int]:
+        """The batches of migrated documents that the file's supersede."""
+        if not self._migrated:
+            return []
+        texts = self._texts(origin.id)
+        candidates = {s: new for name, new in texts.items() for s in self._migrated.get(name, ())}
+        at_path = self._migrated.get(origin.place, set())
+        candidates |= {source: list(chain(*texts.values())) for source in at_path}
+        superseded = [
+            source
+            for source, new in candidates.items()
+            for old in self._texts(source).values()
+            if is_earlier_version(old, new, is_same_path=source in at_path)
+        ]
+        return [batch for batch, _, _ in self._batches(superseded)]
+
+    def _texts(self, source: int) -> dict[str, list[str]]:
+        """The sentences of each of its documents, by name."""
+        rows = self.connection.execute(
+            """SELECT name, text FROM batches CROSS JOIN appearances ON batch = batches.id
+                CROSS JOIN documents ON documents.id = document
+                CROSS JOIN statements
+                    ON statements.sentence = appearances.sentence AND statements.id = statement
+            WHERE source = ?""",
+            (source,),
+        )
+        texts = defaultdict(list)
+        for name, text in rows:
+            texts[name].append(text)
+        return texts
+
+
+def _folder(name: str) -> str:
+    separator = "/" if is_url(name) else os.sep
+    return name.removesuffix(separator) + separator
