@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.lexicon import lookup
@@ -25,7 +25,7 @@ from colloc_fast.lexicon.frames import frame, headword_places
 from colloc_fast.lexicon.slots import Dependents
 from colloc_fast.matching.occurrences import Occurrences, locate
 from colloc_fast.mining._listing import Printer
-from colloc_fast.mining.core import label_names
+from colloc_fast.mining.labels import label_names
 from colloc_fast.mining.settings import Settings
 
 DEFAULTS = Settings(select="core", sort="count")
@@ -52,7 +52,7 @@ class Dictionary:
         if corpus.text is None:
             raise CollocError("a dictionary quotes its corpus; read that with keep_text=True")
         if not 0 <= examples <= MOST_EXAMPLES:
-            raise CollocError(f"--examples must be from 0 to {MOST_EXAMPLES}")
+            raise CollocError(f"{argument('examples')} must be from 0 to {MOST_EXAMPLES}")
         settings = settings.over(DEFAULTS)
         self.corpus, self.settings = corpus, settings
         self._text, self._examples = corpus.text, examples
@@ -145,8 +145,9 @@ class Dictionary:
         reason = f"no collocation that occurs {self.settings.min_count} times has {word}"
         if similar := lookup.near(word, self.forms):
             reason += f" (near matches: {', '.join(similar)})"
-        lemmas = ", or join inflected forms with --label lemma"
-        return f"{reason}; lower --min-count{lemmas if self.corpus.label_kind == 'form' else ''}"
+        lemmas = f", or join inflected forms with {argument('label', 'lemma')}"
+        advice = f"lower {argument('min_count')}"
+        return f"{reason}; {advice}{lemmas if self.corpus.label_kind == 'form' else ''}"
 
     def _under(self, entry: Entry, place: int) -> Entry:
         construction = frame(entry.words, place, self.corpus.unit)

@@ -9,7 +9,7 @@ from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import output_option
-from colloc_fast.common.console import counted
+from colloc_fast.common.console import counted, note
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
 from colloc_fast.lexicon import collocations
@@ -49,3 +49,8 @@ def mine(
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
     write_table(collocations.Collocation._fields, found[:top], output)
     summarise(corpus, counted(len(found), "collocation"), found.why_empty)
+    if settings.min_count == 1:
+        note(
+            "At --min-count 1, a phrase must beat even its one-off extensions, which nearly always "
+            "have a higher Assoc. --min-count 2 usually selects more."
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from colloc_fast.corpus.join import select_sentences
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.lexicon.collocations import Usage, count_wordings
 from colloc_fast.matching.occurrences import locate
+from colloc_fast.matching.spread import Spread
 from colloc_fast.matching.wording import Wordings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
@@ -28,7 +30,7 @@ from colloc_fast.mining.settings import Settings
 class _Share(NamedTuple):
     """A shard's usage of a range of patterns."""
 
-    usage: Usage  # its `documents` are those of the range; only the first has the label counts
+    usage: Usage  # its spread is that of the range; only the first has the counts of labels
     # Documents that other shards have too would be counted again, so they are listed.
     sightings: NDArray[np.int64]  # a place in the range in the high half, a document in the low
 
@@ -52,7 +54,7 @@ def observe_shards(
                 *(shard.trees, labels, own, shared),
                 documents=shard.documents,
                 is_split=is_split[shard.documents],
-                before=before,
+                place=(before, corpus.sentence_count),
                 settings=settings,
                 count=count,
             )
@@ -61,11 +63,11 @@ def observe_shards(
     sums = [cluster.submit(_sum_shares, rows) for rows in shuffle(cluster, shares, count)]
     del shares
     ranges: list[Usage] = list(cluster.results(sums, "Finding wordings", progress))
-    found = Wordings({}, {}, np.concatenate([usage.wordings.documents for usage in ranges]))
+    found = Wordings({}, {}, Spread.joined(usage.wordings.spread for usage in ranges))
     for usage in ranges:
         found.counts.update(usage.wordings.counts)
         found.written.update(usage.wordings.written)
-    return Usage(found, ranges[0].label_counts)
+    return replace(ranges[0], wordings=found)
 
 
 def _observe(
@@ -76,19 +78,19 @@ def _observe(
     *,
     documents: NDArray[np.int32],
     is_split: NDArray[np.bool_],
-    before: int,
+    place: tuple[int, int],
     settings: Settings,
     count: int,
 ) -> Rows:
-    """`documents` and `is_split` are by mark."""
+    """`documents` and `is_split` are by mark. `place` is as `find_wordings` takes a shard's."""
     alphabet, in_split = alphabet_of(labels, ranks), is_split[shard.documents]
     shard = replace(shard, documents=documents[shard.documents])
     try:
-        usage = count_wordings(shard, alphabet, patterns, settings, 1)
+        usage = count_wordings(shard, alphabet, patterns, settings, 1, shard=place)
     except LimitError as error:
-        raise LimitError(f"after the first {before:,} sentences, {error}") from None
+        raise LimitError(f"after the first {place[0]:,} sentences, {error}") from None
     if in_split.all() and np.ptp(shard.documents) == 0:  # as in a file with no document marks
-        sightings = np.flatnonzero(usage.wordings.documents) << 32 | int(shard.documents[0])
+        sightings = np.flatnonzero(usage.wordings.spread.documents) << 32 | int(shard.documents[0])
     else:
         sightings = _sightings(select_sentences(shard, in_split), alphabet, patterns, settings)
     return Rows.one_each([pickle.dumps(share) for share in _ranges(usage, sightings, count)])
@@ -107,16 +109,17 @@ def _sightings(
 
 def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Share]:
     whole = usage.wordings
-    size = len(whole.documents) // count + 1
-    parts = [Wordings({}, {}, whole.documents[at * size :][:size]) for at in range(count)]
+    size = len(whole.spread) // count + 1
+    parts = [Wordings({}, {}, whole.spread[at * size :][:size]) for at in range(count)]
     for spelling, number in whole.counts.items():
         parts[spelling[0] // size].counts[spelling] = number
     for key, number in whole.written.items():
         parts[key[0][0] // size].written[key] = number
+    no_labels = Usage(whole, usage.content_votes[:0], Counter())
     bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
     return [
         _Share(
-            Usage(part, None if at else usage.label_counts),
+            replace(no_labels if at else usage, wordings=part),
             sightings[first:stop] - (at * size << 32),
         )
         for at, (part, (first, stop)) in enumerate(zip(parts, bounds, strict=True))
@@ -126,7 +129,7 @@ def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Sha
 def _sum_shares(rows: Rows) -> Usage:
     total, sightings = _sum(rows, 0, len(rows.keys))
     sightings, numbers = np.unique(sightings, return_counts=True)
-    np.subtract.at(total.wordings.documents, sightings >> 32, numbers - 1)
+    np.subtract.at(total.wordings.spread.documents, sightings >> 32, numbers - 1)
     return total
 
 

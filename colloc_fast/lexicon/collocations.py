@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.lexicon.salience import salience, word_weights
 from colloc_fast.matching.occurrences import locate
-from colloc_fast.matching.wording import Wordings, find_wordings
+from colloc_fast.matching.wording import Spelling, Wordings, find_wordings
+from colloc_fast.mining import core
+from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._listing import Printer
 from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining.core import LabelCounts, count_labels
 from colloc_fast.mining.forest import Alphabet, prune
 from colloc_fast.mining.selection import Selection, count_patterns, select
 from colloc_fast.mining.settings import SCORES, Settings
@@ -34,6 +37,8 @@ class Collocation(NamedTuple):
     documents: int
     log_dice: float
     log_likelihood: float
+    uses: int
+    salience: float
 
 
 class Collocations(list[Collocation]):
@@ -49,13 +54,16 @@ class Usage:
     """All that `rank` needs from a corpus. Those of shards that share no document add up."""
 
     wordings: Wordings
-    label_counts: LabelCounts | None  # for the core selection
+    content_votes: NDArray[np.int64]  # by rank: a label's content nodes, less its others
+    unsplit: Counter[str]  # for the core selection
 
     def __add__(self, other: Usage) -> Usage:
-        label_counts = (
-            self.label_counts and other.label_counts and self.label_counts + other.label_counts
-        )
-        return Usage(self.wordings + other.wordings, label_counts)
+        votes = self.content_votes + other.content_votes
+        return Usage(self.wordings + other.wordings, votes, self.unsplit + other.unsplit)
+
+    @property
+    def is_content(self) -> NDArray[np.bool_]:
+        return self.content_votes > 0
 
 
 def mine(
@@ -88,27 +96,19 @@ def count_wordings(
     settings: Settings,
     jobs: int,
     progress: bool = False,
+    shard: tuple[int, int] | None = None,
 ) -> Usage:
-    """How a corpus, or a shard of one, uses these patterns."""
-    label_counts, as_written = None, False
-    if settings.select == "core":
-        label_counts, as_written = count_labels(corpus, alphabet, patterns), _is_quoted(corpus)
+    """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
+    is_core = settings.select == "core"
+    as_written = is_core and core.is_quoted(corpus)
     occurrences = locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
-    wordings = find_wordings(corpus, occurrences, len(patterns), jobs, as_written=as_written)
-    return Usage(wordings, label_counts)
-
-
-def _is_quoted(corpus: Corpus) -> bool:
-    """Whether core wordings come from the text. Tags, and trees with no text, stay labels."""
-    if corpus.unit == "nodes" or corpus.label_kind == "pos":
-        return False
-    if corpus.text is None and corpus.reading.formats:
-        raise CollocError(
-            'select="core" words collocations as in the text; read the corpus with keep_text=True'
-        )
-    return corpus.text is not None
+    return Usage(
+        find_wordings(corpus, occurrences, len(patterns), jobs, as_written=as_written, shard=shard),
+        content_votes(corpus, alphabet),
+        core.count_unsplit(corpus, alphabet, patterns) if is_core else Counter(),
+    )
 
 
 def rank(
@@ -117,59 +117,77 @@ def rank(
     """Apply the filters that come after judging, and sort."""
     spellings, written = usage.wordings.commonest(), usage.wordings.texts()
     texts = [written[spelling] if written else spelling[1] for spelling in spellings]
-    gapped = np.array([gapped for _, _, gapped in spellings], bool)
-    documents, label_counts = usage.wordings.documents, usage.label_counts
-    keep = np.ones(len(texts), bool)
-    why_empty = ""
-    filters = [
-        (
-            keep,
-            "no frequent pattern of that size passes the tests; "
-            "lower --min-count, --margin or --min-size"
-            if selection.any_frequent
-            else f"no two linked nodes occur {settings.min_count} times; lower --min-count",
-        ),
-        (
-            label_counts.admits(selection.patterns, selection.counts, alphabet, spellings, texts)
-            if label_counts
-            else keep,
-            "none has enough content words; lower --min-count or use --select paper",
-        ),
-        (gapped | (not settings.gapped), "none has a gap; lower --min-count or drop --gapped"),
-        (
-            documents >= settings.min_docs,
-            f"none is in {settings.min_docs} documents; lower --min-docs",
-        ),
-    ]
-    for passes, reason in filters:
-        keep = keep & passes
+    keep, why_empty = np.ones(len(texts), bool), ""
+    for passes, reason in _filters(selection, usage, alphabet, settings, spellings, texts):
+        keep &= passes
         if not keep.any():
             why_empty = why_empty or reason
+
+    spread, columns = usage.wordings.spread, dict(zip(SCORES, selection.scores.T, strict=True))
+    fixedness = np.array([usage.wordings.counts[key] for key in spellings]) / selection.counts
+    weights = word_weights(selection.patterns, alphabet, usage.is_content)
+    columns |= {
+        "count": selection.counts,
+        "size": selection.patterns.sizes(),
+        "documents": spread.documents,
+        "uses": spread.uses,
+        "salience": salience(columns["assoc"], spread, fixedness, weights),
+    }
     patterns = Printer(alphabet).texts(selection.patterns)
-    order = _best_first(np.flatnonzero(keep), selection, texts, patterns, settings.sort)
-    assoc, log_dice, log_likelihood = selection.scores[order].T.tolist()
-    rows = map(
-        Collocation,
-        map(texts.__getitem__, order.tolist()),
-        selection.counts[order].tolist(),
-        assoc,
-        selection.patterns.sizes()[order].tolist(),
-        map(patterns.__getitem__, order.tolist()),
-        documents[order].tolist(),
-        log_dice,
-        log_likelihood,
+    order = _best_first(np.flatnonzero(keep), columns, texts, patterns, settings.sort)
+    cells = {name: column[order].tolist() for name, column in columns.items()}
+    cells["text"] = map(texts.__getitem__, order.tolist())
+    cells["pattern"] = map(patterns.__getitem__, order.tolist())
+    return Collocations(map(Collocation, *(cells[name] for name in Collocation._fields)), why_empty)
+
+
+def _filters(
+    selection: Selection,
+    usage: Usage,
+    alphabet: Alphabet,
+    settings: Settings,
+    spellings: list[Spelling],
+    texts: list[str],
+) -> Iterator[tuple[NDArray[np.bool_] | bool, str]]:
+    """Which patterns pass each filter, and what to say if it leaves none."""
+    # At 1, every phrase competes with its one-off extensions, which nearly always win.
+    change = f"{'raise' if settings.min_count == 1 else 'lower'} {argument('min_count')}"
+    if selection.any_frequent:
+        advice = f"{change}, or lower {argument('margin')} or {argument('min_size')}"
+        yield True, f"no frequent pattern of that size passes the tests; {advice}"
+    elif settings.min_count > 1:
+        yield True, f"no two linked nodes occur {settings.min_count} times; {change}"
+    else:
+        yield True, "no two nodes of the corpus are linked"
+    patterns, gapped = selection.patterns, np.array([gapped for _, _, gapped in spellings], bool)
+    if settings.select == "core":
+        wordings = [(labels, text) for (_, labels, _), text in zip(spellings, texts, strict=True)]
+        enough = core.has_enough_words(patterns, alphabet, usage.is_content, gapped)
+        split = core.is_split_word(
+            patterns, selection.counts, usage.is_content, wordings, usage.unsplit
+        )
+        advice = f"{change} or use {argument('select', 'paper')}"
+        yield enough & ~split, f"none has enough content words; {advice}"
+    if settings.gapped:
+        yield gapped, f"none has a gap; {change} or drop {argument('gapped', True)}"
+    yield (
+        usage.wordings.spread.documents >= settings.min_docs,
+        f"none is in {settings.min_docs} documents; lower {argument('min_docs')}",
     )
-    return Collocations(rows, why_empty)
 
 
 def _best_first(
-    ids: NDArray[np.intp], selection: Selection, texts: list[str], patterns: list[str], sort: str
+    ids: NDArray[np.intp],
+    columns: Mapping[str, NDArray[Any]],
+    texts: list[str],
+    patterns: list[str],
+    sort: str,
 ) -> NDArray[np.intp]:
-    """By score, then count, text and pattern. Scores that differ only by rounding are ties."""
+    """By one column, then count, text and pattern. Scores that differ only by rounding are ties."""
     by_text = sorted(ids.tolist(), key=patterns.__getitem__)
     by_text.sort(key=texts.__getitem__)
     ids = np.array(by_text, np.intp)
-    keys = [~selection.counts[ids]]
-    if sort in SCORES:
-        keys.append(-selection.scores[ids, SCORES.index(sort)].round(9))
+    keys = [~columns["count"][ids]]
+    if sort != "count":
+        keys.append(-columns[sort][ids].round(9))
     return ids[np.lexsort(keys)]

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from colloc_fast.corpus.model import Unit
 from colloc_fast.lexicon.entry import Word
-from colloc_fast.mining.core import is_word
+from colloc_fast.mining.labels import is_word
 
 BLANK = "～"
 

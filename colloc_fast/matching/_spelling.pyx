@@ -10,7 +10,7 @@ and only the first of each such arrangement is spelt. Cost: O(occurrences * size
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
-from libcpp.algorithm cimport sort, unique
+from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
@@ -37,15 +37,14 @@ cdef class Speller:
     cdef const label_t[::1] labels
     cdef const uint8_t[::1] data, text
     cdef const offset_t[::1] offsets, text_offsets
-    cdef const int32_t[::1] documents, span_start, span_end
+    cdef const int32_t[::1] span_start, span_end
     cdef bint has_order, has_spaces, as_written
     cdef vector[node_t] order
     cdef vector[char] key  # the pattern's id, the arrangement, the text
     cdef vector[char] spelt
-    cdef vector[int32_t] seen_documents
 
     def __init__(self, corpus, *, bint as_written):
-        self.labels, self.documents = corpus.labels, corpus.documents
+        self.labels = corpus.labels
         self.data, self.offsets = corpus.vocabulary.data, corpus.vocabulary.offsets
         self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
         self.as_written = as_written
@@ -54,21 +53,17 @@ cdef class Speller:
             self.span_start, self.span_end = corpus.text.span_start, corpus.text.span_end
 
     def tally(self, occurrences):
-        """The fields of a Wordings, with documents in the order of the batch."""
+        """The `counts` and `written` of a Wordings."""
         cdef const int32_t[::1] ids = occurrences.ids, sizes = occurrences.sizes
         cdef const int32_t[::1] counts = occurrences.counts, sentences = occurrences.sentences
         cdef const node_t[::1] nodes = occurrences.nodes
         cdef Interner keys = Interner()
         cdef vector[Tally] tallies
-        cdef vector[offset_t] document_counts
         cdef offset_t number, occurrence = 0, at = 0
         cdef size_t id, split
         cdef Tally tally
         with nogil:
             for number in range(ids.shape[0]):
-                document_counts.push_back(
-                    self.count_documents(&sentences[occurrence], counts[number])
-                )
                 for _ in range(counts[number]):
                     self.arrange(ids[number], &nodes[at], sizes[number])
                     split = self.key.size()
@@ -89,17 +84,7 @@ cdef class Speller:
             if self.as_written:
                 quoted = spelling, keys.key(id)[tally.split:keys.length(id)].decode()
                 written[quoted] = written.get(quoted, 0) + tally.count
-        return totals, written, document_counts
-
-    cdef offset_t count_documents(self, const int32_t* sentences, offset_t count) except -1 nogil:
-        cdef vector[int32_t]* seen = &self.seen_documents
-        cdef offset_t at
-        seen.clear()
-        for at in range(count):
-            if seen.empty() or seen.back() != self.documents[sentences[at]]:
-                seen.push_back(self.documents[sentences[at]])
-        sort(seen.begin(), seen.end())
-        return unique(seen.begin(), seen.end()) - seen.begin()
+        return totals, written
 
     cdef int arrange(self, int32_t id, const node_t* nodes, int size) except -1 nogil:
         """Put an occurrence's nodes in `order`, and start its key."""

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.matching._spelling import Speller
+from colloc_fast.matching._spread import measure
 from colloc_fast.matching.occurrences import Occurrences
+from colloc_fast.matching.spread import Spread
 
 # A pattern's id, its labels in sentence order, and whether there is a gap between them.
 Spelling = tuple[int, str, bool]
@@ -25,13 +24,13 @@ OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 class Wordings:
     counts: dict[Spelling, int]
     written: dict[tuple[Spelling, str], int]  # by their text too, if that was asked for
-    documents: NDArray[np.int64]  # by pattern id
+    spread: Spread
 
     def __add__(self, other: Wordings) -> Wordings:
         counts, written = Counter(self.counts), Counter(self.written)
         counts.update(other.counts)
         written.update(other.written)
-        return Wordings(counts, written, self.documents + other.documents)
+        return Wordings(counts, written, self.spread + other.spread)
 
     def texts(self) -> dict[Spelling, str]:
         """The commonest text of each spelling; on a tie, the first by code point."""
@@ -40,7 +39,7 @@ class Wordings:
 
     def commonest(self) -> list[Spelling]:
         """Each pattern's commonest spelling; on a tie, the first by code point."""
-        most = [0] * len(self.documents)
+        most = [0] * len(self.spread)
         best: list[Spelling] = [(0, "", False)] * len(most)
         for spelling, count in self.counts.items():
             id = spelling[0]
@@ -70,15 +69,22 @@ def find_wordings(
     jobs: int,
     *,
     as_written: bool = False,
+    shard: tuple[int, int] | None = None,
 ) -> Wordings:
-    found = Wordings({}, {}, np.zeros(pattern_count, np.int64))
+    """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
+    before, total = shard or (0, corpus.sentence_count)
+    found = Wordings({}, {}, spread := Spread.zeros(pattern_count))
     tallies = ordered_map(
-        lambda batch: (batch.ids, *Speller(corpus, as_written=as_written).tally(batch)),
+        lambda batch: (
+            batch.ids,
+            Speller(corpus, as_written=as_written).tally(batch),
+            measure(batch, corpus.documents, before, total),
+        ),
         batches,
         jobs,
     )
-    for ids, counts, written, documents in tallies:
+    for ids, (counts, written), measured in tallies:
         found.counts.update(counts)
         found.written.update(written)
-        found.documents[ids] = documents
+        spread.uses[ids], spread.documents[ids], spread.parts[ids] = measured
     return found

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import LimitError
+from colloc_fast.common.errors import LimitError, argument
 from colloc_fast.common.memory import memory_limit
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.mining import core
@@ -82,8 +82,9 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
         if table.bytes_used > limit:
             raise LimitError(
                 f"the first {len(table.patterns):,} frequent patterns fill half of the memory. "
-                f"Raise --min-count above {settings.min_count} or lower --max-size; "
-                "if the corpus repeats sentences, --dedupe helps too"
+                f"Raise {argument('min_count')} above {settings.min_count} or lower "
+                f"{argument('max_size')}; if the corpus repeats sentences, "
+                f"{argument('dedupe', True)} helps too"
             )
 
 

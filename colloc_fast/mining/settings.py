@@ -9,7 +9,7 @@ from colloc_fast.common.errors import CollocError, argument
 
 SELECTIONS = ("paper", "core")
 SCORES = ("assoc", "log_dice", "log_likelihood")
-SORT_KEYS = (*SCORES, "count")
+SORT_KEYS = ("salience", *SCORES, "count", "uses")
 LARGEST = 2**31 - 1
 
 Value = TypeVar("Value", bound=int | str)
@@ -30,7 +30,7 @@ def _unchosen(value: Value) -> Value:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are those of Takayama et al. (2014). docs/method.md defines the terms.
+    """The defaults select as Takayama et al. (2014) do. docs/method.md defines the terms.
 
     Where `min_size`, `select` or `sort` is left out, a function may have a default of its own.
     """
@@ -48,7 +48,9 @@ class Settings:
     ordered: bool = False
     """Mine ordered trees with FREQT, the baseline."""
     select: Literal["paper", "core"] = _unchosen("paper")
-    sort: Literal["assoc", "log_dice", "log_likelihood", "count"] = _unchosen("assoc")
+    sort: Literal["salience", "assoc", "log_dice", "log_likelihood", "count", "uses"] = _unchosen(
+        "salience"
+    )
 
     def __post_init__(self) -> None:
         least = {"min_count": 1, "margin": 0, "min_size": 1, "max_size": 0, "min_docs": 1}

@@ -70,13 +70,29 @@ def test_trees_are_an_input_format():
     assert colloc("patterns", "-", input=trees).stdout == colloc("patterns", EXAMPLE).stdout
 
 
+def test_top_cuts_the_default_order_which_is_salience():
+    lines = colloc("mine", EXAMPLE, "--sort", "salience").stdout.splitlines()
+    assert lines[0].endswith("\tuses\tsalience")
+    assert colloc("mine", EXAMPLE, "--top", 3).stdout.splitlines() == lines[:4]
+
+
+def test_a_threshold_of_one_is_explained():
+    one, two = (colloc("mine", EXAMPLE, "--min-count", count) for count in (1, 2))
+    assert len(rows_of(one.stdout)) < len(rows_of(two.stdout))
+    assert "one-off extensions" in one.stderr
+    assert "one-off extensions" not in two.stderr
+    assert "raise --min-count" in colloc("mine", "-", "--min-count", 1, input="(a(b(c)))").stderr
+
+
 def test_a_star_differs_from_a_word_that_is_one():
     run = colloc("patterns", "-", "--min-count", 1, "--wildcard", input="(a\\ b(\\*))\n")
     found = {row["pattern"] for row in rows_of(run.stdout)}
     assert found == {"(a\\ b)", "(\\*)", "(a\\ b(*))", "(a\\ b(\\*))"}
 
 
-@pytest.mark.parametrize("key", ["assoc", "log_dice", "log_likelihood", "count"])
+@pytest.mark.parametrize(
+    "key", ["salience", "assoc", "log_dice", "log_likelihood", "count", "uses"]
+)
 def test_sort(key):
     rows = rows_of(colloc("mine", EXAMPLE, "--sort", key).stdout)
     values = [float(row[key]) for row in rows]

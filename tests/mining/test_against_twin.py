@@ -50,6 +50,8 @@ def test_collocations(ordered, sentences, min_count, max_size, margin, select):
         pattern = slow.form(parse(row.pattern))
         assert (row.count, row.size) == (slow.frequent[pattern], size(pattern))
         assert (row.text, row.documents) == (slow.text(pattern), slow.documents(pattern))
+        assert row.uses == slow.uses(pattern)
+        assert row.salience == pytest.approx(slow.salience(pattern), abs=1e-9)
         measures = (twin.pmi, twin.log_dice, twin.log_likelihood)
         assert (row.assoc, row.log_dice, row.log_likelihood) == pytest.approx(
             [slow.score(pattern, measure) for measure in measures], abs=1e-9

@@ -64,6 +64,19 @@ class Twin:
     def documents(self, pattern):
         return len({number // 2 for number, _, _ in self.occurrences[pattern]})
 
+    def uses(self, pattern):
+        return len({(number, top) for number, top, _ in self.occurrences[pattern]})
+
+    def salience(self, pattern):
+        """The labels here are lone letters, so a content word is also a variable."""
+        parts = {64 * number // len(self.sentences) for number, _, _ in self.occurrences[pattern]}
+        documents, text = self.documents(pattern), self.text(pattern)
+        breadth = math.log(len(parts)) * documents / (documents + 1)
+        fixedness = self.spellings(pattern)[text] / self.frequent[pattern]
+        content = sum(is_content(word) for word in text.split() if word != "…")
+        weight = 0.5 ** ((content < 2) + (content > 0))
+        return max(self.score(pattern, pmi), 0) * breadth * fixedness * weight
+
     def collocations(self, margin, core):
         count = self.frequent
         assoc = {pattern: self.score(pattern, pmi) for pattern in count if pattern[1]}

@@ -61,6 +61,11 @@ def test_shards_add_up(select):
     alphabet, selection = select_patterns(corpus, settings, 1)
     cuts = [0, *(corpus.documents.tolist().index(document) for document in (3, 11)), 10**6]
     shards = map(corpus.slice, cuts, cuts[1:])
-    parts = [count_wordings(shard, alphabet, selection.patterns, settings, 1) for shard in shards]
+    parts = [
+        count_wordings(
+            shard, alphabet, selection.patterns, settings, 1, shard=(cut, corpus.sentence_count)
+        )
+        for shard, cut in zip(shards, cuts, strict=False)
+    ]
     usage = reduce(add, pickle.loads(pickle.dumps(parts)))
     assert rank(selection, usage, alphabet, settings) == mine(corpus, settings) != []

@@ -4,7 +4,12 @@
 const { entries, headwords } = DATA;
 const filters = byId("filters");
 const GAP = " … ";
-const SCORES = { assoc: "Assoc", log_dice: "logDice", log_likelihood: "Log-likelihood" };
+const SCORES = {
+  assoc: "Assoc",
+  log_dice: "logDice",
+  log_likelihood: "Log-likelihood",
+  salience: "Salience",
+};
 const byText = new Map(headwords.map((word) => [word.text, word]));
 // Gaps and spaces need not be typed.
 const squeeze = (text) => text.replace(/[\s~]|\.\.\./g, "");
@@ -98,7 +103,7 @@ function passes() {
 /** Draws the view's entries that pass the filters. Returns the row of `chosen`, opened. */
 function drawGroups(chosen) {
   const sort = filters.elements.sort.value;
-  const score = sort === "count" ? "assoc" : sort;
+  const score = sort in SCORES ? sort : "assoc";
   const total = (rows) => rows.reduce((sum, entry) => sum + entry.count, 0);
   const groups = view.groups
     .map(([frame, rows]) => [frame, rows.filter(passes()).sort((a, b) => b[sort] - a[sort])])
