@@ -7,14 +7,19 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import cache
 from itertools import combinations, zip_longest
-from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, TextIO
+from typing import IO, NamedTuple, TextIO
 
-from colloc_fast.common.console import note
-from colloc_fast.common.errors import InputError
+from colloc_fast.common.archives import archived_files, find_member, looks_archived
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.encodings import NotTextError, detect_encoding, named_encoding, transcoded
+from colloc_fast.common.errors import InputError, argument
+from colloc_fast.common.streams import CHUNK_BYTES, as_file, compression_of, expanded_chunks
+from colloc_fast.common.streams import Chunks as Chunks
+from colloc_fast.common.streams import prefixed as prefixed
 from colloc_fast.common.urls import (
     files_at,
     is_url,
@@ -24,35 +29,10 @@ from colloc_fast.common.urls import (
     without_login,
 )
 
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
-
 PathName = str | os.PathLike[str]
-Chunks = Generator[bytes, None, None]
-Compression = Literal["gz", "bz2", "xz", "zst"]
 
-CHUNK_BYTES = 1 << 19
-SAMPLE_BYTES = 1 << 16
-# An empty bzip2 stream has the second block mark. "BZh" alone could begin a text.
-_COMPRESSIONS: dict[Compression, bytes] = {
-    "gz": rb"\x1f\x8b",
-    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
-    "xz": rb"\xfd7zXZ\x00",
-    "zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-}
-# The detector's answers that are sure enough to act on, and the codec that reads each. After any
-# other the file is read as UTF-8, so that its invalid lines get named.
-_CODECS = {
-    **dict.fromkeys(("shift_jis", "shift_jis_2004", "cp932"), "cp932"),
-    **dict.fromkeys(("euc_jp", "euc_jis_2004"), "euc_jp"),
-    **{name: name for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
-}
-_UTF8_IN_CP1252 = rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xe3][\x80-\xbf]{2}"
 _ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
-
-# Encoded with "surrogateescape", this gives the byte 0xFF, which no UTF-8 holds.
-codecs.register_error("colloc-mark", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 class Located(NamedTuple):
@@ -65,8 +45,13 @@ class Located(NamedTuple):
         return self.place
 
 
-def find_inputs(paths: PathName | Iterable[PathName]) -> list[str]:
-    """The files meant, each once. A folder gives all below it, sorted, except hidden ones."""
+def find_inputs(
+    paths: PathName | Iterable[PathName], failures: list[str] | None = None
+) -> list[str]:
+    """The files meant, each once. A folder or archive gives all in it, sorted, except hidden ones.
+
+    An archive that cannot be read is an error or, if `failures` is given, a message added to that.
+    """
     found: dict[str, str] = {}
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = local_path(os.fspath(given))
@@ -78,37 +63,75 @@ def find_inputs(paths: PathName | Iterable[PathName]) -> list[str]:
             raise InputError(f"{input_name(path)}: the folder holds no files")
         for file in files:
             is_path = file != "-" and not is_url(file)
-            if is_path and not os.path.exists(file):
+            if is_path and not (os.path.exists(file) or find_member(file)):
                 raise InputError(f"{file}: no such file or folder")
             found.setdefault(os.path.realpath(file) if is_path else file, file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
-    return _without_twins(list(found.values()))
+    return _unpacked(_without_twins(list(found.values())), failures)
 
 
 def _without_twins(files: list[str]) -> list[str]:
     """Leaves out x.gz if x, or x.xz, is there too and holds the same."""
     namesakes: dict[str, list[str]] = {}
-    for file in filter(os.path.isfile, files):
-        namesakes.setdefault(_ENDING.sub("", os.path.abspath(file)), []).append(file)
-    twins = {
-        other
-        for group in namesakes.values()
-        for first, other in combinations(sorted(group, key=len), 2)
-        if _is_twin(first, other, (os.path.getmtime(first), os.path.getmtime(other)))
-    }
+    for file in files:
+        if os.path.isfile(file) or (not is_url(file) and find_member(file)):
+            namesakes.setdefault(_ENDING.sub("", os.path.abspath(file)), []).append(file)
+    twins: dict[str, str] = {}
+    for group in namesakes.values():
+        for first, other in combinations(sorted(group, key=len), 2):
+            if other not in twins and _hold_the_same(first, other):
+                twins[other] = first
+    for twin, first in twins.items():
+        _note_once(f"{input_name(twin)} holds the same as {input_name(first)}, so it is read once.")
     return [file for file in files if file not in twins]
 
 
-@cache  # a command may look for its inputs more than once
-def _is_twin(first: str, other: str, _versions: tuple[float, float]) -> bool:
+def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
+    """With each archive's members in its place, but for those that lie unpacked beside it."""
+    plain = set(map(os.path.abspath, files))
+    found = []
+    for file in files:
+        try:
+            names = None if file == "-" else archived_files(file)
+            if names is None:
+                found.append(file)
+                continue
+            names = [name for name in names if not any(map(_is_hidden, name.split("/")))]
+            if not names:
+                raise InputError(f"{input_name(file)}: the archive holds no files")
+        except InputError as error:
+            if failures is None:
+                raise
+            failures.append(str(error))
+            continue
+        # Unpacking puts the files beside the archive, or in a folder of its name.
+        folders = os.path.dirname(file), re.sub(r"(?:\.tar)?\.\w+$", "", file)
+        new = [
+            f"{file}/{name}"
+            for name in names
+            if not any(
+                copy in plain and _hold_the_same(copy, f"{file}/{name}")
+                for copy in (os.path.abspath(os.path.join(folder, name)) for folder in folders)
+            )
+        ]
+        if copies := len(names) - len(new):
+            _note_once(
+                f"{input_name(file)} holds {counted(copies, 'file')} also found unpacked beside "
+                "it; each is read once."
+            )
+        found += _without_twins(new)
+    return list(dict.fromkeys(found))
+
+
+def _hold_the_same(first: str, other: str) -> bool:
     try:
-        if any(a != b for a, b in zip_longest(read_chunks(first), read_chunks(other))):
-            return False
+        return all(a == b for a, b in zip_longest(read_chunks(first), read_chunks(other)))
     except InputError:  # reading it will name the damage
         return False
-    note(f"{input_name(other)} holds the same as {input_name(first)}, so it is read once.")
-    return True
+
+
+_note_once = cache(note)  # a command may look for its inputs more than once
 
 
 def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[str]:
@@ -141,6 +164,8 @@ def input_size(path: PathName) -> int | None:
     """The bytes stored, or None for a stream."""
     if is_url(place := os.fspath(path)):
         return url_size(place)
+    if member := find_member(place):
+        return member.size
     return os.path.getsize(place) if place != "-" and os.path.isfile(place) else None
 
 
@@ -148,26 +173,25 @@ def open_text(path: PathName, encoding: str | None = None) -> TextIO:
     """The file's text, without a byte order mark and with "\\n" ending its lines."""
     name = input_name(path)
     chunks = _checked(to_utf8(read_chunks(path), name, encoding), name)
-    return io.TextIOWrapper(_stream(chunks), encoding="utf-8-sig")
+    return io.TextIOWrapper(as_file(chunks), encoding="utf-8-sig")
 
 
 def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunks:
     """The file's bytes, decompressed, in pieces of CHUNK_BYTES. `advance` counts stored bytes."""
     with ExitStack() as stack:
         try:
+            file: IO[bytes]
             if is_url(os.fspath(path)):
-                file = stack.enter_context(_stream(url_chunks(os.fspath(path), CHUNK_BYTES)))
+                file = stack.enter_context(as_file(url_chunks(os.fspath(path), CHUNK_BYTES)))
+            elif member := find_member(os.fspath(path)):
+                file = stack.enter_context(member.open())
             elif path == "-" and sys.stdin is None:
                 raise InputError("standard input is closed; name a file")
             else:
                 file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         except OSError as error:
             raise InputError(f"{input_name(path)}: {error.strerror}") from None
-        first = file.read(CHUNK_BYTES)
-        chunks = _chunks_of(file, first, advance)
-        if compression := _compression_of(first):
-            chunks = _decompressed(chunks, compression, input_name(path))
-        yield from chunks
+        yield from expanded_chunks(file, input_name(path), advance)
 
 
 def is_archive(path: PathName) -> bool:
@@ -175,41 +199,14 @@ def is_archive(path: PathName) -> bool:
     if path == "-" or not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
-        return _compression_of(file.read(16)) is not None
-
-
-def _compression_of(start: bytes) -> Compression | None:
-    return next((name for name, magic in _COMPRESSIONS.items() if re.match(magic, start)), None)
-
-
-def _chunks_of(file: BinaryIO, chunk: bytes, advance: Callable[[int], object] = int) -> Chunks:
-    while chunk:
-        advance(len(chunk))
-        yield chunk
-        # After a short read, a terminal would wait for a second Ctrl-D.
-        chunk = file.read(CHUNK_BYTES) if len(chunk) == CHUNK_BYTES or not file.isatty() else b""
-
-
-def _decompressed(chunks: Chunks, compression: Compression, name: str) -> Chunks:
-    from xopen import xopen
-
-    try:
-        with xopen(_stream(chunks), "rb", format=compression, threads=0) as file:
-            yield from _chunks_of(file, file.read(CHUNK_BYTES))
-    except (MemoryError, InputError):
-        raise
-    except Exception as error:  # each decompressor has error classes of its own
-        raise InputError(
-            f"{name}: the {compression} archive is truncated or damaged ({error}); "
-            "fetch or make it again"
-        ) from None
+        return compression_of(file.read(16)) is not None
 
 
 def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
     """The chunks in UTF-8. What cannot be decoded comes out as invalid UTF-8: check for it."""
     with closing(chunks):
         if encoding is not None:
-            yield from _transcoded(chunks, _codec(encoding))
+            yield from transcoded(chunks, named_encoding(encoding))
             return
         for chunk in chunks:
             # ASCII reads alike in every candidate, so the first other byte decides.
@@ -217,64 +214,20 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
                 yield chunk
                 continue
             chunk += next(chunks, b"")
-            codec = _detected_codec(chunk, name)
-            rest: Iterable[bytes] = prefixed(chunk, chunks)
-            if codec == "cp1252":
-                # Nearly any bytes are valid Windows-1252, so UTF-8 mixed in would be garbled.
-                rest = (re.sub(_UTF8_IN_CP1252, b"\x81", piece) for piece in rest)
-            yield from _transcoded(rest, codec)
+            try:
+                codec = detect_encoding(chunk)
+            except NotTextError as error:
+                raise _binary_file(chunk, name, error) from None
+            yield from transcoded(prefixed(chunk, chunks), codec)
 
 
-def prefixed(first: bytes, chunks: Chunks) -> Chunks:
-    yield first
-    yield from chunks
-
-
-def _codec(encoding: str) -> str:
-    try:
-        "a".encode(encoding)  # refuses codecs that are not for text, too
-    except (LookupError, ValueError):
-        raise InputError(
-            f"unknown encoding {encoding!r}; try utf-8, utf-16, euc-jp, cp932 or cp1252"
-        ) from None
-    name = codecs.lookup(encoding).name
-    return {"shift_jis": "cp932", "utf-8-sig": "utf-8"}.get(name, name)
-
-
-def _detected_codec(data: bytes, name: str) -> str:
-    import chardet
-
-    telling = re.search(rb"[^\x01-\x1a\x1c-\x7f]", data)
-    start = max(0, (telling.start() if telling else 0) - 1024) & ~3
-    sample = data[start : start + SAMPLE_BYTES]
-    guess = chardet.detect(
-        sample,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        compat_names=False,
-        prefer_superset=True,
-    )["encoding"]
-    if guess is None:
-        raise InputError(
-            f"{name}: this is a binary file, not text; unpack it if it is a zip or tar, "
-            "or else give --encoding"
+def _binary_file(start: bytes, name: str, cause: NotTextError) -> InputError:
+    if looks_archived(start):
+        return InputError(
+            f"{name}: this is a zip or tar archive, or an Office document; an archive must be a "
+            "file on disk, and a compressed tar be named like x.tar.gz"
         )
-    guess = codecs.lookup(guess).name
-    if guess.startswith("iso2022"):  # it would pass for UTF-8
-        raise InputError(f"{name}: this seems to be {guess}; if so, give --encoding {guess}")
-    return _CODECS.get(guess, "utf-8")
-
-
-def _transcoded(chunks: Iterable[bytes], codec: str) -> Chunks:
-    if codec == "utf-8":
-        yield from chunks
-        return
-    decoder = codecs.getincrementaldecoder(codec)("colloc-mark")
-    try:
-        for chunk in chunks:
-            yield decoder.decode(chunk).encode(errors="surrogateescape")
-        yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
-    except UnicodeError:  # such as UTF-16 without its byte order mark
-        yield b"\xff"
+    return NotTextError(f"{name}: {cause}")
 
 
 def _checked(chunks: Chunks, name: str) -> Chunks:
@@ -291,32 +244,5 @@ def _checked(chunks: Chunks, name: str) -> Chunks:
             line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{name}:{line}: these bytes are not valid in the file's encoding; "
-                "save the whole file as UTF-8, or name its encoding with --encoding"
+                f"save the whole file as UTF-8, or name its encoding with {argument('encoding')}"
             ) from None
-
-
-def _stream(chunks: Chunks) -> BinaryIO:
-    return io.BufferedReader(_ChunkStream(chunks), SAMPLE_BYTES)
-
-
-class _ChunkStream(io.RawIOBase):
-    def __init__(self, chunks: Chunks) -> None:
-        self._chunks = chunks
-        # Reading at once makes a missing file fail where it is opened.
-        self._unread = memoryview(next(chunks, b""))
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: WriteableBuffer) -> int:
-        if not self._unread:
-            self._unread = memoryview(next(filter(None, self._chunks), b""))
-        target = memoryview(buffer)
-        size = min(len(target), len(self._unread))
-        target[:size] = self._unread[:size]
-        self._unread = self._unread[size:]
-        return size
-
-    def close(self) -> None:
-        self._chunks.close()
-        super().close()

@@ -9,7 +9,8 @@ import pytest
 from xopen import xopen
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import CHUNK_BYTES, find_inputs, open_text
+from colloc_fast.common.inputs import find_inputs, open_text
+from colloc_fast.common.streams import CHUNK_BYTES
 
 JAPANESE = "表を見ると、ポイントは三つある。\n次の点が問題として挙げられる。\n"
 ENGLISH = "They sell “soft” drinks such as café au lait, and it’s cheap.\n"
@@ -90,6 +91,9 @@ def test_pipes(path):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [(JAPANESE, name) for name in ("utf-8", "utf-8-sig", "utf-16", "euc_jp", "cp932")]
+    + [(JAPANESE, "iso2022_jp"), ("Съешь ещё этих мягких булок, да выпей чаю.\n", "cp1251")]
+    + [("Wczoraj pojechaliśmy do Łodzi, gdzie zjedliśmy świetny obiad.\n", "cp1250")]
+    + [("\x1b[32mcafé\x1b[0m\n", "utf-8")]
     + [(ENGLISH, name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32", "cp1252")],
 )
 def test_encodings_are_told_by_content(text, encoding, times, read):
@@ -106,11 +110,11 @@ def test_a_long_ascii_opening_does_not_decide(read):
     ("data", "message"),
     [
         (ENGLISH.encode() * 2000 + ENGLISH.encode("cp1252"), "input:2001: "),
-        (ENGLISH.encode("cp1252") * 2000 + ENGLISH.encode(), "input:2001: "),
+        (JAPANESE.encode() * 9 + b"\xff" + JAPANESE.encode(), "input:19: "),
         (ENGLISH.encode() + ENGLISH.encode("cp1252"), "input:2: "),
         (JAPANESE.encode()[:-2], "input:2: "),
-        ("Съешь ещё этих мягких булок, да выпей чаю.".encode("cp1251"), "--encoding"),
-        (JAPANESE.encode("iso2022_jp"), "--encoding"),
+        (JAPANESE.encode("cp932") * 9 + b"\x81 \n", "its encoding"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "image/png"),
         (bytes(range(256)) * 9, "binary"),
     ],
     ids=range(7),

@@ -106,7 +106,7 @@ def zipped():
         ("EOS\nEOS\n", "no sentences"),
         (row(1, ".", 0, "PUNCT"), "anything but punctuation"),
         (Random(0).randbytes(5000), "binary"),
-        (zipped(), "binary"),
+        (zipped()[:-9], "truncated"),
         (gzip.compress(RAIN.encode() * 9)[:-9], "truncated"),
         ("猫を---D\n  よく-D\n    見る\nEOS\n", "-f0 drawing"),
         ('<sentence>\n <chunk id="0" link="1">\n', "XML"),
