@@ -1,5 +1,6 @@
 # Everything is set up in .venv on first use. `make test EXTRAS=dev,cluster,ja` adds GiNZA.
 PYTHON ?= python3
+PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist worksteal
 EXTRAS ?= dev,cluster
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
@@ -11,8 +12,12 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 INSTALLED := $(VENV)/installed
 BUILT := $(VENV)/built
 WITH_EXTRAS := $(VENV)/with-$(EXTRAS)
+# Installing `.[extra]` would compile the extensions again.
+LIST_EXTRAS := import tomllib; \
+	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
+	print(*(line for name in "$(EXTRAS)".split(",") for line in extras[name]), sep="\n")
 
-.PHONY: build demo test lint sanitize wheel-check bench clean
+.PHONY: build demo test floors lint sanitize wheel-check bench clean
 
 build: $(BUILT)
 
@@ -24,17 +29,21 @@ demo: $(BUILT)
 	$(BIN)/taxonomy senses bat --db build/demo.db
 
 test: $(WITH_EXTRAS) $(BUILT)
-	$(BIN)/pytest
+	$(BIN)/pytest $(PYTEST_FLAGS) $(TESTS)
+
+floors: $(WITH_EXTRAS) $(BUILT)
+	bash .ci/floors $(PYTEST_FLAGS) $(TESTS)
 
 lint: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON_FILES)
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml $(EXTENSIONS)
 
 sanitize: $(WITH_EXTRAS)
-	bash .ci/sanitize
+	bash .ci/sanitize $(PYTEST_FLAGS)
 
 wheel-check: $(WITH_EXTRAS)
 	bash .ci/wheel-check
@@ -53,7 +62,8 @@ $(INSTALLED): pyproject.toml
 	touch $@ $(BUILT)
 
 $(WITH_EXTRAS): $(INSTALLED)
-	$(INSTALL) --no-build-isolation --editable '.[$(EXTRAS)]'
+	$(BIN)/python -c '$(LIST_EXTRAS)' >$@.txt
+	$(INSTALL) --requirement $@.txt
 	touch $@
 
 $(BUILT): $(CYTHON_FILES) setup.py | $(INSTALLED)

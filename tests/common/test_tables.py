@@ -10,6 +10,7 @@ from colloc_fast.common.tables import write_table
 
 COLUMNS = ("text", "count", "score")
 TEXTS = ["今後は", "=1+1", "-x", " @a", "＝1", 'say "hi", {0}', "a\tb\nc", "</script>", "007"]
+TEXTS.append("<r>a & b</r>")  # how a sheet spells rich text
 ROWS = [(text, number, -number / 3) for number, text in enumerate(TEXTS)]
 
 
