@@ -1,8 +1,8 @@
 """Lists the occurrences of chosen patterns, as corpus nodes.
 
-Scores need only counts; wordings and examples need the occurrences themselves. WildcardCounter are filled
-in pre-order by backtracking from each top. Twins take their nodes in rising order, so each set of
-nodes comes once. Cost: about O(occurrences * size).
+Scores need only counts; wordings and examples need the occurrences themselves. Pattern nodes are
+matched in pre-order by backtracking from each root. Isomorphic siblings take their nodes in rising
+order, so each set of nodes comes once. Cost: about O(occurrences * size).
 """
 
 cimport cython
@@ -20,16 +20,16 @@ from colloc_fast.types cimport node_t, offset_t
 
 import numpy as np
 
-from colloc_fast.common.errors import LimitError
+from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
-    MAX_TRIES = 50_000_000  # for one pattern at one top: under a second
+    MAX_TRIES = 50_000_000  # for one pattern at one root: under a second
 
 
 cdef int refuse_sentence() except -1 with gil:
     raise LimitError(
         "a collocation occurs in too many ways to spell, in a sentence with a very long run of "
-        "equal dependents; lower --max-size"
+        f"equal dependents; lower {argument('max_size')}"
     )
 
 
@@ -43,11 +43,11 @@ cdef object drain(vector[int32_t]& values):
 
 @cython.final
 cdef class Locator(Visitor):
-    """Gathers the arrays of an Occurrences, in a guided search of a forest with origins."""
+    """Gathers the arrays of an Occurrences, for chosen patterns, from a forest with origins."""
 
     cdef PatternSet patterns
     cdef const Origin* origins
-    cdef vector[Occurrence] tops
+    cdef vector[Occurrence] roots
     cdef node_t image[CAPACITY]
     cdef offset_t tries
     cdef vector[int32_t] ids, sizes, counts, sentences, nodes
@@ -66,58 +66,65 @@ cdef class Locator(Visitor):
             drain(self.nodes),
         )
 
-    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
-        cdef int32_t id = self.patterns.find(matcher.pattern)
+    cdef int visit(
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+    ) except -1 nogil:
+        cdef int32_t id = self.patterns.find(counter.pattern)
         cdef size_t before = self.sentences.size(), at
-        cdef Occurrence top
-        matcher.list_tops(leaves, self.tops)
-        for at in range(self.tops.size()):
-            prefetch(self.origins + self.tops[min(at + 12, self.tops.size() - 1)].node)
-            top = read_ahead(matcher.nodes, self.tops, at)
-            if top.weight > <size_t>(MAX_TRIES // matcher.pattern.size):
+        cdef Occurrence root
+        counter.list_roots(leaves, self.roots)
+        for at in range(self.roots.size()):
+            prefetch(self.origins + self.roots[min(at + 12, self.roots.size() - 1)].node)
+            root = read_ahead(counter.nodes, self.roots, at)
+            if root.weight > <size_t>(MAX_TRIES // counter.pattern.size):
                 refuse_sentence()
-            self.image[0], self.tries = top.node, 0
-            self.fill(matcher, 1)
-            matcher.steps += self.tries
+            self.image[0], self.tries = root.node, 0
+            self.fill(counter, 1)
+            counter.steps += self.tries
         self.ids.push_back(id)
-        self.sizes.push_back(matcher.pattern.size)
+        self.sizes.push_back(counter.pattern.size)
         self.counts.push_back(self.sentences.size() - before)
         return True
 
-    cdef int fill(self, OccurrenceCounter matcher, int place) except -1 nogil:
-        """Try each node for this place, given the nodes of the places before it."""
-        cdef const Shape* shape = &matcher.shape
-        if place == matcher.pattern.size:
+    cdef int fill(self, OccurrenceCounter counter, int pattern_node) except -1 nogil:
+        """Try each match for this pattern node, given the matches of those before it."""
+        cdef const Shape* shape = &counter.shape
+        if pattern_node == counter.pattern.size:
             self.sentences.push_back(self.origins[self.image[0]].sentence)
-            for place in range(matcher.pattern.size):
-                self.nodes.push_back(self.origins[self.image[place]].node)
+            for pattern_node in range(counter.pattern.size):
+                self.nodes.push_back(self.origins[self.image[pattern_node]].node)
             return 0
-        cdef node_t parent = self.image[shape.parent[place]], child
-        cdef node_t first = matcher.nodes[parent].first_child
-        cdef node_t stop = first + child_count(matcher.nodes, parent)
-        cdef int left = shape.left[place], sibling = shape.stop[place]
-        if left >= 0 and must_follow(matcher, place, left):
+        cdef node_t parent = self.image[shape.parent[pattern_node]], child
+        cdef node_t first = counter.nodes[parent].first_child
+        cdef node_t stop = first + child_count(counter.nodes, parent)
+        cdef int left = shape.left[pattern_node], sibling = shape.stop[pattern_node]
+        if left >= 0 and must_follow(counter, pattern_node, left):
             first = self.image[left] + 1
         # Leave room for the siblings that must come later.
-        while sibling < shape.stop[shape.parent[place]] and must_follow(matcher, sibling, place):
+        cdef int siblings_stop = shape.stop[shape.parent[pattern_node]]
+        while sibling < siblings_stop and must_follow(counter, sibling, pattern_node):
             sibling = shape.stop[sibling]
             stop -= 1
         self.tries += max(stop - first, 1)
         if self.tries > MAX_TRIES:
             refuse_sentence()
         for child in range(first, stop):
-            if matcher.nodes[child].label == matcher.pattern.items[place].label:
-                if self.is_free(shape, place, child) and matcher.count_at(place, child):
-                    self.image[place] = child
-                    self.fill(matcher, place + 1)
+            if counter.nodes[child].label == counter.pattern.items[pattern_node].label:
+                if not self.is_free(shape, pattern_node, child):
+                    continue
+                if counter.count_at(pattern_node, child):
+                    self.image[pattern_node] = child
+                    self.fill(counter, pattern_node + 1)
         return 0
 
-    cdef inline bint is_free(self, const Shape* shape, int place, node_t child) noexcept nogil:
-        cdef int left = shape.left[place]
+    cdef inline bint is_free(
+        self, const Shape* shape, int pattern_node, node_t child
+    ) noexcept nogil:
+        cdef int left = shape.left[pattern_node]
         while left >= 0 and self.image[left] != child:
             left = shape.left[left]
         return left < 0
 
 
-cdef inline bint must_follow(OccurrenceCounter matcher, int later, int earlier) noexcept nogil:
-    return matcher.ordered or matcher.shape.first[later] == matcher.shape.first[earlier]
+cdef inline bint must_follow(OccurrenceCounter counter, int later, int earlier) noexcept nogil:
+    return counter.ordered or counter.shape.first[later] == counter.shape.first[earlier]

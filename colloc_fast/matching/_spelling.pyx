@@ -3,7 +3,7 @@
 Neighbouring nodes are joined as tokens are, and others with " … ". S-expressions have no word
 order, so they are spelt in the pattern's pre-order. With `as_written`, occurrences are also told
 apart by their own text, in which a run of neighbours keeps its inflections, case and punctuation.
-A pattern fixes its labels, so occurrences are counted by the order of their places and their gaps,
+A pattern fixes its labels, so occurrences are counted by the order of their nodes and their gaps,
 and only the first of each such arrangement is spelt. Cost: O(occurrences * size).
 """
 
@@ -92,12 +92,14 @@ cdef class Speller:
         cdef uint16_t steps[CAPACITY]
         cdef int at
         for at in range(size):
+            # Sorts by corpus node, and carries the pattern node along in the low half.
             placed[at] = <uint64_t>nodes[at] << 32 | at
         if self.has_order:
             sort(&placed[0], &placed[size])
         self.order.resize(size)
         for at in range(size):
             self.order[at] = placed[at] >> 32
+            # The pattern node, and in the lowest bit whether a gap comes before it.
             steps[at] = <uint16_t>placed[at] << 1 | self.follows_gap(at)
         self.key.resize(sizeof(id) + size * sizeof(uint16_t))
         memcpy(&self.key[0], &id, sizeof(id))

@@ -15,7 +15,7 @@ from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, build_forest
 from colloc_fast.mining.search import search
 
-CELLS_PER_EDGE = 16  # keeps the sieve sparse
+CELLS_PER_EDGE = 16  # keeps the filter sparse
 
 
 class Occurrences(NamedTuple):
@@ -27,7 +27,7 @@ class Occurrences(NamedTuple):
     counts: NDArray[np.int32]
     # For each occurrence.
     sentences: NDArray[np.int32]
-    # For each place of each occurrence, in the pattern's pre-order.
+    # For each pattern node of each occurrence, in the pattern's pre-order.
     nodes: NDArray[np.int32]
 
 

@@ -9,7 +9,7 @@ from colloc_fast.types cimport count_t, label_t, node_t
 cdef struct Bucket:
     uint32_t size
     uint32_t support
-    node_t last_top
+    node_t last_root
     uint32_t cursor  # one past where its next entry goes; 0 while it is not wanted
 
 
@@ -25,6 +25,6 @@ cdef class Buckets:
     cdef vector[size_t] starts
 
     cdef int tally(self, const vector[Occurrence]& candidates) except -1 nogil
-    cdef int deal(
-        self, const vector[Occurrence]& candidates, vector[Occurrence]& dealt
+    cdef int distribute(
+        self, const vector[Occurrence]& candidates, vector[Occurrence]& bucketed
     ) except -1 nogil

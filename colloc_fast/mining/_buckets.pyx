@@ -1,7 +1,7 @@
 """Sorts candidate nodes by label, by counting, and keeps the labels that are frequent.
 
-A label's support is the number of corpus nodes that its candidates have as their top.
-Candidates with one top must be adjacent. Only touched buckets are reset, so the cost is
+A label's support is the number of corpus nodes that its candidates have as their root.
+Candidates with one root must be adjacent. Only touched buckets are reset, so the cost is
 O(candidates) however many labels there are. What happens to a candidate cannot be predicted, so
 the loops over them have no branches.
 """
@@ -41,10 +41,11 @@ cdef class Buckets:
             node = nodes[entries[at].node]
             bucket = &buckets[node.label]
             labels[at] = touched[count] = node.label
-            count += bucket.size == 0
+            count += bucket.size == 0  # keeps what was just written only if the label is new
             bucket.size += 1
-            bucket.support += node.copies & -<uint32_t>(bucket.last_top != entries[at].top)
-            bucket.last_top = entries[at].top
+            # Negated, true is all ones and false is 0: so this adds the copies only at a new root.
+            bucket.support += node.copies & -<uint32_t>(bucket.last_root != entries[at].root)
+            bucket.last_root = entries[at].root
         self.touched_count = count
         self.frequent.clear()
         for at in range(count):
@@ -53,11 +54,11 @@ cdef class Buckets:
         sort(self.frequent.begin(), self.frequent.end())
         return 0
 
-    cdef int deal(
-        self, const vector[Occurrence]& candidates, vector[Occurrence]& dealt
+    cdef int distribute(
+        self, const vector[Occurrence]& candidates, vector[Occurrence]& bucketed
     ) except -1 nogil:
-        """Append those of each frequent[k], in order, as dealt[starts[k]:starts[k + 1]]."""
-        cdef size_t base = dealt.size(), at
+        """Append those of each frequent[k], in order, as bucketed[starts[k]:starts[k + 1]]."""
+        cdef size_t base = bucketed.size(), at
         cdef const Occurrence* entries = candidates.const_data()
         cdef const label_t* labels = self.labels.data()
         cdef Bucket* buckets = self.by_label.data()
@@ -70,11 +71,12 @@ cdef class Buckets:
             buckets[label].cursor = self.starts.back() - base + 1
             self.starts.push_back(self.starts.back() + buckets[label].size)
         cdef uint32_t total = self.starts.back() - base
-        dealt.resize(base + total + 1)  # the last entry takes the unwanted ones
-        cdef Occurrence* places = dealt.data() + base
+        bucketed.resize(base + total + 1)  # the last entry takes the unwanted ones
+        cdef Occurrence* out = bucketed.data() + base
         for at in range(candidates.size()):
             cursor = buckets[labels[at]].cursor
-            places[min(<uint32_t>(cursor - 1), total)] = entries[at]
+            # An unwanted label's cursor stays 0. Less one, it wraps round, to the last entry.
+            out[min(<uint32_t>(cursor - 1), total)] = entries[at]
             buckets[labels[at]].cursor = cursor + (cursor != 0)
-        dealt.pop_back()
+        bucketed.pop_back()
         return 0

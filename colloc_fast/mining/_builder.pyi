@@ -10,5 +10,5 @@ def build_chunk(
     corpus: Corpus,
     ranks: NDArray[np.int32],
     edges: FrequencyFilter,
-    plot: tuple[int, int, int],
+    chunk: tuple[int, int, int],
 ) -> None: ...

@@ -1,4 +1,4 @@
-"""Cuts sentences into fragments, and plants them in a forest.
+"""Cuts sentences into fragments, and lays them out in a forest.
 
 A fragment that was seen lately is not stored again: the first one gains a copy. Recent fragments
 are found through a small table with one entry for each hash, which stays in the cache; a table
@@ -12,7 +12,7 @@ from libc.string cimport memset
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Plot
+from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Chunk
 from colloc_fast.mining._filter cimport FrequencyFilter
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -28,12 +28,12 @@ cdef struct Word:
     node_t next_sibling
     # In the whole sentence.
     int32_t children
-    int32_t left_siblings  # -1 for a root
+    int32_t left_siblings  # -1 for a root of the sentence
 
 
 cdef struct Recent:
     uint32_t hash
-    node_t top
+    node_t root
 
 
 cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
@@ -44,41 +44,41 @@ cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
 cdef inline void add_context(Context* context, const Word* word) noexcept nogil:
     context.attached += word.left_siblings >= 0
     context.children += word.children
-    context.left_siblings += word.left_siblings  # meaningless, and unused, for a top
+    context.left_siblings += word.left_siblings  # meaningless, and unused, for a fragment's root
 
 
 def build_chunk(
-    Forest forest not None, corpus, const label_t[::1] ranks, FrequencyFilter edges not None, plot
+    Forest forest not None, corpus, const label_t[::1] ranks, FrequencyFilter edges not None, chunk
 ):
-    """Plant the sentences from `first` to `stop`, where `plot` is (its number, first, stop)."""
+    """Add the sentences from `first` to `stop`, where `chunk` is (its number, first, stop)."""
     cdef const label_t[::1] labels = corpus.labels
     cdef const int32_t[::1] heads = corpus.heads
     cdef const offset_t[::1] start = corpus.sentence_start
-    cdef offset_t number = plot[0], first = plot[1], stop = plot[2], sentence, at
-    cdef Plot* target = &forest.plots.at(number)
+    cdef offset_t number = chunk[0], first = chunk[1], stop = chunk[2], sentence, at
+    cdef Chunk* target = &forest.chunks.at(number)
     cdef node_t first_node = start[first] + number + 1
-    cdef Planter planter = Planter(forest, edges, first_node)
+    cdef ForestBuilder builder = ForestBuilder(forest, edges, first_node)
     with nogil:
         for sentence in range(first, stop):
             at = start[sentence]
-            planter.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
-            planter.plant_sentence(Origin(at, sentence), start[sentence + 1] - at)
+            builder.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
+            builder.add_sentence(Origin(at, sentence), start[sentence + 1] - at)
         if forest.origins == NULL:  # a single node is never looked for
-            planter.plant_singles()
-        forest.nodes[planter.stop].parent = -1
-        forest.index_labels(target, first_node, planter.stop)
+            builder.add_singles()
+        forest.nodes[builder.stop].parent = -1
+        forest.index_labels(target, first_node, builder.stop)
 
 
 @cython.final
 @cython.internal
-cdef class Planter:
+cdef class ForestBuilder:
     cdef Forest forest
     cdef FrequencyFilter edges
     cdef node_t stop  # the next free node
     cdef vector[Word] word_memory
     cdef Word* words
     cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
-    cdef vector[node_t] tops
+    cdef vector[node_t] roots
     cdef vector[Recent] recent
     # By label plus one, so that rare words need no test.
     cdef vector[uint32_t] single_copies
@@ -101,17 +101,18 @@ cdef class Planter:
         cdef int is_kept
         if self.order.size() < <size_t>size:
             self.order.resize(size)
-            self.tops.resize(size)
+            self.roots.resize(size)
             self.word_memory.resize(size + 1)
             self.words = self.word_memory.data() + 1
         cdef Word* words = self.words
-        self.word_memory[0] = Word(-1, -1, -1, -1, 0, -1)  # as words[-1], it adopts the tops
+        self.word_memory[0] = Word(-1, -1, -1, -1, 0, -1)  # as words[-1], it adopts the roots
         for at in range(size):
             words[at] = Word(ranks[labels[at]], -1, -1, -1, 0, -1)
         for at in range(size):
             above = words[heads[at]].label
+            # An `|` of numbers is negative if any is, and an `&` if all are. -1 is all ones.
             is_kept = self.edges.passes(above, words[at].label) & ((above | words[at].label) >= 0)
-            words[at].parent = heads[at] | (is_kept - 1)
+            words[at].parent = heads[at] | (is_kept - 1)  # the head, or -1 if the edge is cut
         if self.forest.contexts != NULL:
             for at in range(size):
                 if heads[at] >= 0:
@@ -122,21 +123,22 @@ cdef class Planter:
             words[words[at].parent].first_child = at
         return 0
 
-    cdef int plant_sentence(self, Origin start, node_t size) except -1 nogil:
-        cdef node_t at, top_count = 0, node
+    cdef int add_sentence(self, Origin start, node_t size) except -1 nogil:
+        cdef node_t at, root_count = 0, node
         cdef Word* word
         for at in range(size):
             word = &self.words[at]
-            self.tops[top_count] = at
-            top_count += (word.parent < 0) & (word.first_child >= 0)
+            self.roots[root_count] = at
+            root_count += (word.parent < 0) & (word.first_child >= 0)
+            # Both are -1: the word is a fragment by itself.
             self.single_copies[word.label + 1] += (word.parent & word.first_child) < 0
         if self.forest.contexts != NULL:
             for at in range(size):
                 word = &self.words[at]
                 if (word.parent & word.first_child) < 0:
                     add_context(&self.single_contexts[word.label + 1], word)
-        for at in range(top_count):
-            size = self.lay_out(self.tops[at])
+        for at in range(root_count):
+            size = self.lay_out(self.roots[at])
             if self.forest.origins == NULL:
                 self.merge_or_keep(size)
                 continue
@@ -147,7 +149,7 @@ cdef class Planter:
             self.stop += size
         return 0
 
-    cdef void plant_singles(self) noexcept nogil:
+    cdef void add_singles(self) noexcept nogil:
         """One node for all the fragments that are just this label."""
         cdef label_t label
         for label in range(self.forest.label_count):
@@ -157,13 +159,13 @@ cdef class Planter:
                     self.forest.contexts[self.stop] = self.single_contexts[label + 1]
                 self.stop += 1
 
-    cdef inline node_t lay_out(self, node_t top) noexcept nogil:
+    cdef inline node_t lay_out(self, node_t root) noexcept nogil:
         """Write the fragment under this word from `stop` on, and return its size."""
         cdef Node* nodes = self.forest.nodes + self.stop
         cdef uint64_t* order = self.order.data()
         cdef node_t size = 1, parent = 0, first, child
-        order[0] = top
-        nodes[0] = Node(self.words[top].label, -1, 0, 1)
+        order[0] = root
+        nodes[0] = Node(self.words[root].label, -1, 0, 1)
         while parent < size:
             first, child = size, self.words[<node_t>order[parent]].first_child
             nodes[parent].first_child = self.stop + first
@@ -182,52 +184,53 @@ cdef class Planter:
     cdef inline int merge_or_keep(self, node_t size) except -1 nogil:
         cdef Node* nodes = self.forest.nodes
         cdef uint64_t hash = 0
-        cdef node_t node, top
+        cdef node_t node, root
         for node in range(self.stop, self.stop + size):
             hash += by_label(nodes[node].label, nodes[node].first_child - self.stop)
             hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL
+        # The highest bits choose the entry. Lower ones are kept there, to reject most misses.
         cdef Recent* recent = &self.recent[hash >> (64 - RECENT_BITS)]
-        if recent.hash == <uint32_t>(hash >> 16) and self.is_copy_of(recent.top, size):
-            top = recent.top
-            for node in range(top, top + size):
+        if recent.hash == <uint32_t>(hash >> 16) and self.is_copy_of(recent.root, size):
+            root = recent.root
+            for node in range(root, root + size):
                 nodes[node].copies += 1
         else:
-            top = self.stop
-            recent[0] = Recent(<uint32_t>(hash >> 16), top)
+            root = self.stop
+            recent[0] = Recent(<uint32_t>(hash >> 16), root)
             self.stop += size
         if self.forest.contexts != NULL:
-            self.add_contexts(top, size)
+            self.add_contexts(root, size)
         return 0
 
-    cdef inline bint is_copy_of(self, node_t top, node_t size) noexcept nogil:
-        """Whether the fragment that was just laid out equals the one at `top`."""
-        cdef const Node* old = self.forest.nodes + top
+    cdef inline bint is_copy_of(self, node_t root, node_t size) noexcept nogil:
+        """Whether the fragment that was just laid out equals the one at `root`."""
+        cdef const Node* old = self.forest.nodes + root
         cdef const Node* new = self.forest.nodes + self.stop
         cdef node_t at
         for at in range(size):
             if old[at].label != new[at].label:
                 return False
-            if at and old[at].parent - top != new[at].parent - self.stop:
+            if at and old[at].parent - root != new[at].parent - self.stop:
                 return False
         return old[size].parent < 0
 
-    cdef int add_contexts(self, node_t top, node_t size) except -1 nogil:
+    cdef int add_contexts(self, node_t root, node_t size) except -1 nogil:
         cdef const Node* nodes = self.forest.nodes
         cdef node_t at, first
-        if nodes[top].copies == 1:  # a new page that is read before it is written faults twice
-            memset(self.forest.contexts + top, 0, size * sizeof(Context))
+        if nodes[root].copies == 1:  # a new page that is read before it is written faults twice
+            memset(self.forest.contexts + root, 0, size * sizeof(Context))
         for at in range(size):
-            add_context(&self.forest.contexts[top + at], &self.words[<node_t>self.order[at]])
-        if nodes[top].copies == 1:
-            first = top + 1
-            for at in range(top + 2, top + size + 1):
-                if at == top + size or nodes[at].parent != nodes[first].parent:
+            add_context(&self.forest.contexts[root + at], &self.words[<node_t>self.order[at]])
+        if nodes[root].copies == 1:
+            first = root + 1
+            for at in range(root + 2, root + size + 1):
+                if at == root + size or nodes[at].parent != nodes[first].parent:
                     if at > first + 1:
-                        self.mark_like(first, at)
+                        self.mark_same_label(first, at)
                     first = at
         return 0
 
-    cdef int mark_like(self, node_t first, node_t stop) except -1 nogil:
+    cdef int mark_same_label(self, node_t first, node_t stop) except -1 nogil:
         cdef Context* contexts = self.forest.contexts
         cdef node_t at
         self.siblings.clear()
@@ -236,7 +239,7 @@ cdef class Planter:
         sort(self.siblings.begin(), self.siblings.end())
         for at in range(1, stop - first):
             if self.siblings[at] >> 32 == self.siblings[at - 1] >> 32:
-                contexts[<node_t>self.siblings[at - 1]].has_like = True
-                contexts[<node_t>self.siblings[at]].has_like = True
-                contexts[<node_t>self.siblings[at]].follows_like = True
+                contexts[<node_t>self.siblings[at - 1]].shares_label = True
+                contexts[<node_t>self.siblings[at]].shares_label = True
+                contexts[<node_t>self.siblings[at]].repeats_label = True
         return 0

@@ -1,14 +1,33 @@
-"""Records what scoring needs of each pattern, tests closedness, and skips hopeless branches.
+r"""Records what scoring needs of each pattern, tests closedness, and prunes the search.
 
 Closedness compares a pattern with the frequent ones that have one more node. Those are read off
 its own occurrences, so they need not have been visited.
 
-A branch is skipped by occurrence matching (Chi, Xia, Yang and Muntz, 2005). If every occurrence
-has a spare node with one label, in a slot that right-most extension can no longer fill with it,
-then every pattern below has an equally common extension, and none is closed. With like siblings
-that can fail: (a(b(c))(b)) occurs twice in (a(b(c))(b(c))), and that tree itself once. It fails
-only if the new node makes a subtree the twin of a sibling. A node makes a subtree heavier, so
-that sibling is to its left, is complete already, and holds a node like the new one.
+Branches are pruned by occurrence matching (Chi, Xia, Yang and Muntz, 2005). Say that wherever
+a has the child c in the corpus, it has the child b too:
+
+    corpus:   a        in hand:  a        below it:  a      a     a     ...
+             /|\                 |                  / \     |    / \
+            b c d                c                 c   d    c   c   e
+                                                            |
+                                                            f
+
+Right-most extension adds siblings in order of label, so no pattern below (a(c)) gets b under a.
+Yet b fits every occurrence of each. So each has an equally common extension, none is closed, and
+the branch is pruned. The closed ones are reached by way of (a(b)). A parent that every occurrence
+has prunes in the same way, since extension never adds a node above the root.
+
+Same-label siblings can break this, by merging two occurrences into one:
+
+    corpus:   a        in hand:  a        It occurs twice, and a spare c fits both times.
+             / \                / \       But with that c it is the whole tree, which occurs
+            b   b              b   b      once. So the count falls, and it may be closed.
+            |   |              |
+            c   c              c
+
+That happens only if the new node makes a subtree isomorphic to a sibling's. A node makes a subtree
+heavier, so that sibling is to its left, is complete already, and has the new node's label at the
+new node's depth. `may_be_isomorphic` looks for such a node.
 """
 
 cimport cython
@@ -19,9 +38,9 @@ from colloc_fast.mining._forest cimport Forest, Node, Occurrence
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport (
-    ABOVE, Item, Pattern, Shape, attach, describe, first_like, slot_count
+    ABOVE, Item, Pattern, Shape, attach, describe, group_start, site_count
 )
-from colloc_fast.mining._wildcards cimport WildcardCounter
+from colloc_fast.mining._wildcards cimport Sums, WildcardCounter
 from colloc_fast.mining._table cimport Record, Super
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
@@ -32,147 +51,156 @@ cdef inline int append(vector[char]& block, const void* data, size_t size) excep
     return 0
 
 
-cdef int new_orbit(OccurrenceCounter matcher, int slot, label_t label) noexcept nogil:
+cdef int new_orbit(OccurrenceCounter counter, int site, label_t label) noexcept nogil:
     """From how many of its nodes an occurrence of the larger pattern was seen as an extension."""
     cdef Pattern larger
     cdef Shape shape
-    if matcher.ordered or slot == ABOVE:
+    if counter.ordered or site == ABOVE:
         return 1
-    cdef int place = attach(matcher.pattern, slot, label, False, &larger)
+    cdef int pattern_node = attach(counter.pattern, site, label, False, &larger)
     describe(&larger, False, 0, &shape)
-    return shape.orbit[place]
+    return shape.orbit[pattern_node]
 
 
-cdef bint is_passed(OccurrenceCounter matcher, int slot, label_t label) noexcept nogil:
-    """Whether right-most extension can no longer put this label in this slot."""
-    cdef int size = matcher.pattern.size, last
-    if slot >= size or matcher.shape.stop[slot] < size:
+cdef bint is_unreachable(OccurrenceCounter counter, int site, label_t label) noexcept nogil:
+    """Whether right-most extension can no longer put this label in this site."""
+    cdef int size = counter.pattern.size, last
+    if site >= size or counter.shape.stop[site] < size:
         return True
-    last = matcher.shape.last_child[slot]
-    return not matcher.ordered and last >= 0 and label < matcher.pattern.items[last].label
+    last = counter.shape.last_child[site]
+    return not counter.ordered and last >= 0 and label < counter.pattern.items[last].label
 
 
-cdef bint may_make_twins(OccurrenceCounter matcher, int slot, label_t label) noexcept nogil:
-    """Whether a new leaf has its like among its siblings, or under a like left sibling above."""
-    cdef const Item* items = &matcher.pattern.items[0]
-    cdef const Shape* shape = &matcher.shape
-    cdef int place = slot, first, at
-    if matcher.ordered:
+cdef bint may_be_isomorphic(OccurrenceCounter counter, int site, label_t label) noexcept nogil:
+    """Whether a new leaf could make two sibling subtrees the same. It errs towards yes.
+
+    A new b under the a of (a(b)) could, and so could a new c under the second b of (a(b(c))(b)).
+    """
+    cdef const Item* items = &counter.pattern.items[0]
+    cdef const Shape* shape = &counter.shape
+    cdef int pattern_node = site, first, at
+    if counter.ordered:
         return False
-    while place >= 0:
-        first = first_like(matcher.pattern, shape, place)
-        for at in range(first, shape.stop[slot] if place == slot else place):
-            if items[at].depth == items[slot].depth + 1 and items[at].label == label:
+    while pattern_node >= 0:
+        first = group_start(counter.pattern, shape, pattern_node)
+        for at in range(first, shape.stop[site] if pattern_node == site else pattern_node):
+            if items[at].depth == items[site].depth + 1 and items[at].label == label:
                 return True
-        place = shape.parent[place]
+        pattern_node = shape.parent[pattern_node]
     return False
 
 
 @cython.final
 cdef class ClosednessVisitor(Visitor):
-    """Gathers Records. Without a margin it only counts: nothing is closed and nothing skipped."""
+    """Gathers Records. Without a margin it only counts: nothing is closed and nothing pruned."""
 
-    cdef WildcardCounter places
+    cdef WildcardCounter wildcards
     cdef Buckets buckets
-    cdef bint judges
+    cdef bint tests_closed
     cdef count_t margin
     cdef vector[char] block
-    cdef vector[Occurrence] parents, dealt
+    cdef vector[Occurrence] parents, bucketed
     # Of the pattern in hand.
     cdef Record record
     cdef vector[Super] supers
-    cdef bint is_hopeless
+    cdef bint is_pruned
 
     def __init__(self, Forest forest not None, min_count, margin):
-        self.places = WildcardCounter()
+        self.wildcards = WildcardCounter()
         self.buckets = Buckets(forest, min_count)
-        self.judges, self.margin = margin is not None, margin or 0
+        self.tests_closed, self.margin = margin is not None, margin or 0
 
     def take(self):
         block = self.block.data()[:self.block.size()] if self.block.size() else b""
         self.block.clear()
         return block
 
-    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
-        cdef int size = matcher.pattern.size, slots = slot_count(size, matcher.ordered), slot
-        cdef bint judges = self.judges and size > 1
+    cdef int visit(
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+    ) except -1 nogil:
+        cdef int size = counter.pattern.size, sites = site_count(size, counter.ordered), site
+        cdef bint tests_closed = self.tests_closed and size > 1
         cdef count_t stars
-        self.places.match(matcher, leaves, judges)
-        self.record = Record(
-            narrow(self.places.sums[0].copies), self.places.sums[0].attached, size, slots, 0, judges
-        )
+        self.wildcards.match(counter, leaves, tests_closed)
+        cdef const Sums* root = &self.wildcards.sums[0]
+        self.record = Record(narrow(root.copies), root.attached, size, sites, 0, tests_closed)
         self.supers.clear()
-        self.is_hopeless = False
-        if judges:
-            self.list_parents(matcher.nodes)
-            self.examine(matcher, ABOVE, self.parents)
-            for slot in range(slots):
-                if not self.is_hopeless:
-                    self.examine(matcher, slot, self.places.spare[slot])
+        self.is_pruned = False
+        if tests_closed:
+            self.list_parents(counter.nodes)
+            self.compare_supers(counter, ABOVE, self.parents)
+            for site in range(sites):
+                if not self.is_pruned:
+                    self.compare_supers(counter, site, self.wildcards.spare[site])
         if self.record.is_closed:
             self.record.supers = self.supers.size()
         append(self.block, &self.record, sizeof(Record))
-        append(self.block, matcher.pattern.items, size * sizeof(Item))
-        for slot in range(slots):
-            stars = self.places.star_count(matcher, slot)
+        append(self.block, counter.pattern.items, size * sizeof(Item))
+        for site in range(sites):
+            stars = self.wildcards.star_count(counter, site)
             append(self.block, &stars, sizeof(count_t))
         append(self.block, self.supers.data(), self.record.supers * sizeof(Super))
-        return not self.is_hopeless
+        return not self.is_pruned
 
     cdef int list_parents(self, const Node* nodes) except -1 nogil:
-        """For each top, its parent as the new top."""
-        cdef Occurrence top
+        """For each root, its parent as the new root."""
+        cdef Occurrence root
         cdef node_t parent
         self.parents.clear()
-        for top in self.places.tops:
-            parent = nodes[top.node].parent
+        for root in self.wildcards.roots:
+            parent = nodes[root.node].parent
             if parent >= 0:
-                self.parents.push_back(Occurrence(parent, parent, top.weight))
+                self.parents.push_back(Occurrence(parent, parent, root.weight))
         return 0
 
-    cdef int examine(
-        self, OccurrenceCounter matcher, int slot, const vector[Occurrence]& spare
+    cdef int compare_supers(
+        self, OccurrenceCounter counter, int site, const vector[Occurrence]& spare
     ) except -1 nogil:
-        """Compare the pattern with each frequent one that has one more node in this slot."""
+        """Compare the pattern with each frequent one that has one more node in this site."""
         cdef size_t number, at
         cdef label_t label
         cdef wide_t ways
         cdef count_t count
+        cdef Occurrence child
         if spare.empty():
             return 0
-        self.dealt.clear()
+        self.bucketed.clear()
         self.buckets.tally(spare)
-        self.buckets.deal(spare, self.dealt)
+        self.buckets.distribute(spare, self.bucketed)
         for number in range(self.buckets.frequent.size()):
             label, ways = self.buckets.frequent[number], 0
             for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-                ways += <wide_t>self.dealt[at].weight * matcher.nodes[self.dealt[at].node].copies
-            count = narrow(ways // new_orbit(matcher, slot, label))
-            self.supers.push_back(Super(slot, label, count))
+                child = self.bucketed[at]
+                ways += <wide_t>child.weight * counter.nodes[child.node].copies
+            count = narrow(ways // new_orbit(counter, site, label))
+            self.supers.push_back(Super(site, label, count))
             if <wide_t>count + self.margin >= self.record.count:
                 self.record.is_closed = False
-                if slot == ABOVE:
-                    self.is_hopeless |= ways == self.record.count and self.has_own_parents(matcher)
-                elif is_passed(matcher, slot, label) and not may_make_twins(matcher, slot, label):
-                    self.is_hopeless |= self.always_fits(matcher, slot, number)
+                if site == ABOVE:
+                    self.is_pruned |= ways == self.record.count and self.has_own_parents(counter)
+                elif is_unreachable(counter, site, label):
+                    if not may_be_isomorphic(counter, site, label):
+                        self.is_pruned |= self.is_occurrence_matched(counter, site, number)
         return 0
 
-    cdef bint has_own_parents(self, OccurrenceCounter matcher) noexcept nogil:
-        """Tops that share a parent are one top of the larger pattern, which could then be rare."""
-        cdef Occurrence top
-        for top in self.places.tops:
-            if matcher.contexts[top.node].has_like:
-                if matcher.nodes[top.node].copies < self.buckets.min_count:
+    cdef bint has_own_parents(self, OccurrenceCounter counter) noexcept nogil:
+        """Uses that share a parent are one use of the larger pattern, which could then be rare."""
+        cdef Occurrence root
+        for root in self.wildcards.roots:
+            if counter.contexts[root.node].shares_label:
+                if counter.nodes[root.node].copies < self.buckets.min_count:
                     return False
         return True
 
-    cdef bint always_fits(self, OccurrenceCounter matcher, int slot, size_t number) noexcept nogil:
+    cdef bint is_occurrence_matched(
+        self, OccurrenceCounter counter, int site, size_t number
+    ) noexcept nogil:
         """Whether every occurrence has a spare node from this bucket."""
         cdef wide_t ways = 0
         cdef Occurrence spare
         cdef size_t at
         for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-            spare = self.dealt[at]
-            if not matcher.contexts[spare.node].follows_like:  # so that none counts twice
-                ways += <wide_t>spare.weight * matcher.nodes[spare.node].copies
-        return ways == self.places.sums[0 if matcher.ordered else slot].copies
+            spare = self.bucketed[at]
+            if not counter.contexts[spare.node].repeats_label:  # so that none counts twice
+                ways += <wide_t>spare.weight * counter.nodes[spare.node].copies
+        return ways == self.wildcards.sums[0 if counter.ordered else site].copies

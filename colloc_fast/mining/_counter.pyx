@@ -1,7 +1,7 @@
 """Counts the ways that a pattern occurs at a node, without listing them.
 
 Only siblings with one label compete for the same children. For such a group, a state says how
-many members of each kind are placed, and the ways to place all are the last coefficient of
+many members of each kind are matched, and the ways to match all are the last coefficient of
 
     the product over children i of (1 + the sum over kinds j of ways(j, i) * x_j).
 
@@ -19,7 +19,7 @@ from colloc_fast.mining._pattern cimport CAPACITY, Pattern, describe
 from colloc_fast.mining.counts cimport add_product, narrow, times
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
-from colloc_fast.common.errors import LimitError
+from colloc_fast.common.errors import LimitError, argument
 
 cdef extern from * nogil:
     int lowest_bit "__builtin_ctz"(uint32_t bits)
@@ -28,7 +28,7 @@ cdef extern from * nogil:
 cdef int refuse_group() except -1 with gil:
     raise LimitError(
         "a frequent pattern has too many siblings that share a label and differ below it; "
-        "lower --max-size"
+        f"lower {argument('max_size')}"
     )
 
 
@@ -43,69 +43,69 @@ cdef class OccurrenceCounter:
     def __init__(self, Forest forest not None):
         self.forest, self.ordered = forest, forest.ordered
         self.nodes, self.contexts = forest.nodes, forest.contexts
-        self.shares.resize(CAPACITY)
+        self.matchings.resize(CAPACITY)
 
     cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil:
         """Take up a pattern, which must stay unchanged for as long as it is matched."""
-        cdef int place
+        cdef int pattern_node
         if not self.masks.empty():
             self.masks.clear()
-            for place in range(self.shape.size):
-                self.groups[place].members = 0
+            for pattern_node in range(self.shape.size):
+                self.groups[pattern_node].members = 0
         self.pattern, self.known = pattern, known
         describe(pattern, self.ordered, known, &self.shape)
 
     cdef int make_group(self, int first) except -1 nogil:
         cdef Group* group = &self.groups[first]
-        cdef int place = first, twins, state
+        cdef int pattern_node = first, multiplicity, state
         group.first, group.kinds, group.states = first, 0, 1
         group.masks = self.masks.size()
         self.masks.push_back(0)
         while (
-            place < self.shape.stop[self.shape.parent[first]]
-            and self.pattern.items[place].label == self.pattern.items[first].label
+            pattern_node < self.shape.stop[self.shape.parent[first]]
+            and self.pattern.items[pattern_node].label == self.pattern.items[first].label
         ):
-            twins = self.shape.twins[place]
-            if group.states * (twins + 1) > 1 << MAX_KINDS:
+            multiplicity = self.shape.multiplicity[pattern_node]
+            if group.states * (multiplicity + 1) > 1 << MAX_KINDS:
                 refuse_group()
-            for state in range(group.states * twins):
+            for state in range(group.states * multiplicity):
                 self.masks.push_back(self.masks[group.masks + state] | 1 << group.kinds)
-            group.place[group.kinds], group.stride[group.kinds] = place, group.states
+            group.leader[group.kinds], group.stride[group.kinds] = pattern_node, group.states
             group.kinds += 1
-            group.members += twins
-            group.states *= twins + 1
-            place += twins * (self.shape.stop[place] - place)
-        group.stop = place
+            group.members += multiplicity
+            group.states *= multiplicity + 1
+            pattern_node += multiplicity * (self.shape.stop[pattern_node] - pattern_node)
+        group.stop = pattern_node
         return 0
 
-    cdef int list_tops(
-        self, const vector[Occurrence]& leaves, vector[Occurrence]& tops
+    cdef int list_roots(
+        self, const vector[Occurrence]& leaves, vector[Occurrence]& roots
     ) except -1 nogil:
-        """Turn the list of the right-most leaf into that of the top place."""
+        """Turn the list of the right-most leaf into that of the pattern's root."""
         cdef int orbit = self.shape.orbit[self.pattern.size - 1]
         cdef wide_t ways = 0
         cdef size_t at
-        tops.clear()
+        roots.clear()
         for at in range(leaves.size()):
             ways += leaves[at].weight
-            if at + 1 == leaves.size() or leaves[at + 1].top != leaves[at].top:
+            if at + 1 == leaves.size() or leaves[at + 1].root != leaves[at].root:
                 ways = ways // orbit if orbit > 1 else ways
-                tops.push_back(Occurrence(leaves[at].top, leaves[at].top, narrow(ways)))
+                roots.push_back(Occurrence(leaves[at].root, leaves[at].root, narrow(ways)))
                 ways = 0
         return 0
 
-    cdef count_t count_at(self, int place, node_t node) except? -1 nogil:
-        """The ways that the subtree at `place` occurs at a node that has its label."""
-        if self.shape.degree[place] == 0:
+    cdef count_t count_at(self, int pattern_node, node_t node) except? -1 nogil:
+        """The ways that the subtree at `pattern_node` occurs at a node that has its label."""
+        if self.shape.degree[pattern_node] == 0:
             return 1
         if self.ordered:
-            return self.count_sequence(place, node).total
+            return self.count_sequence(pattern_node, node).total
         cdef node_t child = self.nodes[node].first_child
-        cdef int member = place + 1, n
+        cdef int member = pattern_node + 1, n
         cdef count_t ways = 1
         cdef const Group* group
         cdef label_t label
-        while member < self.shape.stop[place] and ways:
+        while member < self.shape.stop[pattern_node] and ways:
             label = self.pattern.items[member].label
             while self.nodes[child].parent == node and self.nodes[child].label < label:
                 child += 1
@@ -122,101 +122,102 @@ cdef class OccurrenceCounter:
             member = group.stop
         return ways
 
-    cdef Shares* count_group(self, const Group* group, node_t first, int n) except NULL nogil:
+    cdef Matchings* count_group(self, const Group* group, node_t first, int n) except NULL nogil:
         """Find `total` for the n children from `first`. `matched` is left with ways(j, i)."""
-        cdef Shares* shares = &self.shares[self.pattern.items[group.first].depth]
+        cdef Matchings* matchings = &self.matchings[self.pattern.items[group.first].depth]
         cdef const uint32_t* masks
         cdef int child, kind, state
         cdef uint32_t fits, kinds
-        reserve(shares.matched, <size_t>group.kinds * n)
-        shares.forward.assign(group.states, 0)
-        shares.fits.clear()
-        cdef count_t* ways = shares.matched.data()
-        cdef count_t* product = shares.forward.data()
+        reserve(matchings.matched, <size_t>group.kinds * n)
+        matchings.forward.assign(group.states, 0)
+        matchings.fits.clear()
+        cdef count_t* ways = matchings.matched.data()
+        cdef count_t* product = matchings.forward.data()
         product[0] = 1
         for child in range(n):
-            fits = 0
+            fits = 0  # a bit for each kind that can match this child
             for kind in range(group.kinds):
-                ways[kind * n + child] = self.count_at(group.place[kind], first + child)
+                ways[kind * n + child] = self.count_at(group.leader[kind], first + child)
                 fits |= (ways[kind * n + child] != 0) << kind
-            shares.fits.push_back(fits)
+            matchings.fits.push_back(fits)
             masks = &self.masks[group.masks]  # count_at may have moved them
             for state in range(group.states - 1 if fits else 0, 0, -1):
                 kinds = masks[state] & fits
                 while kinds:
                     kind = lowest_bit(kinds)
-                    kinds &= kinds - 1
+                    kinds &= kinds - 1  # clears that bit
                     product[state] = add_product(
                         product[state], ways[kind * n + child], product[state - group.stride[kind]]
                     )
         self.steps += <count_t>n * group.states
-        shares.total = product[group.states - 1]
-        return shares
+        matchings.total = product[group.states - 1]
+        return matchings
 
-    cdef Shares* share_group(self, const Group* group, node_t first, int n) except NULL nogil:
-        cdef Shares* shares = self.count_group(group, first, n)
+    cdef Matchings* match_group(self, const Group* group, node_t first, int n) except NULL nogil:
+        cdef Matchings* matchings = self.count_group(group, first, n)
         cdef const uint32_t* masks = &self.masks[group.masks]
         cdef int child, kind, state, full = group.states - 1
         cdef uint32_t kinds
-        reserve(shares.spare, n)
-        reserve(shares.backward, group.states)
-        cdef count_t* ways = shares.matched.data()
-        cdef count_t* without = shares.backward.data()
+        reserve(matchings.spare, n)
+        reserve(matchings.backward, group.states)
+        cdef count_t* ways = matchings.matched.data()
+        cdef count_t* without = matchings.backward.data()
         for child in range(n):
             # Nothing here overflows: each term is part of a coefficient that was checked.
             for state in range(group.states):
-                without[state] = shares.forward[state]
-                kinds = masks[state] & shares.fits[child]
+                without[state] = matchings.forward[state]
+                kinds = masks[state] & matchings.fits[child]
                 while kinds:
                     kind = lowest_bit(kinds)
                     kinds &= kinds - 1
                     without[state] -= ways[kind * n + child] * without[state - group.stride[kind]]
-            shares.spare[child] = without[full]
+            matchings.spare[child] = without[full]
             for kind in range(group.kinds):
                 ways[kind * n + child] *= without[full - group.stride[kind]]
-        return shares
+        return matchings
 
-    cdef Shares* count_sequence(self, int place, node_t node) except NULL nogil:
+    cdef Matchings* count_sequence(self, int pattern_node, node_t node) except NULL nogil:
         """Find `total` for the node's children. `matched` is left with ways(j, i)."""
-        cdef Shares* shares = &self.shares[self.pattern.items[place].depth]
+        cdef Matchings* matchings = &self.matchings[self.pattern.items[pattern_node].depth]
         cdef node_t first = self.nodes[node].first_child
-        cdef size_t n = child_count(self.nodes, node), siblings = self.shape.degree[place], i, j
-        cdef int member = place + 1
-        shares.matched.assign(siblings * n, 0)
+        cdef size_t n = child_count(self.nodes, node), i, j
+        cdef size_t siblings = self.shape.degree[pattern_node]
+        cdef int member = pattern_node + 1
+        matchings.matched.assign(siblings * n, 0)
         # forward[j * (n + 1) + i]: the ways to fit the first j siblings in the first i children.
-        shares.forward.assign((siblings + 1) * (n + 1), 1)
-        cdef count_t* before = shares.forward.data()
+        matchings.forward.assign((siblings + 1) * (n + 1), 1)
+        cdef count_t* before = matchings.forward.data()
         cdef count_t* row
         for j in range(siblings):
             row = before + n + 1
             row[0] = 0
             for i in range(n):
                 if before[i] and self.nodes[first + i].label == self.pattern.items[member].label:
-                    shares.matched[j * n + i] = self.count_at(member, first + i)
-                row[i + 1] = add_product(row[i], before[i], shares.matched[j * n + i])
+                    matchings.matched[j * n + i] = self.count_at(member, first + i)
+                row[i + 1] = add_product(row[i], before[i], matchings.matched[j * n + i])
             before = row
             member = self.shape.stop[member]
         self.steps += n * siblings
-        shares.total = before[n]
-        return shares
+        matchings.total = before[n]
+        return matchings
 
-    cdef Shares* share_sequence(self, int place, node_t node) except NULL nogil:
-        cdef Shares* shares = self.count_sequence(place, node)
-        cdef int n = child_count(self.nodes, node), siblings = self.shape.degree[place], i, j
+    cdef Matchings* match_sequence(self, int pattern_node, node_t node) except NULL nogil:
+        cdef Matchings* matchings = self.count_sequence(pattern_node, node)
+        cdef int n = child_count(self.nodes, node), siblings = self.shape.degree[pattern_node], i, j
         cdef size_t cell
         cdef count_t ways
-        reserve(shares.spare, <size_t>(siblings + 1) * n)
+        reserve(matchings.spare, <size_t>(siblings + 1) * n)
         # after[j]: the ways to fit sibling j and the rest in the children after i. It may wrap
         # only where it is multiplied by 0, since each product is part of the checked total.
-        shares.backward.assign(siblings + 1, 0)
-        cdef count_t* after = shares.backward.data()
+        matchings.backward.assign(siblings + 1, 0)
+        cdef count_t* after = matchings.backward.data()
         after[siblings] = 1
         for i in range(n - 1, -1, -1):
             for j in range(siblings + 1):
                 cell = <size_t>j * n + i
-                shares.spare[cell] = shares.forward[cell + j] * after[j]
+                matchings.spare[cell] = matchings.forward[cell + j] * after[j]
                 if j < siblings:
-                    ways = shares.matched[cell] * after[j + 1]
-                    shares.matched[cell] = shares.forward[cell + j] * ways
+                    ways = matchings.matched[cell] * after[j + 1]
+                    matchings.matched[cell] = matchings.forward[cell + j] * ways
                     after[j] += ways
-        return shares
+        return matchings

@@ -1,8 +1,8 @@
 """Finds the labels and edges that may be frequent, so that the rest can go before mining.
 
-A sieve is an array of one-byte counters that stop at the threshold. Labels get a counter each.
+A filter is an array of one-byte counters that stop at the threshold. Labels get a counter each.
 Edges share counters by hash (Park, Chen and Yu, 1995): a collision lets a rare edge through,
-which the miner then rejects, but never holds a frequent one back. Threads share one sieve, and
+which the miner then rejects, but never holds a frequent one back. Threads share one filter, and
 a full counter is only read, so common labels cause no contention. Cost: O(nodes).
 """
 
@@ -43,7 +43,7 @@ cdef struct Batch:
 
 cdef inline void note(Batch* batch, uint8_t* cell, bint counts, uint8_t enough) noexcept nogil:
     batch.cells[batch.size] = cell
-    batch.size += counts
+    batch.size += counts  # if not, the next one overwrites it
     if batch.size == BATCH:
         flush(batch, enough)
 
@@ -68,7 +68,7 @@ cdef class FrequencyFilter:
         self.cells = &cells[0]
 
     def count_labels(self, corpus, offset_t first, offset_t stop):
-        """Count the labels of these sentences, in a sieve as large as the vocabulary."""
+        """Count the labels of these sentences, in a filter as large as the vocabulary."""
         cdef const label_t[::1] labels = corpus.labels
         cdef const offset_t[::1] start = corpus.sentence_start
         cdef offset_t node
@@ -94,7 +94,7 @@ cdef class FrequencyFilter:
                 for node in range(start[sentence], start[sentence + 1]):
                     parent = ranks[labels[start[sentence] + max(heads[node], 0)]]
                     child = ranks[labels[node]]
-                    counts = (parent | child | heads[node]) >= 0
+                    counts = (parent | child | heads[node]) >= 0  # none of the three is -1
                     note(&batch, self.edge_cell(parent, child), counts, self.enough)
             flush(&batch, self.enough)
 

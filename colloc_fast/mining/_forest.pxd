@@ -7,7 +7,7 @@ from colloc_fast.types cimport count_t, label_t, node_t
 
 cdef struct Node:
     label_t label
-    node_t parent       # -1 for the top of a fragment
+    node_t parent       # -1 for the root of a fragment
     node_t first_child  # the children follow it for as long as their parent is this node
     uint32_t copies     # the corpus nodes that it stands for
 
@@ -17,9 +17,9 @@ cdef struct Context:
     uint32_t attached   # those that have a parent
     uint32_t children
     uint32_t left_siblings
-    # Of the node in its fragment. Like siblings are those that share a label.
-    uint8_t has_like
-    uint8_t follows_like
+    # Whether, in its fragment, any sibling has its label; and whether an earlier one has.
+    uint8_t shares_label
+    uint8_t repeats_label
 
 
 cdef struct Origin:
@@ -28,14 +28,14 @@ cdef struct Origin:
 
 
 cdef struct Occurrence:
-    # The pattern occurs in `weight` ways, in each copy, with one chosen place at `node`.
+    # The pattern occurs in `weight` ways, in each copy, with one chosen pattern node at `node`.
     node_t node
-    node_t top
+    node_t root
     count_t weight
 
 
-cdef struct Plot:
-    # The nodes of one call to `build_forest`. Label l has by_label[label_start[l]:label_start[l + 1]].
+cdef struct Chunk:
+    # The nodes of one range of sentences. Label l has by_label[label_start[l]:label_start[l + 1]].
     vector[node_t] by_label
     vector[node_t] label_start
 
@@ -48,10 +48,10 @@ cdef class Forest:
     cdef Node* nodes
     cdef Context* contexts  # or NULL
     cdef Origin* origins    # or NULL
-    cdef vector[Plot] plots
+    cdef vector[Chunk] chunks
 
     cdef void* allocate(self, size_t size) except NULL
-    cdef int index_labels(self, Plot* plot, node_t first, node_t stop) except -1 nogil
+    cdef int index_labels(self, Chunk* chunk, node_t first, node_t stop) except -1 nogil
     cdef int list_label(self, label_t label, vector[Occurrence]& found) except -1 nogil
 
 

@@ -9,7 +9,7 @@ class Forest:
         self,
         node_count: int,
         label_count: int,
-        plot_count: int,
+        chunk_count: int,
         *,
         ordered: bool,
         keep: Literal["contexts", "origins"] | None,

@@ -3,9 +3,9 @@
 A fragment lies in breadth-first order. So siblings are adjacent, by label or (if ordered) in
 sentence order, and a sorted list of nodes has sorted parents and children.
 
-Each range of sentences is a plot, planted where its corpus nodes would lie, so threads need no
+Each range of sentences is a chunk, built where its corpus nodes would lie, so threads need no
 merge. Unused nodes stay zero, which takes no memory. Node 0 is unused, so that none of them
-passes for a child, and so is the last of each plot. Nodes are 16 bytes; what only some searches
+passes for a child, and so is the last of each chunk. Nodes are 16 bytes; what only some searches
 need lies beside them: contexts, for `*` counts and closedness, or origins, which lead back to
 the corpus.
 """
@@ -24,12 +24,12 @@ from colloc_fast.common.memory import zeroed
 
 @cython.final
 cdef class Forest:
-    def __init__(self, node_count, label_count, plot_count, *, ordered, keep):
-        cdef size_t size = node_count + plot_count + 1
+    def __init__(self, node_count, label_count, chunk_count, *, ordered, keep):
+        cdef size_t size = node_count + chunk_count + 1
         if size > INT32_MAX:
-            raise LimitError("one process mines up to 2.1 billion nodes; use --cluster")
+            raise LimitError("one process mines up to 2.1 billion nodes; use a cluster")
         self.ordered, self.label_count, self.memory = ordered, label_count, []
-        self.plots.resize(plot_count)
+        self.chunks.resize(chunk_count)
         self.nodes = <Node*>self.allocate(size * sizeof(Node))
         if keep == "contexts":
             self.contexts = <Context*>self.allocate(size * sizeof(Context))
@@ -45,37 +45,37 @@ cdef class Forest:
         """How many nodes each label has."""
         cdef offset_t[::1] sizes = np.zeros(self.label_count, np.int64)
         cdef const node_t* start
-        cdef size_t plot
+        cdef size_t chunk
         cdef label_t label
-        for plot in range(self.plots.size()):
-            start = self.plots[plot].label_start.data()
+        for chunk in range(self.chunks.size()):
+            start = self.chunks[chunk].label_start.data()
             for label in range(self.label_count):
                 sizes[label] += start[label + 1] - start[label]
         return sizes.base
 
-    cdef int index_labels(self, Plot* plot, node_t first, node_t stop) except -1 nogil:
+    cdef int index_labels(self, Chunk* chunk, node_t first, node_t stop) except -1 nogil:
         cdef node_t node
         cdef label_t label
         # A counting sort. Counts sit two cells up, so that placing the nodes leaves the starts.
-        plot.label_start.assign(self.label_count + 2, 0)
-        plot.by_label.resize(stop - first)
+        chunk.label_start.assign(self.label_count + 2, 0)
+        chunk.by_label.resize(stop - first)
         for node in range(first, stop):
-            plot.label_start[self.nodes[node].label + 2] += 1
+            chunk.label_start[self.nodes[node].label + 2] += 1
         for label in range(self.label_count):
-            plot.label_start[label + 2] += plot.label_start[label + 1]
+            chunk.label_start[label + 2] += chunk.label_start[label + 1]
         for node in range(first, stop):
             label = self.nodes[node].label
-            plot.by_label[plot.label_start[label + 1]] = node
-            plot.label_start[label + 1] += 1
+            chunk.by_label[chunk.label_start[label + 1]] = node
+            chunk.label_start[label + 1] += 1
         return 0
 
     cdef int list_label(self, label_t label, vector[Occurrence]& found) except -1 nogil:
         """Append the occurrences of the one-node pattern."""
-        cdef Plot* plot
+        cdef Chunk* chunk
         cdef size_t number
         cdef node_t at
-        for number in range(self.plots.size()):
-            plot = &self.plots[number]
-            for at in range(plot.label_start[label], plot.label_start[label + 1]):
-                found.push_back(Occurrence(plot.by_label[at], plot.by_label[at], 1))
+        for number in range(self.chunks.size()):
+            chunk = &self.chunks[number]
+            for at in range(chunk.label_start[label], chunk.label_start[label + 1]):
+                found.push_back(Occurrence(chunk.by_label[at], chunk.by_label[at], 1))
         return 0

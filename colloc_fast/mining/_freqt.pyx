@@ -15,7 +15,7 @@ from colloc_fast.types cimport count_t, node_t
 @cython.final
 cdef class Freqt(Miner):
     cdef int extend(self) except -1 nogil:
-        cdef int depth = self.matcher.pattern.items[self.matcher.pattern.size - 1].depth
+        cdef int depth = self.counter.pattern.items[self.counter.pattern.size - 1].depth
         if self.is_open(depth + 1):
             self.offer_children()
             self.branch(depth + 1)
@@ -37,21 +37,21 @@ cdef class Freqt(Miner):
             entry = read_ahead(self.nodes, self.current, at)
             child = self.nodes[entry.node].first_child
             while self.nodes[child].parent == entry.node:
-                self.candidates.push_back(Occurrence(child, entry.top, entry.weight))
+                self.candidates.push_back(Occurrence(child, entry.root, entry.weight))
                 child += 1
         return 0
 
     cdef int offer_right_siblings(self) except -1 nogil:
         cdef const Node* nodes = self.nodes
         cdef size_t at = 0
-        cdef node_t node, parent, top
+        cdef node_t node, parent, root
         cdef count_t ways
         while at < self.current.size():
-            node, top, ways = self.current[at].node, self.current[at].top, 0
+            node, root, ways = self.current[at].node, self.current[at].root, 0
             parent = nodes[node].parent
             while nodes[node].parent == parent:
                 if ways:
-                    self.candidates.push_back(Occurrence(node, top, ways))
+                    self.candidates.push_back(Occurrence(node, root, ways))
                 if at < self.current.size() and self.current[at].node == node:
                     ways = add_product(ways, self.current[at].weight, 1)
                     at += 1

@@ -14,7 +14,7 @@ from colloc_fast.mining._forest cimport Occurrence, read_ahead
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport (
-    CAPACITY, STAR, Item, Pattern, PatternSet, attach, slot_count
+    CAPACITY, STAR, Item, Pattern, PatternSet, attach, site_count
 )
 from colloc_fast.mining._wildcards cimport WildcardCounter
 from colloc_fast.mining.counts cimport narrow
@@ -22,7 +22,7 @@ from colloc_fast.types cimport count_t, label_t, offset_t, wide_t
 
 
 cdef struct Draft:
-    # The pattern that was written last. Each place's text stops after its label.
+    # The pattern that was written last. Each node's text stops after its label.
     vector[char] text
     size_t stops[CAPACITY]
 
@@ -73,21 +73,21 @@ cdef class Printer:
     cdef int append_line(
         self, vector[char]& out, const Pattern* pattern, Draft* draft, int known
     ) except -1 nogil:
-        """The draft holds the text of the first `known` places already."""
+        """The draft holds the text of the first `known` nodes already."""
         cdef const offset_t* starts = self.starts.data() - STAR
         cdef size_t at = draft.stops[known - 1] if known else 0, length
-        cdef int place, closed
+        cdef int node, closed
         cdef Item item
-        for place in range(known, pattern.size):
-            item = pattern.items[place]
+        for node in range(known, pattern.size):
+            item = pattern.items[node]
             length = starts[item.label + 1] - starts[item.label]
-            closed = pattern.items[place - 1].depth + 1 - item.depth if place else 0
+            closed = pattern.items[node - 1].depth + 1 - item.depth if node else 0
             if draft.text.size() < at + length + 2 * CAPACITY:
                 draft.text.resize(2 * (at + length + CAPACITY))
             memset(&draft.text[at], c")", closed)
             memcpy(&draft.text[at + closed], &self.openings[starts[item.label]], length)
             at += closed + length
-            draft.stops[place] = at
+            draft.stops[node] = at
         closed = pattern.items[pattern.size - 1].depth + 1
         memset(&draft.text[at], c")", closed)
         draft.text[at + closed] = b"\n"
@@ -97,19 +97,19 @@ cdef class Printer:
 
 @cython.final
 cdef class Listing(Visitor):
-    """Gathers the rows `count size pattern`, and how many they are. Not for a guided search."""
+    """Gathers the rows `count size pattern`, and how many they are. For a full search only."""
 
     cdef Printer printer
-    cdef WildcardCounter places  # None without `*` rows
+    cdef WildcardCounter wildcards  # None without `*` rows
     cdef int min_size, max_size
     cdef vector[char] rows
     cdef size_t row_count
     cdef Draft draft
-    cdef int known  # how many places of the draft are those of the pattern in hand
+    cdef int known  # how many nodes of the draft are those of the pattern in hand
 
     def __init__(self, Printer printer not None, int min_size, int max_size, *, wildcard):
         self.printer, self.min_size, self.max_size = printer, min_size, max_size
-        self.places = WildcardCounter() if wildcard else None
+        self.wildcards = WildcardCounter() if wildcard else None
 
     def take(self):
         taken = self.rows.data()[:self.rows.size()] if self.row_count else b"", self.row_count
@@ -117,28 +117,30 @@ cdef class Listing(Visitor):
         self.row_count = 0
         return taken
 
-    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
+    cdef int visit(
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+    ) except -1 nogil:
         cdef wide_t ways = 0
         cdef Occurrence leaf
         cdef size_t at
         for at in range(leaves.size()):
-            leaf = read_ahead(matcher.nodes, leaves, at)
-            ways += <wide_t>leaf.weight * matcher.nodes[leaf.node].copies
-        self.known = min(self.known, matcher.known)
-        self.add_row(matcher.pattern, narrow(ways // matcher.shape.orbit[matcher.pattern.size - 1]))
-        if self.places is not None and matcher.pattern.size != self.max_size:
-            self.places.match(matcher, leaves, False)
-            self.add_star_rows(matcher)
+            leaf = read_ahead(counter.nodes, leaves, at)
+            ways += <wide_t>leaf.weight * counter.nodes[leaf.node].copies
+        self.known = min(self.known, counter.known)
+        self.add_row(counter.pattern, narrow(ways // counter.shape.orbit[counter.pattern.size - 1]))
+        if self.wildcards is not None and counter.pattern.size != self.max_size:
+            self.wildcards.match(counter, leaves, False)
+            self.add_star_rows(counter)
         return True
 
-    cdef int add_star_rows(self, OccurrenceCounter matcher) except -1 nogil:
+    cdef int add_star_rows(self, OccurrenceCounter counter) except -1 nogil:
         cdef Pattern starred
-        cdef int slot
-        for slot in range(slot_count(matcher.pattern.size, matcher.ordered)):
-            if matcher.ordered or matcher.shape.first[slot] == slot:
-                attach(matcher.pattern, slot, STAR, matcher.ordered, &starred)
+        cdef int site
+        for site in range(site_count(counter.pattern.size, counter.ordered)):
+            if counter.ordered or counter.shape.first[site] == site:
+                attach(counter.pattern, site, STAR, counter.ordered, &starred)
                 self.known = 0
-                self.add_row(&starred, self.places.star_count(matcher, slot))
+                self.add_row(&starred, self.wildcards.star_count(counter, site))
         self.known = 0
         return 0
 

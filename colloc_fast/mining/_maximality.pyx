@@ -1,6 +1,6 @@
 """The maximality test: a pattern's Assoc must beat that of each neighbour, one node away.
 
-The count_patterns skips branches in which nothing is closed, so a neighbour may need counts that the
+The search prunes branches in which nothing is closed, so a neighbour may need counts that the
 table lacks. The pattern then stays undecided, unless another neighbour settles it, and the scorer
 notes what to count. Cost: O(neighbours * size) look-ups, cut short by the first that wins.
 """
@@ -23,8 +23,8 @@ cdef enum:
 BEATEN, UNDECIDED, MAXIMAL = _BEATEN, _UNDECIDED, _MAXIMAL
 
 
-cdef inline bint is_leaf(const Pattern* pattern, int place) noexcept nogil:
-    return place + 1 == pattern.size or pattern.items[place + 1].depth <= pattern.items[place].depth
+cdef inline bint is_leaf(const Pattern* pattern, int node) noexcept nogil:
+    return node + 1 == pattern.size or pattern.items[node + 1].depth <= pattern.items[node].depth
 
 
 cdef int against(Scorer scorer, double assoc, const Pattern* rival, count_t count) except -1 nogil:
@@ -44,17 +44,17 @@ cdef int against_sub(Scorer scorer, double assoc, const Pattern* rival) except -
 
 cdef int against_subs(Scorer scorer, double assoc, const Pattern* pattern) except -1 nogil:
     cdef Pattern rival
-    cdef int verdict = _MAXIMAL, place
+    cdef int verdict = _MAXIMAL, node
     if pattern.size == 2:
         return verdict
     subtree(pattern, 1, &rival)
     if rival.size == pattern.size - 1:
         verdict = against_sub(scorer, assoc, &rival)
-    for place in range(1, pattern.size):
+    for node in range(1, pattern.size):
         if verdict == _BEATEN:
             break
-        if is_leaf(pattern, place):
-            detach(pattern, place, scorer.table.ordered, &rival)
+        if is_leaf(pattern, node):
+            detach(pattern, node, scorer.table.ordered, &rival)
             verdict = min(verdict, against_sub(scorer, assoc, &rival))
     return verdict
 
@@ -74,7 +74,7 @@ cdef int judge_one(Scorer scorer, int32_t id, double least_assoc, int max_drop) 
         if verdict == _BEATEN:
             break
         if not max_drop or max_drop * <wide_t>supers[at].count >= record.count:
-            attach(&pattern, supers[at].slot, supers[at].label, scorer.table.ordered, &rival)
+            attach(&pattern, supers[at].site, supers[at].label, scorer.table.ordered, &rival)
             verdict = min(verdict, against(scorer, assoc, &rival, supers[at].count))
     return verdict
 

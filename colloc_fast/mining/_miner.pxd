@@ -12,7 +12,7 @@ from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
 cdef struct Branch:
     int size         # of the pattern
     Item item        # its last node
-    int32_t stage    # in the guide, of the pattern without that node
+    int32_t trie_node  # of the pattern without that node
     size_t start     # its occurrences run from here to the next branch's
     uint64_t depths  # as bits, where a new leaf may be frequent
 
@@ -25,20 +25,22 @@ cdef class Frontier:
 
 
 cdef class Visitor:
-    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil
+    cdef int visit(
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+    ) except -1 nogil
 
 
 cdef class Miner:
     cdef const Node* nodes
-    cdef OccurrenceCounter matcher
+    cdef OccurrenceCounter counter
     cdef Buckets buckets
     cdef Visitor visitor
-    cdef PatternTrie guide
-    cdef int32_t stage  # in the guide, of the pattern in hand
+    cdef PatternTrie trie
+    cdef int32_t trie_node  # of the pattern in hand
     cdef PatternSet seeds
     cdef int max_size
     cdef Frontier frontier
-    cdef bint is_under_way  # whether the matcher has this frontier's last pattern
+    cdef bint is_under_way  # whether the counter has this frontier's last pattern
     cdef vector[Occurrence] current
     cdef vector[Occurrence] candidates
     cdef uint64_t open_depths
@@ -50,10 +52,11 @@ cdef class Miner:
     cdef int branch(self, int depth) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
     cdef bint is_goal(self) noexcept nogil
-    cdef int ascend(self, int twins) except -1 nogil
+    cdef int ascend(self, int multiplicity) except -1 nogil
 
     cdef inline bint is_open(self, int depth) noexcept nogil:
         return self.open_depths & depth_bit(depth) != 0
 
     cdef inline bint is_open_above(self, int depth) noexcept nogil:
+        # A bit less one is all the bits below it: the shallower depths.
         return depth > 63 or self.open_depths & (depth_bit(depth) - 1) != 0

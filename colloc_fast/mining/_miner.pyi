@@ -27,7 +27,7 @@ class Miner(Generic[_Result]):
         visitor: Visitor[_Result],
         min_count: int,
         max_size: int,
-        guide: PatternTrie | None = None,
+        trie: PatternTrie | None = None,
         seeds: PatternSet | None = None,
     ) -> None: ...
     def explore(self, frontier: Frontier, budget: int) -> _Result: ...

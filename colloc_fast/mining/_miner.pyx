@@ -1,10 +1,10 @@
 """The depth-first search by right-most extension that UNOT and FREQT share.
 
-A pattern's occurrence list has one entry for each node that its right-most leaf can match,
-sorted by node, with the number of ways. Occurrences that differ only off the right-most path
-are one entry, so a list is never longer than the forest. Where the leaf has equivalent places,
-an occurrence is counted once for each. Support only falls as a pattern grows, so a depth at which
-no new leaf was frequent is closed for the whole branch.
+A pattern's occurrence list has one entry for each node that its right-most leaf can match, sorted
+by node, with the number of ways. Occurrences that differ only off the right-most path are one
+entry, so a list is never longer than the forest. Where the leaf has equivalent pattern nodes, an
+occurrence is counted once for each. Support only falls as a pattern grows, so a depth at which no
+new leaf was frequent is left out of the whole branch.
 
 A frontier is a stack of the branches still to be searched. Their parents are all prefixes of
 one pattern. A miner works on it for a bounded time, and it can be split between calls: that
@@ -23,14 +23,16 @@ from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, Patt
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
-from colloc_fast.common.errors import LimitError
+from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
     STEPS_PER_PATTERN = 32  # a pattern's fixed cost, in occurrences
 
 
 cdef int refuse_size() except -1 with gil:
-    raise LimitError(f"frequent patterns grow past {<int>MAX_SIZE} nodes; set a lower --max-size")
+    raise LimitError(
+        f"frequent patterns grow past {<int>MAX_SIZE} nodes; set a lower {argument('max_size')}"
+    )
 
 
 @cython.final
@@ -75,8 +77,10 @@ cdef class Frontier:
 cdef class Visitor:
     """What is done with each frequent pattern."""
 
-    cdef int visit(self, OccurrenceCounter matcher, const vector[Occurrence]& leaves) except -1 nogil:
-        """Look at the matcher's pattern. Return whether to search below it."""
+    cdef int visit(
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+    ) except -1 nogil:
+        """Look at the counter's pattern. Return whether to search below it."""
         with gil:
             raise NotImplementedError
 
@@ -86,7 +90,7 @@ cdef class Visitor:
 
 
 cdef class Miner:
-    """One thread's search. With a guide, only the patterns in it are visited.
+    """One thread's search. With a trie, only the patterns in it are visited.
 
     With seeds, only the patterns whose first two nodes are among them are.
     """
@@ -97,21 +101,21 @@ cdef class Miner:
         Visitor visitor not None,
         min_count,
         max_size,
-        PatternTrie guide=None,
+        PatternTrie trie=None,
         PatternSet seeds=None,
     ):
-        self.nodes, self.visitor, self.guide, self.seeds = forest.nodes, visitor, guide, seeds
-        self.matcher = OccurrenceCounter(forest)
+        self.nodes, self.visitor, self.trie, self.seeds = forest.nodes, visitor, trie, seeds
+        self.counter = OccurrenceCounter(forest)
         self.buckets = Buckets(forest, min_count)
         self.max_size = min(max_size or CAPACITY, CAPACITY)
 
     def explore(self, Frontier frontier not None, count_t budget):
         """Search for about `budget` steps, and return what the visitor gathered."""
         self.frontier, self.is_under_way = frontier, False
-        self.matcher.steps = 0
+        self.counter.steps = 0
         self.candidates.clear()  # an error may have left some
         with nogil:
-            while not frontier.branches.empty() and self.matcher.steps < budget:
+            while not frontier.branches.empty() and self.counter.steps < budget:
                 self.step()
         self.frontier = None
         return self.visitor.take()
@@ -125,10 +129,10 @@ cdef class Miner:
         self.frontier.branches.pop_back()
         self.current.assign(stack.begin() + branch.start, stack.end())
         stack.resize(branch.start)
-        self.matcher.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
+        self.counter.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
         if branch.size > MAX_SIZE:
             refuse_size()
-        self.stage = branch.stage
+        self.trie_node = branch.trie_node
         if branch.size == 1:  # larger ones were tested when they were made
             for at in range(self.current.size()):
                 support += self.nodes[self.current[at].node].copies
@@ -138,17 +142,17 @@ cdef class Miner:
                 return 0
         pattern.size = branch.size
         pattern.items[branch.size - 1] = branch.item
-        self.matcher.prepare(pattern, branch.size - 1 if self.is_under_way else 0)
+        self.counter.prepare(pattern, branch.size - 1 if self.is_under_way else 0)
         self.is_under_way = True
-        if self.guide is not None:
-            self.stage = self.guide.follow(self.stage, branch.item)
-        if self.is_goal() and not self.visitor.visit(self.matcher, self.current):
+        if self.trie is not None:
+            self.trie_node = self.trie.follow(self.trie_node, branch.item)
+        if self.is_goal() and not self.visitor.visit(self.counter, self.current):
             return 0
         if pattern.size < self.max_size:
             first = self.frontier.branches.size()
             self.open_depths = branch.depths
-            if self.guide is not None:
-                self.open_depths &= self.guide.depths[self.stage]
+            if self.trie is not None:
+                self.open_depths &= self.trie.depths[self.trie_node]
             # A depth that is not looked at may still be frequent.
             self.frequent_depths = branch.depths & ~self.open_depths
             self.extend()
@@ -157,6 +161,7 @@ cdef class Miner:
         return 0
 
     cdef void inherit_depths(self, Branch* branch) noexcept nogil:
+        """Keep open the shallower depths that were frequent, the leaf's own, and the next."""
         cdef uint64_t own = depth_bit(branch.item.depth)
         branch.depths = self.frequent_depths & (own - 1) | own | depth_bit(branch.item.depth + 1)
 
@@ -180,10 +185,10 @@ cdef class Miner:
                 labels[0][kept] = labels[0][at]
                 kept += 1
         labels.resize(kept)
-        self.buckets.deal(self.candidates, self.frontier.occurrences)
+        self.buckets.distribute(self.candidates, self.frontier.occurrences)
         for at in range(kept):
             self.frontier.branches.push_back(
-                Branch(size, Item(depth, labels[0][at]), self.stage, self.buckets.starts[at], 0)
+                Branch(size, Item(depth, labels[0][at]), self.trie_node, self.buckets.starts[at], 0)
             )
         self.candidates.clear()
         return 0
@@ -194,16 +199,16 @@ cdef class Miner:
         if size == 2 and self.seeds is not None:
             if self.seeds.codes.find(items, 2 * sizeof(Item)) < 0:
                 return False
-        return self.guide is None or self.guide.follow(self.stage, item) >= 0
+        return self.trie is None or self.trie.follow(self.trie_node, item) >= 0
 
     cdef bint is_goal(self) noexcept nogil:
         """Whether the pattern in hand is to be visited, and not just on the way to others."""
         if self.seeds is not None and self.frontier.pattern.size == 1:
             return False
-        return self.guide is None or self.guide.is_goal[self.stage]
+        return self.trie is None or self.trie.is_goal[self.trie_node]
 
-    cdef int ascend(self, int twins) except -1 nogil:
-        """Move `current` to the parent place, where it was counted once for each twin."""
+    cdef int ascend(self, int multiplicity) except -1 nogil:
+        """Move `current` up to the parent, where each isomorphic sibling had counted it."""
         cdef Occurrence* entries = self.current.data()
         cdef size_t size = self.current.size(), kept = 0, at
         cdef wide_t ways = 0
@@ -212,8 +217,8 @@ cdef class Miner:
             parent = self.nodes[entries[at].node].parent
             ways += entries[at].weight
             if at + 1 == size or self.nodes[entries[at + 1].node].parent != parent:
-                ways = ways // twins if twins > 1 else ways
-                entries[kept] = Occurrence(parent, entries[at].top, narrow(ways))
+                ways = ways // multiplicity if multiplicity > 1 else ways
+                entries[kept] = Occurrence(parent, entries[at].root, narrow(ways))
                 kept += 1
                 ways = 0
         self.current.resize(kept)

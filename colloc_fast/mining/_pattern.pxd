@@ -8,7 +8,7 @@ cdef enum:
     MAX_SIZE = 256  # nodes in a pattern
     CAPACITY = 258  # leaves room for a neighbour's extra node
     STAR = -1       # the label of `*`, which sorts before every other
-    ABOVE = -1      # the slot above the top node
+    ABOVE = -1      # the site above the root
 
 
 cdef struct Item:
@@ -23,15 +23,15 @@ cdef struct Pattern:
 
 cdef struct Shape:
     int size
-    int like_from  # the first place with its left sibling's label, if unordered; or CAPACITY
-    # For each place, as a pattern's nodes are called.
+    int first_repeat  # the first node with its left sibling's label, if unordered; or CAPACITY
+    # For each pattern node, by its number in pre-order.
     int parent[CAPACITY]
     int left[CAPACITY]        # the sibling before it, or -1
     int last_child[CAPACITY]  # or -1
     int degree[CAPACITY]
-    int stop[CAPACITY]        # the place after its subtree
-    int twins[CAPACITY]       # siblings with this very subtree, itself included
-    int orbit[CAPACITY]       # places that swapping twins turns into this one
+    int stop[CAPACITY]        # the node after its subtree
+    int multiplicity[CAPACITY]  # siblings with this very subtree, itself included
+    int orbit[CAPACITY]       # nodes that swapping isomorphic siblings turns into this one
     int first[CAPACITY]       # the first of those
 
 
@@ -39,28 +39,28 @@ cdef inline bint is_heavier(Item a, Item b) noexcept nogil:
     return a.depth > b.depth or (a.depth == b.depth and a.label < b.label)
 
 
-cdef inline int slot_count(int size, bint ordered) noexcept nogil:
+cdef inline int site_count(int size, bint ordered) noexcept nogil:
     return 2 * size - 1 if ordered else size
 
 
-cdef inline int slot_before(int size, int place) noexcept nogil:
-    return size + place - 1
+cdef inline int site_before(int size, int node) noexcept nogil:
+    return size + node - 1
 
 
-cdef inline int first_like(const Pattern* pattern, const Shape* shape, int place) noexcept nogil:
-    """The first of the run of siblings that share this place's label."""
-    cdef int left = shape.left[place]
-    while left >= 0 and pattern.items[left].label == pattern.items[place].label:
-        place, left = left, shape.left[left]
-    return place
+cdef inline int group_start(const Pattern* pattern, const Shape* shape, int node) noexcept nogil:
+    """The first of the run of siblings that share this node's label."""
+    cdef int left = shape.left[node]
+    while left >= 0 and pattern.items[left].label == pattern.items[node].label:
+        node, left = left, shape.left[left]
+    return node
 
 
 cdef void describe(const Pattern* pattern, bint ordered, int known, Shape* shape) noexcept nogil
 cdef int attach(
-    const Pattern* pattern, int slot, label_t label, bint ordered, Pattern* larger
+    const Pattern* pattern, int site, label_t label, bint ordered, Pattern* larger
 ) noexcept nogil
-cdef int detach(const Pattern* pattern, int place, bint ordered, Pattern* rest) noexcept nogil
-cdef void subtree(const Pattern* pattern, int place, Pattern* part) noexcept nogil
+cdef int detach(const Pattern* pattern, int node, bint ordered, Pattern* rest) noexcept nogil
+cdef void subtree(const Pattern* pattern, int node, Pattern* part) noexcept nogil
 
 
 @cython.final

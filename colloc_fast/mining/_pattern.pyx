@@ -4,8 +4,8 @@ A pattern lists its nodes in pre-order, each as (depth, label). An unordered pat
 left-heavy: among siblings, the subtree with the heavier sequence comes first, where deeper is
 heavier, then a smaller label, then longer. So equal trees have equal sequences.
 
-A slot is where a child can hang. Slot p is after the last child of place p. Ordered patterns
-also have a slot before each child. Every edit costs O(size * depth) at worst.
+A site is where a child can hang. Site p is after the last child of node p. Ordered patterns
+also have a site before each child. Every edit costs O(size * depth) at worst.
 """
 
 cimport cython
@@ -21,19 +21,19 @@ cdef extern from "<algorithm>" namespace "std" nogil:
     void rotate(Item* first, Item* middle, Item* last)
 
 
-cdef inline int subtree_stop(const Pattern* pattern, int place) noexcept nogil:
-    cdef int stop = place + 1
-    while stop < pattern.size and pattern.items[stop].depth > pattern.items[place].depth:
+cdef inline int subtree_stop(const Pattern* pattern, int node) noexcept nogil:
+    cdef int stop = node + 1
+    while stop < pattern.size and pattern.items[stop].depth > pattern.items[node].depth:
         stop += 1
     return stop
 
 
-cdef inline int last_at_most(const Pattern* pattern, int place, int depth) noexcept nogil:
-    """The nearest earlier place that is no deeper than `depth`."""
-    place -= 1
-    while pattern.items[place].depth > depth:
-        place -= 1
-    return place
+cdef inline int last_at_most(const Pattern* pattern, int node, int depth) noexcept nogil:
+    """The nearest earlier node that is no deeper than `depth`."""
+    node -= 1
+    while pattern.items[node].depth > depth:
+        node -= 1
+    return node
 
 
 cdef bint outweighs(const Pattern* pattern, int a, int b) noexcept nogil:
@@ -48,125 +48,125 @@ cdef bint outweighs(const Pattern* pattern, int a, int b) noexcept nogil:
     return a_size > b_size
 
 
-cdef int settle(Pattern* pattern, int place) noexcept nogil:
-    """Restore the left-heavy order after the subtree at `place` changed; return its new place."""
+cdef int canonicalise(Pattern* pattern, int node) noexcept nogil:
+    """Restore the left-heavy order after the subtree at `node` changed; return its new number."""
     cdef Item* items = pattern.items
-    cdef int node = place, stop, other, shift
-    while node > 0:
-        stop = subtree_stop(pattern, node)
-        other = last_at_most(pattern, node, items[node].depth)
-        if items[other].depth == items[node].depth and outweighs(pattern, node, other):
-            rotate(items + other, items + node, items + stop)
-            shift = other - node
+    cdef int ancestor = node, stop, other, shift
+    while ancestor > 0:
+        stop = subtree_stop(pattern, ancestor)
+        other = last_at_most(pattern, ancestor, items[ancestor].depth)
+        if items[other].depth == items[ancestor].depth and outweighs(pattern, ancestor, other):
+            rotate(items + other, items + ancestor, items + stop)
+            shift = other - ancestor
         elif (
             stop < pattern.size
-            and items[stop].depth == items[node].depth
-            and outweighs(pattern, stop, node)
+            and items[stop].depth == items[ancestor].depth
+            and outweighs(pattern, stop, ancestor)
         ):
             shift = subtree_stop(pattern, stop) - stop
-            rotate(items + node, items + stop, items + stop + shift)
+            rotate(items + ancestor, items + stop, items + stop + shift)
         else:
-            node = last_at_most(pattern, node, items[node].depth - 1)
+            ancestor = last_at_most(pattern, ancestor, items[ancestor].depth - 1)
             continue
+        ancestor += shift
         node += shift
-        place += shift
-    return place
+    return node
 
 
 cdef void describe(const Pattern* pattern, bint ordered, int known, Shape* shape) noexcept nogil:
-    """Fill `shape`, which may describe a pattern with the same first `known` places already."""
+    """Fill `shape`, which may describe a pattern with the same first `known` nodes already."""
     cdef const Item* items = &pattern.items[0]
-    cdef int place, parent, left, fresh = known
+    cdef int node, parent, left, fresh = known
     if known == 0:
-        shape.size, shape.like_from = 0, CAPACITY
-    for place in range(shape.size - 1, known - 1, -1):
-        shape.last_child[shape.parent[place]] = shape.left[place]
-        shape.degree[shape.parent[place]] -= 1
-    if shape.like_from < CAPACITY:  # any place may have had twins
+        shape.size, shape.first_repeat = 0, CAPACITY
+    for node in range(shape.size - 1, known - 1, -1):
+        shape.last_child[shape.parent[node]] = shape.left[node]
+        shape.degree[shape.parent[node]] -= 1
+    if shape.first_repeat < CAPACITY:  # any node may have had isomorphic siblings
         fresh = 0
-    if shape.like_from >= known:
-        shape.like_from = CAPACITY
-    for place in range(known, pattern.size):
-        parent, left = place - 1, -1
-        while parent >= 0 and items[parent].depth >= items[place].depth:
-            shape.stop[parent] = place
+    if shape.first_repeat >= known:
+        shape.first_repeat = CAPACITY
+    for node in range(known, pattern.size):
+        parent, left = node - 1, -1
+        while parent >= 0 and items[parent].depth >= items[node].depth:
+            shape.stop[parent] = node
             parent, left = shape.parent[parent], parent
-        shape.parent[place], shape.left[place] = parent, left
-        shape.last_child[place], shape.degree[place] = -1, 0
-        if place:
-            shape.last_child[parent] = place
+        shape.parent[node], shape.left[node] = parent, left
+        shape.last_child[node], shape.degree[node] = -1, 0
+        if node:
+            shape.last_child[parent] = node
             shape.degree[parent] += 1
-        if left >= 0 and items[left].label == items[place].label and not ordered:
-            shape.like_from = min(shape.like_from, place)
+        if left >= 0 and items[left].label == items[node].label and not ordered:
+            shape.first_repeat = min(shape.first_repeat, node)
     shape.size = pattern.size
-    place = pattern.size - 1
-    while place >= 0:
-        shape.stop[place] = pattern.size
-        place = shape.parent[place]
-    for place in range(fresh, pattern.size):
-        shape.twins[place], shape.orbit[place], shape.first[place] = 1, 1, place
-    if shape.like_from < CAPACITY:
-        find_twins(pattern, shape)
+    node = pattern.size - 1
+    while node >= 0:
+        shape.stop[node] = pattern.size
+        node = shape.parent[node]
+    for node in range(fresh, pattern.size):
+        shape.multiplicity[node], shape.orbit[node], shape.first[node] = 1, 1, node
+    if shape.first_repeat < CAPACITY:
+        find_isomorphic(pattern, shape)
 
 
-cdef void find_twins(const Pattern* pattern, Shape* shape) noexcept nogil:
-    cdef int place, left, size, at
-    for place in range(1, pattern.size):
-        left, size = shape.left[place], shape.stop[place] - place
-        if place - left == size and left >= 0:
-            if memcmp(&pattern.items[left], &pattern.items[place], size * sizeof(Item)) == 0:
-                shape.twins[place] = shape.twins[left] + 1
+cdef void find_isomorphic(const Pattern* pattern, Shape* shape) noexcept nogil:
+    cdef int node, left, size, at
+    for node in range(1, pattern.size):
+        left, size = shape.left[node], shape.stop[node] - node
+        if node - left == size and left >= 0:
+            if memcmp(&pattern.items[left], &pattern.items[node], size * sizeof(Item)) == 0:
+                shape.multiplicity[node] = shape.multiplicity[left] + 1
                 for at in range(size):
-                    shape.first[place + at] = shape.first[left + at]
-    # So far only the last of a run of twins knows the run's length.
-    for place in range(pattern.size - 1, 0, -1):
-        left = shape.left[place]
-        if left >= 0 and shape.first[left] == shape.first[place]:
-            shape.twins[left] = shape.twins[place]
-    for place in range(1, pattern.size):
-        shape.orbit[place] = shape.orbit[shape.parent[place]] * shape.twins[place]
+                    shape.first[node + at] = shape.first[left + at]
+    # So far only the last of a run of isomorphic siblings knows the run's length.
+    for node in range(pattern.size - 1, 0, -1):
+        left = shape.left[node]
+        if left >= 0 and shape.first[left] == shape.first[node]:
+            shape.multiplicity[left] = shape.multiplicity[node]
+    for node in range(1, pattern.size):
+        shape.orbit[node] = shape.orbit[shape.parent[node]] * shape.multiplicity[node]
 
 
 cdef int attach(
-    const Pattern* pattern, int slot, label_t label, bint ordered, Pattern* larger
+    const Pattern* pattern, int site, label_t label, bint ordered, Pattern* larger
 ) noexcept nogil:
-    """Make `larger` the pattern with one more node in `slot`; return that node's place."""
-    cdef int place = 0, depth = 0, at
-    if slot >= pattern.size:
-        place = slot - pattern.size + 1
-        depth = pattern.items[place].depth
-    elif slot != ABOVE:
-        place = subtree_stop(pattern, slot)
-        depth = pattern.items[slot].depth + 1
+    """Make `larger` the pattern with one more node in `site`; return that node's number."""
+    cdef int node = 0, depth = 0, at
+    if site >= pattern.size:
+        node = site - pattern.size + 1
+        depth = pattern.items[node].depth
+    elif site != ABOVE:
+        node = subtree_stop(pattern, site)
+        depth = pattern.items[site].depth + 1
     larger.size = pattern.size + 1
-    memcpy(larger.items, pattern.items, place * sizeof(Item))
-    larger.items[place] = Item(depth, label)
-    for at in range(place, pattern.size):
+    memcpy(larger.items, pattern.items, node * sizeof(Item))
+    larger.items[node] = Item(depth, label)
+    for at in range(node, pattern.size):
         larger.items[at + 1] = pattern.items[at]
-        larger.items[at + 1].depth += slot == ABOVE
-    return place if ordered else settle(larger, place)
+        larger.items[at + 1].depth += site == ABOVE
+    return node if ordered else canonicalise(larger, node)
 
 
-cdef int detach(const Pattern* pattern, int place, bint ordered, Pattern* rest) noexcept nogil:
-    """Make `rest` the pattern without the subtree at `place`; return the slot that it left."""
-    cdef int stop = subtree_stop(pattern, place), depth = pattern.items[place].depth
-    cdef int parent = last_at_most(pattern, place, depth - 1)
-    rest.size = pattern.size - (stop - place)
-    memcpy(rest.items, pattern.items, place * sizeof(Item))
-    memcpy(&rest.items[place], &pattern.items[stop], (pattern.size - stop) * sizeof(Item))
+cdef int detach(const Pattern* pattern, int node, bint ordered, Pattern* rest) noexcept nogil:
+    """Make `rest` the pattern without the subtree at `node`; return the site that it left."""
+    cdef int stop = subtree_stop(pattern, node), depth = pattern.items[node].depth
+    cdef int parent = last_at_most(pattern, node, depth - 1)
+    rest.size = pattern.size - (stop - node)
+    memcpy(rest.items, pattern.items, node * sizeof(Item))
+    memcpy(&rest.items[node], &pattern.items[stop], (pattern.size - stop) * sizeof(Item))
     if not ordered:
-        return settle(rest, parent)
-    if place < rest.size and rest.items[place].depth == depth:
-        return slot_before(rest.size, place)
+        return canonicalise(rest, parent)
+    if node < rest.size and rest.items[node].depth == depth:
+        return site_before(rest.size, node)
     return parent
 
 
-cdef void subtree(const Pattern* pattern, int place, Pattern* part) noexcept nogil:
+cdef void subtree(const Pattern* pattern, int node, Pattern* part) noexcept nogil:
     cdef int at
-    part.size = subtree_stop(pattern, place) - place
+    part.size = subtree_stop(pattern, node) - node
     for at in range(part.size):
-        part.items[at] = pattern.items[place + at]
-        part.items[at].depth -= pattern.items[place].depth
+        part.items[at] = pattern.items[node + at]
+        part.items[at].depth -= pattern.items[node].depth
 
 
 @cython.final

@@ -6,7 +6,7 @@ from colloc_fast.types cimport count_t
 
 
 cdef struct Cut:
-    double parent_side  # its count with a `*` in the child's place
+    double parent_side  # its count with a `*` instead of the child
     double child_side   # its count below some parent
 
 

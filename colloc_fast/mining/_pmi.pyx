@@ -37,7 +37,7 @@ cdef inline double cell_term(double seen, double row, double column, double tota
 
 cdef double log_likelihood(double count, Cut cut, double total) noexcept nogil:
     """G², negative where the two sides meet less often than by chance."""
-    # Like siblings multiply counts, so a cell can come out below 0. It is then taken as 0.
+    # Same-label siblings multiply counts, so a cell can come out below 0. It is then taken as 0.
     cdef double parent_only = max(cut.parent_side - count, 0)
     cdef double child_only = max(cut.child_side - count, 0)
     cdef double neither = max(total - count - parent_only - child_only, 0)
@@ -104,15 +104,15 @@ cdef class Scorer:
         """Fill `cuts`; return whether every count was there."""
         cdef const Record* record = NULL
         cdef Pattern side
-        cdef int place, slot, found = 0
-        for place in range(1, pattern.size):
-            slot = detach(pattern, place, self.table.ordered, &side)
+        cdef int node, site, found = 0
+        for node in range(1, pattern.size):
+            site = detach(pattern, node, self.table.ordered, &side)
             if self.look_up(&side, &record):
-                self.cuts[place - 1].parent_side = record_stars(record)[slot]
+                self.cuts[node - 1].parent_side = record_stars(record)[site]
                 found += 1
-            subtree(pattern, place, &side)
+            subtree(pattern, node, &side)
             if self.look_up(&side, &record):
-                self.cuts[place - 1].child_side = record.attached
+                self.cuts[node - 1].child_side = record.attached
                 found += 1
         return found == 2 * (pattern.size - 1)
 

@@ -8,17 +8,17 @@ from colloc_fast.types cimport count_t, label_t
 
 cdef struct Super:
     # A frequent pattern with one more node.
-    int32_t slot
+    int32_t site
     label_t label
     count_t count
 
 
 cdef struct Record:
-    # Followed by `size` Items, `slots` counts with a `*`, and `supers` Supers.
+    # Followed by `size` Items, `sites` counts with a `*`, and `supers` Supers.
     count_t count
-    count_t attached  # occurrences whose top is not a root
+    count_t attached  # occurrences whose root has a parent in its sentence
     int32_t size
-    int32_t slots
+    int32_t sites
     int32_t supers
     bint is_closed    # only a closed pattern lists its supers
 
@@ -32,7 +32,7 @@ cdef inline const count_t* record_stars(const Record* record) noexcept nogil:
 
 
 cdef inline const Super* record_supers(const Record* record) noexcept nogil:
-    return <const Super*>(record_stars(record) + record.slots)
+    return <const Super*>(record_stars(record) + record.sites)
 
 
 @cython.final

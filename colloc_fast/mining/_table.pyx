@@ -1,4 +1,4 @@
-"""The counts of the surveyed patterns, found by pattern.
+"""The counts of the visited patterns, found by pattern.
 
 Records arrive in blocks of bytes and stay where they are; the table adds only a hash index.
 """

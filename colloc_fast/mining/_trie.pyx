@@ -1,7 +1,7 @@
 """Leads a search to chosen patterns only.
 
-Right-most extension reaches a pattern through the prefixes of its sequence, so the guide is a
-trie of the sequences. Its nodes are called stages. Cost: O(the patterns' total size).
+Right-most extension reaches a pattern through the prefixes of its sequence, so the search can
+follow a trie of the sequences. Cost: O(the patterns' total size).
 """
 
 cimport cython
@@ -15,19 +15,19 @@ from colloc_fast.mining._pattern cimport Pattern, PatternSet
 cdef class PatternTrie:
     def __init__(self, PatternSet patterns not None):
         cdef Pattern pattern
-        cdef Step step
+        cdef TrieEdge edge
         cdef int32_t id
-        cdef int place
-        self.steps = Interner()
+        cdef int node
+        self.edges = Interner()
         with nogil:
             for id in range(patterns.codes.size()):
                 patterns.load(id, &pattern)
-                step.stage = START
-                for place in range(pattern.size):
-                    step.item = pattern.items[place]
-                    if place:
-                        self.depths[step.stage] |= depth_bit(step.item.depth)
-                    step.stage = self.steps.add(&step, sizeof(Step))
-                    self.depths.resize(self.steps.size())
-                self.is_goal.resize(self.steps.size())
-                self.is_goal[step.stage] = True
+                edge.trie_node = START
+                for node in range(pattern.size):
+                    edge.item = pattern.items[node]
+                    if node:
+                        self.depths[edge.trie_node] |= depth_bit(edge.item.depth)
+                    edge.trie_node = self.edges.add(&edge, sizeof(TrieEdge))
+                    self.depths.resize(self.edges.size())
+                self.is_goal.resize(self.edges.size())
+                self.is_goal[edge.trie_node] = True

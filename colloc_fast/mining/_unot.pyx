@@ -1,58 +1,59 @@
 """UNOT's extension rule (Asai, Arimura, Uno and Nakano, 2003), for unordered trees.
 
-A new leaf goes on the right-most path, and only where the pattern stays left-heavy. Removing
-the last node of a left-heavy sequence leaves one, so each pattern is generated exactly once.
-A leaf whose label no sibling has can match any such child. One that joins a group of like
-siblings can match a child only in the ways that leave that child spare.
+A new leaf goes on the right-most path, and only where the pattern stays left-heavy. Removing the
+last node of a left-heavy sequence leaves one, so each pattern is generated exactly once. A leaf
+whose label no sibling has can match any such child. One that joins a group of same-label siblings
+can match a child only in the ways that leave that child spare.
 """
 
 cimport cython
 
 from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead, run_length
-from colloc_fast.mining._counter cimport Group, Shares
+from colloc_fast.mining._counter cimport Group, Matchings
 from colloc_fast.mining._miner cimport Miner
-from colloc_fast.mining._pattern cimport Item, Pattern, Shape, first_like, is_heavier
+from colloc_fast.mining._pattern cimport Item, Pattern, Shape, group_start, is_heavier
 from colloc_fast.types cimport count_t, label_t, node_t
 
 
 cdef Item heaviest_extension(const Pattern* pattern, const Shape* shape) noexcept nogil:
     """The heaviest new leaf with which no subtree outweighs its left sibling's."""
-    cdef int place = pattern.size - 1, left, size, at
-    cdef Item bound = Item(pattern.items[place].depth + 1, 0)
-    while place > 0:
-        left, size, at = shape.left[place], pattern.size - place, 0
+    cdef int pattern_node = pattern.size - 1, left, size, at
+    cdef const Item* items = &pattern.items[0]
+    cdef Item bound = Item(items[pattern_node].depth + 1, 0)
+    while pattern_node > 0:
+        left, size, at = shape.left[pattern_node], pattern.size - pattern_node, 0
         if left >= 0:
-            while at < size and not is_heavier(pattern.items[left + at], pattern.items[place + at]):
+            while at < size and not is_heavier(items[left + at], items[pattern_node + at]):
                 at += 1
             # While the subtree is a copy of how its sibling starts, the sibling sets the limit.
-            if at == size and is_heavier(bound, pattern.items[left + size]):
-                bound = pattern.items[left + size]
-        place = shape.parent[place]
+            if at == size and is_heavier(bound, items[left + size]):
+                bound = items[left + size]
+        pattern_node = shape.parent[pattern_node]
     return bound
 
 
 @cython.final
 cdef class Unot(Miner):
     cdef int extend(self) except -1 nogil:
-        cdef const Pattern* pattern = self.matcher.pattern
-        cdef const Shape* shape = &self.matcher.shape
+        cdef const Pattern* pattern = self.counter.pattern
+        cdef const Shape* shape = &self.counter.shape
         cdef Item bound = heaviest_extension(pattern, shape)
-        cdef int place = pattern.size - 1, depth
+        cdef int pattern_node = pattern.size - 1, depth
         while True:
-            depth = pattern.items[place].depth + 1
+            depth = pattern.items[pattern_node].depth + 1
             if depth <= bound.depth and self.is_open(depth):
-                self.offer_children(place, bound.label if depth == bound.depth else 0)
+                self.offer_children(pattern_node, bound.label if depth == bound.depth else 0)
                 self.branch(depth)
             if not self.is_open_above(depth):
                 return 0
-            self.ascend(shape.twins[place])
-            place = shape.parent[place]
+            self.ascend(shape.multiplicity[pattern_node])
+            pattern_node = shape.parent[pattern_node]
 
-    cdef int offer_children(self, int place, label_t least) except -1 nogil:
+    cdef int offer_children(self, int pattern_node, label_t least) except -1 nogil:
         cdef const Node* nodes = self.nodes
-        cdef const Pattern* pattern = self.matcher.pattern
-        cdef int last = self.matcher.shape.last_child[place], n
-        cdef int like = first_like(pattern, &self.matcher.shape, last) if last >= 0 else -1
+        cdef const Pattern* pattern = self.counter.pattern
+        cdef int last = self.counter.shape.last_child[pattern_node], n
+        cdef int first = group_start(pattern, &self.counter.shape, last) if last >= 0 else -1
         cdef label_t taken = pattern.items[last].label if last >= 0 else -1
         cdef Occurrence entry
         cdef node_t child
@@ -65,11 +66,11 @@ cdef class Unot(Miner):
                 n = 1
                 if nodes[child].label >= least:
                     if nodes[child].label != taken:
-                        self.candidates.push_back(Occurrence(child, entry.top, entry.weight))
+                        self.candidates.push_back(Occurrence(child, entry.root, entry.weight))
                     else:
                         n = run_length(nodes, child)
                         if n > 1:
-                            self.offer_spare(self.matcher.group(like), entry, child, n)
+                            self.offer_spare(self.counter.group(first), entry, child, n)
                 child += n
         return 0
 
@@ -78,12 +79,12 @@ cdef class Unot(Miner):
     ) except -1 nogil:
         if n == group.members:
             return 0
-        cdef const Shares* shares = self.matcher.share_group(group, first, n)
-        cdef count_t elsewhere = entry.weight // shares.total
+        cdef const Matchings* matchings = self.counter.match_group(group, first, n)
+        cdef count_t elsewhere = entry.weight // matchings.total
         cdef int at
         for at in range(n):
-            if shares.spare[at]:
+            if matchings.spare[at]:
                 self.candidates.push_back(
-                    Occurrence(first + at, entry.top, elsewhere * shares.spare[at])
+                    Occurrence(first + at, entry.root, elsewhere * matchings.spare[at])
                 )
         return 0

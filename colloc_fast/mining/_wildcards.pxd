@@ -8,7 +8,7 @@ from colloc_fast.types cimport count_t, node_t, wide_t
 
 
 cdef struct Sums:
-    # Over a place's matches, of the forest's figures for the node.
+    # Over a pattern node's matches, of the forest's figures for the node.
     wide_t copies
     wide_t attached
     wide_t children
@@ -18,16 +18,20 @@ cdef struct Sums:
 @cython.final
 cdef class WildcardCounter:
     cdef Sums sums[CAPACITY]
-    cdef vector[Occurrence] tops
-    cdef vector[vector[Occurrence]] spare  # by slot, the children that no place takes
+    cdef vector[Occurrence] roots
+    cdef vector[vector[Occurrence]] spare  # by site, the children that no pattern node takes
     cdef bint keeps_spare
 
     cdef int match(
-        self, OccurrenceCounter matcher, const vector[Occurrence]& leaves, bint keep_spare
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves, bint keep_spare
     ) except -1 nogil
-    cdef count_t star_count(self, OccurrenceCounter matcher, int slot) except? -1 nogil
-    cdef int spread(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil
-    cdef int spread_group(
-        self, OccurrenceCounter matcher, const Group* group, Occurrence entry, node_t first, int n
+    cdef count_t star_count(self, OccurrenceCounter counter, int site) except? -1 nogil
+    cdef int descend(
+        self, OccurrenceCounter counter, int pattern_node, Occurrence entry
     ) except -1 nogil
-    cdef int spread_sequence(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil
+    cdef int descend_group(
+        self, OccurrenceCounter counter, const Group* group, Occurrence entry, node_t first, int n
+    ) except -1 nogil
+    cdef int descend_sequence(
+        self, OccurrenceCounter counter, int pattern_node, Occurrence entry
+    ) except -1 nogil

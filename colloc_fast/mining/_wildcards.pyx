@@ -1,8 +1,8 @@
-"""Follows a pattern's occurrences down from the top to every place, for the `*` rule.
+"""Follows a pattern's occurrences down from the root to every pattern node, for the `*` rule.
 
-A `*` takes no child and a pattern has at most one, so its counts need no lists of their own:
-they are sums of degrees over a place's matches. Of equivalent places only the first is
-followed, and it stands for all. Cost: O(tops * size) where no siblings share a label.
+A `*` takes no child and a pattern has at most one, so its counts need no lists of their own: they
+are sums of degrees over a pattern node's matches. Of equivalent pattern nodes only the first is
+followed, and it stands for all. Cost: O(uses * size) where no siblings share a label.
 """
 
 cimport cython
@@ -11,8 +11,8 @@ from libcpp.vector cimport vector
 from colloc_fast.mining._forest cimport (
     Context, Node, Occurrence, child_count, prefetch, read_ahead, run_length
 )
-from colloc_fast.mining._counter cimport Group, OccurrenceCounter, Shares
-from colloc_fast.mining._pattern cimport CAPACITY, Shape, slot_before, slot_count
+from colloc_fast.mining._counter cimport Group, OccurrenceCounter, Matchings
+from colloc_fast.mining._pattern cimport CAPACITY, Shape, site_before, site_count
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, node_t, wide_t
 
@@ -21,17 +21,17 @@ cdef int refuse_forest() except -1 with gil:
     raise ValueError("the forest must keep contexts")
 
 
-cdef inline int slot_at(OccurrenceCounter matcher, int place, int member) noexcept nogil:
-    """The slot of a spare child that comes when `member` is the next sibling to match."""
-    if matcher.ordered and member < matcher.shape.stop[place]:
-        return slot_before(matcher.pattern.size, member)
-    return place
+cdef inline int site_at(OccurrenceCounter counter, int pattern_node, int member) noexcept nogil:
+    """The site of a spare child that comes when `member` is the next sibling to match."""
+    if counter.ordered and member < counter.shape.stop[pattern_node]:
+        return site_before(counter.pattern.size, member)
+    return pattern_node
 
 
-cdef inline bint has_like_children(OccurrenceCounter matcher, node_t node) noexcept nogil:
-    cdef node_t child = matcher.nodes[node].first_child
-    while matcher.nodes[child].parent == node:
-        if matcher.contexts[child].has_like:
+cdef inline bint has_repeated_label(OccurrenceCounter counter, node_t node) noexcept nogil:
+    cdef node_t child = counter.nodes[node].first_child
+    while counter.nodes[child].parent == node:
+        if counter.contexts[child].shares_label:
             return True
         child += 1
     return False
@@ -43,107 +43,116 @@ cdef class WildcardCounter:
         self.spare.resize(2 * CAPACITY)
 
     cdef int match(
-        self, OccurrenceCounter matcher, const vector[Occurrence]& leaves, bint keep_spare
+        self, OccurrenceCounter counter, const vector[Occurrence]& leaves, bint keep_spare
     ) except -1 nogil:
-        cdef size_t top
+        cdef size_t root
         cdef node_t soon
         cdef int at
-        if matcher.contexts == NULL:
+        if counter.contexts == NULL:
             refuse_forest()
         self.keeps_spare = keep_spare
-        for at in range(matcher.pattern.size):
+        for at in range(counter.pattern.size):
             self.sums[at] = Sums(0, 0, 0, 0)
-        for at in range(slot_count(matcher.pattern.size, matcher.ordered)):
+        for at in range(site_count(counter.pattern.size, counter.ordered)):
             self.spare[at].clear()
-        matcher.list_tops(leaves, self.tops)
-        for top in range(self.tops.size()):
-            soon = self.tops[min(top + 12, self.tops.size() - 1)].node
-            prefetch(matcher.contexts + soon)
-            prefetch(matcher.contexts + matcher.nodes[soon].first_child + 1)
-            self.spread(matcher, 0, read_ahead(matcher.nodes, self.tops, top))
+        counter.list_roots(leaves, self.roots)
+        for root in range(self.roots.size()):
+            soon = self.roots[min(root + 12, self.roots.size() - 1)].node
+            prefetch(counter.contexts + soon)
+            prefetch(counter.contexts + counter.nodes[soon].first_child + 1)
+            self.descend(counter, 0, read_ahead(counter.nodes, self.roots, root))
         return 0
 
-    cdef count_t star_count(self, OccurrenceCounter matcher, int slot) except? -1 nogil:
-        """The count of the pattern with a `*` in this slot."""
-        cdef const Shape* shape = &matcher.shape
-        cdef int place = slot - matcher.pattern.size + 1, left
+    cdef count_t star_count(self, OccurrenceCounter counter, int site) except? -1 nogil:
+        """The count of the pattern with a `*` in this site."""
+        cdef const Shape* shape = &counter.shape
+        cdef int pattern_node = site - counter.pattern.size + 1, left
         cdef wide_t count
-        if not matcher.ordered:
-            place = shape.first[slot]
-            return narrow(self.sums[place].children - self.sums[place].copies * shape.degree[place])
-        # Take the children up to the slot's right end, less those up to its left end.
-        if place > 0:
-            count, left = self.sums[place].left_siblings, shape.left[place]
+        if not counter.ordered:
+            pattern_node = shape.first[site]
+            count = self.sums[pattern_node].children
+            return narrow(count - self.sums[pattern_node].copies * shape.degree[pattern_node])
+        # Take the children up to the site's right end, less those up to its left end.
+        if pattern_node > 0:
+            count, left = self.sums[pattern_node].left_siblings, shape.left[pattern_node]
         else:
-            count, left = self.sums[slot].children, shape.last_child[slot]
+            count, left = self.sums[site].children, shape.last_child[site]
         if left >= 0:
             count -= self.sums[left].left_siblings + self.sums[left].copies
         return narrow(count)
 
-    cdef int spread(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil:
-        cdef const Node* nodes = matcher.nodes
-        cdef const Context* context = &matcher.contexts[entry.node]
-        cdef Sums* sums = &self.sums[place]
-        cdef int member = place + 1, stop = matcher.shape.stop[place], n
+    cdef int descend(
+        self, OccurrenceCounter counter, int pattern_node, Occurrence entry
+    ) except -1 nogil:
+        cdef const Node* nodes = counter.nodes
+        cdef const Context* context = &counter.contexts[entry.node]
+        cdef Sums* sums = &self.sums[pattern_node]
+        cdef int member = pattern_node + 1, stop = counter.shape.stop[pattern_node], n
         cdef node_t child = nodes[entry.node].first_child
         sums.copies += <wide_t>entry.weight * nodes[entry.node].copies
         sums.attached += <wide_t>entry.weight * context.attached
         sums.children += <wide_t>entry.weight * context.children
         sums.left_siblings += <wide_t>entry.weight * context.left_siblings
-        if matcher.ordered and member < stop and has_like_children(matcher, entry.node):
-            return self.spread_sequence(matcher, place, entry)
+        if counter.ordered and member < stop and has_repeated_label(counter, entry.node):
+            return self.descend_sequence(counter, pattern_node, entry)
         while nodes[child].parent == entry.node and (member < stop or self.keeps_spare):
             n = 1
-            if member == stop or nodes[child].label != matcher.pattern.items[member].label:
+            if member == stop or nodes[child].label != counter.pattern.items[member].label:
                 if self.keeps_spare:
-                    self.spare[slot_at(matcher, place, member)].push_back(
-                        Occurrence(child, entry.top, entry.weight)
+                    self.spare[site_at(counter, pattern_node, member)].push_back(
+                        Occurrence(child, entry.root, entry.weight)
                     )
-            elif not matcher.contexts[child].has_like:
-                self.spread(matcher, member, Occurrence(child, entry.top, entry.weight))
-                member = matcher.shape.stop[member]
+            elif not counter.contexts[child].shares_label:
+                self.descend(counter, member, Occurrence(child, entry.root, entry.weight))
+                member = counter.shape.stop[member]
             else:
                 n = run_length(nodes, child)
-                self.spread_group(matcher, matcher.group(member), entry, child, n)
-                member = matcher.group(member).stop
+                self.descend_group(counter, counter.group(member), entry, child, n)
+                member = counter.group(member).stop
             child += n
         return 0
 
-    cdef int spread_group(
-        self, OccurrenceCounter matcher, const Group* group, Occurrence entry, node_t first, int n
+    cdef int descend_group(
+        self, OccurrenceCounter counter, const Group* group, Occurrence entry, node_t first, int n
     ) except -1 nogil:
-        cdef const Shares* shares = matcher.share_group(group, first, n)
-        cdef count_t elsewhere = entry.weight // shares.total, ways
+        cdef const Matchings* matchings = counter.match_group(group, first, n)
+        cdef count_t elsewhere = entry.weight // matchings.total, ways
         cdef int at, kind
         for at in range(n):
-            ways = elsewhere * shares.spare[at]
+            ways = elsewhere * matchings.spare[at]
             if ways and self.keeps_spare:
-                self.spare[matcher.shape.parent[group.first]].push_back(
-                    Occurrence(first + at, entry.top, ways)
+                self.spare[counter.shape.parent[group.first]].push_back(
+                    Occurrence(first + at, entry.root, ways)
                 )
             for kind in range(group.kinds):
-                ways = elsewhere * shares.matched[kind * n + at]
+                ways = elsewhere * matchings.matched[kind * n + at]
                 if ways:
-                    self.spread(matcher, group.place[kind], Occurrence(first + at, entry.top, ways))
+                    self.descend(
+                        counter, group.leader[kind], Occurrence(first + at, entry.root, ways)
+                    )
         return 0
 
-    cdef int spread_sequence(self, OccurrenceCounter matcher, int place, Occurrence entry) except -1 nogil:
-        cdef const Shares* shares = matcher.share_sequence(place, entry.node)
-        cdef count_t elsewhere = entry.weight // shares.total, ways
-        cdef node_t first = matcher.nodes[entry.node].first_child
-        cdef size_t n = child_count(matcher.nodes, entry.node), gap, at
-        cdef size_t siblings = matcher.shape.degree[place]
-        cdef int member = place + 1
-        for gap in range(siblings + 1):
+    cdef int descend_sequence(
+        self, OccurrenceCounter counter, int pattern_node, Occurrence entry
+    ) except -1 nogil:
+        cdef const Matchings* matchings = counter.match_sequence(pattern_node, entry.node)
+        cdef count_t elsewhere = entry.weight // matchings.total, ways
+        cdef node_t first = counter.nodes[entry.node].first_child
+        cdef size_t n = child_count(counter.nodes, entry.node), interval, at
+        cdef size_t siblings = counter.shape.degree[pattern_node]
+        cdef int member = pattern_node + 1
+        for interval in range(siblings + 1):
             for at in range(n):
-                ways = elsewhere * shares.spare[gap * n + at]
+                ways = elsewhere * matchings.spare[interval * n + at]
                 if ways and self.keeps_spare:
-                    self.spare[slot_at(matcher, place, member)].push_back(
-                        Occurrence(first + at, entry.top, ways)
+                    self.spare[site_at(counter, pattern_node, member)].push_back(
+                        Occurrence(first + at, entry.root, ways)
                     )
-                ways = elsewhere * shares.matched[gap * n + at] if gap < siblings else 0
+                if interval == siblings:
+                    continue
+                ways = elsewhere * matchings.matched[interval * n + at]
                 if ways:
-                    self.spread(matcher, member, Occurrence(first + at, entry.top, ways))
-            if gap < siblings:
-                member = matcher.shape.stop[member]
+                    self.descend(counter, member, Occurrence(first + at, entry.root, ways))
+            if interval < siblings:
+                member = counter.shape.stop[member]
         return 0

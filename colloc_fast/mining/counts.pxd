@@ -6,10 +6,10 @@ from colloc_fast.types cimport count_t, wide_t
 
 
 cdef inline int refuse_count() except -1 with gil:
-    from colloc_fast.common.errors import LimitError
+    from colloc_fast.common.errors import LimitError, argument
     raise LimitError(
         "a pattern's count passes 64 bits, because some node has a very long run of "
-        "equal dependents; lower --max-size"
+        f"equal dependents; lower {argument('max_size')}"
     )
 
 

@@ -19,7 +19,7 @@ from colloc_fast.mining.settings import Settings
 
 Keep = Literal["contexts", "origins"] | None
 
-# A plot is one task, so it is small enough for Ctrl-C to wait for.
+# A chunk is one task, so it is small enough for Ctrl-C to wait for.
 CHUNK_NODES = 2_500_000
 
 
@@ -50,20 +50,22 @@ def prune(
 
 
 def find_alphabet(corpus: Corpus, min_count: int, jobs: int) -> Alphabet:
-    sieve = FrequencyFilter(len(corpus.vocabulary), min_count)
-    _each_plot(corpus, jobs, lambda _, first, stop: sieve.count_labels(corpus, first, stop))
-    labels = sieve.passed_labels(corpus.vocabulary)
+    frequent = FrequencyFilter(len(corpus.vocabulary), min_count)
+    _each_chunk(corpus, jobs, lambda _, first, stop: frequent.count_labels(corpus, first, stop))
+    labels = frequent.passed_labels(corpus.vocabulary)
     ranks = np.full(len(corpus.vocabulary), -1, np.int32)
     ranks[labels] = np.arange(len(labels), dtype=np.int32)
     return Alphabet(corpus.vocabulary, labels, ranks)
 
 
 def filter_edges(corpus: Corpus, alphabet: Alphabet, min_count: int, jobs: int) -> FrequencyFilter:
-    sieve = FrequencyFilter(corpus.node_count // 2, min_count)
-    _each_plot(
-        corpus, jobs, lambda _, first, stop: sieve.count_edges(corpus, alphabet.ranks, first, stop)
+    frequent = FrequencyFilter(corpus.node_count // 2, min_count)
+    _each_chunk(
+        corpus,
+        jobs,
+        lambda _, first, stop: frequent.count_edges(corpus, alphabet.ranks, first, stop),
     )
-    return sieve
+    return frequent
 
 
 def build_forest(
@@ -76,13 +78,15 @@ def build_forest(
     keep: Keep,
 ) -> Forest:
     forest = Forest(
-        corpus.node_count, len(alphabet), len(_plots(corpus, jobs)), ordered=ordered, keep=keep
+        corpus.node_count, len(alphabet), len(_chunks(corpus, jobs)), ordered=ordered, keep=keep
     )
-    _each_plot(corpus, jobs, lambda *plot: build_chunk(forest, corpus, alphabet.ranks, edges, plot))
+    _each_chunk(
+        corpus, jobs, lambda *chunk: build_chunk(forest, corpus, alphabet.ranks, edges, chunk)
+    )
     return forest
 
 
-def _plots(corpus: Corpus, jobs: int) -> list[tuple[int, int, int]]:
+def _chunks(corpus: Corpus, jobs: int) -> list[tuple[int, int, int]]:
     """Numbered ranges of sentences with about as many nodes each, as many for each thread."""
     count = jobs * (corpus.node_count // (jobs * CHUNK_NODES) + 1)
     nodes = [corpus.node_count * number // count for number in range(count + 1)]
@@ -90,6 +94,6 @@ def _plots(corpus: Corpus, jobs: int) -> list[tuple[int, int, int]]:
     return [(number, *pair) for number, pair in enumerate(pairwise(bounds))]
 
 
-def _each_plot(corpus: Corpus, jobs: int, kernel: Callable[[int, int, int], None]) -> None:
-    for _ in ordered_map(lambda plot: kernel(*plot), _plots(corpus, jobs), jobs):
+def _each_chunk(corpus: Corpus, jobs: int, kernel: Callable[[int, int, int], None]) -> None:
+    for _ in ordered_map(lambda chunk: kernel(*chunk), _chunks(corpus, jobs), jobs):
         pass

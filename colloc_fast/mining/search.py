@@ -45,13 +45,13 @@ def search(
 
     `seeds` are two-node patterns. They limit the search to the patterns that start with one.
     """
-    guide = None if only is None else PatternTrie(only)
+    trie = None if only is None else PatternTrie(only)
     local = threading.local()
 
     def explore(frontier: Frontier) -> Result:
         if not hasattr(local, "miner"):
             rule = Freqt if forest.ordered else Unot
-            local.miner = rule(forest, make_visitor(), min_count, max_size, guide, seeds)
+            local.miner = rule(forest, make_visitor(), min_count, max_size, trie, seeds)
         result: Result = local.miner.explore(frontier, TASK_STEPS)
         return result
 

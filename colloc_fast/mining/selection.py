@@ -23,7 +23,7 @@ from colloc_fast.mining.settings import Settings
 
 BATCH = 4096  # patterns judged in one task
 
-# Gives blocks of records: for None, of all that the count_patterns visits; else of these patterns.
+# Gives blocks of records: for None, of all that the search visits; else of these patterns.
 PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
 
 

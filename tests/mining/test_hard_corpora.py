@@ -17,7 +17,7 @@ def counts(corpus, **options):
     return {row.pattern: row.count for row in rows}
 
 
-def surveyed(corpus, settings):
+def counted(corpus, settings):
     _, forest = prune(corpus, settings, 1)
     table = selection.CountTable(corpus.edge_count, ordered=settings.ordered)
     for block in selection.count_patterns(forest, None, settings, 1):
@@ -35,7 +35,7 @@ def test_counts_grow_with_equal_siblings():
     assert [found[p] for p in ("(a(*))", "(a(*)(b))")] == [4, 12]
 
 
-def test_a_star_sums_over_equivalent_places():
+def test_a_star_sums_over_equivalent_nodes():
     assert counts(corpus_from("(a(b(c))(b))"), min_count=1)["(a(b(*))(b))"] == 1
 
 
@@ -62,21 +62,21 @@ def test_a_count_past_64_bits_is_an_error(ordered):
 def test_a_repeated_sentence_costs_little(ordered):
     """It has 2 ** 60 frequent patterns, and only the whole is closed."""
     sentence = [("top", -1), *((f"w{at:02}", 0) for at in range(60))]
-    forest, table = surveyed(corpus_of([sentence] * 10), Settings(max_size=0, ordered=ordered))
+    forest, table = counted(corpus_of([sentence] * 10), Settings(max_size=0, ordered=ordered))
     assert forest.label_sizes().sum() == 61
     assert len(table.patterns) < 61**2
     assert table.patterns.take(table.closed(2)).sizes().tolist() == [61]
 
 
-def test_a_repeated_sentence_with_large_twins_costs_little():
+def test_a_repeated_sentence_with_large_isomorphic_siblings_costs_little():
     clause = "(s" + "".join(f"(p{at:02}(q{at:02})(r{at:02}))" for at in range(12)) + ")"
-    _, table = surveyed(corpus_from(*[f"(top{clause}{clause})"] * 10), Settings())
+    _, table = counted(corpus_from(*[f"(top{clause}{clause})"] * 10), Settings())
     assert len(table.patterns) < 10_000  # of millions
 
 
-def test_twins_do_not_hide_a_closed_pattern():
+def test_isomorphic_siblings_do_not_hide_a_closed_pattern():
     """Every occurrence of (a(b(c))(b)) can take another c, yet it has twice that count."""
-    _, table = surveyed(corpus_from(*["(a(b(c))(b(c)))"] * 3), Settings(min_count=3))
+    _, table = counted(corpus_from(*["(a(b(c))(b(c)))"] * 3), Settings(min_count=3))
     assert sorted(table.patterns.take(table.closed(2)).sizes()) == [4, 5]
 
 
@@ -87,13 +87,13 @@ def test_a_deep_chain_is_mined(ordered):
 
 
 def test_patterns_past_the_size_limit_are_an_error():
-    with pytest.raises(CollocError, match=r"256 nodes.*--max-size"):
+    with pytest.raises(CollocError, match=r"256 nodes.*max_size"):
         counts(corpus_of([chain(400)]), max_size=0)
 
 
 def test_an_answer_too_large_for_memory_names_the_option(monkeypatch):
     monkeypatch.setattr(selection, "memory_limit", lambda: 1000)
-    with pytest.raises(CollocError, match="Raise --min-count above 1"):
+    with pytest.raises(CollocError, match="Raise min_count above 1"):
         mine(corpus_from("(a(b(c))(d(e)))"), Settings(min_count=1))
 
 
@@ -106,4 +106,4 @@ def test_a_threshold_above_the_sieve_is_exact():
 def test_an_empty_corpus_has_no_results():
     corpus = corpus_of([])
     assert list(frequent_patterns(corpus)) == []
-    assert "lower --min-count" in mine(corpus).why_empty
+    assert "lower min_count" in mine(corpus).why_empty

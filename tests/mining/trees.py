@@ -99,7 +99,7 @@ def near_copy(random, sentence, labels):
     return words
 
 
-def with_twin(random, sentence):
+def with_isomorphic_subtree(random, sentence):
     """The sentence with a second copy of one subtree beside the first."""
     top = random.randrange(len(sentence))
     words, copies = list(sentence), {top: len(sentence)}
@@ -120,7 +120,7 @@ def corpora(draw):
     labels = "abcdef"[: random.choice([1, 2, 2, 3, 3, 4, 6])]
     sentences = [random_sentence(random, labels) for _ in range(random.randint(1, 12))]
     if random.random() < 0.5:
-        sentences[0] = with_twin(random, sentences[0])
+        sentences[0] = with_isomorphic_subtree(random, sentences[0])
         for sentence in sentences[:3]:
             sentences += [near_copy(random, sentence, labels) for _ in range(random.randint(1, 5))]
     return sentences
