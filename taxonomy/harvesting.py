@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -75,17 +76,16 @@ def harvest(
     A file that cannot be read does not stop the others: check the report's `failures`.
     With a Dask `client`, its workers read and extract, in place of `jobs` local processes.
     """
-    files = _without_database(find_inputs(paths), database)
+    report = HarvestReport()
+    files = _without_database(find_inputs(paths, report.failures), database)
     options = Options(encoding, spacy_model)
     load_tagger(spacy_model)
-    total = (
-        sum(map(os.path.getsize, files)) if progress and all(map(os.path.isfile, files)) else None
-    )
+    total = _size(files) if progress and sys.stderr.isatty() else None
     with (
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        writer = _Writer(store)
+        writer = _Writer(store, report)
         if client is None:
             items = (item for file in files for item in read_file(file, options, advance))
             outcomes = _extracted(_pieces(items, writer), options, job_count(jobs))
@@ -95,7 +95,7 @@ def harvest(
             outcomes = extract_on(client, files, options, writer.finished_among, advance)
         with closing(outcomes):
             writer.write(outcomes)
-    return writer.report
+    return report
 
 
 def _without_database(files: list[str], database: PathName) -> list[str]:
@@ -108,9 +108,13 @@ def _without_database(files: list[str], database: PathName) -> list[str]:
         if not (os.path.basename(file) in names or os.path.islink(file))
         or os.path.realpath(file) not in own
     ]
-    if not others:
+    if files and not others:
         raise InputError(f"{database} is the database; name the files to add to it")
     return others
+
+
+def _size(files: list[str]) -> int | None:
+    return sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None
 
 
 def _pieces(items: Iterator[Unread | End], writer: _Writer) -> Iterator[Piece]:
@@ -154,15 +158,16 @@ def _origin(file: Located) -> Origin:
 class _Writer:
     """Stores each batch whole, and drops a file's earlier version when its end is reached."""
 
-    def __init__(self, store: Store) -> None:
-        self.report = HarvestReport()
+    def __init__(self, store: Store, report: HarvestReport) -> None:
+        self.report = report
         self._store = store
         self._origin = cache(_origin)
         self._batches: list[Batch] = []
         self._ended: dict[Origin, list[int]] = {}
 
     def finished_among(self, keys: list[Key]) -> set[Key]:
-        return {key for key in keys if self._store.is_finished(self._origin(key.file), key.digest)}
+        with self._store.transaction():  # one lock for all
+            return {k for k in keys if self._store.is_finished(self._origin(k.file), k.digest)}
 
     def write(self, pieces: Iterable[list[Outcome]]) -> None:
         report = self.report

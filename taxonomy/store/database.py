@@ -96,8 +96,7 @@ class Database:
         )
         self._cleanup.callback(self.connection.close)
         run = self.connection.execute
-        run(f"PRAGMA cache_size = -{CACHE_KIB}")
-        if self._writes and self._is_blank():
+        if self._writes and not self._value("PRAGMA application_id") and self._is_blank():
             with self.transaction():
                 if self._is_blank():  # unless another process was quicker
                     self._create_tables()
@@ -110,21 +109,26 @@ class Database:
                 f"{self.path} has format version {version}, and this release reads {VERSION}; "
                 "upgrade colloc-fast"
             )
+        run(f"PRAGMA cache_size = -{CACHE_KIB}")
         if not self._writes:
             run(f"PRAGMA mmap_size = {MAP_BYTES}")
 
     def _upgrade(self) -> None:
+        run = self.connection.execute
+        # With this, SQLite before 3.35 passes over format 1's trigger, which it cannot parse.
+        run("PRAGMA writable_schema = ON")
+        run(f"PRAGMA cache_size = -{CACHE_KIB}")
         # A stopped run may have left a write-ahead log, which is not safe across hosts.
-        self.connection.execute("PRAGMA journal_mode = DELETE")
+        run("PRAGMA journal_mode = DELETE")
         with self.transaction(write=True):
-            if self._value("PRAGMA user_version") != 1:  # another process was quicker
-                return
-            migration.set_aside(self.connection)
-            note(f"Upgrading {self.path} from format 1.")
-            self._create_tables()
-            migration.carry_over(self.connection)
+            if self._value("PRAGMA user_version") == 1:  # unless another process was quicker
+                migration.set_aside(self.connection)
+                note(f"Upgrading {self.path} from format 1.")
+                self._create_tables()
+                migration.carry_over(self.connection)
+        run("PRAGMA writable_schema = OFF")
         with suppress(sqlite3.OperationalError):  # without room for this, the file is only larger
-            self.connection.execute("VACUUM")
+            run("VACUUM")
 
     def _is_blank(self) -> bool:
         tables = self.connection.execute("SELECT 1 FROM sqlite_master").fetchone()

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from hashlib import sha256
+from itertools import groupby
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from taxonomy.extraction import VERSION, Evidence, Statement
+from taxonomy.extraction import VERSION, Evidence, Pattern, Statement
 from taxonomy.extraction.language import head, term_key, wording
 
 MAX_PARAMETERS = 900  # SQLite before 3.32 takes 999
@@ -149,7 +150,7 @@ def _readings(connection: Connection, sentences: Collection[int]) -> _Readings:
     readings: _Readings = defaultdict(list)
     sql = "SELECT sentence, extractor, matches FROM statements WHERE sentence IN ({})"
     for sentence, extractor, matches in select_in(connection, sql, sorted(sentences)):
-        readings[sentence].append((extractor, json.loads(matches)))
+        readings[sentence].append((extractor, list(map(tuple, json.loads(matches)))))
     return readings
 
 
@@ -168,14 +169,27 @@ def _revise(connection: Connection, before: _Readings, after: _Readings) -> int:
 
 
 def _evidence(sentences: _Readings) -> dict[tuple[str, str, int, int], tuple[int, str, str]]:
-    """Only the newest extractor counts. Of its readings of one relation, the clearest does."""
+    """The newest extractor's readings. Of those that state a relation, the best alone counts."""
     rows: dict[tuple[str, str, int, int], tuple[int, str, str]] = {}
     for sentence, readings in sentences.items():
-        newest = max([extractor for extractor, _ in readings])
-        for extractor, matches in readings:
-            if extractor == newest:
-                for hyponym, noun, pattern, doubts, word, kind in matches:
-                    key, row = (hyponym, noun, sentence, pattern), (doubts, word, kind)
-                    if rows.setdefault(key, row) > row:
-                        rows[key] = row
+        matches = readings[0][1] if len(readings) == 1 else _best_matches(readings)
+        for hyponym, noun, pattern, doubts, word, kind in matches:
+            key, row = (hyponym, noun, sentence, pattern), (doubts, word, kind)
+            if rows.setdefault(key, row) > row:
+                rows[key] = row
     return rows
+
+
+def _best_matches(readings: list[tuple[int, list[_Match]]]) -> list[_Match]:
+    newest = max(extractor for extractor, _ in readings)
+    rivals: defaultdict[tuple[str, str], list[list[_Match]]] = defaultdict(list)
+    for extractor, matches in readings:
+        if extractor == newest:
+            for relation, group in groupby(sorted(matches), lambda match: match[:2]):
+                rivals[relation].append(list(group))
+    return [match for groups in rivals.values() for match in min(groups, key=_rank)]
+
+
+def _rank(matches: list[_Match]) -> tuple[bool, list[_Match]]:
+    # A sentence that opens its own file does not open a joined copy.
+    return all(match[2] != Pattern.FIRST_SENTENCE for match in matches), matches

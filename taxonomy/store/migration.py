@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
-from sqlite3 import Connection
+from sqlite3 import Connection, sqlite_version_info
 
 from taxonomy.extraction import Match, Pattern, Statement
 from taxonomy.store.evidence import Batch, Document, Kind, Origin, insert
@@ -19,7 +19,10 @@ _CHANGED = ("sources", "sentences", "appearances", "evidence")
 
 def set_aside(connection: Connection) -> None:
     """Make room for the new tables."""
-    connection.execute("DROP TRIGGER count_evidence")
+    if sqlite_version_info < (3, 35):
+        connection.execute("DELETE FROM sqlite_master WHERE name = 'count_evidence'")
+    else:
+        connection.execute("DROP TRIGGER count_evidence")
     for table in ("hyponyms", "pairs", "batches"):
         connection.execute(f"DROP TABLE {table}")
     for table in _UNCHANGED + _CHANGED:

@@ -1,0 +1,153 @@
+"""release-0.1.0.db.gz was written by that release, from three files, `Store.add` and a search."""
+
+import gzip
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from colloc_fast.common.errors import CollocError
+from taxonomy import Store, Taxonomy, harvest
+from tests.taxonomy.helpers import contents
+
+RELEASED = gzip.decompress(Path(__file__).with_name("release-0.1.0.db.gz").read_bytes())
+KILLED = """
+import os, sys
+from taxonomy.store import Store, database, migration
+
+def insert(*arguments, insert=migration.insert):
+    insert(*arguments)
+    os.kill(os.getpid(), 9)
+
+database.CACHE_KIB, migration.BATCHES_AT_ONCE, migration.insert = 1, 4, insert
+Store(sys.argv[1])
+"""
+
+
+@pytest.fixture
+def old(monkeypatch):
+    with TemporaryDirectory() as folder:  # other users cannot enter pytest's
+        monkeypatch.chdir(folder)
+        Path("taxonomy.db").write_bytes(RELEASED)
+        yield Path(folder, "taxonomy.db")
+
+
+def kill_half_way(path):
+    assert subprocess.run([sys.executable, "-c", KILLED, path]).returncode == -signal.SIGKILL
+    assert path.read_bytes() != RELEASED
+
+
+def unupgraded(path):
+    connection = sqlite3.connect(path)
+    connection.execute("PRAGMA writable_schema = ON")  # for SQLite before 3.35
+    return closing(connection)
+
+
+@contextmanager
+def read_only(folder):
+    for file in folder.iterdir():
+        file.chmod(0o444)
+    folder.chmod(0o555)
+    user = os.geteuid()
+    os.seteuid(user or 65534)  # nothing is read-only for root
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        folder.chmod(0o755)
+
+
+def evidence(store):
+    return list(store.connection.execute("SELECT * FROM evidence"))
+
+
+def documents(word, hypernym):
+    with Store("taxonomy.db") as store:
+        relations = Taxonomy(store, min_score=0).hypernyms(word)
+    return sum(relation.documents for relation in relations if relation.hypernym == hypernym)
+
+
+def test_every_sighting_and_search_is_kept(old):
+    with unupgraded(old) as connection:
+        sightings = connection.execute(
+            "SELECT hyponym, head, text, name, pattern, doubts, local "
+            "FROM evidence JOIN sentences ON sentences.id = sentence "
+            "JOIN appearances USING (sentence) JOIN sources ON sources.id = source"
+        ).fetchall()
+    with Store(old) as store:
+        kept = store.connection.execute(
+            "SELECT hyponym, head, text, name, pattern, doubts, local "
+            "FROM evidence JOIN statements USING (sentence) "
+            "JOIN appearances USING (sentence) JOIN documents ON documents.id = document"
+        ).fetchall()
+        assert sorted(kept) == sorted(sightings)
+        assert len(kept) > 15
+        assert store.query_results("wikipedia", '"such as owls"', 0)
+        assert store.page_outcome("https://example.org/gone") == "HTTP 404"
+        assert store.page_outcome("https://example.org/plain") is None
+        assert [store.sightings(word)[0].is_fair for word in ("owl", "vole")] == [True, False]
+        assert {source.extractor for source in store.sources()} == {"older"}
+    assert (documents("heron", "bird"), documents("copper", "metal")) == (2, 2)
+
+
+@pytest.mark.parametrize("state", ["closed", "killed", "with a log"])
+@pytest.mark.parametrize("writable", [True, False])
+def test_it_opens_whole_in_any_state(old, tmp_path, state, writable):
+    (tmp_path / "plain.db").write_bytes(RELEASED)
+    with Store(tmp_path / "plain.db") as store:
+        expected = evidence(store)
+    if state == "killed":
+        kill_half_way(old)
+    elif state == "with a log":  # as a stopped harvest left it
+        with unupgraded(old) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+    if writable:
+        with Store(old) as store:
+            assert evidence(store) == expected
+        assert contents(old, sources=True) == contents(tmp_path / "plain.db", sources=True)
+        assert old.read_bytes()[18:20] == b"\1\1"  # no write-ahead log
+        return
+    before = old.read_bytes()
+    with read_only(old.parent):
+        with Store(old) as store:
+            assert evidence(store) == expected
+        with pytest.raises(CollocError, match="written to"), Store(old) as store:
+            store.forget("bay.txt")
+        with pytest.raises(CollocError, match="written to"):
+            Store(old, create=True)
+    assert old.read_bytes() == before
+
+
+def test_a_killed_upgrade_leaves_format_1(old):
+    kill_half_way(old)
+    with unupgraded(old) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+    assert old.read_bytes() == RELEASED
+
+
+def test_further_harvests_add_and_replace(old):
+    Path("bay.txt").write_text("We saw mammals such as whales in the bay.")
+    Path("new.txt").write_text("Shy birds such as herons stand still.")
+    report = harvest(old.parent, old, jobs=1)
+    assert [Path(replacement.file).name for replacement in report.replaced] == ["bay.txt"]
+    assert (documents("whale", "fish"), documents("whale", "mammal")) == (0, 1)
+    assert documents("heron", "bird") == 3
+
+
+def test_a_namesake_with_other_content_costs_nothing(old):
+    Path("bay.txt").write_text("Rocks such as granite line the northern shore.")
+    assert harvest("bay.txt", old, jobs=1).replaced == []
+    assert documents("whale", "fish") == 1
+
+
+def test_migrated_documents_are_forgotten_by_file_or_folder(old):
+    with Store(old) as store:
+        store.forget(["notes", "posts.jsonl", "first", "https://example.org/owls"])
+        left = [source.source for source in store.sources()]
+    assert left == ["bay.txt", "https://example.org/lake", "memo"]

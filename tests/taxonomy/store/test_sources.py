@@ -1,0 +1,193 @@
+"""Versions of files, documents that only look alike, our own output, `sources` and `forget`."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from colloc_fast.common.errors import CollocError
+from taxonomy import Store, Taxonomy, batches, extract, harvest, store
+from taxonomy.cli import taxonomy
+from taxonomy.export import ENDINGS
+from taxonomy.extraction import VERSION, Evidence, Match, Pattern, Statement
+from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
+
+DB = "taxonomy.db"
+OWLS = [f"We {verb} birds such as owls." for verb in ("saw", "fed", "drew", "heard")]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def said(*arguments, stdin=None):
+    return CliRunner().invoke(taxonomy, arguments, stdin, catch_exceptions=False).output
+
+
+def write(name, *texts):
+    if name.endswith(".jsonl"):
+        texts = [json.dumps({"id": f"row_{n}", "text": text}) for n, text in enumerate(texts)]
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text("\n".join(texts))
+    return name
+
+
+def documents(word="owl"):
+    with Store(DB) as opened:
+        return Taxonomy(opened, min_score=0).hypernyms(word)[0].documents
+
+
+def test_only_the_latest_version_counts():
+    said("harvest", write("a.txt", "We saw fish such as whales in the bay.", OWLS[0]))
+    summary = said("harvest", write("a.txt", "We saw mammals such as whales in the bay.", OWLS[0]))
+    assert "Replaced the earlier version of a.txt" in summary
+    assert "removing 1 old sentence" in summary
+    assert harvested_pairs(DB) == {("whale", "mammal"), ("owl", "bird")}
+
+
+@pytest.mark.parametrize("text", ["We use tools such as saws.", "No cue."])
+def test_a_name_reused_for_other_content_is_warned_of(text):
+    said("harvest", write("a.txt", *OWLS))
+    assert re.search(
+        r"Warning: replaced .* a\.txt.*4 sentences", said("harvest", write("a.txt", text))
+    )
+
+
+def test_an_unreadable_version_leaves_the_old_and_an_empty_one_does_not():
+    harvest(write("a.txt", OWLS[0]))
+    Path("a.txt").write_bytes(b"\x1f\x8b cut")
+    assert "earlier version stays" in harvest("a.txt").failures[0]
+    assert documents() == 1
+    assert harvest(write("a.txt")).replaced == [("a.txt", 0, 1)]
+    assert harvested_pairs(DB) == set()
+
+
+def test_shards_with_the_same_ids_are_other_documents():
+    harvest([write(f"{n}.jsonl", text) for n, text in enumerate(OWLS)])
+    assert documents() == 4
+
+
+def test_records_with_one_address_are_one_document():
+    rows = [json.dumps({"url": "https://example.org/", "text": text}) for text in OWLS]
+    harvest([write(f"{n}.json", row) for n, row in enumerate(rows)])
+    assert documents() == 1
+
+
+def test_files_that_begin_alike_are_other_documents():
+    opening = "Nothing is said here.\n" * 30_000
+    harvest([write(f"{n}.txt", opening, OWLS[n]) for n in range(2)], jobs=1)
+    assert documents() == 2
+
+
+def test_streams_add_up():
+    for text in OWLS[0], OWLS[1], OWLS[0]:
+        said("harvest", "-", stdin=text)
+    assert documents() == 2
+
+
+def test_a_first_sentence_stays_one_sighting_in_a_joined_copy():
+    def reading(source, pattern):
+        match = Match("owl", "bird", pattern, 0)
+        return Evidence(source, [Statement("An owl is a bird.", [match])], 1)
+
+    with Store(DB, create=True) as opened:
+        opened.add([reading("all", Pattern.IS_A), reading("own", Pattern.FIRST_SENTENCE)])
+        assert {sighting.pattern for sighting in opened.sightings("owl")} == {
+            Pattern.FIRST_SENTENCE
+        }
+        opened.forget("own")
+        assert [sighting.pattern for sighting in opened.sightings("owl")] == [Pattern.IS_A]
+
+
+def test_the_cases_that_users_brought(shared):
+    folder = shared / "user-files" / "evidence"
+    for order in ("docs", "all.txt"), ("all.txt", "docs"):
+        for name in order:
+            harvest(folder / "joined-copy" / name)
+        assert documents("heron") == 2
+        Path(DB).unlink()
+
+
+def test_our_own_output_is_skipped_and_named():
+    shutil.copy(DEMO, "demo.txt")
+    harvest("demo.txt")
+    before = contents(DB, sources=True)
+    for ending in ENDINGS:
+        said("export", "--min-score", "0", "-o", f"export{ending}")
+    said("why", "bat", "mammal", "-o", "why.csv")
+    Path("export.tsv").rename("renamed.txt")
+    shutil.copy(DB, "backup")
+    report = harvest(".", jobs=1)
+    assert (len(report.own_outputs), report.failures) == (len(ENDINGS) + 2, [])
+    assert contents(DB, sources=True) == before
+    assert "Skipped why.csv: taxonomy's own output" in said("harvest", "demo.txt", "why.csv")
+
+
+def test_a_newer_extractor_replaces_old_readings(monkeypatch):
+    def misread(source, text, **_):
+        match = Match("saw", "bird", Pattern.SUCH_AS, 0)
+        return Evidence(source, [Statement(OWLS[0], [match])], 1)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "extract", misread)
+        patch.setattr(store.evidence.Batch.__new__, "__defaults__", (True, VERSION - 1))
+        harvest([write("a.txt", OWLS[0]), write("copy.txt", OWLS[0])], jobs=1)
+        with Store(DB, create=True) as opened:
+            opened.finish_page("http://a/", "read", misread("http://a/", ""))
+    assert "An older extractor read 3" in said("sources")
+    assert harvest("a.txt").documents == 1
+    assert harvested_pairs(DB) == {("owl", "bird")}
+    assert harvest("a.txt").documents == 0
+    with Store(DB, create=True) as opened:
+        assert opened.page_outcome("http://a/") is None
+        opened.finish_page("http://a/", "read", extract("http://a/", OWLS[1]))
+        assert opened.page_outcome("http://a/") == "read"
+    assert "An older extractor read 1" in said("sources")
+
+
+def test_sources_are_listed_and_forgotten(tmp_path):
+    harvest([write("in/a.txt", OWLS[0]), write("inn.jsonl", *OWLS[1:])])
+    assert said("sources").splitlines()[:3] == [
+        "source\tkind\tdocuments\tsentences\textractor",
+        f"{tmp_path}/in/a.txt\tfile\t1\t1\tcurrent",
+        f"{tmp_path}/inn.jsonl\tfile\t3\t3\tcurrent",
+    ]
+    shutil.rmtree("in")
+    assert "Forgot 2 documents; removed 2 sightings" in said("forget", "in", "row_1")
+    assert documents() == 2
+    harvest("inn.jsonl")
+    assert documents() == 3
+    said("forget", "inn.jsonl")
+    assert not any(contents(DB, sources=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("c", "no source"), ("", "no source"), ("row_0", "several")]
+)
+def test_a_wrong_name_forgets_nothing(name, cause):
+    harvest([write("a.jsonl", OWLS[0]), write("b.jsonl", OWLS[1])])
+    with pytest.raises(CollocError, match=cause), Store(DB) as opened:
+        opened.forget(["a.jsonl", name])
+    assert documents() == 2
+
+
+def test_terms_listed_side_by_side():
+    with Store(DB, create=True) as opened:
+        opened.add([extract("a", "We saw birds such as owls and hawks.")])
+        assert [(noun, other) for noun, _, other in opened.listed_with("owl")] == [("bird", "hawk")]
+
+
+def test_every_upsert_names_its_columns():
+    """SQLite before 3.35 calls a database malformed if one in its schema does not."""
+    files = [file for file in Path(store.__file__).parent.iterdir() if file.is_file()]
+    assert not [file for file in files if re.search(r"ON CONFLICT\W*DO", file.read_text("utf-8"))]
+
+
+def test_a_writer_keeps_no_log_that_other_hosts_cannot_share():
+    with Store(DB, create=True) as opened:
+        opened.add([extract("a", OWLS[0])])
+        assert [file.name for file in Path().iterdir()] == [DB]
