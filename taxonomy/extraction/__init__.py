@@ -46,10 +46,12 @@ class Evidence(NamedTuple):
 def extract(source: str | Source, text: str, *, spacy_model: str | None = None) -> Evidence:
     """The evidence in a document's text. `source` names the document, for `why`."""
     tagger = load_tagger(spacy_model)
-    sentences = list(dict.fromkeys(cue_sentences(text)))
+    sentences: dict[str, bool] = {}
+    for sentence, is_first in cue_sentences(text):
+        sentences.setdefault(sentence, is_first)
     statements = [
         Statement(sentence, matches)
-        for sentence in sentences
-        if (matches := find_matches(sentence, tagger))
+        for sentence, is_first in sentences.items()
+        if (matches := find_matches(sentence, tagger, is_first))
     ]
     return Evidence(source, statements, len(sentences))

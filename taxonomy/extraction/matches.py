@@ -28,6 +28,7 @@ class Pattern(IntEnum):
     EXAMPLES_OF = 14
     APPOSITION = 15
     FIRST_SENTENCE = 16  # a definition that opens its document
+    LIST = 17
 
     @property
     def label(self) -> str:

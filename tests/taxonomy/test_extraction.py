@@ -189,7 +189,7 @@ def test_sentences_end_where_they_should():
         "A heading\nDr. Ames saw birds such as owls in the U.S. The rest slept.[2] "
         "They ate nuts, e.g. pecans! Nobody minded.\n\nFruit such as figs"
     )
-    assert list(cue_sentences(text)) == [
+    assert [sentence for sentence, _ in cue_sentences(text)] == [
         "Dr. Ames saw birds such as owls in the U.S.",
         "They ate nuts, e.g. pecans!",
         "Fruit such as figs",
@@ -209,7 +209,7 @@ def test_wrapped_lines_read_as_one(width):
 )
 def test_the_work_for_a_cue_is_bounded(unit):
     text = unit * 5000 + " birds such as owls " + unit * 5000
-    assert max(map(len, cue_sentences(text))) <= 2 * REACH + 2
+    assert max(len(sentence) for sentence, _ in cue_sentences(text)) <= 2 * REACH + 2
     assert all(len(match.hyponym) <= 100 for s in extract("a", text).statements for match in s[1])
 
 
@@ -256,8 +256,8 @@ def test_a_spacy_pipeline_tags(tmp_path, require):
     from spacy.training import Example
 
     # The lexicon has "tender" as a noun; this pipeline learns that it is the verb.
-    words = ["Firms", "such", "as", "Acme", "tender", "bids", "."]
-    tags = ["NNS", "JJ", "IN", "NNP", "VBP", "NNS", "."]
+    words = ["Firms", "such", "as", "Acme", "tender", "bids", "now", "."]
+    tags = ["NNS", "JJ", "IN", "NNP", "VBP", "NNS", "RB", "."]
     pipeline = spacy.blank("en")
     pipeline.add_pipe("tagger")
     spacy.util.fix_random_seed(0)
@@ -266,7 +266,7 @@ def test_a_spacy_pipeline_tags(tmp_path, require):
     for _ in range(40):
         pipeline.update([example], sgd=optimizer)
     pipeline.to_disk(tmp_path)
-    sentence = "Firms such as Acme tender bids."
+    sentence = "Firms such as Acme tender bids now."
     assert pairs(sentence, spacy_model=str(tmp_path)) == {("Acme", "firm")} != pairs(sentence)
     with pytest.raises(CollocError, match="cannot load the spaCy pipeline no_such_model"):
         pairs(sentence, spacy_model="no_such_model")

@@ -17,6 +17,22 @@ from colloc_fast.common.errors import CollocError
 
 # Endings of words that the table lacks. Those in -ss, -us, -is and -ics are singular.
 _PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"))
+# Latin and Greek ones, each long enough to leave singulars such as "ravioli" and "hypoxia" alone.
+_CLASSICAL_ENDINGS = [
+    (re.compile(plural + "$"), ending)
+    for plural, ending in (
+        ("(?<=[^g])ae", "a"),
+        ("(?:(?<=chondri)|(?<=hedr)|(?<=tax)|(?<=zo))a", "on"),
+        ("(?<=[oes]ma)ta", ""),
+        (
+            "(?:(?<=angi|podi|celi|enni|zobi|cili)|(?<=idi)|(?<=[oh].goni|.ogoni|.theli|acteri))a",
+            "um",
+        ),
+        ("(?:(?<=eol|cul|rul|occ|omb|ulc|gyr|asc|isc|cle)|(?<=vill|cill|hall|obil))i", "us"),
+        ("(?:(?<=phys|.lys|thes|onos|smos|omos|hros))es", "is"),
+        ("(?<=hero)es", ""),
+    )
+]
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "'s")
 
 
@@ -60,10 +76,15 @@ def singular(noun: str) -> str:
 
 
 def _lower_singular(word: str) -> str:
+    if word == "people":  # the table has it as the singular of "peoples"
+        return "person"
     if known := lemmas("noun").get(word):
         choices = known.lower().split("/")
         # The table puts "leave" before "leaf".
         return next((lemma for lemma in choices if lemma.endswith(("f", "fe"))), choices[0])
+    for classical, ending in _CLASSICAL_ENDINGS:
+        if plural_ending := classical.search(word):
+            return word[: plural_ending.start()] + ending
     if len(word) < 4 or not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
         return word
     for plural, ending in _PLURAL_ENDINGS:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from taxonomy.extraction.english.lexicon import lemmas, penn_tags
+from taxonomy.extraction.english.tagging import BULLET
 
 # A sentence is cut this many characters from its cue, which bounds the work for each cue.
 REACH = 1000
@@ -18,7 +19,8 @@ _CUES = [
     re.compile(cue)
     for cue in (
         r"uch(?<=\b[Ss]uch)\s+(?:[\w-]+\s+){0,4}?as\b",
-        r"ud(?<=includ)(?:ing\b|(?<=s includ)ed?\b)",
+        r"ud(?<=includ)(?:ing\b|"
+        r"(?:(?<=s includ)|(?<=(?:may|can) includ)|(?<=(?:hich|also|that) includ))ed?\b)",
         r"y(?<=ly)\b(?:(?<=especially)|(?<=particularly)|(?<=notably))",
         r"her (?<= other )(?:"
         + "|".join(rf"(?<=\b{word} other )" for word in _BEFORE_OTHER.split())
@@ -26,6 +28,12 @@ _CUES = [
         r"ke (?:(?<=s like )|(?<=s, like ))",
         r"\.g\b(?<=e\.g)",
         r"for (?:example|instance)\b",
+        r" is (?<!\b[Ii]t is )(?<!here is )(?<!his is )(?<![Hh]e is )"
+        r"(?:\w+ly |also )?(?:an?|the|one|any) ",
+        r" are (?<!hey are )(?<!here are )(?<!hese are )(?!\w+ed |not |to |in )",
+        r" (?:called|termed|known as|referred to as) ",
+        r", an? ",
+        r"s: ",
     )
 ]
 _ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
@@ -34,8 +42,9 @@ _BOUNDARY = re.compile(
     r"[.!?]"
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
     + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b))"  # initials
-    + r"""["”’')]*+(?:\[\w{1,3}\])*+ """
-    + r"(?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
+    + r"""["”’')]*+(?:\[\w{1,3}\])*+"""
+    + r"(?: (?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
+    + r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]*,? [a-z]))"  # a lost space: "and Welsh.We release"
 )
 # A line that was wrapped: it is long and stops in mid-sentence, stops in mid-list, or goes on in
 # lower case. Any other line break ends a sentence, as after a heading.
@@ -50,6 +59,13 @@ _EMPHASIS = re.compile(
     r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
 )
 _BULLET = re.compile(r"^(?:[-*+•>|]|#{1,6}) ")
+_MARK = r"\n\n?(?:[-*+•◦▪–]|\d\d?[.)]) "
+_ITEMS = re.compile(rf"(?:{_MARK}[^\n]{{1,200}}+(?![^\n])){{1,100}}+")
+# An item's name, without what is said of it.
+_ITEM = re.compile(_MARK + r"((?:(?! [-–—] |[.,;:](?!\S))[^\n])+)")
+# What may stand before a first sentence: headings, which are short and hold no stop.
+_OPENING = re.compile(r"\s*(?:[^\n]{0,80}+(?<![.!?:])\n+){0,2}")
+_COPULA = re.compile(r" (?:is|was|are|were) ")
 # Where a table's cell ends. In prose a space follows a comma, and a tab is only a wide space.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
 _CELL_END = re.compile(
@@ -71,11 +87,17 @@ def wording(sentence: str) -> str:
     return _NOT_WORDING.sub("", sentence).casefold()
 
 
-def cue_sentences(text: str) -> Iterator[str]:
-    """Each sentence with a cue, in order, in NFC and with single spaces."""
+def cue_sentences(text: str) -> Iterator[tuple[str, bool]]:
+    """Each sentence with a cue, in NFC and with single spaces, and whether it is the first."""
     text = _unwrapped(text)
+    places = [match.start() for cue in _CUES for match in cue.finditer(text)]
+    opening = _OPENING.match(text)
+    first = opening.end() if opening else 0
+    closing = _BOUNDARY.search(text, first, first + REACH)
+    if copula := _COPULA.search(text, first, closing.end() if closing else first + REACH):
+        places.append(copula.start())
     end = 0
-    for place in sorted(match.start() for cue in _CUES for match in cue.finditer(text)):
+    for place in sorted(places):
         if place < end:
             continue
         start = max(end, place - REACH, text.rfind("\n", max(end, place - REACH), place) + 1)
@@ -91,7 +113,10 @@ def cue_sentences(text: str) -> Iterator[str]:
                 end = cell.start()
                 break
             start = cell.end()
-        yield unicodedata.normalize("NFC", _BULLET.sub("", text[start:end].strip()))
+        sentence = _BULLET.sub("", text[start:end].strip())
+        if sentence.endswith(":") and (items := _ITEMS.match(text, end)):
+            sentence += "".join(f" {BULLET} {item}" for item in _ITEM.findall(items[0]))
+        yield unicodedata.normalize("NFC", sentence), start <= first <= place
 
 
 def _unwrapped(text: str) -> str:

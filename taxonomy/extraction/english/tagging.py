@@ -1,14 +1,4 @@
-"""Tokens, and one character for each token's class, so that patterns are plain expressions.
-
-    N  singular noun    J  adjective     D  determiner       V  finite verb     ,  comma
-    S  plural noun      E  participle    Q  quantifier       W  subordinator    &  and, or
-    P  part of a name   G  -ing form     C  number           M  pronoun         '  possessive
-    I  preposition      R  adverb        o  of               T  to              .  anything else
-    f  de, van, &       (  )  brackets   ;  colon, dash
-
-The words of cues: k such as, u such, a as, i including, e especially, t other, l like, x e.g.,
-y include. The lexicon's n, s, v and z are a noun or a verb, commonest use first; context decides.
-"""
+"""Tokens, and a word class for each (see `tags`), by lexicon and a few rules of context."""
 
 from __future__ import annotations
 
@@ -18,75 +8,156 @@ from functools import cache, lru_cache
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction.english import lexicon
+from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.words import COLLECTIVES
 
 Tagger = Callable[[Sequence[str]], str]
 
 _TOKEN = re.compile(
     r"""\ ?( for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
+    | known\ as\b | referred\ to\ as\b
     | \w++(?=[ ]) | ,  # most tokens, which need not try the rest
     | (?:[A-Za-z]\.){2,} | (?:[A-Z]|St|Mt|Dr|Mrs?|Ms|Jr|Sr|Inc|etc|vs)\.(?=[ ,])
     | \w++ (?: [-./&]\w++ | '(?!s\b)\w++ | (?<=\d),\d{3}\b )*+ (?:\+\+?|\#)?
-    | "[A-Z][^"]{0,60}+"(?!\w) | 's\b | (?<=s)' | [^\s"'] )""",
+    | "[A-Z][^"]{0,60}+"(?!\w) | --+ | 's\b | (?<=s)' | [^\s"'] )""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(r" ?(?:\([^()]*+\)|\[[^][]*+\])")
 _MARKS = list(zip("’‘“”‐‑", "''\"\"--", strict=True))
 
-_CLOSED_CLASSES = {
-    "D": "the a an this these those its his her their our my your",
-    "Q": "many several some various numerous certain few all most more any each every both no "
-    "another either neither much multiple countless enough",
-    "V": "is are was were be been being has have had having do does did can could may might must "
-    "shall should will would cannot",
-    "W": "that which who whom whose where when while whereas whilst because although though if "
-    "but whether however so unless what how why",
-    "M": "i you he she it we they him them us there themselves itself himself herself others",
-    "I": "than via per since until",
-    "R": "also even not only mainly mostly primarily chiefly",
-    "f": "de del della der di du da la le van von el al bin ibn &",
-    "&": "and or and/or nor",
-    "o": "of",
-    "T": "to",
-    "u": "such",
-    "a": "as",
-    "i": "including",
-    "e": "especially particularly notably",
-    "t": "other",
-    "l": "like",
-    "x": "e.g. e.g",
-    "y": "include included",
-    "'": "'s '",
-    ";": "; : — – -",
-    ",": ",",
-    "(": "( [",
-    ")": ") ]",
-    ".": "etc etc. i.e. vs. %",
-}
-_CLOSED = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
-_CLOSED |= {"such as": "k", "as well as": "&", "for example": "x", "for instance": "x"}
-_PENN = {
-    "NN": "N", "NNS": "S", "NNP": "P", "NNPS": "P", "FW": "N", "JJ": "J", "JJR": "J", "JJS": "J",
-    "VB": "V", "VBP": "V", "VBZ": "V", "MD": "V", "VBD": "E", "VBN": "E", "VBG": "G", "CD": "C",
-    "IN": "I", "RP": "I", "RB": "R", "RBR": "R", "RBS": "R", "DT": "D", "PDT": "Q", "PRP": "M",
-}  # fmt: skip
+_UNLIMITED = re.compile(r",? \(?but (?:are |is |were )?not limited to\)?,?")
+BULLET = "•"
 
+_CLOSED_CLASSES = {
+    tag.DETERMINER: "the a an this these those its his her their our my your",
+    tag.QUANTIFIER: "many several some various numerous certain few all most more any each every "
+    "both no another either neither much multiple countless enough",
+    tag.VERB: "is are was were be been being has have had having do does did can could may might "
+    "must shall should will would cannot",
+    tag.SUBORDINATOR: "that which who whom whose where when while whereas whilst because although "
+    "though if but whether however so unless what how why",
+    tag.PRONOUN: "i you he she it we they him them us there themselves itself himself herself "
+    "others",
+    tag.PREPOSITION: "than via per since until except besides unlike excluding",
+    tag.ADVERB: "also even not only mainly mostly primarily chiefly",
+    tag.PARTICLE: "de del della der di du da la le van von el al bin ibn &",
+    tag.AND: "and or and/or nor",
+    tag.OF: "of",
+    tag.TO: "to",
+    tag.SUCH: "such",
+    tag.AS: "as",
+    tag.INCLUDING: "including",
+    tag.ESPECIALLY: "especially particularly notably",
+    tag.OTHER: "other",
+    tag.LIKE: "like",
+    tag.FOR_EXAMPLE: "e.g. e.g",
+    tag.INCLUDE: "include included",
+    tag.POSSESSIVE: "'s '",
+    tag.DASH: "; : — – - -- ---",
+    tag.COMMA: ",",
+    tag.OPEN: "( [",
+    tag.CLOSE: ") ]",
+    tag.STOP: "etc etc. i.e. vs. %",
+}
+_CLOSED = {word: mark for mark, words in _CLOSED_CLASSES.items() for word in words.split()} | {
+    "such as": tag.SUCH_AS,
+    "as well as": tag.AND,
+    "for example": tag.FOR_EXAMPLE,
+    "for instance": tag.FOR_EXAMPLE,
+    "known as": tag.PARTICIPLE,
+    "referred to as": tag.PARTICIPLE,
+}
+_PENN_CLASSES = {
+    tag.NOUN: "NN FW",
+    tag.PLURAL: "NNS",
+    tag.NAME: "NNP NNPS",
+    tag.ADJECTIVE: "JJ JJR JJS",
+    tag.VERB: "VB VBP VBZ MD",
+    tag.PARTICIPLE: "VBD VBN",
+    tag.ING: "VBG",
+    tag.NUMBER: "CD",
+    tag.PREPOSITION: "IN RP",
+    tag.ADVERB: "RB RBR RBS",
+    tag.DETERMINER: "DT",
+    tag.QUANTIFIER: "PDT",
+    tag.PRONOUN: "PRP",
+}
+_PENN = {penn: mark for mark, names in _PENN_CLASSES.items() for penn in names.split()}
+_NOUNS = tag.NOUN + tag.NOUN_OR_VERB + tag.VERB_OR_NOUN + tag.VERB_OR_PLURAL
+_PLURALS = tag.PLURAL + tag.PLURAL_OR_VERB
+_OPEN = _NOUNS + _PLURALS + tag.ADJECTIVE + tag.PARTICIPLE + tag.ING + tag.ADVERB
+
+_grammar = tag.Grammar(
+    plural="[PLURAL PLURAL_OR_VERB]",
+    noun="[NOUN NOUN_OR_VERB]",
+    closing="[COMMA AND STOP CLOSE SUCH_AS]",
+    opener="""[DETERMINER QUANTIFIER ADJECTIVE POSSESSIVE PREPOSITION OF SUCH_AS AS LIKE
+        FOR_EXAMPLE INCLUDING ESPECIALLY OTHER]""",
+)
 # Each rule decides a word that is a noun or a verb by its neighbours. They apply in order.
 _CONTEXT = [
-    (re.compile(rule), tag)
-    for rule, tag in (
-        (r"[nvsz](?<=[NSPnsMWRT].)(?=[DQM])", "V"),  # cats chase the
-        (r"[nv](?<=[SsM].)(?![,&.)k])|[sz](?<=M.)|v(?<=T.)", "V"),  # dogs bark at; it flies; to fly
-        (r"v(?:(?<=[DQJ'Iokalxiet].)|(?=[,&.)k])(?<![RVSs].)|(?<=[,&].)(?=[SsN]))", "N"),  # a bear
-        (r"z(?:(?<=[DQJC'Iokalxietu].)|(?=[,&.)kiVo])|(?<=[Ss][,&].))", "S"),  # lions and bears
+    (_grammar(rule), decision)
+    for rule, decision in (
+        (  # cats chase the
+            """[NOUN_OR_VERB VERB_OR_NOUN PLURAL_OR_VERB VERB_OR_PLURAL]
+            (?<= noun . | plural . | [NAME PRONOUN SUBORDINATOR ADVERB TO] . )
+            (?=[DETERMINER QUANTIFIER PRONOUN])""",
+            tag.VERB,
+        ),
+        (  # dogs bark at; it flies; to fly
+            """[NOUN_OR_VERB VERB_OR_NOUN] (?<= plural . | PRONOUN . ) (?!closing)
+            | [PLURAL_OR_VERB VERB_OR_PLURAL] (?<= PRONOUN . ) | VERB_OR_NOUN (?<= TO . )""",
+            tag.VERB,
+        ),
+        (  # a bear
+            """VERB_OR_NOUN (?: (?<= opener . )
+              | (?=closing) (?<! [ADVERB VERB] . | plural . )
+              | (?<= [COMMA AND] . ) (?= plural | NOUN ) )""",
+            tag.NOUN,
+        ),
+        (  # lions and bears
+            """VERB_OR_PLURAL (?: (?<= opener . | [NUMBER SUCH] . )
+              | (?= closing | [INCLUDING VERB OF] ) | (?<= plural [COMMA AND] . ) )""",
+            tag.PLURAL,
+        ),
     )
 ]
 # A sentence needs a verb. With none so far, the first of these that matches ends at it.
 _LIKELY_VERBS = [
-    re.compile(rule) for rule in (r"[Ss]n", r"&D?J?[NnPJ]n(?![NS]\.$)|&Pn", r"[NnP]n(?=\.$)")
+    _grammar(rule)
+    for rule in (
+        "plural NOUN_OR_VERB",
+        # "Lupus causes signs such as", and not "fever and joint pain"
+        """^ DETERMINER? ADJECTIVE? (?: noun | NAME ){1,3} PLURAL_OR_VERB
+        (?= ADJECTIVE? noun? plural )""",
+        """AND DETERMINER? ADJECTIVE? (?: noun | [NAME ADJECTIVE] ) NOUN_OR_VERB
+        (?! [NOUN PLURAL]? STOP $ ) | AND NAME NOUN_OR_VERB""",
+        "SUCH_AS NAME{1,3} NOUN_OR_VERB (?= (?: noun | plural ) STOP $ )",
+        "(?: noun | NAME ) NOUN_OR_VERB (?= STOP $ )",
+    )
 ]
-_HAS_VERB = re.compile(r"[VvzEy]")
-_UNDECIDED = str.maketrans("nsvz", "NSVV")
+_HAS_VERB = _grammar("[VERB VERB_OR_NOUN VERB_OR_PLURAL PARTICIPLE INCLUDE]")
+_UNDECIDED = str.maketrans(
+    {
+        tag.NOUN_OR_VERB: tag.NOUN,
+        tag.PLURAL_OR_VERB: tag.PLURAL,
+        tag.VERB_OR_NOUN: tag.VERB,
+        tag.VERB_OR_PLURAL: tag.VERB,
+    }
+)
+_EXAMPLES_FOLLOW = _grammar("COMMA? [SUCH_AS FOR_EXAMPLE]")
+_LIST_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE]")
+_NAME_AND_NOUN = _grammar("NAME [NOUN PLURAL ADJECTIVE]")
+_LATIN = ("us", "a", "um", "is", "i", "ae", "ens", "ans", "or", "ex")
+# Endings of common nouns, which tell them from names where the lexicon has neither.
+_COMMON_NOUN = re.compile(
+    r"...(?:ase|sis|tion|ism|ity|logy|cyte|some|phyte|[^aeiou]ide|itis|ment|ness|phy|[a-z]ing)$"
+)
+_PLURAL_NOUN = re.compile(r"(?:[bcdgmprt]|ate|ite|ile|ode|ore|ase|yte|ome|ide|oan)s$")
+
+
+def is_function_word(word: str) -> bool:
+    return word in _CLOSED
 
 
 def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
@@ -94,35 +165,54 @@ def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
     if not sentence.isascii():
         for mark, plain in _MARKS:
             sentence = sentence.replace(mark, plain)
+    if "not limited" in sentence:
+        sentence = _UNLIMITED.sub("", sentence)
     if "(" in sentence or "[" in sentence:
         sentence = _ASIDE.sub(lambda aside: aside[0] if holds_cue(aside[0]) else "", sentence)
     if sentence.count('"') % 2:
         sentence = sentence.replace('"', "")
     # American usage puts a list's commas inside the quotation marks.
-    return _TOKEN.findall(sentence.replace(',"', '",'))
+    opening, *items = sentence.replace(',"', '",').split(f" {BULLET} ")
+    tokens = _tokens(opening)
+    for rank, item in enumerate(items):
+        tokens += [","] * bool(rank) + _tokens(item)
+    return tokens
 
 
-def uncapitalized(tokens: Sequence[str]) -> str:
+def _tokens(text: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(text)
+    if tokens:
+        tokens[0] = _uncapitalized(tokens)
+    return tokens
+
+
+def _uncapitalized(tokens: Sequence[str]) -> str:
     """The first token, in lower case unless it seems to be a name."""
     word, lower = tokens[0], tokens[0].lower()
     if word[1:] != lower[1:] or lower in _CLOSED:
         return lower if word[1:] == lower[1:] else word
-    tags = lexicon.penn_tags()
-    if lower not in tags and lower not in lexicon.lemmas("noun"):
-        return word
-    tag = _word_tag(lower)
-    if tag in "Ss":
-        return lower
-    before_name = len(tokens) > 1 and tokens[1][0].isupper()
+    penn, nouns = lexicon.penn_tags(), lexicon.lemmas("noun")
+    following = tokens[1] if len(tokens) > 1 else ""
+    before_name = following[:1].isupper()
+    if lower not in penn and lower not in nouns:
+        if before_name or word in penn:
+            return word
+        is_plural = lexicon.singular(lower) != lower and (
+            following == "are" or not lower.endswith("s") or _PLURAL_NOUN.search(lower)
+        )
+        return lower if (is_plural and following != "is") or _COMMON_NOUN.search(lower) else word
+    mark = _word_tag(lower)
+    if mark in _PLURALS:
+        return word if before_name or following in ("is", "was") else lower
     # The lexicon has many a noun as a name too (Fish, Food), but a name has no examples.
-    following = "".join(map(_word_tag, tokens[1:3])).removeprefix(",")
-    if following.startswith(("k", "x")) or (lower in COLLECTIVES and not before_name):
+    marks = "".join(map(_word_tag, tokens[1:3]))
+    if _EXAMPLES_FOLLOW.match(marks) or (lower in COLLECTIVES and not before_name):
         return lower
-    if following.startswith(("i", "e", "l", "y")) and word not in lexicon.lemmas("noun"):
+    if _LIST_FOLLOWS.match(marks) and word not in nouns:
         return lower
-    if tag not in "Nnvz":
-        return word if before_name and tags.get(word) == "NNP" else lower
-    return word if tags.get(word) == "NNP" or (before_name and tag in "Nn") else lower
+    if before_name:
+        return word if mark not in (tag.PREPOSITION, tag.ADVERB) else lower
+    return word if mark in _NOUNS and penn.get(word) == "NNP" else lower
 
 
 @lru_cache(maxsize=1 << 17)
@@ -130,44 +220,61 @@ def _word_tag(word: str) -> str:
     if word in _CLOSED:
         return _CLOSED[word]
     if word[0] == '"':
-        return "P"
+        return tag.NAME
     if not word[0].isalnum():
-        return "."
+        return tag.STOP
     if word[0].isdigit():
-        return "J" if re.search(r"[^\W\d]", word) and not word.endswith("0s") else "C"
+        has_letter = re.search(r"[^\W\d]", word) and not word.endswith("0s")
+        return tag.ADJECTIVE if has_letter else tag.NUMBER
     if not word.islower():
-        return "S" if word.endswith("s") and word[:-1].isupper() and len(word) > 2 else "P"
+        is_plural = word.endswith("s") and word[:-1].isupper() and len(word) > 2  # CPUs
+        return tag.PLURAL if is_plural else tag.NAME
     return _open_class(word)
 
 
 def _open_class(word: str) -> str:
-    noun, verb = word in lexicon.lemmas("noun"), word in lexicon.lemmas("verb")
-    tag = _PENN.get(lexicon.penn_tags().get(word, ""))
-    plural = lexicon.singular(word) != word
-    if tag is None and "-" in word.strip("-"):
-        last = _word_tag(word.rpartition("-")[2])
-        return "S" if plural else "N" if last in "NnvP" else "J"
-    if tag is None and not noun:
+    is_noun, is_verb = word in lexicon.lemmas("noun"), word in lexicon.lemmas("verb")
+    mark = _PENN.get(lexicon.penn_tags().get(word, ""))
+    is_plural = lexicon.singular(word) != word
+    if mark is None and "-" in word.strip("-"):
+        if is_plural:
+            return tag.PLURAL
+        return (
+            tag.NOUN if _word_tag(word.rpartition("-")[2]) in _NOUNS + tag.NAME else tag.ADJECTIVE
+        )
+    if mark is None and not is_noun:
         if word.endswith(("ly", "ed", "ing")):
-            return {"y": "R", "d": "E", "g": "G"}[word[-1]]
+            return {"y": tag.ADVERB, "d": tag.PARTICIPLE, "g": tag.ING}[word[-1]]
         if word.endswith(("al", "ic", "ous", "ive", "ble", "ish", "less")):
-            return "J"
-    if tag in (None, "N", "S", "P"):
-        tag = "S" if plural or tag == "S" else "N"
-        return tag.lower() if verb else tag
-    if noun and (tag == "V" or (tag == "E" and not word.endswith("ed") and len(word) > 3)):
-        return "z" if plural else "v"
-    return tag
+            return tag.ADJECTIVE
+    if mark in (None, tag.NOUN, tag.PLURAL, tag.NAME):
+        if is_plural or mark == tag.PLURAL:
+            return tag.PLURAL_OR_VERB if is_verb else tag.PLURAL
+        return tag.NOUN_OR_VERB if is_verb else tag.NOUN
+    is_irregular = mark == tag.PARTICIPLE and not word.endswith("ed") and len(word) > 3
+    if is_noun and (mark == tag.VERB or is_irregular):
+        return tag.VERB_OR_PLURAL if is_plural else tag.VERB_OR_NOUN
+    return str(mark)
+
+
+def _with_species(tokens: Sequence[str], tags: str) -> str:
+    """The tags with a Latin epithet as part of its name: Staphylococcus aureus, E. coli."""
+    for match in _NAME_AND_NOUN.finditer(tags):
+        place = match.end() - 1
+        word = tokens[place]
+        if word.endswith(_LATIN) and lexicon.singular(word) not in lexicon.lemmas("noun"):
+            tags = tags[:place] + tag.NAME + tags[place + 1 :]
+    return tags
 
 
 def lexicon_tags(tokens: Sequence[str]) -> str:
-    tags = "".join(map(_word_tag, tokens))
-    for rule, tag in _CONTEXT:
-        tags = rule.sub(tag, tags)
+    tags = _with_species(tokens, "".join(map(_word_tag, tokens)))
+    for rule, decision in _CONTEXT:
+        tags = rule.sub(decision, tags)
     if tokens[-1] == "." and not _HAS_VERB.search(tags):
         for rule in _LIKELY_VERBS:
             if verb := rule.search(tags):
-                tags = f"{tags[: verb.end() - 1]}V{tags[verb.end() :]}"
+                tags = tags[: verb.end() - 1] + tag.VERB + tags[verb.end() :]
                 break
     return tags.translate(_UNDECIDED)
 
@@ -191,9 +298,10 @@ def load_tagger(model: str | None) -> Tagger:
 
     def spacy_tags(tokens: Sequence[str]) -> str:
         tagged = pipeline(Doc(pipeline.vocab, words=list(tokens)))
-        return "".join(
-            _PENN.get(token.tag_, ".").replace("P", "N") if tag in "NSJEGRnsvz" else tag
-            for token, tag in zip(tagged, map(_word_tag, tokens), strict=True)
+        tags = "".join(
+            _PENN.get(token.tag_, tag.STOP).replace(tag.NAME, tag.NOUN) if mark in _OPEN else mark
+            for token, mark in zip(tagged, map(_word_tag, tokens), strict=True)
         )
+        return _with_species(tokens, tags)
 
     return spacy_tags

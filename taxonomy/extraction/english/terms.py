@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from taxonomy.extraction.english.lexicon import singular
+from taxonomy.extraction.english.lexicon import penn_tags, singular
 
 _ACCENT = re.compile("[\u0300-\u036f]")
+_PLAIN = frozenset(("&", "and", "the", "de", "von", "van"))  # these bind both their neighbours
 
 
 def term_key(term: str) -> str:
@@ -28,16 +29,35 @@ def head(term: str) -> str:
     return term.partition(" of ")[0].rpartition(" ")[2]
 
 
-def broader(key: str) -> list[str]:
-    """The classes that a term's own words put it in, nearest first: sea bird, then bird."""
-    core, of, _ = key.partition(" of ")
+def broader(term: str) -> list[str]:
+    """The keys of the classes that a term's own words put it in, nearest first.
+
+    A small sea bird is a sea bird and a bird. A name or a compound noun is not cut, so a Third
+    World nation is no "World nation", and an amino acid sequence no "acid sequence".
+    """
+    core, of, _ = term.partition(" of ")
     words = core.split(" ")
-    return [" ".join(words[first:]) for first in range(0 if of else 1, len(words))]
+    last = len(words) - 1
+    cuts = [0] * bool(of) + [
+        cut for cut in range(1, last + 1) if cut == last or _may_cut(words[cut - 1], words[cut])
+    ]
+    return [term_key(" ".join(words[cut:])) for cut in cuts]
+
+
+def _may_cut(before: str, after: str) -> bool:
+    """Whether a class begins between two modifiers."""
+    if not _PLAIN.isdisjoint((before, after)):
+        return False
+    tags = penn_tags()
+    if not before.islower():
+        return after.islower() or tags.get(after) == "JJ"  # South American, but Third World
+    return tags.get(before) in ("JJ", "JJR", "JJS", "VBN") and not before.endswith("o")
 
 
 def is_under(hypernym: str, key: str) -> bool:
-    """Whether the hypernym, as spelt, is the term with this key or a compound of it."""
-    return f" {term_key(hypernym)}".endswith(f" {key}")
+    """Whether the hypernym, as spelt, is the term with this key or a narrower one by its words."""
+    own = term_key(hypernym)
+    return own == key or (own.endswith(f" {key}") and (" " not in key or key in broader(hypernym)))
 
 
 def spelt_as(hypernym: str, key: str) -> str:
@@ -59,8 +79,8 @@ def is_name(term: str) -> bool:
 def query_keys(word: str) -> list[str]:
     """The keys that a word typed by a user may mean: as it stands, then in the singular."""
     words = word.encode(errors="replace").decode().replace("’", "'").lower().split()
-    if len(words) > 1 and words[0] == "the":
-        del words[0]
+    if len(words) > 1 and words[0] == "the":  # the Netherlands, but The Who
+        return [*query_keys(" ".join(words[1:])), term_key(" ".join(words))]
     if not words:
         return []
     noun = _head_place(words)

@@ -1,0 +1,214 @@
+"""Definitions: "a heron is a bird", "a bird called the heron", "the heron, a bird, ..."."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from taxonomy.extraction.english import tags as tag
+from taxonomy.extraction.english.classes import class_after, class_before
+from taxonomy.extraction.english.cues import Reading
+from taxonomy.extraction.english.lexicon import singular
+from taxonomy.extraction.english.lists import item_before, list_after
+from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
+from taxonomy.extraction.english.predicates import predicates
+from taxonomy.extraction.english.subjects import clause_start, subjects
+from taxonomy.extraction.english.words import KINDS, PICKING, RELATIONAL
+from taxonomy.extraction.matches import Pattern
+
+_ARTICLES = ("a", "an")
+_NEGATIONS = frozenset(("not", "never", "rarely", "seldom", "hardly", "once", "formerly"))
+_VERB = grammar("[VERB INCLUDE]")
+_ANY_VERB = grammar("[VERB INCLUDE PARTICIPLE]")
+_ENDED = grammar("[COMMA STOP DASH CLOSE SUBORDINATOR] | $")
+_RESTRICTION = grammar("[SUBORDINATOR OF PREPOSITION PARTICIPLE ING]")
+# What shows that "a bird" describes the noun before it, and begins no clause or list.
+_AFTER_APPOSITIVE = grammar(
+    """[STOP SUBORDINATOR OF PREPOSITION ING] | ADVERB? PARTICIPLE [PREPOSITION TO AS ADVERB]
+    | COMMA (?! AND? DETERMINER )"""
+)
+_BREAK = grammar("[COMMA DASH SUBORDINATOR STOP] | $")
+
+
+def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]:
+    for place, word in enumerate(sentence.tokens):
+        if word in _WORDS and place:
+            if word in ("is", "are") or (is_first and word in ("was", "were")):
+                yield from _copula(sentence, place, is_first)
+                is_first = False
+            elif word in _ARTICLES:
+                if sentence.tags[place - 1] == tag.COMMA:
+                    yield from _apposition(sentence, place)
+            elif word == ":":
+                yield from _colon(sentence, place)
+            elif word in _NAMING:
+                yield from _naming(sentence, place)
+
+
+_NAMING = frozenset(("called", "termed", "known as", "referred to as"))
+_WORDS = _NAMING | {"is", "are", "was", "were", ":", *_ARTICLES}
+
+
+def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
+    """ "A heron is a bird", "herons are birds", and the reverse, "other birds are herons"."""
+    tokens, tags = sentence.tokens, sentence.tags
+    start = verb + 1
+    while tags.startswith(tag.ADVERB, start):
+        if tokens[start] in _NEGATIONS:
+            return
+        start += 1
+    if tokens[-1] == "?":
+        return
+    is_plural = tokens[verb] in ("are", "were")
+    if examples := _examples(sentence, verb, start):
+        yield examples
+        return
+    pattern, kinds = predicates(sentence, start, is_plural)
+    if not kinds:
+        return
+    if tokens[verb - 1] == "which" and tags.endswith(tag.COMMA, 0, verb - 1):
+        item = _described(sentence, verb - 2)
+        items = [item] if item and sentence.is_plural(item.end - 1) == is_plural else []
+        pattern = Pattern.APPOSITION
+    else:
+        items = subjects(sentence, verb, is_plural, is_first, sentence.word(start) == "the")
+        if is_first and items and not items[0].doubts:
+            pattern = Pattern.FIRST_SENTENCE
+    for kind in kinds:
+        yield pattern, kind, items
+
+
+def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
+    """ "Examples of birds are herons", "another bird is the heron"."""
+    first = clause_start(sentence, verb)
+    words = sentence.tokens[first : min(first + 4, verb)]
+    if "of" in words[1:] and singular(noun := words[words.index("of", 1) - 1]) in KINDS:
+        if words[0] in ("this", "that", "these", "those", "each"):
+            return None
+        if noun == singular(noun) != "example" and PICKING.isdisjoint(words):
+            return None
+        kind = class_after(sentence, first + words.index("of", 1) + 1)
+    elif not PICKING.isdisjoint(words[:2]):
+        kind = class_after(sentence, first + (words[0] in ("other", "the")) + ("most" in words))
+        kind = kind and kind._replace(doubts=1)
+    else:
+        return None
+    if not kind or kind.term.rpartition(" ")[2] in RELATIONAL:
+        return None
+    items = list_after(sentence, start)
+    if items and not _ENDED.match(sentence.tags, items[-1].end):
+        items.pop()
+    items = [item for item in items if sentence.tags[item.end - 1] not in _NO_NOUNS]
+    return Pattern.EXAMPLES_OF, kind, items
+
+
+_NO_NOUNS = (tag.ADJECTIVE, tag.ING)
+
+
+def _naming(sentence: Sentence, verb: int) -> Iterator[Reading]:
+    """ "A bird called the heron", "a bird that wades is called a wader"."""
+    tokens, tags = sentence.tokens, sentence.tags
+    end = verb
+    while end and tags[end - 1] == tag.ADVERB:
+        end -= 1
+    if end < verb and tokens[end] != "collectively":
+        return  # "also called", "often known as" and the like give a synonym
+    if sentence.word(end - 1) in ("is", "are"):
+        kind = _restricted_subject(sentence, end - 1)
+    else:
+        has_comma = tags.endswith(tag.COMMA, 0, end)
+        kind = _named_class(sentence, end - has_comma, sentence.word(verb + 1) in _ARTICLES)
+    if not kind or kind.term.rpartition(" ")[2] in RELATIONAL:
+        return
+    items = list_after(sentence, verb + 1, is_subject=True)
+    if len(items) > 1 and not sentence.is_plural(kind.end - 1):
+        del items[1:]
+    elif items and not _ENDED.match(tags, items[-1].end):
+        del items[max(len(items) - 1, 1) :]
+    if items and items[0].is_name and tokens[verb] == "called" and tags[end - 1] == tag.NAME:
+        return
+    yield Pattern.CALLED, kind, [item for item in items if tags[item.end - 1] != tag.ADJECTIVE]
+
+
+def _named_class(sentence: Sentence, end: int, is_singular: bool) -> Phrase | None:
+    """The noun before "called". A definite one is the same thing by another name."""
+    near = item_before(sentence, end)
+    if not near or near.is_name or sentence.tags[end - 1] == tag.ING:
+        return None
+    lead = sentence.tokens[near.start]
+    doubts = 0
+    if sentence.word(near.start - 1) == "of":
+        owner = singular(sentence.word(near.start - 2))
+        if owner not in KINDS and not sentence.is_plural(end - 1):
+            return None  # "a layer of tissue called the cortex"
+        doubts = owner not in KINDS
+    if sentence.tags[near.start] == tag.DETERMINER and lead not in _ARTICLES:
+        if sentence.tags.endswith((tag.PREPOSITION, tag.OF, tag.TO), 0, near.start):
+            return None  # "a ridge on the bone called the crest"
+        doubts += 1
+    if is_singular and sentence.is_plural(end - 1):
+        return None
+    return near._replace(doubts=doubts)
+
+
+def _restricted_subject(sentence: Sentence, verb: int) -> Phrase | None:
+    """The cells in "cells that make bone are called". Unrestricted, they would be a synonym."""
+    start = clause_start(sentence, verb, crosses_relatives=True)
+    kind = class_after(sentence, start)
+    if not kind or kind.end >= verb:
+        return None
+    is_pointed_at = sentence.tokens[start] in ("this", "these", "such")
+    if not (is_pointed_at or _RESTRICTION.match(sentence.tags, kind.end)):
+        return None
+    return kind
+
+
+def _described(sentence: Sentence, comma: int) -> Phrase | None:
+    """The phrase that an aside describes. One after a preposition may be the wrong one."""
+    item = item_before(sentence, comma)
+    if not item or sentence.tags[comma - 1] == tag.ING:
+        return None
+    if sentence.tags[item.start] == tag.DETERMINER and sentence.tokens[item.start] != "the":
+        return None
+    before = sentence.tags[item.start - 1 : item.start]
+    if before == tag.POSSESSIVE or (item.is_name and before in (tag.COMMA, tag.AND)):
+        return None  # "Reno, Nevada, a city"
+    is_linked = before in (tag.OF, tag.PREPOSITION, tag.TO)
+    return item._replace(doubts=item.doubts + is_linked)
+
+
+def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
+    """ "The heron, a bird, wades", "we saw the heron, a bird that wades"."""
+    tags = sentence.tags
+    item = _described(sentence, article - 1)
+    if not item or sentence.is_plural(item.end - 1):
+        return
+    _, kinds = predicates(sentence, article, False)
+    if not kinds or not _AFTER_APPOSITIVE.match(tags, kinds[0].end):
+        return
+    following = _BREAK.search(tags, kinds[0].end)
+    if following and _VERB.search(tags, kinds[0].end, following.start()):
+        return  # "a bird" is the subject of a clause
+    start = clause_start(sentence, item.start)
+    if item.start != start:
+        is_remark = tags[start] in _REMARKS or tags.endswith(tag.SUBORDINATOR, 0, start)
+        if is_remark or not _ANY_VERB.search(tags, start, item.start):
+            return
+    elif not (following and following[0] and _ANY_VERB.search(tags, following.start())):
+        return
+    yield Pattern.APPOSITION, kinds[0], [item]
+
+
+_REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.PARTICIPLE
+
+
+def _colon(sentence: Sentence, colon: int) -> Iterator[Reading]:
+    """ "There are three metals: tin, lead and zinc"."""
+    if not sentence.is_plural(colon - 1) or not (kind := class_before(sentence, colon)):
+        return
+    is_announced = tag.NUMBER in sentence.tags[kind.start : colon] or (
+        "following" in sentence.tokens[kind.start : colon]
+    )
+    if is_announced and kind.term.rpartition(" ")[2] not in RELATIONAL:
+        items = list_after(sentence, colon + 1)
+        if len(items) > 1:
+            yield Pattern.LIST, kind, items
