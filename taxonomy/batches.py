@@ -157,4 +157,6 @@ def _extract_record(record: Record, options: Options) -> Evidence:
     """Its source is an address, or else a `Source` whose key tells it within its file."""
     if record.kind is Kind.HTML:
         check_nesting(record.content)
-    return extract(*parse(record), spacy_model=options.spacy_model)
+    return extract(
+        *parse(record), spacy_model=options.spacy_model, opens_document=record.opens_document
+    )

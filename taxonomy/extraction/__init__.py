@@ -43,12 +43,17 @@ class Evidence(NamedTuple):
     cue_sentences: int  # with or without a match
 
 
-def extract(source: str | Source, text: str, *, spacy_model: str | None = None) -> Evidence:
-    """The evidence in a document's text. `source` names the document, for `why`."""
+def extract(
+    source: str | Source, text: str, *, spacy_model: str | None = None, opens_document: bool = True
+) -> Evidence:
+    """The evidence in a document's text. `source` names the document, for `why`.
+
+    A long document may come in pieces, of which only the first `opens_document`.
+    """
     tagger = load_tagger(spacy_model)
     sentences: dict[str, bool] = {}
     for sentence, is_first in cue_sentences(text):
-        sentences.setdefault(sentence, is_first)
+        sentences.setdefault(sentence, is_first and opens_document)
     statements = [
         Statement(sentence, matches)
         for sentence, is_first in sentences.items()
