@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import threading
 import weakref
 from collections.abc import Callable, Iterator
@@ -128,12 +129,14 @@ class _Archive:
 
 
 def _on_disk(path: str) -> _Archive | None:
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return None
-    with open(path, "rb") as file:
-        if not _is_archive(file.read(512), path):
+    try:
+        if not stat.S_ISREG((status := os.stat(path)).st_mode):
             return None
-        status = os.fstat(file.fileno())
+        with open(path, "rb", buffering=0) as file:
+            if not _is_archive(file.read(512), path):
+                return None
+    except (OSError, ValueError):  # reading it will name the cause
+        return None
     with _OPENING_LOCK:
         return _opened(path, status.st_size, (status.st_ino, status.st_mtime_ns))
 

@@ -56,16 +56,16 @@ def find_inputs(
     for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = local_path(os.fspath(given))
         if is_url(path):
-            files = [url for url, parts in files_at(path) if not any(map(_is_hidden, parts))]
+            urls = (url for url, parts in files_at(path) if not any(map(_is_hidden, parts)))
+            files = [(url, url) for url in urls]
+        elif os.path.isdir(path):
+            files = list(_files_below(path, ()))
         else:
-            files = list(_files_below(path, ())) if os.path.isdir(path) else [path]
+            files = [(path, path if path == "-" else _real_path(path))]
         if not files:
             raise InputError(f"{input_name(path)}: the folder holds no files")
-        for file in files:
-            is_path = file != "-" and not is_url(file)
-            if is_path and not (os.path.exists(file) or find_member(file)):
-                raise InputError(f"{file}: no such file or folder")
-            found.setdefault(os.path.realpath(file) if is_path else file, file)
+        for file, real in files:
+            found.setdefault(real, file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
     return _unpacked(_without_twins(list(found.values())), failures)
@@ -73,6 +73,8 @@ def find_inputs(
 
 def _without_twins(files: list[str]) -> list[str]:
     """Leaves out x.gz if x, or x.xz, is there too and holds the same."""
+    if not any(map(_ENDING.search, files)):
+        return files
     namesakes: dict[str, list[str]] = {}
     for file in files:
         if os.path.isfile(file) or (not is_url(file) and find_member(file)):
@@ -89,7 +91,7 @@ def _without_twins(files: list[str]) -> list[str]:
 
 def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
     """With each archive's members in its place, but for those that lie unpacked beside it."""
-    plain = set(map(os.path.abspath, files))
+    plain: set[str] = set()
     found = []
     for file in files:
         try:
@@ -105,6 +107,7 @@ def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
                 raise
             failures.append(str(error))
             continue
+        plain = plain or set(map(os.path.abspath, files))
         # Unpacking puts the files beside the archive, or in a folder of its name.
         folders = os.path.dirname(file), re.sub(r"(?:\.tar)?\.\w+$", "", file)
         new = [
@@ -134,18 +137,24 @@ def _hold_the_same(first: str, other: str) -> bool:
 _note_once = cache(note)  # a command may look for its inputs more than once
 
 
-def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[str]:
-    real = os.path.realpath(folder)
+def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Each file's path and its real path. Only links cost a call to the system."""
+    real = os.path.join(os.path.realpath(folder), "")
     if real in ancestors:  # a link back up
         return
-    for name in sorted(os.listdir(folder)):
-        if _is_hidden(name):
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if _is_hidden(entry.name):
             continue
-        path = os.path.join(folder, name)
-        if os.path.isdir(path):
-            yield from _files_below(path, (*ancestors, real))
+        if entry.is_dir():
+            yield from _files_below(entry.path, (*ancestors, real))
         else:
-            yield path
+            yield entry.path, _real_path(entry.path) if entry.is_symlink() else real + entry.name
+
+
+def _real_path(file: str) -> str:
+    if not (os.path.exists(file) or find_member(file)):
+        raise InputError(f"{file}: no such file or folder")
+    return os.path.realpath(file)
 
 
 def _is_hidden(name: str) -> bool:
@@ -209,8 +218,7 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             yield from transcoded(chunks, named_encoding(encoding))
             return
         for chunk in chunks:
-            # ASCII reads alike in every candidate, so the first other byte decides.
-            if chunk.isascii() and b"\0" not in chunk and b"\x1b" not in chunk:
+            if _needs_no_detection(chunk):
                 yield chunk
                 continue
             chunk += next(chunks, b"")
@@ -219,6 +227,17 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             except NotTextError as error:
                 raise _binary_file(chunk, name, error) from None
             yield from transcoded(prefixed(chunk, chunks), codec)
+
+
+def _needs_no_detection(chunk: bytes) -> bool:
+    """ASCII reads alike in every candidate, so the first other byte decides.
+
+    A last chunk that is UTF-8 needs none either, and chardet takes longer than reading a tiny file.
+    """
+    if b"\0" in chunk or b"\x1b" in chunk:
+        return False
+    is_last = len(chunk) < CHUNK_BYTES
+    return chunk.isascii() or (is_last and chunk.decode(errors="ignore").encode() == chunk)
 
 
 def _binary_file(start: bytes, name: str, cause: NotTextError) -> InputError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Callable, Generator
-from typing import IO, TYPE_CHECKING, BinaryIO, Literal
+from typing import IO, TYPE_CHECKING, BinaryIO, Literal, cast
 
 from colloc_fast.common.errors import InputError
 
@@ -23,6 +23,7 @@ _COMPRESSIONS: dict[Compression, bytes] = {
     "xz": rb"\xfd7zXZ\x00",
     "zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
+_MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (k.encode(), v) for k, v in _COMPRESSIONS.items()))
 _WARC_DICTIONARY = b"\x5d\x2a\x4d\x18"  # the Zstandard frame in which a WARC file keeps one
 
 
@@ -46,7 +47,8 @@ def expanded_chunks(file: IO[bytes], name: str, advance: Callable[[int], object]
 
 
 def compression_of(start: bytes) -> Compression | None:
-    return next((name for name, magic in _COMPRESSIONS.items() if re.match(magic, start)), None)
+    found = _MAGIC.match(start)
+    return cast("Compression", found.lastgroup) if found else None
 
 
 def _decompressor(file: BinaryIO, compression: Compression, start: bytes) -> BinaryIO:
