@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from colloc_fast.common.errors import argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.lexicon.salience import salience, word_weights
+from colloc_fast.lexicon.salience import salience
 from colloc_fast.matching.occurrences import locate
 from colloc_fast.matching.wording import Spelling, Wordings, find_wordings
 from colloc_fast.mining import core
@@ -124,14 +124,12 @@ def rank(
             why_empty = why_empty or reason
 
     spread, columns = usage.wordings.spread, dict(zip(SCORES, selection.scores.T, strict=True))
-    fixedness = np.array([usage.wordings.counts[key] for key in spellings]) / selection.counts
-    weights = word_weights(selection.patterns, alphabet, usage.is_content)
     columns |= {
         "count": selection.counts,
         "size": selection.patterns.sizes(),
         "documents": spread.documents,
         "uses": spread.uses,
-        "salience": salience(columns["assoc"], spread, fixedness, weights),
+        "salience": salience(selection, usage.wordings, spellings, alphabet, usage.is_content),
     }
     patterns = Printer(alphabet).texts(selection.patterns)
     order = _best_first(np.flatnonzero(keep), columns, texts, patterns, settings.sort)

@@ -11,40 +11,57 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.matching.spread import Spread
+from colloc_fast.matching.wording import Spelling, Wordings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import count_nodes
+from colloc_fast.mining.selection import Selection
 
+BEST_LOG_DICE = 14
 DISCOUNT = 0.5  # for each way in which a pattern falls short of being a phrase of words
 
 _FIGURE = re.compile(r"\d|^[\W_]*$")  # a digit, or no letter
-_VARIABLE = re.compile("[A-Za-z]")
 
 
 def salience(
-    assoc: NDArray[np.float64],
-    spread: Spread,
-    fixedness: NDArray[np.float64],
-    weights: NDArray[np.float64],
+    selection: Selection,
+    wordings: Wordings,
+    spellings: list[Spelling],
+    alphabet: Alphabet,
+    is_content: NDArray[np.bool_],
 ) -> NDArray[np.float64]:
-    """`fixedness` is the share of a pattern's occurrences that have its commonest spelling."""
-    # Parts need no document marks. Where there are none, the second factor is 1/2 for all.
-    breadth = np.log(spread.part_counts()) * spread.documents / (spread.documents + 1)
-    scores: NDArray[np.float64] = np.maximum(assoc, 0) * breadth * fixedness * weights
+    """`spellings` has each pattern's commonest, and `is_content` is by rank."""
+    assoc, log_dice, _ = np.maximum(selection.scores, 0).T
+    association = assoc * (log_dice / BEST_LOG_DICE) ** 2
+    # Parts need no document marks. Where there are none, the documents give 1/2 to all.
+    documents = wordings.spread.documents
+    breadth = np.log(wordings.spread.part_counts()) * documents / (documents + 1)
+    fixedness = (np.array([wordings.counts[key] for key in spellings]) / selection.counts) ** 2
+    independence = 1 - (selection.under_one_label / selection.counts) ** 2
+    discounts = DISCOUNT ** _shortfalls(selection.patterns, spellings, alphabet, is_content)
+    scores: NDArray[np.float64] = association * breadth * fixedness * independence * discounts
     return scores
 
 
-def word_weights(
-    patterns: PatternSet, alphabet: Alphabet, is_content: NDArray[np.bool_]
-) -> NDArray[np.float64]:
-    """1, discounted for having under two content words, and for a number, symbol or variable."""
-    is_figure = np.zeros(len(alphabet), bool)
+def _shortfalls(
+    patterns: PatternSet,
+    spellings: list[Spelling],
+    alphabet: Alphabet,
+    is_content: NDArray[np.bool_],
+) -> NDArray[np.intp]:
+    """1 for being under two content words, and 1 for having a number, a symbol or a variable."""
     used = np.flatnonzero(np.bincount(patterns.items()[:, 1]))
-    names = map(alphabet.vocabulary.__getitem__, alphabet.labels[used].tolist())
-    is_figure[used] = [
-        bool(_FIGURE.search(name) or (content and _VARIABLE.fullmatch(name)))
-        for name, content in zip(names, is_content[used].tolist(), strict=True)
-    ]
-    weights = np.where(count_nodes(patterns, is_content) < 2, DISCOUNT, 1)
-    return weights * np.where(count_nodes(patterns, is_figure) > 0, DISCOUNT, 1)
+    names = [alphabet.vocabulary[label] for label in alphabet.labels[used].tolist()]
+
+    def has_label(tests: list[bool], among: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
+        chosen = np.zeros(len(alphabet), bool)
+        chosen[used] = tests
+        return count_nodes(patterns, chosen & among) > 0
+
+    words = count_nodes(patterns, is_content)
+    # A lone character joined straight to other content is mostly a piece of one word: 美 + くし.
+    is_solid = np.array([" " not in labels for _, labels, _ in spellings], bool)
+    is_split = is_solid & (words == patterns.sizes()) & has_label([len(n) == 1 for n in names])
+    has_figure = has_label([bool(_FIGURE.search(name)) for name in names])
+    has_variable = has_label([len(name) == 1 and name.isascii() for name in names], is_content)
+    return np.where((words < 2) | is_split, 1, 0) + (has_figure | has_variable)

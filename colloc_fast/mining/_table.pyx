@@ -6,7 +6,7 @@ Records arrive in blocks of bytes and stay where they are; the table adds only a
 cimport cython
 from libc.stdint cimport int32_t
 
-from colloc_fast.mining._pattern cimport Item, PatternSet
+from colloc_fast.mining._pattern cimport ABOVE, Item, PatternSet
 from colloc_fast.types cimport count_t
 
 import numpy as np
@@ -49,3 +49,17 @@ cdef class CountTable:
                 ids[found] = id
                 found += 1
         return ids.base[:found]
+
+    def under_one_label(self, const int32_t[::1] ids):
+        """For each of these closed patterns, the highest count of a super with a new root, or 0."""
+        cdef count_t[::1] counts = np.zeros(ids.shape[0], np.uint64)
+        cdef const Record* record
+        cdef const Super* supers
+        cdef Py_ssize_t row, at
+        for row in range(ids.shape[0]):
+            record = self.records.at(ids[row])
+            supers = record_supers(record)
+            for at in range(record.supers):
+                if supers[at].site == ABOVE:
+                    counts[row] = max(counts[row], supers[at].count)
+        return counts.base

@@ -32,6 +32,8 @@ class Selection:
     patterns: PatternSet
     counts: NDArray[np.uint64]
     scores: NDArray[np.float64]  # a row of settings.SCORES for each pattern
+    # The count under the commonest label of a parent, if that makes a frequent pattern; else 0.
+    under_one_label: NDArray[np.uint64]
     any_frequent: bool  # whether some pattern of two nodes or more was
 
 
@@ -71,7 +73,9 @@ def select(
     ids = ids[verdicts == MAXIMAL]
     scored = ordered_map(lambda part: Scorer(table).score(part), np.array_split(ids, jobs), jobs)
     counts, scores = map(np.concatenate, zip(*scored, strict=True))
-    return Selection(table.patterns.take(ids), counts, scores, table.largest > 1)
+    return Selection(
+        table.patterns.take(ids), counts, scores, table.under_one_label(ids), table.largest > 1
+    )
 
 
 def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> None:

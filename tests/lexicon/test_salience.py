@@ -47,6 +47,19 @@ def test_what_is_less_than_two_words_is_discounted(tmp_path, phrase, weight):
     assert other.salience == pytest.approx(weight * plain.salience)
 
 
+def test_a_piece_of_one_word_is_discounted(tmp_path):
+    def sentence(first, second):
+        misc = "BunsetuBILabel=B|SpaceAfter=No"
+        words = (f"1 {first} _ ADV 副詞 _ 2 dep", f"2 {second} _ ADJ 形容詞 _ 0 root")
+        return "".join(f"{word} _ {misc}\n".replace(" ", "\t") for word in words) + "\n"
+
+    path = tmp_path / "corpus.conllu"
+    path.write_text((sentence("美", "くしい") + sentence("規則", "正しい")) * 64, "utf-8")
+    phrase, word = mine(read_corpus(path))
+    assert (phrase.text, word.text) == ("規則正しい", "美くしい")
+    assert word.salience == pytest.approx(phrase.salience / 2)
+
+
 def test_two_occurrences_at_one_root_are_one_use(tmp_path):
     phrases = {"very|3 very|3 good|0": [0, 1], "very|2 good|0": range(2, 12)}
     row = ranked(tmp_path, phrases)["very good"]

@@ -72,10 +72,16 @@ class Twin:
         parts = {64 * number // len(self.sentences) for number, _, _ in self.occurrences[pattern]}
         documents, text = self.documents(pattern), self.text(pattern)
         breadth = math.log(len(parts)) * documents / (documents + 1)
-        fixedness = self.spellings(pattern)[text] / self.frequent[pattern]
+        count = self.frequent[pattern]
+        fixedness = (self.spellings(pattern)[text] / count) ** 2
+        under = [n for (_, children), n in self.frequent.items() if children == (pattern,)]
+        independence = 1 - (max(under, default=0) / count) ** 2
+        association = (
+            max(self.score(pattern, pmi), 0) * (max(self.score(pattern, log_dice), 0) / 14) ** 2
+        )
         content = sum(is_content(word) for word in text.split() if word != "…")
         weight = 0.5 ** ((content < 2) + (content > 0))
-        return max(self.score(pattern, pmi), 0) * breadth * fixedness * weight
+        return association * breadth * fixedness * independence * weight
 
     def collocations(self, margin, core):
         count = self.frequent
