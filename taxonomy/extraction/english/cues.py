@@ -13,6 +13,7 @@ from taxonomy.extraction.matches import Pattern
 Reading = tuple[Pattern, Phrase, list[Phrase]]  # with the hypernym and its hyponyms
 
 _CUE_WORD = grammar("[SUCH_AS INCLUDING ESPECIALLY LIKE FOR_EXAMPLE INCLUDE SUCH OTHER]")
+_LONGEST_LEAD = 4  # ", which may also include"
 _CUE = grammar(
     """[COMMA OPEN DASH]?
     (?: [ADVERB QUANTIFIER]? ESPECIALLY (?=[SUCH_AS INCLUDING]) | FOR_EXAMPLE COMMA? (?=SUCH_AS)
@@ -36,9 +37,11 @@ _OPENING_REMARK = grammar("[PREPOSITION TO AS] [^COMMA]*")
 
 def cue_readings(sentence: Sentence) -> Iterator[Reading]:
     tags = sentence.tags
-    if not _CUE_WORD.search(tags):
-        return
-    for cue in _CUE.finditer(tags):
+    end = 0
+    while word := _CUE_WORD.search(tags, end):
+        cue = _CUE.search(tags, max(end, word.start() - _LONGEST_LEAD))
+        if not cue:
+            return
         start, end = cue.span()
         last = tags[end - 1]
         if last == tag.OTHER:

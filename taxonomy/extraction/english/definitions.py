@@ -59,7 +59,9 @@ def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
     if tokens[-1] == "?":
         return
     is_plural = tokens[verb] in ("are", "were")
-    if examples := _examples(sentence, verb, start):
+    if not _EXAMPLE_WORDS.isdisjoint(tokens[:verb]) and (
+        examples := _examples(sentence, verb, start)
+    ):
         yield examples
         return
     pattern, kinds = predicates(sentence, start, is_plural)
@@ -101,6 +103,11 @@ def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
     return Pattern.EXAMPLES_OF, kind, items
 
 
+_EXAMPLE_WORDS = (
+    PICKING
+    | KINDS
+    | {plural for noun in KINDS for plural in (noun + "s", noun[:-1] + "ies", noun + "es")}
+)
 _NO_NOUNS = (tag.ADJECTIVE, tag.ING)
 
 
@@ -170,8 +177,12 @@ def _described(sentence: Sentence, comma: int) -> Phrase | None:
     if sentence.tags[item.start] == tag.DETERMINER and sentence.tokens[item.start] != "the":
         return None
     before = sentence.tags[item.start - 1 : item.start]
-    if before == tag.POSSESSIVE or (item.is_name and before in (tag.COMMA, tag.AND)):
-        return None  # "Reno, Nevada, a city"
+    if before == tag.POSSESSIVE or (
+        before == tag.COMMA and clause_start(sentence, comma) != item.start
+    ):
+        return None  # "Reno, Nevada, a city"; "a membrane, cytoplasm, a nucleus"
+    if item.is_name and before == tag.AND:
+        return None
     is_linked = before in (tag.OF, tag.PREPOSITION, tag.TO)
     return item._replace(doubts=item.doubts + is_linked)
 

@@ -82,8 +82,8 @@ def _lower_singular(word: str) -> str:
         choices = known.lower().split("/")
         # The table puts "leave" before "leaf".
         return next((lemma for lemma in choices if lemma.endswith(("f", "fe"))), choices[0])
-    for classical, ending in _CLASSICAL_ENDINGS:
-        if plural_ending := classical.search(word):
+    for classical, ending in _CLASSICAL_ENDINGS if word.endswith(("a", "ae", "i", "es")) else ():
+        if plural_ending := classical.search(word, len(word) - 2):
             return word[: plural_ending.start()] + ending
     if len(word) < 4 or not word.endswith("s") or word.endswith(_SINGULAR_ENDINGS):
         return word

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import chain
-
 from taxonomy.extraction.english.cues import cue_readings
 from taxonomy.extraction.english.definitions import definition_readings
 from taxonomy.extraction.english.phrases import Sentence
-from taxonomy.extraction.english.sentences import holds_cue
 from taxonomy.extraction.english.tagging import Tagger, tokenize
 from taxonomy.extraction.english.terms import head, term_key
 from taxonomy.extraction.matches import MAX_TERM, Match
@@ -15,14 +12,12 @@ from taxonomy.extraction.matches import MAX_TERM, Match
 
 def find_matches(text: str, tagger: Tagger, is_first: bool = False) -> list[Match]:
     """Each relation once. `is_first` says that the sentence opens its document."""
-    tokens = tokenize(text, holds_cue)
+    tokens = tokenize(text)
     if not tokens:
         return []
     sentence = Sentence(tokens, tagger(tokens))
     found: dict[tuple[str, str], Match] = {}
-    for pattern, kind, items in chain(
-        cue_readings(sentence), definition_readings(sentence, is_first)
-    ):
+    for pattern, kind, items in *cue_readings(sentence), *definition_readings(sentence, is_first):
         if not (items and 0 < len(kind.term) <= MAX_TERM):
             continue
         kind_key = term_key(kind.term)

@@ -6,7 +6,7 @@ from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.lexicon import lemmas, singular
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
 from taxonomy.extraction.english.tagging import is_function_word
-from taxonomy.extraction.english.words import KINDS, PARTICIPLES, RELATIONAL
+from taxonomy.extraction.english.words import KINDS, PARTICIPLES, POINTING, RELATIONAL
 from taxonomy.extraction.matches import Pattern
 
 MAX_KINDS = 5  # "a singer, actor and writer"
@@ -22,8 +22,12 @@ _PREDICATE = grammar(
       PLURAL? )"""
 )
 _ENDED = grammar("closing | [SUBORDINATOR OF PREPOSITION TO PARTICIPLE DASH] | $")
-_NEXT_KIND = grammar("COMMA AND? | AND")
-_GOES_ON = grammar("[POSSESSIVE NOUN PLURAL NAME DETERMINER QUANTIFIER PRONOUN]")
+_NEXT_KIND = grammar("(?> COMMA AND? | AND ) (?! [ING PARTICIPLE ADVERB] )")
+_GOES_ON = grammar(
+    """[POSSESSIVE NOUN PLURAL NAME DETERMINER QUANTIFIER PRONOUN]
+    | ADJECTIVE (?! [TO PREPOSITION OF AS ADJECTIVE] )"""
+)
+_HIDDEN_NOUN = grammar("VERB | (?<=NOUN) ADJECTIVE (?! [TO PREPOSITION OF] )")
 _VERB = grammar("ADVERB? VERB")
 
 
@@ -65,7 +69,7 @@ def _noun_phrase(sentence: Sentence, start: int) -> tuple[int, int] | None:
         return None
     first, end = match.span("core")
     # The tagger takes some nouns for verbs or adjectives: "a stage play by", "a human who".
-    if tags.startswith(tag.VERB, end) and _is_noun(sentence, end):
+    if _HIDDEN_NOUN.match(tags, end) and _is_noun(sentence, end):
         end += 1
     elif first == end:
         if end == start or sentence.word(start - 1) not in ("a", "an"):
@@ -78,7 +82,8 @@ def _noun_phrase(sentence: Sentence, start: int) -> tuple[int, int] | None:
     if not tokens[end - 1].islower() or _GOES_ON.match(tags, end):
         return None
     if first > start and tags[first - 1] == tag.ADJECTIVE and tags[first] != tag.NAME:
-        first -= 1
+        word = tokens[first - 1]
+        first -= not (word in POINTING or word.endswith(("est", "th")) or word[0].isdigit())
     return first, end
 
 

@@ -7,35 +7,11 @@ import unicodedata
 from collections.abc import Iterator
 
 from taxonomy.extraction.english.lexicon import lemmas, penn_tags
+from taxonomy.extraction.english.spotting import cue_places, holds_cue
 from taxonomy.extraction.english.tagging import BULLET
 
 # A sentence is cut this many characters from its cue, which bounds the work for each cue.
 REACH = 1000
-_BEFORE_OTHER = "and or many several various some"
-
-# Each expression starts with a rare letter of its cue and looks back for the rest. That is searched
-# several times faster than a common letter, and far faster than a choice of words.
-_CUES = [
-    re.compile(cue)
-    for cue in (
-        r"uch(?<=\b[Ss]uch)\s+(?:[\w-]+\s+){0,4}?as\b",
-        r"ud(?<=includ)(?:ing\b|"
-        r"(?:(?<=s includ)|(?<=(?:may|can) includ)|(?<=(?:hich|also|that) includ))ed?\b)",
-        r"y(?<=ly)\b(?:(?<=especially)|(?<=particularly)|(?<=notably))",
-        r"her (?<= other )(?:"
-        + "|".join(rf"(?<=\b{word} other )" for word in _BEFORE_OTHER.split())
-        + ")",
-        r"ke (?:(?<=s like )|(?<=s, like ))",
-        r"\.g\b(?<=e\.g)",
-        r"for (?:example|instance)\b",
-        r" is (?<!\b[Ii]t is )(?<!here is )(?<!his is )(?<![Hh]e is )"
-        r"(?:\w+ly |also )?(?:an?|the|one|any) ",
-        r" are (?<!hey are )(?<!here are )(?<!hese are )(?!\w+ed |not |to |in )",
-        r" (?:called|termed|known as|referred to as) ",
-        r", an? ",
-        r"s: ",
-    )
-]
 _ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
 _OPENERS = "The This These That There It In On At As An He She They His Her Its However But"
 _BOUNDARY = re.compile(
@@ -46,6 +22,7 @@ _BOUNDARY = re.compile(
     + r"(?: (?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
     + r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]*,? [a-z]))"  # a lost space: "and Welsh.We release"
 )
+_LAST_BOUNDARY = re.compile(".*" + _BOUNDARY.pattern)
 # A line that was wrapped: it is long and stops in mid-sentence, stops in mid-list, or goes on in
 # lower case. Any other line break ends a sentence, as after a heading.
 _WRAP = re.compile(
@@ -65,7 +42,7 @@ _ITEMS = re.compile(rf"(?:{_MARK}[^\n]{{1,200}}+(?![^\n])){{1,100}}+")
 _ITEM = re.compile(_MARK + r"((?:(?! [-–—] |[.,;:](?!\S))[^\n])+)")
 # What may stand before a first sentence: headings, which are short and hold no stop.
 _OPENING = re.compile(r"\s*(?:[^\n]{0,80}+(?<![.!?:])\n+){0,2}")
-_COPULA = re.compile(r" (?:is|was|are|were) ")
+_COPULA = re.compile(r".*?(?P<verb> (?:is|was|are|were) )")
 # Where a table's cell ends. In prose a space follows a comma, and a tab is only a wide space.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
 _CELL_END = re.compile(
@@ -74,10 +51,6 @@ _CELL_END = re.compile(
 # What may stand before a copy: a speaker or heading, other cells, a number or an id.
 _LABEL = re.compile(r"""[^:]{1,40}: |.*\S[,;|]"?(?=[^\W\d])|(?:\S*\d\S* |\W+ )+|[\W\d]+""")
 _NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
-
-
-def holds_cue(text: str) -> bool:
-    return any(cue.search(text) for cue in _CUES)
 
 
 def wording(sentence: str) -> str:
@@ -90,18 +63,19 @@ def wording(sentence: str) -> str:
 def cue_sentences(text: str) -> Iterator[tuple[str, bool]]:
     """Each sentence with a cue, in NFC and with single spaces, and whether it is the first."""
     text = _unwrapped(text)
-    places = [match.start() for cue in _CUES for match in cue.finditer(text)]
+    places = cue_places(text)
     opening = _OPENING.match(text)
     first = opening.end() if opening else 0
-    closing = _BOUNDARY.search(text, first, first + REACH)
-    if copula := _COPULA.search(text, first, closing.end() if closing else first + REACH):
-        places.append(copula.start())
+    copula = _COPULA.match(text, first, first + REACH)
+    if copula and not _BOUNDARY.search(text, first, copula.end()):
+        places.append(copula.start("verb"))
     end = 0
     for place in sorted(places):
         if place < end:
             continue
-        start = max(end, place - REACH, text.rfind("\n", max(end, place - REACH), place) + 1)
-        for boundary in _BOUNDARY.finditer(text, start, place):
+        start = max(end, place - REACH)
+        start = text.rfind("\n", start, place) + 1 or start
+        if boundary := _LAST_BOUNDARY.match(text, start, place + 1):
             start = boundary.end()
         end = text.find("\n", place, place + REACH)
         if end < 0:

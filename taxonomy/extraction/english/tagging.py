@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 
 from colloc_fast.common.errors import CollocError
+from taxonomy.extraction._scan import WordClasses, find_tokens
 from taxonomy.extraction.english import lexicon
 from taxonomy.extraction.english import tags as tag
+from taxonomy.extraction.english.spotting import holds_cue
 from taxonomy.extraction.english.words import COLLECTIVES
 
-Tagger = Callable[[Sequence[str]], str]
+Tagger = Callable[[list[str]], str]
 
 _TOKEN = re.compile(
-    r"""\ ?( for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
+    r"""for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
     | known\ as\b | referred\ to\ as\b
-    | \w++(?=[ ]) | ,  # most tokens, which need not try the rest
     | (?:[A-Za-z]\.){2,} | (?:[A-Z]|St|Mt|Dr|Mrs?|Ms|Jr|Sr|Inc|etc|vs)\.(?=[ ,])
     | \w++ (?: [-./&]\w++ | '(?!s\b)\w++ | (?<=\d),\d{3}\b )*+ (?:\+\+?|\#)?
-    | "[A-Z][^"]{0,60}+"(?!\w) | --+ | 's\b | (?<=s)' | [^\s"'] )""",
+    | "[A-Z][^"]{0,60}+"(?!\w) | --+ | 's\b | (?<=s)' | [^\s"']""",
     re.VERBOSE,
 )
-_ASIDE = re.compile(r" ?(?:\([^()]*+\)|\[[^][]*+\])")
+_OPENERS = frozenset(("for", "such", "as", "known", "referred"))  # of tokens with a space
+_ASIDE = re.compile(r"\([^()]*+\)|\[[^][]*+\]")
 _MARKS = list(zip("’‘“”‐‑", "''\"\"--", strict=True))
 
 _UNLIMITED = re.compile(r",? \(?but (?:are |is |were )?not limited to\)?,?")
@@ -137,14 +139,6 @@ _LIKELY_VERBS = [
     )
 ]
 _HAS_VERB = _grammar("[VERB VERB_OR_NOUN VERB_OR_PLURAL PARTICIPLE INCLUDE]")
-_UNDECIDED = str.maketrans(
-    {
-        tag.NOUN_OR_VERB: tag.NOUN,
-        tag.PLURAL_OR_VERB: tag.PLURAL,
-        tag.VERB_OR_NOUN: tag.VERB,
-        tag.VERB_OR_PLURAL: tag.VERB,
-    }
-)
 _EXAMPLES_FOLLOW = _grammar("COMMA? [SUCH_AS FOR_EXAMPLE]")
 _LIST_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE]")
 _NAME_AND_NOUN = _grammar("NAME [NOUN PLURAL ADJECTIVE]")
@@ -160,7 +154,7 @@ def is_function_word(word: str) -> bool:
     return word in _CLOSED
 
 
-def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
+def tokenize(sentence: str) -> list[str]:
     """The tokens, less quotation marks and asides without a cue. A quoted title is one token."""
     if not sentence.isascii():
         for mark, plain in _MARKS:
@@ -172,7 +166,10 @@ def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
     if sentence.count('"') % 2:
         sentence = sentence.replace('"', "")
     # American usage puts a list's commas inside the quotation marks.
-    opening, *items = sentence.replace(',"', '",').split(f" {BULLET} ")
+    sentence = sentence.replace(',"', '",')
+    if BULLET not in sentence:
+        return _tokens(sentence)
+    opening, *items = sentence.split(f" {BULLET} ")
     tokens = _tokens(opening)
     for rank, item in enumerate(items):
         tokens += [","] * bool(rank) + _tokens(item)
@@ -180,43 +177,47 @@ def tokenize(sentence: str, holds_cue: Callable[[str], bool]) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    tokens: list[str] = _TOKEN.findall(text)
+    tokens = find_tokens(text, _TOKEN, _OPENERS)
     if tokens:
         tokens[0] = _uncapitalized(tokens)
     return tokens
 
 
-def _uncapitalized(tokens: Sequence[str]) -> str:
+def _uncapitalized(tokens: list[str]) -> str:
     """The first token, in lower case unless it seems to be a name."""
     word, lower = tokens[0], tokens[0].lower()
-    if word[1:] != lower[1:] or lower in _CLOSED:
-        return lower if word[1:] == lower[1:] else word
-    penn, nouns = lexicon.penn_tags(), lexicon.lemmas("noun")
+    if word[1:] != lower[1:]:
+        return word
+    if lower in _CLOSED:
+        return lower
     following = tokens[1] if len(tokens) > 1 else ""
-    before_name = following[:1].isupper()
+    penn, nouns = lexicon.penn_tags(), lexicon.lemmas("noun")
+    if following[:1].isupper():
+        is_name = _word_classes([lower]) in _NOUNS or penn.get(word, "NNP") == "NNP"
+        return word if is_name else lower
     if lower not in penn and lower not in nouns:
-        if before_name or word in penn:
+        if word in penn:
             return word
         is_plural = lexicon.singular(lower) != lower and (
             following == "are" or not lower.endswith("s") or _PLURAL_NOUN.search(lower)
         )
         return lower if (is_plural and following != "is") or _COMMON_NOUN.search(lower) else word
-    mark = _word_tag(lower)
+    mark = _word_classes([lower])
     if mark in _PLURALS:
-        return word if before_name or following in ("is", "was") else lower
+        return word if following in ("is", "was") else lower
     # The lexicon has many a noun as a name too (Fish, Food), but a name has no examples.
-    marks = "".join(map(_word_tag, tokens[1:3]))
-    if _EXAMPLES_FOLLOW.match(marks) or (lower in COLLECTIVES and not before_name):
+    marks = _word_classes(tokens[1:3])
+    if _EXAMPLES_FOLLOW.match(marks) or lower in COLLECTIVES:
         return lower
     if _LIST_FOLLOWS.match(marks) and word not in nouns:
         return lower
-    if before_name:
-        return word if mark not in (tag.PREPOSITION, tag.ADVERB) else lower
-    return word if mark in _NOUNS and penn.get(word) == "NNP" else lower
+    if mark not in _NOUNS or penn.get(word) != "NNP":
+        return lower
+    is_modifier = marks[:1] in (tag.NOUN, tag.NOUN_OR_VERB)  # "Carbon dioxide"
+    return lower if word not in nouns and (is_modifier or _COMMON_NOUN.search(lower)) else word
 
 
-@lru_cache(maxsize=1 << 17)
-def _word_tag(word: str) -> str:
+def _classify(word: str) -> str:
     if word in _CLOSED:
         return _CLOSED[word]
     if word[0] == '"':
@@ -233,14 +234,18 @@ def _word_tag(word: str) -> str:
 
 
 def _open_class(word: str) -> str:
-    is_noun, is_verb = word in lexicon.lemmas("noun"), word in lexicon.lemmas("verb")
     mark = _PENN.get(lexicon.penn_tags().get(word, ""))
+    if mark in (tag.ADJECTIVE, tag.ADVERB, tag.ING) or (
+        mark == tag.PARTICIPLE and word.endswith("ed")
+    ):
+        return mark
+    is_noun, is_verb = word in lexicon.lemmas("noun"), word in lexicon.lemmas("verb")
     is_plural = lexicon.singular(word) != word
     if mark is None and "-" in word.strip("-"):
         if is_plural:
             return tag.PLURAL
         return (
-            tag.NOUN if _word_tag(word.rpartition("-")[2]) in _NOUNS + tag.NAME else tag.ADJECTIVE
+            tag.NOUN if _classify(word.rpartition("-")[2]) in _NOUNS + tag.NAME else tag.ADJECTIVE
         )
     if mark is None and not is_noun:
         if word.endswith(("ly", "ed", "ing")):
@@ -251,15 +256,18 @@ def _open_class(word: str) -> str:
         if is_plural or mark == tag.PLURAL:
             return tag.PLURAL_OR_VERB if is_verb else tag.PLURAL
         return tag.NOUN_OR_VERB if is_verb else tag.NOUN
-    is_irregular = mark == tag.PARTICIPLE and not word.endswith("ed") and len(word) > 3
-    if is_noun and (mark == tag.VERB or is_irregular):
+    if is_noun and (mark == tag.VERB or (mark == tag.PARTICIPLE and len(word) > 3)):
         return tag.VERB_OR_PLURAL if is_plural else tag.VERB_OR_NOUN
     return str(mark)
 
 
-def _with_species(tokens: Sequence[str], tags: str) -> str:
+_word_classes = WordClasses(_classify)
+
+
+def _with_species(tokens: list[str], tags: str) -> str:
     """The tags with a Latin epithet as part of its name: Staphylococcus aureus, E. coli."""
-    for match in _NAME_AND_NOUN.finditer(tags):
+    place = 0
+    while match := _NAME_AND_NOUN.search(tags, place):
         place = match.end() - 1
         word = tokens[place]
         if word.endswith(_LATIN) and lexicon.singular(word) not in lexicon.lemmas("noun"):
@@ -267,8 +275,8 @@ def _with_species(tokens: Sequence[str], tags: str) -> str:
     return tags
 
 
-def lexicon_tags(tokens: Sequence[str]) -> str:
-    tags = _with_species(tokens, "".join(map(_word_tag, tokens)))
+def lexicon_tags(tokens: list[str]) -> str:
+    tags = _with_species(tokens, _word_classes(tokens))
     for rule, decision in _CONTEXT:
         tags = rule.sub(decision, tags)
     if tokens[-1] == "." and not _HAS_VERB.search(tags):
@@ -276,7 +284,8 @@ def lexicon_tags(tokens: Sequence[str]) -> str:
             if verb := rule.search(tags):
                 tags = tags[: verb.end() - 1] + tag.VERB + tags[verb.end() :]
                 break
-    return tags.translate(_UNDECIDED)
+    tags = tags.replace(tag.NOUN_OR_VERB, tag.NOUN).replace(tag.PLURAL_OR_VERB, tag.PLURAL)
+    return tags.replace(tag.VERB_OR_NOUN, tag.VERB).replace(tag.VERB_OR_PLURAL, tag.VERB)
 
 
 @cache
@@ -296,11 +305,11 @@ def load_tagger(model: str | None) -> Tagger:
     if pipeline.lang != "en" or "tagger" not in pipeline.pipe_names:
         raise CollocError(f"{model} is not an English pipeline with a tagger; try en_core_web_sm")
 
-    def spacy_tags(tokens: Sequence[str]) -> str:
-        tagged = pipeline(Doc(pipeline.vocab, words=list(tokens)))
+    def spacy_tags(tokens: list[str]) -> str:
+        tagged = pipeline(Doc(pipeline.vocab, words=tokens))
         tags = "".join(
             _PENN.get(token.tag_, tag.STOP).replace(tag.NAME, tag.NOUN) if mark in _OPEN else mark
-            for token, mark in zip(tagged, map(_word_tag, tokens), strict=True)
+            for token, mark in zip(tagged, _word_classes(tokens), strict=True)
         )
         return _with_species(tokens, tags)
 

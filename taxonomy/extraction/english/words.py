@@ -45,11 +45,12 @@ EXCEPT = _words("besides except excluding than unlike")
 # Nouns that say how a thing stands to another, or to the talk about it, and not what it is.
 RELATIONAL = (KINDS | PARTS | MEASURES | MENTIONS) | _words(
     "advantage aim alternative answer aspect attempt basis benefit bit case cause challenge "
-    "characteristic choice combination component concern consequence difference disadvantage "
-    "effect end equivalent exception extension fact factor feature focus goal half home idea "
-    "indication issue key matter member need objective opposite option outcome point possibility "
-    "problem purpose question reason reference requirement result role sign source step subject "
-    "subset target topic version way"
+    "characteristic choice cm combination component concern consequence determinant difference "
+    "disadvantage effect end equivalent exception extension fact factor feature focus goal half "
+    "home idea indication issue key kg km link matter member mm need objective occurrence "
+    "opposite option outcome point possibility problem purpose question reason reference reminder "
+    "requirement result role sign source step subject subset target topic use variation version "
+    "way"
 )
 # A subject that begins so picks out members, and its predicate names them: "another bird is".
 PICKING = _words("another five four one other three two")

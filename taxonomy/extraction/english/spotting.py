@@ -1,0 +1,53 @@
+"""Where a text may state a relation, told from its letters. Only those sentences are tagged."""
+
+from __future__ import annotations
+
+import re
+
+from taxonomy.extraction._scan import Literals
+
+_ADVERB = "(?:also |either |actually |essentially |simply |usually )?"
+_ARTICLES = ["a", "an", "the", "one", "any", "also", "actually", "essentially", "simply", "usually"]
+_NO_NOUN = "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|still|often|its|his"
+
+
+def _not_after(words: str) -> str:
+    return "".join(rf"(?<!\b{word})" for word in words.split())
+
+
+_PRONOUNS = _not_after("[Ii]t [Hh]e [Ss]he [Tt]h[ae]t [Tt]hey [Tt]his [Tt]h[eo][rs]e who")
+_PLURAL_AHEAD = rf"(?:(?!(?:{_NO_NOUN}|\w+ed|\w+ing) )[\w-]+,? ){{0,3}}?[\w-]+(?:s|a|i|ae)\b"
+_APPOSITIVE = rf"(?:(?!(?:{_NO_NOUN}|is|was) )[\w-]++ ?){{1,3}}?(?:[,.]|(?:that|which|who) )"
+_OPENING_WORD = _not_after(r"\d [Hh]owever example instance addition Thus ly")
+
+# Each cue's first letters, and what must match there.
+_CUES = {
+    ("such ", "Such "): r"\b[Ss]uch (?:[\w-]+ ){0,4}?as\b",
+    ("including",): r"including\b",
+    (" include",): r"(?:(?<=s)|(?<=may|can)|(?<=hich|also|that)) included?\b",
+    ("especially", "particularly", "notably"): r"\w+ly\b",
+    (" other ",): r"(?:(?<=\bor)|(?<=\band)|(?<=many|some)|(?<=several|various)) other ",
+    ("s like ", "s, like "): "s",
+    ("e.g",): r"e\.g\b",
+    ("for example", "for instance"): r"for \w{7,8}\b",
+    tuple(
+        f" is {word} " for word in _ARTICLES
+    ): rf"{_PRONOUNS} is {_ADVERB}(?:an?|the|one of|any) ",
+    (" are ",): rf"{_PRONOUNS} are {_ADVERB}(?:an? |the |{_PLURAL_AHEAD})",
+    ("xample of ", "xamples of ", "types of ", "kinds of "): r"\w+ of [^.]{1,80}? (?:is|are) ",
+    (" called ", " termed ", " known as ", " referred to as "): (
+        _not_after("also was were be been often sometimes best better well he she they") + " "
+    ),
+    (", a ", ", an "): rf"{_OPENING_WORD}, an? {_APPOSITIVE}",
+    ("s: ", "s:\n"): r"s:(?:\n|[^,.]{1,60}?(?:,| and | or ))",
+}
+_CHECKS = {start[:3]: re.compile(cue).match for starts, cue in _CUES.items() for start in starts}
+_LITERALS = Literals([start for starts in _CUES for start in starts])
+
+
+def cue_places(text: str) -> list[int]:
+    return [at for at in _LITERALS.starts(text) if _CHECKS[text[at : at + 3]](text, at)]
+
+
+def holds_cue(text: str) -> bool:
+    return bool(cue_places(text))
