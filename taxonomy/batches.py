@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Located, PathName, input_name
-from taxonomy.extraction import Evidence, extract
+from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
+from taxonomy.extraction import Evidence, Source, extract
 from taxonomy.outputs import is_own_output
-from taxonomy.sources.files import read_records
-from taxonomy.sources.html import check_nesting
-from taxonomy.sources.records import Kind, Record, parse
 from taxonomy.store.evidence import digest
 
 BATCH_BYTES = 1 << 19
@@ -24,6 +22,7 @@ class Options(NamedTuple):
 
     encoding: str | None
     spacy_model: str | None
+    text_field: TextFields = None
 
 
 class Key(NamedTuple):
@@ -66,6 +65,7 @@ class End(NamedTuple):
     digests: list[int]
     failure: str = ""  # why it could not be read further
     is_own_output: bool = False
+    remarks: tuple[str, ...] = ()  # of what the reader guessed
 
 
 Piece = list[Unread | Known | End]  # one task's work: part of a file, or many small ones
@@ -89,16 +89,24 @@ def read_file(
     digests: list[int] = []
     records: list[Record] = []
     size, failure = 0, ""
+    remarks: tuple[str, ...] = ()
 
     def batch() -> Unread:
-        names = [(record.place, record.address, record.charset) for record in records]
-        contents = [ascii((options, names)).encode(), *(record.content for record in records)]
+        names = [(r.kind.value, r.place, r.address, r.charset, r.text_fields) for r in records]
+        contents = [
+            ascii((options.encoding, options.spacy_model, names)).encode(),
+            *(record.content for record in records),
+        ]
         digests.append(digest(b"\0".join(contents)))
         return Unread(Key(file, digests[-1], digests[0]), records, size)
 
     try:
-        for record in read_records(path, options.encoding, advance, _refuse_own_output):
+        for record in read_records(
+            path, options.encoding, advance, _refuse_own_output, options.text_field
+        ):
             records.append(record)
+            if record.remark:
+                remarks += (record.remark,)
             size += len(record.content) + RECORD_BYTES
             if size >= BATCH_BYTES:
                 yield batch()
@@ -110,7 +118,7 @@ def read_file(
         failure = str(error)
     if records:
         yield batch()
-    yield End(file, digests, failure)
+    yield End(file, digests, failure, remarks=remarks)
 
 
 def take_piece(items: Iterator[Unread | End], size: int) -> tuple[Piece, list[Key]]:
@@ -154,9 +162,16 @@ def _extract_batch(batch: Unread, options: Options) -> Yield:
 
 
 def _extract_record(record: Record, options: Options) -> Evidence:
-    """Its source is an address, or else a `Source` whose key tells it within its file."""
-    if record.kind is Kind.HTML:
-        check_nesting(record.content)
-    return extract(
-        *parse(record), spacy_model=options.spacy_model, opens_document=record.opens_document
-    )
+    document = read_document(record)
+    model, is_first = options.spacy_model, record.opens_document
+    return extract(_source(document), document, spacy_model=model, opens_document=is_first)
+
+
+def _source(document: Document) -> str | Source:
+    """An address, or else a `Source` whose key tells the document within its file."""
+    own_id = document.id or ""
+    if "://" in own_id or (document.address and not own_id):
+        return own_id or str(document.address)
+    # Other files have the same ids, and a number says nothing without its file.
+    name = own_id if own_id and not own_id.isdigit() else document.file + document.part
+    return Source(document.address or name, document.part)

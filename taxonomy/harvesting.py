@@ -16,6 +16,7 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Located, PathName, find_inputs
 from colloc_fast.common.threads import job_count
+from colloc_fast.documents import TextFields
 from taxonomy.batches import (
     End,
     Key,
@@ -59,6 +60,7 @@ class HarvestReport:
     damaged: set[str] = field(default_factory=set)  # files with a skipped record
     replaced: list[Replacement] = field(default_factory=list)  # files that had changed
     own_outputs: list[str] = field(default_factory=list)  # exports and the like, passed over
+    remarks: dict[str, str] = field(default_factory=dict)  # each guess, and its first file
 
 
 def harvest(
@@ -66,6 +68,7 @@ def harvest(
     database: PathName = "taxonomy.db",
     *,
     encoding: str | None = None,
+    text_field: TextFields = None,
     spacy_model: str | None = None,
     jobs: int | None = None,
     client: Client | None = None,
@@ -78,7 +81,7 @@ def harvest(
     """
     report = HarvestReport()
     files = _without_database(find_inputs(paths, report.failures), database)
-    options = Options(encoding, spacy_model)
+    options = Options(encoding, spacy_model, text_field)
     load_tagger(spacy_model)
     total = _size(files) if progress and sys.stderr.isatty() else None
     with (
@@ -206,6 +209,8 @@ class _Writer:
 
     def _end(self, end: End) -> None:
         origin, failure = self._origin(end.file), end.failure
+        for remark in end.remarks:
+            self.report.remarks.setdefault(remark, origin.name)
         if end.is_own_output:
             self.report.own_outputs.append(origin.name)
         elif origin.kind is Kind.FILE:

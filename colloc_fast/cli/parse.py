@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
-from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.command import encoding_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 
 
@@ -26,6 +26,7 @@ from colloc_fast.common.console import counted, note
     metavar="NAME",
     help="A spaCy pipeline, installed or in a folder.  [default: GiNZA, for Japanese]",
 )
+@text_field_option
 @encoding_option
 @jobs_option
 @cluster_option
@@ -33,18 +34,21 @@ def parse(
     texts: tuple[str, ...],
     output: Path | None,
     model: str | None,
+    text_field: tuple[str, ...],
     encoding: str | None,
     jobs: int | None,
     cluster: str | None,
 ) -> None:
-    """Parse raw text into CoNLL-U, ready to mine.
+    """Parse documents into CoNLL-U, ready to mine.
 
-    TEXT is a file, a folder or -. Each file is one document. If a run with -o is interrupted, the
+    TEXT is a file, a folder, an archive or -: text, Markdown, HTML, Word, PDF, subtitles or Aozora
+    Bunko, or many documents in a table, JSON Lines or WARC. If a run with -o is interrupted, the
     same command resumes it.
 
     \b
     Examples:
       colloc parse papers/ -o papers.conllu
+      colloc parse survey.xlsx --text-field answer -o survey.conllu
       colloc parse essay.txt --model en_core_web_sm -o essay.conllu
     """
     from colloc_fast.parsing.checkpoint import checkpoint_path
@@ -57,7 +61,9 @@ def parse(
                 from colloc_fast.cluster import parse_text as parse_on
 
                 run = partial(parse_on, client)
-            summary = run(texts, output, model=model, encoding=encoding, progress=True)
+            summary = run(
+                texts, output, model=model, encoding=encoding, text_field=text_field, progress=True
+            )
     except KeyboardInterrupt:
         if output and checkpoint_path(output).exists():
             note(f"Stopped. The same command resumes, from {checkpoint_path(output)}.")

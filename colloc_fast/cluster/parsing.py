@@ -11,6 +11,7 @@ from distributed import Client
 
 from colloc_fast.cluster.connection import Cluster, checked, explained
 from colloc_fast.common.inputs import PathName
+from colloc_fast.documents import TextFields
 from colloc_fast.parsing import run
 
 
@@ -22,6 +23,7 @@ def parse_text(
     *,
     model: PathName | None = None,
     encoding: str | None = None,
+    text_field: TextFields = None,
     progress: bool = False,
 ) -> run.ParseSummary:
     """As `colloc_fast.parsing.run.parse_text`. Every worker needs the model."""
@@ -32,6 +34,7 @@ def parse_text(
             output,
             model=model,
             encoding=encoding,
+            text_field=text_field,
             jobs=threads,
             progress=progress,
             executor=executor,

@@ -26,6 +26,13 @@ output_option = click.option(
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]", metavar="N"
 )
+text_field_option = click.option(
+    "--text-field",
+    metavar="NAME",
+    multiple=True,
+    help="The field of a table or JSON Lines that holds the text; repeat it for several.  "
+    "[default: the obvious one]",
+)
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The input's encoding.  [default: told by content]"
 )

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 from colloc_fast.common.errors import InputError
 
 SAMPLE_BYTES = 1 << 16
+_CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "iso8859-2", "koi8-r")
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "iso8859-2", "koi8-r"),
+    *_CODE_PAGES,
 )
 _WEAK_CONFIDENCE = 0.1
-_UTF8_CHARACTER = rb"[\xc2\xc3][\x80-\xbf]|[\xe2\xe3][\x80-\xbf]{2}"
+_UTF8_CHARACTER = rb"[\xc2\xc3][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|(?:[\xc4-\xdf][\x80-\xbf]){2}"
 
 # Encoded with "surrogateescape", this gives the byte 0xFF, which no UTF-8 holds.
 codecs.register_error("colloc-mark", lambda error: ("\udcff", getattr(error, "end", 0)))
@@ -26,23 +27,26 @@ class NotTextError(InputError):
 
 
 def detect_encoding(data: bytes, declared: str | None = None) -> str:
-    """The codec of a text. What it declares counts, unless its bytes are plainly Unicode."""
+    """The codec of a text. What it declares counts, unless its bytes deny it."""
     import chardet
 
     # ASCII reads alike in every candidate, so the sample is taken where the other bytes begin.
     telling = re.search(rb"[^\x01-\x7f]|\x1b\$", data)
     start = max(0, (telling.start() if telling else 0) - 1024) & ~3
     sample = data[start : start + SAMPLE_BYTES].replace(b"\x1b[", b"[[")  # colours are text
+    # Pages that are wrong about their encoding are mostly in Unicode, or else claim to be.
+    rivals = ["utf-8", "utf-8-sig", "utf-16"] + ["cp1252"] * (declared == "utf-8")
     guess = chardet.detect(
         sample,
-        include_encodings=(declared, *ENCODINGS[:3]) if declared else ENCODINGS,
+        include_encodings=(declared, *rivals) if declared else ENCODINGS,
         no_match_encoding=declared or "utf-8",
         compat_names=False,
     )
     if guess["encoding"] is None:
         raise NotTextError(f"this is a binary file ({guess['mime_type']}), not text")
     # Some code page fits any bytes, and would garble a whole file for one stray byte.
-    if guess["confidence"] < _WEAK_CONFIDENCE and re.search(_UTF8_CHARACTER, sample):
+    is_weak = guess["encoding"] in _CODE_PAGES and guess["confidence"] < _WEAK_CONFIDENCE
+    if is_weak and re.search(_UTF8_CHARACTER, sample):
         return declared or "utf-8"
     return guess["encoding"]
 

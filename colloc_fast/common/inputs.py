@@ -263,5 +263,6 @@ def _checked(chunks: Chunks, name: str) -> Chunks:
             line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{name}:{line}: these bytes are not valid in the file's encoding; "
-                f"save the whole file as UTF-8, or name its encoding with {argument('encoding')}"
+                "save the whole file as UTF-8, or name its encoding with "
+                f"{argument('encoding', 'NAME')}"
             ) from None

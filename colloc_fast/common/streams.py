@@ -82,11 +82,15 @@ def as_file(chunks: Chunks) -> BinaryIO:
 class _ChunkStream(io.RawIOBase):
     def __init__(self, chunks: Chunks) -> None:
         self._chunks = chunks
+        self._position = 0
         # Reading at once makes a missing file fail where it is opened.
         self._unread = memoryview(next(chunks, b""))
 
     def readable(self) -> bool:
         return True
+
+    def tell(self) -> int:
+        return self._position
 
     def readinto(self, buffer: WriteableBuffer) -> int:
         if not self._unread:
@@ -95,6 +99,7 @@ class _ChunkStream(io.RawIOBase):
         size = min(len(target), len(self._unread))
         target[:size] = self._unread[:size]
         self._unread = self._unread[size:]
+        self._position += size
         return size
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Raw text to CoNLL-U, with GiNZA or another spaCy pipeline.
+"""Documents to CoNLL-U, with GiNZA or another spaCy pipeline.
 
-`run.parse_text` drives it: texts (paragraphs, sentences) → checkpoint → parser (conllu) on workers.
+`run.parse_text` drives it: texts (sentences) → checkpoint → parser (conllu) on workers.
 """

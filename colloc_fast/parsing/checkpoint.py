@@ -1,4 +1,4 @@
-"""What lets a run resume: a SQLite file of the batches to parse, and of the parses so far.
+"""What lets a run resume: a SQLite file of the passages to parse, and of the parses so far.
 
 A parse is filed under a hash of its text and its model. Work on other text, or by another model,
 is therefore never found, and nothing has to be invalidated.
@@ -12,60 +12,75 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from colloc_fast.common.errors import CollocError
 
-VERSION = 1  # part of each hash; raise it when the same model's output is written otherwise
+VERSION = 2  # part of each hash; raise it when the same model's output is written otherwise
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, sentences BLOB NOT NULL);
-DROP TABLE IF EXISTS batches;
-CREATE TABLE batches (document INTEGER, key BLOB, characters INTEGER, passages BLOB);
+DROP TABLE IF EXISTS documents;
+DROP TABLE IF EXISTS passages;
+DROP TABLE IF EXISTS unparsed;
+CREATE TABLE documents (id INTEGER PRIMARY KEY, comments TEXT);
+CREATE TABLE passages (document INTEGER, key BLOB);
+CREATE TABLE unparsed (key BLOB UNIQUE, text TEXT);
 """
-_UNPARSED = "FROM batches WHERE key NOT IN (SELECT key FROM parses)"
 
 
 class Checkpoint:
     def __init__(self, database: sqlite3.Connection, fingerprint: str) -> None:
         self._database = database
-        self._fingerprint = fingerprint
+        self._prefix = f"{VERSION} {fingerprint} "
+        self.documents = self.characters = 0
+        self.resumed_characters = 0  # of those, the ones that an interrupted run had parsed
 
-    def add_batch(self, document: int, passages: Sequence[str]) -> None:
-        row = (document, self._key(passages), sum(map(len, passages)), _pack(passages))
-        self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?)", row)
+    def add_document(self, comments: str) -> None:
+        self.documents += 1
+        self._database.execute("INSERT INTO documents VALUES (?, ?)", (self.documents, comments))
 
-    def remaining(self) -> tuple[int, int]:
-        """How many batches are still to parse, and how many characters they have."""
-        query = f"SELECT count(*), total(characters) {_UNPARSED}"
-        batches, characters = self._database.execute(query).fetchone()
-        return batches, int(characters)
+    def add_passage(self, text: str) -> None:
+        """Adds to the last document. A passage that comes again is still parsed once."""
+        key, execute = self._key(text), self._database.execute
+        execute("INSERT INTO passages VALUES (?, ?)", (self.documents, key))
+        self.characters += len(text)
+        if execute("SELECT 1 FROM parses WHERE key = ?", (key,)).fetchall():
+            self.resumed_characters += len(text)
+        else:
+            execute("INSERT OR IGNORE INTO unparsed VALUES (?, ?)", (key, text))
 
-    def unparsed(self) -> Iterator[list[str]]:
-        # One query a batch: a cursor left open would keep SQLite from emptying its log.
-        query = f"SELECT rowid, passages {_UNPARSED} AND rowid > ? ORDER BY rowid LIMIT 1"
+    def unparsed_characters(self) -> int:
+        return int(self._database.execute("SELECT total(length(text)) FROM unparsed").fetchone()[0])
+
+    def unparsed(self) -> Iterator[str]:
+        # Many short queries: a cursor left open would keep SQLite from emptying its log.
+        query = "SELECT rowid, text FROM unparsed WHERE rowid > ? ORDER BY rowid LIMIT 100"
         place = 0
         while rows := self._database.execute(query, (place,)).fetchall():
-            [(place, passages)] = rows
-            yield _unpack(passages)
+            place = rows[-1][0]
+            yield from (text for _, text in rows)
 
-    def save(self, passages: Sequence[str], sentences: Sequence[str]) -> None:
+    def save(self, passages: Sequence[str], parses: Sequence[Sequence[str]]) -> None:
+        rows = zip(map(self._key, passages), map(_pack, parses), strict=True)
         with self._database:
-            row = (self._key(passages), _pack(sentences))
-            self._database.execute("INSERT OR IGNORE INTO parses VALUES (?, ?)", row)
+            self._database.executemany("INSERT INTO parses VALUES (?, ?)", rows)
 
-    def sentences(self) -> Iterator[tuple[int, str]]:
-        """Each sentence's document and CoNLL-U, in the order of the input."""
-        query = "SELECT document, sentences FROM batches JOIN parses USING (key)"
-        for document, sentences in self._database.execute(f"{query} ORDER BY batches.rowid"):
-            for sentence in _unpack(sentences):
-                yield document, sentence
+    def parsed_documents(self) -> Iterator[tuple[str, Iterator[str]]]:
+        """Each document's comments, and its sentences' CoNLL-U, in the order of the input."""
+        query = "SELECT document, sentences FROM passages JOIN parses USING (key)"
+        parses = groupby(self._database.execute(f"{query} ORDER BY passages.rowid"), itemgetter(0))
+        documents = self._database.execute("SELECT comments FROM documents ORDER BY id")
+        for (comments,), (_, rows) in zip(documents, parses, strict=True):
+            yield comments, (sentence for _, packed in rows for sentence in _unpack(packed))
 
-    def _key(self, passages: Sequence[str]) -> bytes:
-        return hashlib.sha256(json.dumps([VERSION, self._fingerprint, passages]).encode()).digest()
+    def _key(self, passage: str) -> bytes:
+        return hashlib.sha256((self._prefix + passage).encode()).digest()
 
 
 def checkpoint_path(output: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ _BUNSETSU_LABELS = {
 }
 # spaCy's Japanese tokenizer stores these as features, but their values are free text.
 _NOT_FEATURES = ("Inflection=", "Reading=")
+_MISC_VALUE = re.compile(r"[^\s|]+")
 
 
 def doc_to_conllu(doc: Doc) -> str:
@@ -47,25 +49,28 @@ def conllu_sentences(doc: Doc, original: str | None = None) -> Iterator[str]:
 def _sentence(sentence: Span, text: str, labels: dict[str, list[str]]) -> str:
     words = [token for token in sentence if token.text.strip()]
     lines = [f"# text = {_field(text[sentence.start_char : sentence.end_char])}"]
+    is_japanese = sentence.doc.lang_ == "ja"  # in other languages a norm is a feature of the model
     gap_start = sentence.start
     for number, (word, head) in enumerate(zip(words, _heads(words), strict=True), 1):
-        misc = {} if _has_space_after(word) else {"SpaceAfter": "No"}
+        end, lemma, relation = word.idx + len(word), word.lemma_, word.dep_.lower()
+        misc = {} if any(map(str.isspace, text[end - 1 : end + 1])) else {"SpaceAfter": "No"}
         misc |= {key: values[word.i] for key, values in labels.items()}
         if "B" in labels.get("BunsetuBILabel", [])[gap_start : word.i]:
             misc["BunsetuBILabel"] = "B"  # the bunsetsu opened with white space
         gap_start = word.i + 1
-        relation = word.dep_.lower() if word.dep_.lower() not in ("", "root") else "dep"
+        if is_japanese and word.norm_ != lemma and _MISC_VALUE.fullmatch(word.norm_):
+            misc["Norm"] = word.norm_
         fields = (
             str(number),
-            text[word.idx : word.idx + len(word)],
-            word.lemma_,
+            text[word.idx : end],
+            lemma,
             word.pos_,
             word.tag_,
-            "|".join(feature for feature in word.morph if not feature.startswith(_NOT_FEATURES)),
+            _features(str(word.morph)),
             str(head),
-            relation if head else "root",
+            ("dep" if relation in ("", "root") else relation) if head else "root",
             "",
-            "|".join(f"{key}={value}" for key, value in misc.items()),
+            "|".join(map("=".join, misc.items())),
         )
         lines.append("\t".join(map(_field, fields)))
     return "\n".join(lines) + "\n\n"
@@ -82,9 +87,8 @@ def _heads(words: list[Token]) -> list[int]:
     return [head or (0 if number == root else root) for number, head in enumerate(heads, 1)]
 
 
-def _has_space_after(word: Token) -> bool:
-    following = word.doc[word.i + 1 : word.i + 2].text
-    return bool(word.whitespace_) or word.text[-1].isspace() or following[:1].isspace()
+def _features(morphology: str) -> str:
+    return "|".join([each for each in morphology.split("|") if not each.startswith(_NOT_FEATURES)])
 
 
 def _field(text: str) -> str:

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 GINZA = "ja_ginza"
-PASSAGES_AT_ONCE = 16  # more take memory and gain no speed
+PASSAGES_AT_ONCE = 64  # more take memory and gain no speed
 # Whatever shapes a parse, besides the model's own files.
 _LIBRARIES = ("colloc-fast", "ginza", "spacy", "sudachidict-core", "sudachipy", "thinc")
+_UNUSED = ("doc.ents", "token.ent_", "doc.cats", "doc.spans")  # of what components assign
 _PIPELINE_LOCK = threading.Lock()  # Sudachi serves one thread at a time
 
 
@@ -68,19 +69,16 @@ def _fingerprint(folder: Path) -> str:
     return digest.hexdigest()
 
 
-def parse_batch(model: Model, passages: Sequence[str]) -> list[str]:
-    """The passages' sentences in CoNLL-U. A Japanese passage is always one sentence."""
+def parse_batch(model: Model, passages: Sequence[str]) -> list[list[str]]:
+    """Each passage's sentences in CoNLL-U. A Japanese passage is always one sentence."""
     with _PIPELINE_LOCK:
         pipeline = _load(model)
         docs = pipeline.pipe(
             (_tokenize(pipeline, passage) for passage in passages), batch_size=PASSAGES_AT_ONCE
         )
         return [
-            sentence
+            list(conllu_sentences(doc, passage if len(passage) == len(doc.text) else None))
             for doc, passage in zip(docs, passages, strict=True)
-            for sentence in conllu_sentences(
-                doc, passage if len(passage) == len(doc.text) else None
-            )
         ]
 
 
@@ -106,11 +104,31 @@ def _load(model: Model) -> Language:
 
         # NumPy's matrix products are over twice as fast as those of thinc's own BLIS on AMD cores.
         with use_ops("numpy", use_blis=False):
-            pipeline = spacy.load(model.name)
+            # GiNZA's list of strings is that of its vectors' keys, which are looked up by hash.
+            pipeline = spacy.load(model.name, exclude=["strings"] if model.name == GINZA else [])
     except MemoryError:
         raise
     except Exception as error:  # a pipeline runs code of its own as it loads
         raise CollocError(f"{model.name} does not load; install it again ({error})") from None
     if not any("token.dep" in pipeline.get_pipe_meta(pipe).assigns for pipe in pipeline.pipe_names):
         raise CollocError(f"{model.name} has no dependency parser; give --model one that has")
+    _trim(pipeline)
     return pipeline
+
+
+def _trim(pipeline: Language) -> None:
+    """Leaves just the work that CoNLL-U shows. Finding names is over half of GiNZA's."""
+    from colloc_fast.parsing.convolution import speed_up
+
+    required: set[str] = set()
+    for name, component in reversed(pipeline.pipeline):
+        meta = pipeline.get_pipe_meta(name)
+        is_unused = [mark.startswith(_UNUSED) and mark not in required for mark in meta.assigns]
+        if is_unused and all(is_unused):
+            pipeline.disable_pipe(name)
+            continue
+        required.update(meta.requires)
+        if meta.factory == "tok2vec":
+            speed_up(component.model)  # type: ignore[attr-defined]
+        elif meta.factory == "bunsetu_recognizer":
+            component.clause_marker_rules = []  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""From text files to one CoNLL-U file: read everything, parse what is missing, then write."""
+"""From documents to one CoNLL-U file: read everything, parse what is missing, then write."""
 
 from __future__ import annotations
 
@@ -8,21 +8,20 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from colloc_fast.common.console import printable, progress_bar
-from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import PathName, find_inputs, input_name
+from colloc_fast.common.console import note, progress_bar
+from colloc_fast.common.inputs import PathName, find_inputs
 from colloc_fast.common.outputs import check_output, is_device, open_output
 from colloc_fast.common.processes import map_in_order, process_pool
 from colloc_fast.common.threads import job_count
+from colloc_fast.documents import TextFields
 from colloc_fast.parsing.checkpoint import Checkpoint, checkpoint_path, open_checkpoint
 from colloc_fast.parsing.parser import GINZA, Model, find_model, parse_batch
-from colloc_fast.parsing.texts import Script, read_passages
+from colloc_fast.parsing.texts import Reading
 
-# About a second of GiNZA's work. Batches depend on the text alone, so the output does too.
+# About half a second of GiNZA's work. Batches depend on the text alone, so the output does too.
 BATCH_CHARACTERS = 3000
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
     ".gz": "gz",
@@ -47,17 +46,20 @@ def parse_text(
     *,
     model: PathName | None = None,
     encoding: str | None = None,
+    text_field: TextFields = None,
     jobs: int | None = None,
     progress: bool = False,
     executor: Executor | None = None,
 ) -> ParseSummary:
-    """Parse text files and folders into CoNLL-U at `output`, or on standard output for None.
+    """Parse files, folders and archives into CoNLL-U at `output`, or standard output for None.
 
     `model` is a spaCy pipeline's package or folder; without it the text must be Japanese, for
     GiNZA. After an interruption, the same call resumes. `executor` replaces the local processes,
-    and `jobs` then says how many workers it has.
+    and `jobs` then says how many workers it has. `text_field` names the text in tables and JSON
+    Lines. What is guessed or passed over is said on standard error.
     """
-    files = find_inputs(texts)
+    given = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
+    files = find_inputs(given)
     target = None if output is None else Path(output)
     check_output(target, files, (".conllu", *_COMPRESSIONS))
     jobs = job_count(jobs)
@@ -65,33 +67,15 @@ def parse_text(
     saved = checkpoint_path(target) if target and not is_device(target) else None
     with open_checkpoint(saved, parser.fingerprint) as checkpoint:
         # Reading first finds a bad file in seconds, not after hours of parsing those before it.
-        characters = 0
         with progress_bar("Reading", unit="char", show=progress) as advance:
-            for document, file in enumerate(files):
-                passages = read_passages(file, parser.language, encoding)
-                for batch in _batches(_checked(passages, file, must_be_japanese=not model)):
-                    checkpoint.add_batch(document, batch)
-                    characters += sum(map(len, batch))
-                    advance(sum(map(len, batch)))
-        parsed = _parse_remaining(checkpoint, parser, jobs, executor, progress)
-        sentences = _write(checkpoint, _document_names(files), target)
-    return ParseSummary(parser.name, len(files), sentences, characters, characters - parsed)
-
-
-def _checked(passages: Iterable[str], file: str, *, must_be_japanese: bool) -> Iterator[str]:
-    script = Script()
-    is_empty = True
-    for passage in passages:
-        script.add(passage)
-        is_empty = False
-        yield passage
-    if is_empty:
-        raise InputError(f"{input_name(file)}: the file is empty; leave it out")
-    if must_be_japanese and script.is_foreign():
-        raise InputError(
-            f"{input_name(file)}: this is not Japanese; leave it out, or name a spaCy pipeline "
-            f"for its language, as in --model en_core_web_sm (--model {GINZA} parses it anyway)"
-        )
+            reading = Reading(checkpoint, parser.language, not model, encoding, text_field, advance)
+            reading.read(files, {os.fspath(path) for path in given})
+        for message in reading.notes():
+            note(message)
+        _parse_remaining(checkpoint, parser, jobs, executor, progress)
+        sentences = _write(checkpoint, target)
+    counts = checkpoint.characters, checkpoint.resumed_characters
+    return ParseSummary(parser.name, checkpoint.documents, sentences, *counts)
 
 
 def _batches(passages: Iterable[str]) -> Iterator[list[str]]:
@@ -109,30 +93,21 @@ def _batches(passages: Iterable[str]) -> Iterator[list[str]]:
 
 def _parse_remaining(
     checkpoint: Checkpoint, model: Model, jobs: int, executor: Executor | None, progress: bool
-) -> int:
-    """Returns the number of characters that were left to parse."""
-    batches, characters = checkpoint.remaining()
-    if not batches:
-        return 0
+) -> None:
+    if not (characters := checkpoint.unparsed_characters()):
+        return
+    workers = min(jobs, 1 + characters // BATCH_CHARACTERS)
     with (
-        nullcontext(executor) if executor else process_pool(min(jobs, batches)) as pool,
+        nullcontext(executor) if executor else process_pool(workers) as pool,
         progress_bar("Parsing", unit="char", total=characters, show=progress) as advance,
     ):
-        parse = partial(parse_batch, model)
-        for passages, sentences in map_in_order(pool, parse, checkpoint.unparsed(), 4 * jobs):
-            checkpoint.save(passages, sentences)
+        parse, batches = partial(parse_batch, model), _batches(checkpoint.unparsed())
+        for passages, parses in map_in_order(pool, parse, batches, 4 * jobs):
+            checkpoint.save(passages, parses)
             advance(sum(map(len, passages)))
-    return characters
 
 
-def _document_names(files: list[str]) -> list[str]:
-    """Paths from the folder that holds all the files, so that a corpus can be passed on."""
-    files = list(map(input_name, files))
-    folder = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files])
-    return [printable(Path(os.path.relpath(file, folder)).as_posix()) for file in files]
-
-
-def _write(checkpoint: Checkpoint, names: list[str], output: Path | None) -> int:
+def _write(checkpoint: Checkpoint, output: Path | None) -> int:
     """Returns the number of sentences."""
     written = 0
     with ExitStack() as stack:
@@ -141,9 +116,9 @@ def _write(checkpoint: Checkpoint, names: list[str], output: Path | None) -> int
             from xopen import xopen
 
             stream = stack.enter_context(xopen(stream, "wb", format=compression, threads=0))
-        for document, rows in groupby(checkpoint.sentences(), key=lambda row: row[0]):
-            stream.write(f"# newdoc id = {names[document]}\n".encode())
-            for number, (_, sentence) in enumerate(rows, 1):
-                stream.write(f"# sent_id = {document + 1}-{number}\n{sentence}".encode())
+        for document, (comments, sentences) in enumerate(checkpoint.parsed_documents(), 1):
+            stream.write(comments.encode())
+            for number, sentence in enumerate(sentences, 1):
+                stream.write(f"# sent_id = {document}-{number}\n{sentence}".encode())
                 written += 1
     return written

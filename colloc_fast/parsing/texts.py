@@ -1,49 +1,130 @@
-"""A text file as passages to parse, once it is clear that the model can read it."""
+"""Files to the documents and passages of a checkpoint. All are checked before any is parsed."""
 
 from __future__ import annotations
 
+import os
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from colloc_fast.common.errors import InputError, LimitError
-from colloc_fast.common.inputs import input_name, open_text
-from colloc_fast.parsing.paragraphs import paragraphs
+from colloc_fast.common.console import printable
+from colloc_fast.common.encodings import NotTextError
+from colloc_fast.common.errors import InputError, argument
+from colloc_fast.common.inputs import input_name
+from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
+from colloc_fast.documents.model import ITEM
+from colloc_fast.parsing.checkpoint import Checkpoint
+from colloc_fast.parsing.parser import GINZA
 from colloc_fast.parsing.sentences import passages
 
-MAX_LINE = 10_000_000  # characters
-OPENING_LINES = 20
-
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
-_PARSED = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}$|\* (?:0 )?-?\d+[DPAI](?:\s|$)")
-_MARKUP = re.compile(r'\s*(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html|\[?\{\s*")', re.IGNORECASE)
+NAMED_PROBLEMS = 20
 _KANA = re.compile(r"[ぁ-ゖァ-ヺｦ-ﾝ]")
 _KANJI = re.compile(r"[一-鿿]")
 
 
-def read_passages(path: str, language: str, encoding: str | None) -> Iterator[str]:
-    """The file's passages, in NFC and with single spaces."""
-    for paragraph in paragraphs(_lines(path, encoding)):
-        yield from passages(" ".join(unicodedata.normalize("NFC", paragraph).split()), language)
+@dataclass
+class Reading:
+    """Reads files into a checkpoint, and keeps what the user should be told."""
+
+    checkpoint: Checkpoint
+    language: str
+    must_be_japanese: bool
+    encoding: str | None
+    text_field: TextFields
+    advance: Callable[[int], object]
+    remarks: dict[str, str] = field(default_factory=dict)  # each with the first file that it is of
+    passed_over: list[str] = field(default_factory=list)  # files and records that gave nothing
+
+    def read(self, files: list[str], given: set[str]) -> None:
+        """A picture or an empty file is passed over, unless it is among those `given` by name."""
+        failures: list[str] = []
+        for file, name in zip(files, _short_names(files), strict=True):
+            try:
+                self._read_file(file, name)
+            except NotTextError as error:
+                (failures if file in given else self.passed_over).append(str(error))
+            except InputError as error:
+                failures.append(str(error))
+        if not (failures or self.checkpoint.documents):
+            failures = self.passed_over
+        if failures:
+            raise InputError(listed(list(dict.fromkeys(failures))))
+
+    def notes(self) -> list[str]:
+        remarks = [f"{file}: {remark}." for remark, file in self.remarks.items()]
+        return remarks + ([f"Passed over:\n{listed(self.passed_over)}"] if self.passed_over else [])
+
+    def _read_file(self, file: str, name: str) -> None:
+        script, before = Script(), self.checkpoint.characters
+        comments = None  # of a document that has had no passage yet
+        for record, document in self._documents(file):
+            if record.opens_document:
+                comments = _comments(name, record, document)
+            for block in document.blocks:
+                for passage in passages(block.removeprefix(ITEM), self.language):
+                    if comments:
+                        self.checkpoint.add_document(comments)
+                        comments = None
+                    self.checkpoint.add_passage(passage)
+            self.advance(len(document.text))
+            if self.must_be_japanese:
+                script.add(document.text)
+        if self.checkpoint.characters == before:
+            raise NotTextError(f"{input_name(file)}: the file holds no text")
+        if script.is_foreign():
+            raise InputError(
+                f"{input_name(file)}: this is not Japanese; leave it out, or name a spaCy pipeline "
+                f"for its language, as in {argument('model', 'en_core_web_sm')} "
+                f"({argument('model', GINZA)} parses it anyway)"
+            )
+
+    def _documents(self, file: str) -> Iterator[tuple[Record, Document]]:
+        """One broken record among sound ones costs only itself."""
+        broken, has_sound = [], False
+        for record in read_records(file, self.encoding, text_field=self.text_field):
+            if record.remark:
+                self.remarks.setdefault(record.remark, record.file)
+            try:
+                document = read_document(record)
+            except InputError as error:
+                broken.append(f"{record.file}{record.place}: {error}")
+                if not record.is_part:
+                    raise InputError(broken[-1]) from None
+            else:
+                has_sound = True
+                yield record, document
+        if broken and not has_sound:
+            raise InputError(broken[0])
+        self.passed_over += broken
 
 
-def _lines(path: str, encoding: str | None) -> Iterator[str]:
-    name = input_name(path)
-    with open_text(path, encoding) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
-            if len(line) > MAX_LINE:
-                raise LimitError(
-                    f"{name}:{number}: the line has more than {MAX_LINE:,} characters; "
-                    "add line breaks between its paragraphs"
-                )
-            if number <= OPENING_LINES and _PARSED.match(line):
-                raise InputError(f"{name}:{number}: this is parsed already; give it to colloc mine")
-            if number == 1 and _MARKUP.match(line):
-                raise InputError(
-                    f"{name}: this is PDF, RTF, HTML, XML or JSON; save it as plain text first"
-                )
-            # Widths are measured in NFC too, and splitlines knows Unicode's own line breaks.
-            yield from unicodedata.normalize("NFC", _INVISIBLE.sub("", line)).splitlines()
+def listed(messages: list[str]) -> str:
+    more = len(messages) - NAMED_PROBLEMS
+    return "\n".join(messages[:NAMED_PROBLEMS] + [f"and {more:,} more"] * (more > 0))
+
+
+def _short_names(files: list[str]) -> list[str]:
+    """Paths from the folder that holds all the files, so that a corpus can be passed on."""
+    files = list(map(input_name, files))
+    folder = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files])
+    return [Path(os.path.relpath(file, folder)).as_posix() for file in files]
+
+
+def _comments(name: str, record: Record, document: Document) -> str:
+    """What opens a document in CoNLL-U. No value can end its line, nor a field's name hold "="."""
+    metadata = dict(document.metadata)
+    if record.address:
+        metadata["url"] = record.address
+    pairs = [("newdoc id", printable(record.address or name + document.part))]
+    pairs += [
+        (f"meta::{_one_line(k).replace('=', '_')}", _one_line(v)) for k, v in metadata.items()
+    ]
+    return "".join(f"# {key} = {value}\n" for key, value in pairs if value and key != "meta::")
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 class Script:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
-from colloc_fast.common.command import encoding_option, jobs_option
+from colloc_fast.common.command import encoding_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import InputError
 from taxonomy.cli.options import db_option, spacy_option
@@ -23,6 +23,7 @@ NAMED_FILES = 5
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @db_option
+@text_field_option
 @encoding_option
 @spacy_option
 @jobs_option
@@ -30,6 +31,7 @@ NAMED_FILES = 5
 def harvest(
     files: tuple[str, ...],
     db: Path,
+    text_field: tuple[str, ...],
     encoding: str | None,
     spacy_model: str | None,
     jobs: int | None,
@@ -37,9 +39,9 @@ def harvest(
 ) -> None:
     """Add the is-a evidence in files to the database.
 
-    FILE is text, JSON Lines (id, text), HTML, WARC or WET, compressed or not; a folder; or - for
-    standard input. If a run is stopped, the same command resumes it. A file that has changed
-    replaces its earlier version.
+    FILE is text, Markdown, HTML, Word, PDF, subtitles, a table, JSON Lines, WARC or WET, compressed
+    or not; a folder or an archive; or - for standard input. If a run is stopped, the same command
+    resumes it. A file that has changed replaces its earlier version.
 
     \b
     Example:
@@ -52,11 +54,14 @@ def harvest(
             files,
             db,
             encoding=encoding,
+            text_field=text_field,
             spacy_model=spacy_model,
             jobs=jobs,
             progress=True,
             client=client,
         )
+    for remark, file in report.remarks.items():
+        note(f"{file}: {remark}.")
     for problem in report.problems:
         note(f"Skipped {problem}")
     if unnamed := report.skipped - len(report.problems):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from colloc_fast.documents.model import Document
 from taxonomy.extraction.language import cue_sentences, find_matches, load_tagger
 from taxonomy.extraction.matches import MAX_TERM, PAPER_PATTERNS, Match, Pattern
 
@@ -44,15 +45,22 @@ class Evidence(NamedTuple):
 
 
 def extract(
-    source: str | Source, text: str, *, spacy_model: str | None = None, opens_document: bool = True
+    source: str | Source,
+    text: str | Document,
+    *,
+    spacy_model: str | None = None,
+    opens_document: bool = True,
 ) -> Evidence:
-    """The evidence in a document's text. `source` names the document, for `why`.
+    """The evidence in a document, or in plain text. `source` names the document, for `why`.
 
     A long document may come in pieces, of which only the first `opens_document`.
     """
+    from colloc_fast.documents.text import from_plain_text
+
     tagger = load_tagger(spacy_model)
+    blocks = from_plain_text(text) if isinstance(text, str) else text.text
     sentences: dict[str, bool] = {}
-    for sentence, is_first in cue_sentences(text):
+    for sentence, is_first in cue_sentences(blocks):
         sentences.setdefault(sentence, is_first and opens_document)
     statements = [
         Statement(sentence, matches)

@@ -11,7 +11,7 @@ import httpx
 from protego import Protego
 from resiliparse.parse.encoding import map_encoding_to_html5
 
-from taxonomy.sources.records import Kind, Record
+from colloc_fast.documents import Kind, Record
 from taxonomy.web.addresses import Resolver, is_public, resolve, web_url
 from taxonomy.web.client import PRODUCT, Client, Failure, Reply, Unreachable, media_type
 

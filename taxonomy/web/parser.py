@@ -14,7 +14,7 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 
 from colloc_fast.common.errors import InputError
-from taxonomy.sources.records import Document, Kind, Record, parse
+from colloc_fast.documents import Document, Kind, Record, read_document
 
 
 class Parser:
@@ -23,9 +23,9 @@ class Parser:
         self._child: Popen[bytes] | None = None
 
     def parse(self, page: Record) -> Document:
-        """As `records.parse`, but raises TimeoutError if the parser stalls or crashes."""
+        """As `read_document`, but raises TimeoutError if the parser stalls or crashes."""
         if page.kind is not Kind.HTML:
-            return parse(page)
+            return read_document(page)
         self._child = child = self._child or Popen(
             [sys.executable, "-P", "-m", __name__, str(self._seconds)],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -60,7 +60,7 @@ def _serve(seconds: float) -> None:
         faulthandler.dump_traceback_later(seconds, exit=True)  # works while C code has the GIL
         result: Document | InputError
         try:
-            result = parse(page)
+            result = read_document(page)
         except InputError as error:
             result = error
         faulthandler.cancel_dump_traceback_later()

@@ -19,9 +19,9 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, InputError, argument
 from colloc_fast.common.inputs import PathName
+from colloc_fast.documents import Record
 from taxonomy.extraction import extract
 from taxonomy.extraction.language import load_tagger
-from taxonomy.sources.records import Record
 from taxonomy.store import Store
 from taxonomy.web.client import BudgetSpent, Client, Failure
 from taxonomy.web.engines import Engine, EngineError, Parameters, Results
@@ -258,7 +258,7 @@ class _Run:
         except Failure as failure:
             self._skip(url, failure)
         else:
-            evidence = extract(*document, spacy_model=self._settings.spacy_model)
+            evidence = extract(document.file, document, spacy_model=self._settings.spacy_model)
             self.report.sightings += self._store.finish_page(url, READ, evidence)
             self.report.pages += 1
 

@@ -5,7 +5,7 @@ from concurrent.futures import Executor, Future
 import pytest
 
 from colloc_fast.common.errors import CollocError
-from colloc_fast.parsing import parser
+from colloc_fast.parsing import parser, run
 from colloc_fast.parsing.checkpoint import checkpoint_path, open_checkpoint
 from colloc_fast.parsing.run import parse_text
 
@@ -60,7 +60,10 @@ def test_any_pipeline_gives_documents_and_numbered_sentences(folder, output, eng
 
 
 @pytest.mark.parametrize(("change", "batches"), [("nothing", 1), ("text", 2), ("model", 3)])
-def test_resuming_keeps_only_work_that_still_holds(folder, output, english_model, change, batches):
+def test_resuming_keeps_only_work_that_still_holds(
+    folder, output, english_model, change, batches, monkeypatch
+):
+    monkeypatch.setattr(run, "BATCH_CHARACTERS", 1)
     model = shutil.copytree(english_model, output.parent / "model")
     output.write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
@@ -85,7 +88,7 @@ def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(spacy):
     model = parser.find_model(parser.GINZA)
     plain = "問題として、2.1節で述べた「雨が降る。風も吹く。」という文が挙げられる。"
     style = str.maketrans("、。", "，．")
-    first, second = parser.parse_batch(model, [plain, plain.translate(style)])
+    [first], [second] = parser.parse_batch(model, [plain, plain.translate(style)])
     assert second.startswith(f"# text = {plain.translate(style)}\n")
     assert "\t，\t" in second
     assert second.translate(style) == first.translate(style)
@@ -94,8 +97,8 @@ def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(spacy):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"Cats chase mice.", "not Japanese.*--model"),
-        (b" \n", "empty"),
+        (b"Cats chase mice.", "not Japanese.*model="),
+        (b" \n", "no text"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "bin"),
     ],
 )
@@ -103,7 +106,7 @@ def test_a_bad_file_is_named_before_any_parsing(spacy, tmp_path, output, content
     (tmp_path / "a.txt").write_text("雨が降る。", "utf-8")
     (tmp_path / "b.txt").write_bytes(content)
     with pytest.raises(CollocError, match=f"b.txt: .*{message}"):
-        parse_text(tmp_path, output, executor=Inline(stop_after=0))
+        parse_text(sorted(tmp_path.iterdir()), output, executor=Inline(stop_after=0))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt"]
 
 

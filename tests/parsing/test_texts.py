@@ -6,16 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from colloc_fast.common.errors import InputError, LimitError
+from colloc_fast.common.errors import InputError
+from colloc_fast.documents.paragraphs import unwrapped
 from colloc_fast.parsing import texts
-from colloc_fast.parsing.paragraphs import paragraphs
 from colloc_fast.parsing.sentences import MAX_SENTENCE, passages, with_plain_punctuation
+from tests.documents.files import blocks
 
 PAPERS = sorted((Path(__file__).parents[2] / "examples" / "papers").glob("*.txt"))
 
 
 def split(text, language="ja"):
-    return [piece for part in paragraphs(text.split("\n")) for piece in passages(part, language)]
+    return [piece for part in unwrapped(text).split("\n") for piece in passages(part, language)]
 
 
 @pytest.mark.parametrize(
@@ -149,29 +150,21 @@ def test_a_file_reads_alike_however_it_was_saved(tmp_path, save):
     text = PAPERS[0].read_text("utf-8")
     wrapped = "\n\n".join(textwrap.fill(part, 30) for part in text.split())
     (tmp_path / "saved").write_bytes(save(wrapped))
-    assert list(texts.read_passages(tmp_path / "saved", "ja", None)) == split(text)
+    assert [s for block in blocks(tmp_path / "saved") for s in passages(block, "ja")] == split(text)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("# text = 雨\n1\t雨\t雨\tNOUN\t_\t_\t0\troot\t_\t_\n", ":2: this is parsed already"),
+        ("# text = 雨\n1\t雨\t雨\tNOUN\t_\t_\t0\troot\t_\t_\n", "parsed already"),
         ("* 0 -1D 0/0 0.0\n雨\t名詞\nEOS\n", "parsed already"),
         ("# S-ID:1\n* -1D <文頭>\n", "parsed already"),
-        ("<!DOCTYPE html><p>雨が降る。", "plain text"),
-        ('{"text": "雨が降る。"}', "plain text"),
     ],
 )
 def test_what_is_not_raw_text_is_refused(tmp_path, content, message):
     (tmp_path / "input").write_text(content, "utf-8")
     with pytest.raises(InputError, match=message):
-        list(texts.read_passages(tmp_path / "input", "ja", None))
-
-
-def test_a_line_past_the_limit_is_refused(tmp_path):
-    (tmp_path / "input").write_text("\n" + "a" * (texts.MAX_LINE + 1))
-    with pytest.raises(LimitError, match="input:2"):
-        list(texts.read_passages(tmp_path / "input", "en", None))
+        blocks(tmp_path / "input")
 
 
 @pytest.mark.parametrize(

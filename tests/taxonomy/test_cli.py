@@ -81,9 +81,9 @@ def test_input_with_no_cue_says_so(tmp_path):
 
 
 def test_input_whose_records_are_all_skipped_gets_that_cause(tmp_path):
-    result = run("harvest", "-", "--db", tmp_path / "a.db", stdin='{"body": "birds such as owls"}')
+    result = run("harvest", "-", "--db", tmp_path / "a.db", stdin='{"text": "birds such as owls')
     assert result.returncode == 1
-    assert 'no string named "text"' in result.stderr
+    assert "not valid JSON" in result.stderr
     assert "after skipping broken records" in result.stderr
     assert "English" not in result.stderr
 

@@ -7,9 +7,9 @@ import unicodedata
 
 import pytest
 
+from colloc_fast.documents import cutting, files, warc
+from colloc_fast.documents.html import page_text
 from taxonomy import Store, Taxonomy, harvest
-from taxonomy.sources import files, warc
-from taxonomy.sources.html import main_text
 from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
 
 WESTERN = "She bought drinks such as café crème, rosé and tea at the “Café Noël” for £3.\n"
@@ -66,7 +66,7 @@ def test_the_encoding_can_be_named(read):
 
 def test_a_long_text_is_one_document(read, monkeypatch):
     whole = contents(read(DEMO.read_bytes(), "whole")[1])
-    monkeypatch.setattr(files, "TEXT_PIECE_BYTES", 1500)
+    monkeypatch.setattr(cutting, "TEXT_PIECE_BYTES", 1500)
     report, database = read(DEMO.read_bytes())
     assert (report.documents, contents(database)) == (1, whole)
 
@@ -145,11 +145,10 @@ def test_a_page_gives_its_main_text(read, meta, encoding):
 
 
 @pytest.mark.parametrize("encoding", [None, "utf-8"])
-def test_a_page_that_cannot_be_decoded_is_named(read, encoding):
+def test_a_stray_byte_costs_a_page_nothing(read, encoding):
     page = PAGE.format('<meta charset="utf-8">').encode() + b"\xff"
-    report, database = read(page, encoding=encoding)
-    assert "input: the page " in report.problems[0]
-    assert harvested_pairs(database) == set()
+    _, database = read(page, encoding=encoding)
+    assert harvested_pairs(database) == {("café", "drink"), ("tea", "drink")}
 
 
 @pytest.mark.parametrize(
@@ -166,7 +165,7 @@ def test_a_page_that_cannot_be_decoded_is_named(read, encoding):
 )
 def test_the_header_s_charset_counts_unless_the_bytes_deny_it(header, encoding, city):
     text = f"We saw cities such as {city}."
-    assert main_text(f"<p>{text}</p>".encode(encoding), header) == text
+    assert page_text(f"<p>{text}</p>".encode(encoding), header)[0] == text
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,9 @@ from __future__ import annotations
 import gzip
 import re
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.languages.english import data_file
+from colloc_fast.languages.english import penn_tags as penn_tags
 
 # Endings of words that the table lacks. Those in -ss, -us, -is and -ics are singular.
 _PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"))
@@ -36,23 +35,9 @@ _CLASSICAL_ENDINGS = [
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics", "'s")
 
 
-def _data_file(package: str, name: str) -> Path:
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise CollocError(f"the package {package} is missing; install colloc-fast again")
-    return Path(spec.origin).parent / name
-
-
-@cache
-def penn_tags() -> dict[str, str]:
-    """Each word's commonest Penn Treebank tag."""
-    text = _data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
-    return dict(re.findall(r"^([^;\s]\S*) (\S+)", text, re.MULTILINE))
-
-
 @cache
 def _lemma_table() -> str:
-    packed = _data_file("lemminflect", "resources/lemma_lu.csv.gz").read_bytes()
+    packed = data_file("lemminflect", "resources/lemma_lu.csv.gz").read_bytes()
     return gzip.decompress(packed).decode()
 
 

@@ -14,7 +14,7 @@ import anyio
 import httpx
 
 from colloc_fast.common.errors import CollocError, argument
-from taxonomy.sources.records import Record
+from colloc_fast.documents import Record
 from taxonomy.web.addresses import is_loopback, web_url
 from taxonomy.web.client import Busy, Client, Failure, Reply, Unreachable
 from taxonomy.web.fetcher import Fetcher

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import httpx
 
-from taxonomy.sources.records import Kind, Record
+from colloc_fast.documents import Kind, Record
 from taxonomy.web.client import Busy, Client, Failure, Reply
 from taxonomy.web.engines.base import (
     Engine,

@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.sources.records import parse
+from colloc_fast.documents import read_document
 from taxonomy.web.client import BudgetSpent, Failure, user_agent
 from taxonomy.web.fetcher import Fetcher
 from tests.taxonomy.web.servers import Response, closed_port, quick_client, redirect
@@ -28,7 +28,7 @@ async def test_a_page_comes_with_its_last_address_and_charset(site):
     headers = {"Content-Type": "text/plain; charset=ISO-8859-1", **GZIP}
     site.routes = {"/a": redirect("b#top"), "/b": Response(gzip.compress(b"caf\xe9"), 200, headers)}
     page = await fetcher().fetch(f"{site.url}/a")
-    assert parse(page) == (f"{site.url}/b", "café")
+    assert (page.address, read_document(page).text) == (f"{site.url}/b", "café")
     assert site.paths == ["/robots.txt", "/a", "/b"]
 
 

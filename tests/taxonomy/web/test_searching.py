@@ -125,7 +125,7 @@ def test_dead_pages_are_counted_and_only_passing_faults_are_tried_again(corpus, 
         "/page/2": Response(status=404),
         "/page/3": Response(status=503),
         "/page/4": redirect("/page/5"),
-        "/page/13": Response(b"\xff", headers={"Content-Type": "text/plain; charset=nonsense"}),
+        "/page/13": Response(bytes(range(256)), headers={"Content-Type": "text/plain; charset=nonsense"}),
     }
     reasons = ["barred by robots.txt", "HTTP 404", "HTTP 503", "not readable as text"]
     assert run(server).skipped == dict.fromkeys(reasons, 1)
@@ -175,7 +175,7 @@ def test_a_page_of_results_is_asked_for_until_searxngs_paging_engine_is_back(cor
 
 def test_a_page_that_stalls_the_parser_is_skipped(corpus, run):
     server = corpus(CRANES)
-    server.routes["/page/1"] = Response("<div>x" * 500_000)
+    server.routes["/page/1"] = Response("<div/>x" * 500_000)
     report = run(server, depth=0, limits=Limits(seconds=3))
     assert (report.skipped, report.pages) == ({"too slow to parse": 1}, 11)
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
-from colloc_fast.common.inputs import Chunks
-from taxonomy.sources.records import MAX_RECORD_BYTES, TOO_LONG, Kind, Record, broken
+from colloc_fast.common.streams import Chunks
+from colloc_fast.documents.model import MAX_RECORD_BYTES, Kind, Record, broken, too_long
 
 MAX_HEADER_BYTES = 1 << 15
 _START = re.compile(rb"WARC/\d\.\d+\r?\n")
@@ -82,7 +82,7 @@ def _next_record(window: _Window) -> bytes:
     size = header.end() + int(length[1])
     if size > MAX_RECORD_BYTES:
         window.drop(1)
-        raise ValueError(TOO_LONG)
+        raise ValueError(too_long(MAX_RECORD_BYTES))
     window.holds(size + 16)
     if len(window.data) < size or not _END.match(window.data, size):
         window.drop(1)
@@ -99,17 +99,34 @@ def _parsed(raw: bytes, name: str, place: str) -> Record | None:
         return None
     media_type, charset = entry.headers.get("Content-Type") or "", None
     if entry.is_http:
-        entry.parse_http(auto_decode="all")
+        entry.parse_http(auto_decode="none", quirks_mode=True)
         if entry.http_headers.status_code != 200:
             return None
         media_type, charset = entry.http_content_type or "text/html", entry.http_charset
     kind = _KINDS.get(media_type.partition(";")[0].strip().lower())
     if kind is None:
         return None
-    content = entry.reader.read(MAX_RECORD_BYTES + 1)
+    content = _body(raw, entry) if entry.is_http else entry.reader.read()
     if len(content) > MAX_RECORD_BYTES:
-        raise ValueError(TOO_LONG)
+        raise ValueError(too_long(MAX_RECORD_BYTES))
     if entry.record_type == WarcRecordType.conversion:
         kind = Kind.LINES
     address = (entry.headers.get("WARC-Target-URI") or name + place).strip("<>")
-    return Record(kind, name, place, content, address, charset)
+    return Record(kind, name, place, content, address, charset, is_part=True)
+
+
+def _body(raw: bytes, entry: WarcRecord) -> bytes:
+    """Crawlers often store a body decoded, wholly or in part, under its original headers."""
+    if any(map(entry.http_headers.get, ("Content-Encoding", "Transfer-Encoding"))):
+        for codings in ("all", "content", "transfer"):
+            body = bytearray()
+            try:
+                coded = WarcRecord.from_bytes(raw)
+                coded.parse_http(auto_decode=codings, quirks_mode=True)
+                while len(body) <= MAX_RECORD_BYTES and (more := coded.reader.read(1 << 14)):
+                    body += more
+            except OSError:
+                if not (body and entry.headers.get("WARC-Truncated")):
+                    continue
+            return bytes(body)
+    return entry.reader.read()

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from colloc_fast.languages.english import is_word
+
 # A longer block is judged in parts, which end where a sentence does if there is one in time.
 BLOCK_LINES = 200
 MAX_BLOCK_LINES = 5000
@@ -20,27 +22,44 @@ EVEN = 0.7  # if this share of full lines has one width, the edge is not ragged
 LONG_LINE = 40  # columns; few headings with a comma are longer
 
 _STOP = r"(?:[。｡．！？!?]|(?<!\d)\.)[」』）)”’\"']*"
-_CLOSED = re.compile(rf"(?:{_STOP}|\.)$")
+CLOSED = re.compile(rf"(?:{_STOP}|\.)$")
 _HAS_STOP = re.compile(rf"{_STOP}(?![a-z\d])|\d\.$")
 _HAS_PUNCTUATION = re.compile(r"[、，。]|\D[．,]")
 _ITEM = re.compile(r"\s*(?:[•●○■□◆◇▼▲※]|(?:[-*+]|#+|\d{1,2}[.)]|[(（]\d{1,2}[)）])\s)")
 # These also occur inside a sentence, where wrapping can bring them to the start of a line.
 _LIKELY_ITEM = re.compile(r"\s*(?:[・①-⑳]|[(（]\d{1,2}[)）]|\d{1,2}[．.]\D)")
 _CANNOT_START = re.compile(r"\s*[、，。．,」』）)ーぁぃぅぇぉっゃゅょァィゥェォッャュョをん]")
-_CANNOT_END = re.compile(r"[、，,「『（(を]$")
+_CANNOT_END = (*"、，,「『（(を", " and", " or", " as", " the", " of", " including")
 _PARTICLE_END = re.compile(r"(?:[がはのとやもでにてへし]|から|より)$")
 _HEADING_END = re.compile(
     r"(?:(?:はじめ|始め|初め|おわり|終わり|最後|さいご|むすび|結び|ため)に"
     r"|とは|こと|もの|まで|あらまし|見通し|について|に(?:[向む]け|[代か]え)て|を(?:目指|めざ)して)$"
 )
 _FIRST_WORD = re.compile(r"\s*([!-~]{1,30}|.)")
-_UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
+UNSPACED = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
+_UNSPACED = re.compile(UNSPACED)
+_LETTERS = re.compile(r"[^\W\d_]{1,40}")
 
 
-def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+def unwrapped(text: str) -> str:
     """The text's paragraphs, headings and list items, each on one line."""
-    for block in _blocks(lines):
-        yield from _unwrap(block)
+    blocks = _blocks(text.split("\n"))
+    return "\n".join(
+        ["\n".join(_unwrap(block, text)) if block[1:] else block[0] for block in blocks]
+    )
+
+
+def joined(lines: list[str], context: str = "") -> str:
+    """The lines of one paragraph as one. `context` is text that shows how words are spelt."""
+    is_unspaced = _is_unspaced(lines)
+    parts = [lines[0]]
+    for line, following in pairwise(lines):
+        _join(parts, line, following, context, in_unspaced_text=is_unspaced, is_cut=False)
+    return "".join(parts)
+
+
+def _is_unspaced(lines: list[str]) -> bool:
+    return any(not line.isascii() and _UNSPACED.search(line) for line in lines)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -56,24 +75,22 @@ def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
         yield block
 
 
-def _unwrap(block: list[str]) -> Iterator[str]:
+def _unwrap(block: list[str], context: str) -> Iterator[str]:
     # Without a full stop anywhere, as in a list of titles or a transcript, a line is a sentence.
     is_prose = any(map(_HAS_STOP.search, block))
     # Some programs wrap by characters and some by columns.
     margins = [_margin(block, measure) for measure in (len, _columns) if is_prose]
     margin = max(filter(None, margins), key=lambda found: found.evenness, default=None)
-    is_unspaced = any(map(_UNSPACED.search, block))
+    is_unspaced = _is_unspaced(block)
     parts = [block[0].lstrip()]
     for line, following in pairwise(block):
         is_full = margin is not None and margin.is_reached(line, following)
         if _runs_on(line, following, is_full=is_full, is_prose=is_prose):
             is_cut = margin is not None and margin.cuts(line)
-            if _needs_space(line, following, in_unspaced_text=is_unspaced, is_cut=is_cut):
-                parts.append(" ")
+            _join(parts, line, following, context, in_unspaced_text=is_unspaced, is_cut=is_cut)
         else:
             yield "".join(parts)
-            parts = []
-        parts.append(following.lstrip())
+            parts = [following.lstrip()]
     yield "".join(parts)
 
 
@@ -106,7 +123,7 @@ def _margin(block: list[str], measure: Callable[[str], int]) -> _Margin | None:
     """The longest lines of wrapped text mostly end in mid-sentence; those of other text do not."""
     longest = sorted(map(measure, block))[len(block) * 9 // 10]
     full = [line for line in block[:-1] if measure(line) >= FULL * longest]
-    widths = Counter(measure(line) for line in full if not _CLOSED.search(line))
+    widths = Counter(measure(line) for line in full if not CLOSED.search(line[-8:]))
     if longest > MAX_MARGIN or 2 * widths.total() <= len(full):
         return None
     # A wide character may not fit into the last column.
@@ -117,29 +134,68 @@ def _margin(block: list[str], measure: Callable[[str], int]) -> _Margin | None:
 
 def _runs_on(line: str, following: str, *, is_full: bool, is_prose: bool) -> bool:
     """Whether the next line continues this one."""
-    if _ITEM.match(following) or re.match(r"#+\s", line):
+    if _ITEM.match(following) or (line[0] == "#" and _ITEM.match(line)):
+        return False
+    if "\t" in following.lstrip() and not following.lstrip()[0].islower():  # a table's row
         return False
     if is_full or _CANNOT_START.match(following):
         return not (_LIKELY_ITEM.match(line) and _LIKELY_ITEM.match(following))
     ending = line[-8:]
     if _LIKELY_ITEM.match(following) or (following[0] == "\u3000" != line[0]):
         return False
-    if _CANNOT_END.search(ending):
+    if line.endswith(_CANNOT_END):
         return True
+    if following.lstrip()[0].islower() and not _is_unspaced([following]):
+        return is_prose or len(line) >= LONG_LINE
     if not is_prose:
         return False
-    if following.lstrip()[0].islower() and not _UNSPACED.search(following):
-        return True
-    if _CLOSED.search(ending) or _HEADING_END.search(ending):
+    if CLOSED.search(ending) or _HEADING_END.search(ending):
         return False
     is_like_wrapped = _columns(line) >= max(LONG_LINE, FULL * _columns(following))
     return bool(_PARTICLE_END.search(ending) or (is_like_wrapped and _HAS_PUNCTUATION.search(line)))
 
 
+def _join(
+    parts: list[str],
+    line: str,
+    following: str,
+    context: str,
+    *,
+    in_unspaced_text: bool,
+    is_cut: bool,
+) -> None:
+    """Adds the following line to the parts, which end with this line."""
+    rest = following.lstrip()
+    if line[-1] == "-" and (halves := _halves(line, rest)):
+        parts[-1] = parts[-1][:-1] + _between(*halves, context)
+    elif _needs_space(line, following, in_unspaced_text=in_unspaced_text, is_cut=is_cut):
+        parts.append(" ")
+    parts.append(rest)
+
+
+def _halves(line: str, following: str) -> tuple[str, str] | None:
+    first, second = _LETTERS.match(line[-2:-42:-1]), _LETTERS.match(following)
+    return (first[0][::-1], second[0]) if first and second else None
+
+
+def _between(first: str, second: str, context: str) -> str:
+    """What is left of a hyphen at a line's end. It stays between two words that make no third."""
+    if second in ("and", "or", "und", "oder"):  # "pre- and post-war"
+        return "- "
+    if not second.islower():
+        return "-"
+    if is_word(first + second) or first + second in context:
+        return ""
+    are_words = all(
+        is_word(half) or (half[3:] and f" {half} " in context) for half in (first, second)
+    )
+    return "-" if are_words or f"{first}-{second}" in context else ""
+
+
 def _needs_space(line: str, following: str, *, in_unspaced_text: bool, is_cut: bool) -> bool:
     """Whether the break took the place of a space."""
     ends = line[-1] + following.lstrip()[0]
-    if _UNSPACED.search(ends) or re.fullmatch(r"\w-", line[-2:]):
+    if _UNSPACED.search(ends) or re.fullmatch(r"\w[-–]", line[-2:]):
         return False
     if not in_unspaced_text or following[0].isspace():
         return True

@@ -1,0 +1,92 @@
+"""The main text of a Web page, and Markdown by way of HTML."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from colloc_fast.common.encodings import detect_encoding
+from colloc_fast.common.errors import InputError
+from colloc_fast.documents.paragraphs import UNSPACED
+from colloc_fast.documents.text import from_lines
+
+MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
+_RUBY = ["rt", "rp"]
+_FURNITURE = [
+    *("nav", "aside", "footer", "[role=navigation]"),
+    *("sup.reference", ".navbox", ".mw-editsection", ".references", ".catlinks"),  # MediaWiki
+    *("#siteSub", ".mw-jump", ".mw-jump-link"),
+    *("span.notes", ".bibliographical_information", ".notation_notes"),  # Aozora Bunko
+]
+_DECLARATION = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=["'\s]*([\w-]+)""", re.I)
+# Between Japanese characters, a break in the source is not a space.
+_UNSPACED_BREAK = re.compile(rf"\n(?:(?<={UNSPACED}\n)|(?<={UNSPACED}\r\n))\s*+(?={UNSPACED})")
+_FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)---\r?\n", re.DOTALL)
+_FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']?\r?$""", re.MULTILINE)
+# Tags that nest: not the empty ones, nor those whose end tag may be left out.
+_NESTING_TAG = re.compile(
+    rb"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
+    rb"([a-z]\w*+)[^<>]*+(?<!/)>"
+)
+
+
+def page_text(page: bytes, charset: str | None = None) -> tuple[str, dict[str, str]]:
+    """The page's text without menus and other furniture, and its title."""
+    _check_nesting(page)
+    if not charset and (meta := _DECLARATION.search(page, 0, 4096)):
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        charset = meta[1].decode().lower().replace("utf-16", "utf-8")
+    text, title = _text(web_decoded(page, charset), _FURNITURE, main_content=True)
+    return from_lines(text), {"title": " ".join(title.split())}
+
+
+def web_decoded(content: bytes, charset: str | None) -> str:
+    """As in a browser, a byte that is not valid becomes U+FFFD and costs nothing else."""
+    from resiliparse.parse.encoding import map_encoding_to_html5
+
+    declared = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None
+    return content.decode(detect_encoding(content, declared), "replace").removeprefix("\ufeff")
+
+
+def markdown_text(source: str) -> tuple[str, dict[str, str]]:
+    """The text without code blocks, and the fields of the front matter."""
+    from cmarkgfm import Options, github_flavored_markdown_to_html
+
+    front = _FRONT_MATTER.match(source)
+    markup = github_flavored_markdown_to_html(
+        source[front.end() if front else 0 :],
+        Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES,  # keep the text within raw HTML
+    )
+    _check_nesting(markup.encode())
+    skipped = ["pre", ".footnote-ref", ".footnote-backref"]
+    text, _ = _text(markup, skipped, main_content=False)
+    # CommonMark does not see **「this」**as emphasis, though its writers mean it.
+    text = re.sub(r"\*\*([^*\n]{1,200})\*\*", r"\1", text)
+    return from_lines(text), dict(_FRONT_FIELD.findall(front[1])) if front else {}
+
+
+def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, str]:
+    from resiliparse.extract.html2text import extract_plain_text
+    from resiliparse.parse.html import HTMLTree
+
+    if "。" in markup or "．" in markup:
+        markup = _UNSPACED_BREAK.sub("", markup)
+    tree = HTMLTree.parse(markup)
+    text = extract_plain_text(
+        tree, main_content=main_content, alt_texts=False, skip_elements=skipped + _RUBY
+    )
+    return text, tree.title or ""
+
+
+def _check_nesting(page: bytes) -> None:
+    """Refuse a page that would stall the parser."""
+    if page.count(b"<") <= MAX_DEPTH:
+        return
+    unclosed: Counter[bytes] = Counter()
+    depth = 0
+    for closes, name in _NESTING_TAG.findall(page.lower()):
+        step = -bool(unclosed[name]) if closes else 1
+        unclosed[name] += step
+        depth += step
+        if depth > MAX_DEPTH:
+            raise InputError(f"its tags nest deeper than the limit of {MAX_DEPTH:,}")

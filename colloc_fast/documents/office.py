@@ -1,0 +1,122 @@
+"""Word documents and spreadsheets."""
+
+from __future__ import annotations
+
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, time
+from io import BytesIO
+from typing import Any
+
+from colloc_fast.common.archives import MAX_EXPANDED_BYTES
+from colloc_fast.common.errors import InputError
+from colloc_fast.documents.fields import NoTextFieldError
+from colloc_fast.documents.model import ITEM, Record
+from colloc_fast.documents.tables import table_records
+from colloc_fast.documents.text import from_lines
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+# Ruby, text that a tracked change took away, and the second copy of a text box.
+_NOT_TEXT = (f"{_W}rt", f"{_W}del", f"{_W}moveFrom", _FALLBACK)
+_CHARACTERS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+_NOTES = ("/footnotes", "/endnotes")
+_SAVE_AS = "save it as .docx, .xlsx or PDF"
+
+
+def is_spreadsheet(content: bytes, name: str) -> bool:
+    """Whether a zip or OLE file is a spreadsheet and not a .docx. Any other kind is an error."""
+    if not content.startswith(b"PK"):
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise InputError(f"{name}: this Office file is encrypted; save it without a password")
+        is_word = "WordDocument".encode("utf-16-le") in content
+        if not is_word and "Workbook".encode("utf-16-le") in content:
+            return True
+        kind = "an old Word file (.doc)" if is_word else "an old Office file"
+        raise InputError(f"{name}: this is {kind}; {_SAVE_AS}")
+    with _explained(f"{name}: "), zipfile.ZipFile(BytesIO(content)) as package:
+        if sum(part.file_size for part in package.infolist()) > MAX_EXPANDED_BYTES:
+            raise InputError(f"{name}: it expands past the limit of {MAX_EXPANDED_BYTES >> 30} GB")
+        parts = package.namelist()
+        media_type = package.read("mimetype").decode() if "mimetype" in parts else ""
+    folders = {part.partition("/")[0] for part in parts}
+    if "word" in folders or "xl" in folders or "spreadsheet" in media_type:
+        return "word" not in folders
+    if kind := "PowerPoint" if "ppt" in folders else media_type[:80]:
+        raise InputError(f"{name}: this kind of document ({kind}) is not read; {_SAVE_AS}")
+    raise InputError(f"{name}: a zip archive is read only as a file on disk; save it first")
+
+
+def word_text(content: bytes) -> str:
+    """The body with its tables and text boxes, then the notes. Headers and comments are left."""
+    import docx
+    from docx.oxml.parser import parse_xml
+
+    with _explained(""):
+        document = docx.Document(BytesIO(content))
+        styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+        notes = [rel for rel in document.part.rels.values() if rel.reltype.endswith(_NOTES)]
+        roots = [document.element.body, *(parse_xml(rel.target_part.blob) for rel in notes)]
+    return from_lines("\n".join(block for root in roots for block in _paragraphs(root, styles)))
+
+
+def _paragraphs(root: Any, styles: dict[str, str]) -> Iterator[str]:
+    # python-docx's own paragraph.text drops tracked insertions, and the words under ruby.
+    for unwanted in list(root.iter(*_NOT_TEXT)):
+        unwanted.getparent().remove(unwanted)
+    for paragraph in root.iter(f"{_W}p"):
+        marked = paragraph.find(f"{_W}pPr/{_W}pStyle")
+        style = "" if marked is None else styles.get(marked.get(f"{_W}val"), "")
+        text = "".join(
+            _CHARACTERS.get(leaf.tag) or leaf.text or ""
+            for leaf in paragraph.iter(f"{_W}t", *_CHARACTERS)
+            if next(leaf.iterancestors(f"{_W}p")) is paragraph  # a text box has its own
+        ).strip()
+        is_item = style.startswith("list") or paragraph.find(f"{_W}pPr/{_W}numPr") is not None
+        if text and not re.fullmatch(r"toc \d", style):
+            yield ITEM + text if is_item else text
+
+
+def spreadsheet_records(content: bytes, name: str, named: Sequence[str]) -> Iterator[Record]:
+    """The rows of each visible sheet that has text. A sheet of figures beside them is no error."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with _explained(f"{name}: "):
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheets = {
+            sheet.name: rows
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+            and (rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+        }
+    errors = []
+    for title, rows in sheets.items():
+        cells = enumerate(([_cell_text(cell) for cell in row] for row in rows), 1)
+        try:
+            yield from table_records(cells, name, named, title if len(sheets) > 1 else "")
+        except NoTextFieldError as error:
+            errors.append(error)
+    if errors and len(errors) == len(sheets):
+        raise errors[0]
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return str(value)
+
+
+@contextmanager
+def _explained(prefix: str) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, InputError):
+        raise
+    except Exception as error:  # zip, XML and each library have error classes of their own
+        is_locked = "password" in str(error).lower()
+        cause = "encrypted" if is_locked else f"truncated or damaged ({error})"
+        raise InputError(f"{prefix}this Office file is {cause}; save it again") from None

@@ -1,0 +1,98 @@
+"""A PDF's lines, with where they stand and how large they are set. `layout` joins them."""
+
+from __future__ import annotations
+
+import math
+import re
+import threading
+from contextlib import closing
+from ctypes import c_double
+from statistics import median_high
+
+import pypdfium2
+from pypdfium2 import raw
+
+from colloc_fast.common.errors import InputError
+from colloc_fast.documents.layout import Line, paragraphs
+from colloc_fast.documents.text import from_lines, plain_characters
+
+MIN_LETTERS = 20  # on a page that is a picture, fewer are just a stamp or a number
+_SAMPLES = 5  # characters measured in each line
+_PDFIUM_LOCK = threading.Lock()  # PDFium serves one thread at a time
+# PDFium marks a hyphen at a line's end with \x02, and leaves out the break.
+_LINE = re.compile(r"\S[^\r\n\x02]*\x02?")
+_NOTE_MARK = re.compile(
+    r"(?<=[^\s\d(])(?:[∗†‡]|[\d⁰¹²³⁴-⁹]{1,2}[)）]?)(?![\da-z])|^[\d⁰¹²³⁴-⁹]{1,2}(?=\D)"
+)
+# TeX draws an accent as a character of its own, before its letter.
+_ACCENTS = dict(zip("`´ˆ˜¨ˇ", "\u0300\u0301\u0302\u0303\u0308\u030c", strict=True))
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])(?<!\\W`)([aeiouıyncszrAEIOU])")
+
+
+def pdf_text(content: bytes) -> str:
+    try:
+        with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(content)) as document:
+            pages = [_page(document, number) for number in range(len(document))]
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise InputError("this PDF is encrypted; save a copy without a password") from None
+        raise InputError("this PDF is truncated or damaged; fetch or make it again") from None
+    text = "".join(line.text for lines in pages if lines for line in lines)
+    if (scans := pages.count(None)) > len(pages) / 2 or not text:
+        raise InputError(
+            f"this PDF is scanned: {scans or len(pages)} of its {len(pages)} pages have no text "
+            "layer; run OCR on it first"
+        )
+    if sum(map(str.isalnum, text)) < len(text) / 3:
+        raise InputError("this PDF's fonts do not say which letters they draw; run OCR on it first")
+    return from_lines("\n".join(paragraphs([lines for lines in pages if lines])))
+
+
+def _page(document: pypdfium2.PdfDocument, number: int) -> list[Line] | None:
+    """The lines in the order in which they are drawn, or None for a picture of a page."""
+    with closing(document[number]) as page, closing(page.get_textpage()) as layer:
+        # Read one by one, characters keep the numbers by which they are measured.
+        codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(layer.count_chars()))
+        text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        is_bare = sum(map(str.isalpha, text[:1000])) < MIN_LETTERS
+        if is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+            return None
+        lines = [_line(layer, found.start(), found[0].rstrip()) for found in _LINE.finditer(text)]
+    return [line for line in lines if line.text]
+
+
+def _line(layer: pypdfium2.PdfTextPage, first: int, text: str) -> Line:
+    inked = [first + index for index, character in enumerate(text) if not character.isspace()]
+    sample = inked[:: max(1, len(inked) // _SAMPLES)]
+    size = median_high(_size(layer, index) for index in sample)
+    x, baseline = map(median_high, zip(*(_origin(layer, index) for index in sample), strict=True))
+    left, bottom, _, top = layer.get_charbox(first, loose=True)
+    last_left, last_bottom, right, _ = layer.get_charbox(inked[-1], loose=True)
+    is_vertical = bottom - last_bottom > max(size, abs(last_left - left))
+
+    def unless_raised(mark: re.Match[str]) -> str:
+        is_raised = layer.get_charbox(first + mark.start())[1] - baseline > 0.2 * size
+        return "" if is_raised and not is_vertical else mark[0]
+
+    text = _NOTE_MARK.sub(unless_raised, text).replace("\x02", "-")
+    text = _ACCENTED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+    text = re.sub("[´ˆ˜¨ˇ]", "", text)  # one that was drawn later has lost its letter
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = " ".join(plain_characters(re.sub("\xad$", "-", text)).split())
+    if is_vertical:
+        return Line(text, -top, -last_bottom, -x, size)
+    return Line(text, left, right, -baseline, size)
+
+
+def _origin(layer: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
+    x, y = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
+    return x.value, y.value
+
+
+def _size(layer: pypdfium2.PdfTextPage, index: int) -> float:
+    """Some programs set a font at size 1 and scale it."""
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(layer.raw, index, matrix)
+    size: float = raw.FPDFText_GetFontSize(layer.raw, index) * math.hypot(matrix.c, matrix.d)
+    return max(1.0, round(size, 1))

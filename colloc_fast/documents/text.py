@@ -1,0 +1,77 @@
+"""The last step of every format: clean blocks, one on each line, in NFC and with single spaces.
+
+Most text needs few of these steps, and `in` tells that far faster than a regular expression.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from colloc_fast.documents.model import ITEM
+from colloc_fast.documents.paragraphs import unwrapped
+
+# PDF writers draw a kanji as the radical that looks like it. NFKC undoes that, but not for these.
+_RADICALS = ("⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食骨鬼麦黄斉歯竜亀")
+_CONTROLS = (*range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0))
+_REPLACEMENTS = {
+    **dict.fromkeys([*map(chr, _CONTROLS), *"\xad\u200b\u2060\ufeff"], ""),
+    **dict.fromkeys("\v\x85\u2028\u2029", "\n"),
+    **dict.fromkeys([*"\f\xa0\u202f\u205f", *map(chr, range(0x2000, 0x200B))], " "),
+    **{
+        chr(code): unicodedata.normalize("NFKC", chr(code))
+        for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))  # radicals, ligatures
+    },
+    **dict(zip(*_RADICALS, strict=True)),
+}
+_REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+_PLAIN_ASCII = bytes([9, 10, *range(0x20, 0x7F)])
+_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+_LINK = re.compile(r"!?\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
+_EMPHASIS = re.compile(
+    r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
+)
+# In prose a tab is only a wide space. Elsewhere it ends a table's cell.
+_SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
+_MARKER = re.compile(r"\n(?:([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] )")
+
+
+def from_plain_text(text: str) -> str:
+    """The blocks of a text whose lines may be wrapped."""
+    return _blocks(unwrapped(_without_markdown(plain_characters(text))))
+
+
+def from_lines(text: str) -> str:
+    """The blocks of a text that has one on each line."""
+    return _blocks(_without_markdown(plain_characters(text)))
+
+
+def plain_characters(text: str) -> str:
+    """Without what cannot be seen, and with letters in place of ligatures and look-alikes."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    unusual = text.encode().translate(None, _PLAIN_ASCII).decode()
+    if _REPLACED.search(unusual):
+        text = _COLOUR.sub("", text).replace("\xad\n", "")
+        for character in set(_REPLACED.findall(unusual)):
+            text = text.replace(character, _REPLACEMENTS[character])
+    return unicodedata.normalize("NFC", text) if unusual else text
+
+
+def _without_markdown(text: str) -> str:
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    if "*" in text or "_" in text or "`" in text:
+        text = _EMPHASIS.sub(r"\2", text)
+    return text
+
+
+def _blocks(text: str) -> str:
+    if "\u3000" in text:
+        text = text.replace("\u3000", " ")
+    if "\t" in text:
+        text = _SPACING_TAB.sub(" ", text).replace("\t", "\n")
+    if "  " in text:
+        text = re.sub("  +", " ", text)
+    text = "\n".join(["", *filter(None, map(str.strip, text.split("\n")))])
+    return _MARKER.sub(lambda marker: f"\n{ITEM}" if marker[1] else "\n", text)[1:]

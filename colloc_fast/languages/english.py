@@ -1,0 +1,29 @@
+"""English words, from the list that TextBlob ships: Brill's lexicon."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from colloc_fast.common.errors import CollocError
+
+
+def data_file(package: str, name: str) -> Path:
+    """A package's file, which is read directly because importing it takes longer than a query."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise CollocError(f"the package {package} is missing; install colloc-fast again")
+    return Path(spec.origin).parent / name
+
+
+@cache
+def penn_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag."""
+    text = data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
+    return dict(re.findall(r"^([^;\s]\S*) (\S+)", text, re.MULTILINE))
+
+
+def is_word(word: str) -> bool:
+    return word in penn_tags() or word.lower() in penn_tags()

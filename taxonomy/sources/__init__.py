@@ -1,1 +1,0 @@
-"""Files to documents: text, JSON Lines, HTML, WARC and WET."""
