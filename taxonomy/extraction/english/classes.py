@@ -7,8 +7,6 @@ from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
 from taxonomy.extraction.english.tags import ADJECTIVE, COMMA, NAME, OF, POSSESSIVE
 from taxonomy.extraction.english.words import EXCEPT, MEASURES, PARTS
 
-_NO_RIVALS = MEASURES | PARTS
-
 _CLASS = grammar(
     """[QUANTIFIER DETERMINER NUMBER SUCH]?
     (?: ADVERB? [ADJECTIVE PARTICIPLE ING] | [ADJECTIVE NAME] AND (?=[ADJECTIVE NAME])
@@ -23,7 +21,7 @@ _PHRASE_BEFORE = grammar(
       | AND (?=ADJECTIVE) ){0,6}"""
 )
 _LINK = grammar(
-    "[OF PREPOSITION TO] (?: PARTICIPLE? ADVERB? | ING | OTHER ) (?=[NOUN PLURAL NAME])"
+    "[OF PREPOSITION TO] (?: PARTICIPLE? ADVERB? | [ING OTHER ADJECTIVE] ) (?=[NOUN PLURAL NAME])"
 )
 
 
@@ -54,7 +52,7 @@ def class_before(sentence: Sentence, end: int) -> Phrase | None:
         if is_whole and sentence.is_one_thing(*chosen):  # "the rest of the world, including India"
             return None
         has_rival = any(
-            span != chosen and singular(tokens[span[1] - 1]) not in _NO_RIVALS for span in plurals
+            span != chosen and singular(tokens[span[1] - 1]) not in MEASURES for span in plurals
         )
         doubts = (chosen != nouns[0]) + has_rival
     if not plurals:

@@ -29,6 +29,10 @@ _PATTERNS = {
     tag.FOR_EXAMPLE: Pattern.FOR_EXAMPLE,
     tag.INCLUDE: Pattern.INCLUDE,
 }
+# These cues have other uses, so they need a plural right before them.
+_WEAK = (Pattern.LIKE, Pattern.INCLUDE, Pattern.FOR_EXAMPLE)
+_ACTION = grammar("ING (?: ADJECTIVE | NOUN? PLURAL )")
+_EXAMPLES = frozenset(("examples", "types", "kinds", "forms", "varieties"))
 _VERB = grammar("[VERB PARTICIPLE]")
 _PREDICATE = grammar("[VERB PARTICIPLE ADVERB]")
 _AFTER_BREAK = grammar("^ | (?<=[COMMA SUBORDINATOR AND DASH ADVERB])")
@@ -38,37 +42,57 @@ _OPENING_REMARK = grammar("[PREPOSITION TO AS] [^COMMA]*")
 def cue_readings(sentence: Sentence) -> Iterator[Reading]:
     tags = sentence.tags
     end = 0
-    while word := _CUE_WORD.search(tags, end):
-        cue = _CUE.search(tags, max(end, word.start() - _LONGEST_LEAD))
-        if not cue:
-            return
+    while (word := _CUE_WORD.search(tags, end)) and (
+        cue := _CUE.search(tags, max(end, word.start() - _LONGEST_LEAD))
+    ):
         start, end = cue.span()
-        last = tags[end - 1]
-        if last == tag.OTHER:
-            if kind := class_after(sentence, end):
-                pattern = Pattern.OR_OTHER if sentence.tokens[start] == "or" else Pattern.AND_OTHER
-                is_subject = bool(_PREDICATE.match(tags, kind.end))
-                yield pattern, kind, list_before(sentence, start, is_subject)
-        elif last == tag.SUCH:
-            kind = class_after(sentence, end)
-            if kind and tags.startswith(tag.AS, kind.end):
-                items = list_after(sentence, kind.end + 1, _is_subject(tags, start))
-                yield Pattern.SUCH_X_AS, kind, items
-        else:
-            is_especially = sentence.tokens[end - 1] == "especially"
-            pattern = Pattern.ESPECIALLY if is_especially else _PATTERNS[last]
-            if _is_plausible(pattern, tags, start) and (kind := class_before(sentence, start)):
-                is_subject = last != tag.INCLUDE and _is_subject(tags, kind.start)
-                yield pattern, kind, list_after(sentence, end, is_subject, tags[start] == tag.COMMA)
+        read = _READERS.get(tags[end - 1], _class_then_list)
+        if reading := read(sentence, start, end):
+            yield reading
 
 
-def _is_plausible(pattern: Pattern, tags: str, start: int) -> bool:
-    """The weaker cues have other uses, so they need a plural right before them."""
-    if pattern is Pattern.LIKE and tags[start] != tag.COMMA and not _VERB.search(tags):
-        return False  # "dogs like bones"
-    if pattern in (Pattern.LIKE, Pattern.INCLUDE, Pattern.FOR_EXAMPLE):
-        return tags.endswith(tag.PLURAL, 0, start)
-    return True
+def _and_other(sentence: Sentence, start: int, end: int) -> Reading | None:
+    kind = class_after(sentence, end)
+    if not kind:
+        return None
+    joint = sentence.tokens[start]
+    if joint == "as well as":  # this often adds a class, and does not sum up the list
+        kind = kind.doubted()
+    items = list_before(sentence, start, bool(_PREDICATE.match(sentence.tags, kind.end)))
+    return Pattern.OR_OTHER if joint == "or" else Pattern.AND_OTHER, kind, items
+
+
+def _such_class_as(sentence: Sentence, start: int, end: int) -> Reading | None:
+    kind = class_after(sentence, end)
+    if not kind or not sentence.tags.startswith(tag.AS, kind.end):
+        return None
+    items = list_after(sentence, kind.end + 1, _is_subject(sentence.tags, start))
+    return Pattern.SUCH_X_AS, kind, items
+
+
+_READERS = {tag.OTHER: _and_other, tag.SUCH: _such_class_as}
+
+
+def _class_then_list(sentence: Sentence, start: int, end: int) -> Reading | None:
+    tokens, tags = sentence.tokens, sentence.tags
+    pattern = Pattern.ESPECIALLY if tokens[end - 1] == "especially" else _PATTERNS[tags[end - 1]]
+    if pattern in _WEAK and not tags.endswith(tag.PLURAL, 0, start):
+        return None
+    kind = class_before(sentence, start)
+    if not kind:
+        return None
+    is_aside = tags[start] == tag.COMMA
+    is_subject = pattern is not Pattern.INCLUDE and _is_subject(tags, kind.start)
+    if pattern is Pattern.LIKE:
+        if sentence.word(end) in ("a", "an") or not (is_aside or _VERB.search(tags)):
+            return None  # "soap acts like a solvent", "dogs like bones"
+        if is_aside and is_subject:  # "bats, like birds, fly"
+            kind = kind.doubted(2)
+    elif pattern is Pattern.INCLUDE and not _EXAMPLES.isdisjoint(tokens[kind.start : start]):
+        pattern = Pattern.EXAMPLES_OF
+    if _ACTION.match(tags, end):  # "such as needing clean water, light and warmth"
+        kind = kind.doubted()
+    return pattern, kind, list_after(sentence, end, is_subject, is_aside)
 
 
 def _is_subject(tags: str, start: int) -> bool:

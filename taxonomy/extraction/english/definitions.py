@@ -12,6 +12,8 @@ from taxonomy.extraction.english.lists import item_before, list_after
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
 from taxonomy.extraction.english.predicates import predicates
 from taxonomy.extraction.english.subjects import clause_start, subjects
+from taxonomy.extraction.english.tagging import BULLET
+from taxonomy.extraction.english.terms import head
 from taxonomy.extraction.english.words import KINDS, PICKING, RELATIONAL
 from taxonomy.extraction.matches import Pattern
 
@@ -38,14 +40,14 @@ def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]
             elif word in _ARTICLES:
                 if sentence.tags[place - 1] == tag.COMMA:
                     yield from _apposition(sentence, place)
-            elif word == ":":
+            elif word in (":", BULLET):
                 yield from _colon(sentence, place)
             elif word in _NAMING:
                 yield from _naming(sentence, place)
 
 
 _NAMING = frozenset(("called", "termed", "known as", "referred to as"))
-_WORDS = _NAMING | {"is", "are", "was", "were", ":", *_ARTICLES}
+_WORDS = _NAMING | {"is", "are", "was", "were", ":", BULLET, *_ARTICLES}
 
 
 def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
@@ -91,10 +93,10 @@ def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
         kind = class_after(sentence, first + words.index("of", 1) + 1)
     elif not PICKING.isdisjoint(words[:2]):
         kind = class_after(sentence, first + (words[0] in ("other", "the")) + ("most" in words))
-        kind = kind and kind._replace(doubts=1)
+        kind = kind and kind.doubted()
     else:
         return None
-    if not kind or kind.term.rpartition(" ")[2] in RELATIONAL:
+    if not kind or head(kind.term) in RELATIONAL:
         return None
     items = list_after(sentence, start)
     if items and not _ENDED.match(sentence.tags, items[-1].end):
@@ -124,7 +126,7 @@ def _naming(sentence: Sentence, verb: int) -> Iterator[Reading]:
     else:
         has_comma = tags.endswith(tag.COMMA, 0, end)
         kind = _named_class(sentence, end - has_comma, sentence.word(verb + 1) in _ARTICLES)
-    if not kind or kind.term.rpartition(" ")[2] in RELATIONAL:
+    if not kind or head(kind.term) in RELATIONAL:
         return
     items = list_after(sentence, verb + 1, is_subject=True)
     if len(items) > 1 and not sentence.is_plural(kind.end - 1):
@@ -184,7 +186,7 @@ def _described(sentence: Sentence, comma: int) -> Phrase | None:
     if item.is_name and before == tag.AND:
         return None
     is_linked = before in (tag.OF, tag.PREPOSITION, tag.TO)
-    return item._replace(doubts=item.doubts + is_linked)
+    return item.doubted(is_linked)
 
 
 def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
@@ -214,12 +216,15 @@ _REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.
 
 def _colon(sentence: Sentence, colon: int) -> Iterator[Reading]:
     """ "There are three metals: tin, lead and zinc"."""
-    if not sentence.is_plural(colon - 1) or not (kind := class_before(sentence, colon)):
+    tokens, tags = sentence.tokens, sentence.tags
+    if "following" in tokens[:colon]:
+        kind = class_after(sentence, tokens.index("following") + 1)
+    elif sentence.is_plural(colon - 1) and (kind := class_before(sentence, colon)):
+        if tag.NUMBER not in tags[kind.start : colon]:
+            kind = kind.doubted() if tokens[colon] == BULLET else None
+    else:
         return
-    is_announced = tag.NUMBER in sentence.tags[kind.start : colon] or (
-        "following" in sentence.tokens[kind.start : colon]
-    )
-    if is_announced and kind.term.rpartition(" ")[2] not in RELATIONAL:
+    if kind and sentence.is_plural(kind.end - 1) and head(kind.term) not in RELATIONAL:
         items = list_after(sentence, colon + 1)
         if len(items) > 1:
-            yield Pattern.LIST, kind, items
+            yield Pattern.LIST, kind, [i for i in items if tags[i.end - 1] != tag.ADJECTIVE]

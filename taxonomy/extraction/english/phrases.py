@@ -31,6 +31,7 @@ _LETTERED = grammar(
     (?: NOUN NAME | PLURAL NAME (?: (?: COMMA AND? | AND ) NAME ){0,9} ) (?!NAME)"""
 )
 _LETTER = re.compile(r"[A-Z]\d{0,3}|[IVX]{2,4}")
+_NAME_OF = grammar("DETERMINER? OF NAME")  # backwards
 _CLOSING = grammar("closing | $")
 
 
@@ -40,6 +41,9 @@ class Phrase(NamedTuple):
     end: int
     is_name: bool
     doubts: int = 0  # reasons to think that it was misread
+
+    def doubted(self, doubts: int = 1) -> Phrase:
+        return Phrase(self.term, self.start, self.end, self.is_name, self.doubts + doubts)
 
 
 class Sentence:
@@ -81,9 +85,14 @@ class Sentence:
         return " ".join([*self.tokens[start : end - 1], noun]).replace('"', "").replace(" '", "'")
 
     def kind(self, start: int, end: int) -> str:
-        """A hypernym's term. A name that it begins inside of is taken whole."""
-        while start and self.tags[start] in _IN_NAME and self.tags[start - 1] in _IN_NAME:
-            start -= 1
+        """A hypernym's term. A name that it begins inside of is taken whole, or left out."""
+        tags = self.tags
+        if NAME in tags[start : end - 1] or tags[start] == NAME:
+            while start and tags[start] in _IN_NAME and tags[start - 1] in _IN_NAME:
+                start -= 1
+            # With "of" a term's head comes first, so "Bank of England governor" cannot be one.
+            if self.before(_NAME_OF, start) or " of " in " ".join(self.tokens[start:end]):
+                start = tags.rfind(NAME, start, end - 1) + 1 or start
         return self.noun(start, end, is_class=True)
 
     def is_plural(self, place: int) -> bool:
@@ -91,6 +100,8 @@ class Sentence:
         word = self.tokens[place]
         if self.tags[place] == NAME:
             return _is_plural_name(word)
+        if word == "species":
+            return self.article(place) not in ("a", "an", "this")
         return self.tags[place] == PLURAL or word in COLLECTIVES
 
     def article(self, start: int) -> str:

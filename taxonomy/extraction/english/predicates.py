@@ -55,7 +55,11 @@ def predicates(sentence: Sentence, start: int, is_plural: bool) -> tuple[Pattern
         if singular(tokens[end - 1]) not in RELATIONAL:
             kinds.append(Phrase(sentence.kind(first, end), first, end, False))
         joint = _NEXT_KIND.match(tags, end)
-        span = _noun_phrase(sentence, joint.end()) if joint else None
+        span = joint and _noun_phrase(
+            sentence,
+            joint.end()
+            + (tags[joint.end() - 1] == tag.AND and sentence.word(joint.end()) in ("a", "an")),
+        )
         if span and (tags[span[1] - 1] != tags[end - 1] or _VERB.match(tags, span[1])):
             break
     return pattern, kinds

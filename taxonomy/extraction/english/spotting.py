@@ -39,7 +39,8 @@ _CUES = {
         _not_after("also was were be been often sometimes best better well he she they") + " "
     ),
     (", a ", ", an "): rf"{_OPENING_WORD}, an? {_APPOSITIVE}",
-    ("s: ", "s:\n"): r"s:(?:\n|[^,.]{1,60}?(?:,| and | or ))",
+    ("s: ",): r"s:[^,.]{1,60}?(?:,| and | or )",
+    (":\n-", ":\n\n-", ":\n•", ":\n*", ":\n1"): ":",
 }
 _CHECKS = {start[:3]: re.compile(cue).match for starts, cue in _CUES.items() for start in starts}
 _LITERALS = Literals([start for starts in _CUES for start in starts])

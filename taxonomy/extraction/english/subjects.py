@@ -20,7 +20,7 @@ _SUBJECT = grammar(
     (?: (?P<name> name ) (?![NOUN PLURAL ADJECTIVE ING POSSESSIVE])
       | (?P<common> [ADJECTIVE PARTICIPLE ING]{0,3}
             (?: [NOUN NAME] POSSESSIVE? | [NOUN NAME] [ADJECTIVE ING] | PLURAL (?=NOUN) ){0,3}
-            [NOUN PLURAL ING] NAME? ) )"""
+            [NOUN PLURAL ING] NAME? ) (?P<of> OF NOUN )? )"""
 )
 _SEPARATOR = grammar("COMMA AND? | AND")
 # Between a subject and its verb: "herons, or egrets, also are".
@@ -65,13 +65,18 @@ def subjects(
             return []
         if match["name"]:
             items.append(Phrase(sentence.name(start, place), start, place, True))
-        elif _picks_out(sentence, start, place, lead):
+        elif _picks_out(sentence, start, noun_end := match.end("common"), lead) or (
+            match["of"] and (lead == "the" or singular(tokens[noun_end - 1]) in RELATIONAL)
+        ):
             return []
         else:
             # "The film is a remake" is about some film, and "the heron is a bird" about all.
             is_definite = lead == "the" and not is_first
             doubts = is_definite * (1 + is_equated) + (lead == "most")
-            items.append(Phrase(sentence.noun(start, place), start, place, False, doubts))
+            term = sentence.noun(start, noun_end)
+            if term and match["of"]:  # "a bird of prey"
+                term += " " + sentence.name(noun_end, place)
+            items.append(Phrase(term, start, place, False, doubts))
         separator = _SEPARATOR.match(tags, place, verb)
         if not (is_plural and separator) or tags[verb - 1] == tag.COMMA:
             break

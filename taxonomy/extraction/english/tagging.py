@@ -55,7 +55,7 @@ _CLOSED_CLASSES = {
     tag.FOR_EXAMPLE: "e.g. e.g",
     tag.INCLUDE: "include included",
     tag.POSSESSIVE: "'s '",
-    tag.DASH: "; : — – - -- ---",
+    tag.DASH: f"; : — – - -- --- {BULLET}",
     tag.COMMA: ",",
     tag.OPEN: "( [",
     tag.CLOSE: ") ]",
@@ -113,7 +113,7 @@ _CONTEXT = [
         ),
         (  # a bear
             """VERB_OR_NOUN (?: (?<= opener . )
-              | (?=closing) (?<! [ADVERB VERB] . | plural . )
+              | (?=closing) (?<! [ADVERB VERB] . | plural . ) (?<! NAME NAME . )
               | (?<= [COMMA AND] . ) (?= plural | NOUN ) )""",
             tag.NOUN,
         ),
@@ -142,6 +142,7 @@ _HAS_VERB = _grammar("[VERB VERB_OR_NOUN VERB_OR_PLURAL PARTICIPLE INCLUDE]")
 _EXAMPLES_FOLLOW = _grammar("COMMA? [SUCH_AS FOR_EXAMPLE]")
 _LIST_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE]")
 _NAME_AND_NOUN = _grammar("NAME [NOUN PLURAL ADJECTIVE]")
+_ADJECTIVE_ENDINGS = ("al", "ic", "ous", "ive", "ble", "ish", "less")
 _LATIN = ("us", "a", "um", "is", "i", "ae", "ens", "ans", "or", "ex")
 # Endings of common nouns, which tell them from names where the lexicon has neither.
 _COMMON_NOUN = re.compile(
@@ -170,9 +171,9 @@ def tokenize(sentence: str) -> list[str]:
     if BULLET not in sentence:
         return _tokens(sentence)
     opening, *items = sentence.split(f" {BULLET} ")
-    tokens = _tokens(opening)
+    tokens = _tokens(opening.removesuffix(":"))
     for rank, item in enumerate(items):
-        tokens += [","] * bool(rank) + _tokens(item)
+        tokens += ["," if rank else BULLET, *_tokens(item)]
     return tokens
 
 
@@ -198,6 +199,11 @@ def _uncapitalized(tokens: list[str]) -> str:
     if lower not in penn and lower not in nouns:
         if word in penn:
             return word
+        if (
+            lower.endswith(_ADJECTIVE_ENDINGS)
+            and _word_classes(tokens[1:2] or ["."]) in _NOUNS + _PLURALS
+        ):
+            return lower
         is_plural = lexicon.singular(lower) != lower and (
             following == "are" or not lower.endswith("s") or _PLURAL_NOUN.search(lower)
         )
@@ -250,8 +256,10 @@ def _open_class(word: str) -> str:
     if mark is None and not is_noun:
         if word.endswith(("ly", "ed", "ing")):
             return {"y": tag.ADVERB, "d": tag.PARTICIPLE, "g": tag.ING}[word[-1]]
-        if word.endswith(("al", "ic", "ous", "ive", "ble", "ish", "less")):
+        if word.endswith(_ADJECTIVE_ENDINGS):
             return tag.ADJECTIVE
+        if is_verb:
+            return tag.VERB
     if mark in (None, tag.NOUN, tag.PLURAL, tag.NAME):
         if is_plural or mark == tag.PLURAL:
             return tag.PLURAL_OR_VERB if is_verb else tag.PLURAL
