@@ -60,3 +60,5 @@ POINTING = _words(
 )
 # Participles that look like nouns.
 PARTICIPLES = _words("bound broadcast cast cut found held left run set shot split spread")
+# What follows these is not asserted.
+CONDITIONS = _words("if unless when whether")

@@ -125,7 +125,9 @@ def test_dead_pages_are_counted_and_only_passing_faults_are_tried_again(corpus, 
         "/page/2": Response(status=404),
         "/page/3": Response(status=503),
         "/page/4": redirect("/page/5"),
-        "/page/13": Response(bytes(range(256)), headers={"Content-Type": "text/plain; charset=nonsense"}),
+        "/page/13": Response(
+            bytes(range(256)), headers={"Content-Type": "text/plain; charset=nonsense"}
+        ),
     }
     reasons = ["barred by robots.txt", "HTTP 404", "HTTP 503", "not readable as text"]
     assert run(server).skipped == dict.fromkeys(reasons, 1)
