@@ -3,7 +3,6 @@
 import lzma
 import os
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +49,7 @@ def repeated_sample(name):
 def write_numbered(corpus, stream):
     """Kudo's FREQT has no escapes, so every program gets numbers for labels."""
     numbers = Strings.of(map(str, range(corpus.labels.max() + 1)))
-    write_trees(replace(corpus, vocabulary=numbers), stream)
+    write_trees(corpus.with_columns({"form": (corpus.labels, numbers)}), stream)
 
 
 def large_trees():
@@ -144,14 +143,9 @@ def generate(model, scale, seed=0):
     sentence_start = np.searchsorted(sentences[order], np.arange(count + 1))
     position = np.empty_like(order)
     position[order] = np.arange(len(order)) - sentence_start[sentences[order]]
-    return Corpus(
-        unit="words",
-        label_kind="form",
-        vocabulary=Strings.of([]),
-        labels=labels[order].astype(np.int32),
-        heads=np.where(heads < 0, -1, position[heads])[order].astype(np.int32),
-        is_content=np.ones(len(order), np.uint8),
-        sentence_start=sentence_start,
-        documents=np.zeros(count, np.int32),
-        document_names=Strings.of(["generated"]),
+    return Corpus.from_arrays(
+        labels[order],
+        np.where(heads < 0, -1, position[heads])[order],
+        sentence_start,
+        Strings.blank(labels.max() + 1),
     )

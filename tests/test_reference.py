@@ -19,8 +19,8 @@ SIZES = {
         (JOURNAL, {}, 52_763, "ja-journal.min10.tsv"),
         (WAC, {}, 1_893, "wac.min10.tsv"),
         (EWT, {"min_count": 5}, 1_815, "en_ewt.min5.tsv"),
-        (EWT, {"min_count": 3, "max_size": 3}, 4_059, "en_ewt.min3.max3.tsv"),
-        (EWT, {"min_count": 3, "ordered": True}, 6_461, "en_ewt.min3.ordered.tsv"),
+        (EWT, {"min_count": 3, "max_size": 3}, 4_058, "folded/en_ewt.min3.max3.tsv"),
+        (EWT, {"min_count": 3, "ordered": True}, 6_460, "folded/en_ewt.min3.ordered.tsv"),
     ],
 )
 def test_reference_results(shared, name, options, frequent, expected):

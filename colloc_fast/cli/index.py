@@ -8,7 +8,7 @@ from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.outputs import check_output
-from colloc_fast.corpus import write_index
+from colloc_fast.corpus import COLUMNS, concatenate, write_index
 
 
 @click.command()
@@ -30,15 +30,16 @@ def index(source: Source, output: Path, cluster: str | None) -> None:
       colloc index papers/ -o papers.colloc
       colloc mine papers.colloc --min-count 20
     """
-    check_output(output, source.paths, [".colloc"])
+    check_output(output, source.inputs, [".colloc"])
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
-            corpus = source.read(keep_text=True)
-            write_index(corpus, output)
+            corpus = source.read(*COLUMNS, keep_text=True)
+            # Joining drops the words and names of the documents that are left out.
+            write_index(concatenate([corpus]) if source.where else corpus, output)
             summarise(corpus, f"Wrote {output}")
         else:
             from colloc_fast.cluster import write_index as write_shards
 
-            shards = source.read_on(client, keep_text=True)
+            shards = source.read_on(client, *COLUMNS, keep_text=True)
             write_shards(shards, output, progress=True)
             summarise(shards, f"Wrote {output}")

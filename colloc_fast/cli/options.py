@@ -24,6 +24,27 @@ _SOURCE_OPTIONS: list[Decorator] = [
         type=click.Choice(["form", "lemma", "pos"]),
         help="What a node is labelled with.  [default: form, or the index's]",
     ),
+    click.option(
+        "--where",
+        metavar="FIELD=VALUE",
+        multiple=True,
+        help="Only the documents with this metadata; also !=, < and >. Repeatable.",
+    ),
+    click.option(
+        "--metadata", type=local_path, metavar="FILE", help="A table of documents and their fields."
+    ),
+    click.option(
+        "--open",
+        metavar="POS",
+        multiple=True,
+        help="Make words of this part of speech one slot, such as ⟨NUM⟩. Repeatable.",
+    ),
+    click.option(
+        "--classes",
+        type=local_path,
+        metavar="FILE",
+        help="Label words with their class, from a table of the two or from `taxonomy export`.",
+    ),
     click.option("--dedupe", is_flag=True, help="Count identical sentences once."),
     click.option("--strict", is_flag=True, help="Stop at a bad sentence instead of skipping it."),
     encoding_option,

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from colloc_fast.common.console import counted, note
-from colloc_fast.corpus import read_corpus
-from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus import concatenate, read_corpus
+from colloc_fast.corpus.columns import RELABELLING
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading
 
 if TYPE_CHECKING:
     from distributed import Client
 
     from colloc_fast.cluster import ShardedCorpus
-
-AnyCorpus = TypeVar("AnyCorpus", bound="Corpus | ShardedCorpus")
 
 
 @dataclass(frozen=True)
@@ -27,28 +25,73 @@ class Source:
     strict: bool
     encoding: str | None
     jobs: int | None
+    where: tuple[str, ...] = ()
+    metadata: str | None = None
+    open: tuple[str, ...] = ()
+    classes: str | None = None
 
-    def read(self, *, keep_text: bool = False) -> Corpus:
-        return self._read(partial(read_corpus, jobs=self.jobs), keep_text)
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """All that is read, which no output may replace."""
+        return (*self.paths, *filter(None, (self.metadata, self.classes)))
 
-    def read_on(self, client: Client, *, keep_text: bool) -> ShardedCorpus:
+    def read(self, *columns: str, keep_text: bool = False) -> Corpus:
+        """The corpus as the options choose and label it, with these columns where it has them."""
+        corpus = self._whole(columns, keep_text)
+        return self._view(corpus.where(*self.where) if self.where else corpus)
+
+    def read_split(self, *columns: str, keep_text: bool = False) -> tuple[Corpus, Corpus]:
+        """What `read` gives, and the documents that --where leaves out."""
+        chosen, rest = self._whole(columns, keep_text).split(*self.where)
+        return self._view(chosen), self._view(rest)
+
+    def read_on(self, client: Client, *columns: str, keep_text: bool) -> ShardedCorpus:
         from colloc_fast import cluster
 
-        return self._read(partial(cluster.read_corpus, client), keep_text)
-
-    def _read(self, reader: Callable[..., AnyCorpus], keep_text: bool) -> AnyCorpus:
-        corpus = reader(
-            self.paths,
-            label=self.label,
-            encoding=self.encoding,
-            strict=self.strict,
-            dedupe=self.dedupe,
-            keep_text=keep_text,
-            progress=True,
-        )
-        for problem in corpus.reading.problems:
-            note(f"Skipped {problem}")
+        if self.where or self.metadata or self.open or self.classes:
+            raise CollocError(
+                "--where, --metadata, --open and --classes do not work with --cluster; "
+                "apply them with `colloc index`, and give the cluster that index"
+            )
+        corpus = cluster.read_corpus(client, self.paths, **self._arguments(columns, keep_text))
+        _report(corpus.reading)
         return corpus
+
+    def _whole(self, columns: tuple[str, ...], keep_text: bool) -> Corpus:
+        if self.open or self.classes:
+            columns += RELABELLING
+        if self.where and self.dedupe:
+            columns += ("text",)
+        corpus = read_corpus(self.paths, jobs=self.jobs, **self._arguments(columns, keep_text))
+        _report(corpus.reading)
+        return corpus.with_metadata(self.metadata) if self.metadata else corpus
+
+    def _arguments(self, columns: tuple[str, ...], keep_text: bool) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "columns": columns,
+            "encoding": self.encoding,
+            "strict": self.strict,
+            # A sentence that --where keeps must not be dropped for a copy that it leaves out.
+            "dedupe": self.dedupe and not self.where,
+            "keep_text": keep_text,
+            "progress": True,
+        }
+
+    def _view(self, corpus: Corpus) -> Corpus:
+        if self.where and self.dedupe:
+            corpus = concatenate([corpus], dedupe=True)
+        tags = [tag for given in self.open for tag in given.split(",")]
+        return corpus.relabelled(open=tags, classes=self.classes)
+
+
+def _report(reading: Reading) -> None:
+    if names := reading.passed_over:
+        more = len(names) - 2 * MAX_PROBLEMS
+        listed = ", ".join(names[: 2 * MAX_PROBLEMS]) + (f" and {more:,} more" if more > 0 else "")
+        note(f"Passed over, as no parsed corpus: {listed}")
+    for problem in reading.problems:
+        note(f"Skipped {problem}")
 
 
 def summarise(corpus: Corpus | ShardedCorpus, result: str, why_empty: str = "") -> None:

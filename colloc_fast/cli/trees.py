@@ -26,7 +26,7 @@ def trees(source: Source, output: Path | None) -> None:
     Example:
       colloc trees papers.conllu --label lemma | head
     """
-    check_output(output, source.paths)
+    check_output(output, source.inputs)
     if output and output.suffix.lower() in _NOT_PLAIN_TEXT:
         raise CollocError(
             f"{output}: trees are plain text; use a name like corpus.trees, or a pipe"

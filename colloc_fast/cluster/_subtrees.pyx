@@ -1,12 +1,12 @@
-"""Deals a shard's subtrees to the partitions that mine them, and reads them back as a corpus.
+"""Sends a shard's subtrees to the partitions that mine them, and reads them back as a corpus.
 
-A pattern's seed is its first edge, and each frequent edge has a home partition. That partition
+A pattern's seed is its first edge, and each frequent edge belongs to one partition. That
 gets the subtree under the edge's upper node, down to the rare edges. The child across a rare edge
 comes as a blank, so degrees and sibling positions hold. The parent comes too, once for all its
-children. So a pattern has the same occurrences and neighbours at its home as in the corpus.
+children. So a pattern has the same occurrences and neighbours there as in the corpus.
 
 A tree travels in pre-order as variable-length numbers: BLANK, or a label and a degree.
-Cost: O(nodes * log(edges) + bytes dealt).
+Cost: O(nodes * log(edges) + bytes sent).
 """
 
 cimport cython
@@ -15,13 +15,14 @@ from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.vector cimport vector
 
+from colloc_fast.corpus.trees cimport Links, link_children
 from colloc_fast.mining._pattern cimport Item
 from colloc_fast.mining._table cimport Record
 from colloc_fast.types cimport count_t, label_t, node_t, offset_t
 
 import numpy as np
 
-from colloc_fast.common.errors import LimitError
+from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
     BLANK = 0
@@ -30,16 +31,13 @@ cdef enum:
 
 
 cdef struct Word:
-    node_t first_child
-    node_t next_sibling
-    int32_t degree
-    int32_t home    # of the edge from its parent; -1 if that is rare
+    int32_t partition    # of the edge from its parent; -1 if that is rare
     offset_t start  # its subtree's bytes in the fragment's code
     offset_t stop
 
 
-# A home and a parent, then the top of a subtree to send there.
-ctypedef pair[pair[int32_t, node_t], node_t] Consignment
+# A partition and a parent, then the top of a subtree to send there.
+ctypedef pair[pair[int32_t, node_t], node_t] Delivery
 
 
 cdef inline int put(vector[uint8_t]& code, uint32_t number) except -1 nogil:
@@ -60,144 +58,144 @@ cdef inline uint32_t get(const uint8_t** at) noexcept nogil:
     return number
 
 
-def deal_subtrees(corpus, const label_t[::1] ranks, plan):
+def partition_subtrees(corpus, const label_t[::1] ranks, plan):
     """The code for each of the plan's partitions."""
     cdef const label_t[::1] labels = corpus.labels
     cdef const int32_t[::1] heads = corpus.heads
     cdef const offset_t[::1] start = corpus.sentence_start
-    cdef Dealer dealer = Dealer(plan)
+    cdef Partitioner partitioner = Partitioner(plan)
     cdef offset_t sentence, first
     cdef node_t size, at
     with nogil:
         for sentence in range(start.shape[0] - 1):
             first, size = start[sentence], start[sentence + 1] - start[sentence]
-            dealer.labels.resize(size)
+            partitioner.labels.resize(size)
             for at in range(size):
-                dealer.labels[at] = ranks[labels[first + at]]
-            dealer.heads = &heads[first]
-            dealer.link()
-            dealer.deal()
+                partitioner.labels[at] = ranks[labels[first + at]]
+            partitioner.heads = &heads[first]
+            partitioner.link()
+            partitioner.split_sentence()
+    cdef vector[vector[uint8_t]]* outputs = &partitioner.outputs
     return [
-        (<char*>dealer.dealt[at].data())[:dealer.dealt[at].size()] if dealer.dealt[at].size()
-        else b""
+        (<char*>outputs[0][at].data())[:outputs[0][at].size()] if outputs[0][at].size() else b""
         for at in range(plan.count)
     ]
 
 
 @cython.final
 @cython.internal
-cdef class Dealer:
+cdef class Partitioner:
     cdef const offset_t[::1] first_edge
-    cdef const int32_t[::1] children, homes
-    cdef vector[vector[uint8_t]] dealt
-    cdef vector[node_t] sent  # by home, the last top whose subtree went there
-    cdef vector[offset_t] sent_in  # by home, the number of that top's fragment
+    cdef const int32_t[::1] children, partitions
+    cdef vector[vector[uint8_t]] outputs
+    cdef vector[node_t] sent  # by partition, the last top whose subtree went there
+    cdef vector[offset_t] sent_in  # by partition, the number of that top's fragment
     cdef offset_t fragment
     # Of the sentence in hand.
     cdef vector[label_t] labels
     cdef const int32_t* heads
+    cdef vector[Links] links
     cdef vector[Word] words
     # Of the fragment in hand.
     cdef vector[uint8_t] code
     cdef vector[node_t] order
-    cdef vector[Consignment] consignments
+    cdef vector[Delivery] deliveries
 
     def __init__(self, plan):
-        self.first_edge, self.children, self.homes = plan.first_edge, plan.children, plan.homes
-        self.dealt.resize(plan.count)
+        self.first_edge, self.children = plan.first_edge, plan.children
+        self.partitions = plan.partitions
+        self.outputs.resize(plan.count)
         self.sent.resize(plan.count)
         self.sent_in.resize(plan.count)
 
-    cdef inline int32_t home_of(self, label_t parent, label_t child) noexcept nogil:
+    cdef inline int32_t partition_of(self, label_t parent, label_t child) noexcept nogil:
         """A binary search without branches. It stays in the cache, as a hash table would not."""
         cdef offset_t at = self.first_edge[parent], size = self.first_edge[parent + 1] - at
         while size > 1:
             at += (size >> 1) * (self.children[at + (size >> 1)] <= child)
             size -= size >> 1
-        return self.homes[at] if size and self.children[at] == child else -1
+        return self.partitions[at] if size and self.children[at] == child else -1
 
     cdef int link(self) except -1 nogil:
         cdef node_t at, head
-        self.words.assign(self.labels.size(), Word(-1, -1, 0, -1, 0, 0))
-        for at in range(<node_t>self.words.size() - 1, -1, -1):
+        link_children(self.heads, self.labels.size(), self.links)
+        self.words.assign(self.labels.size(), Word(-1, 0, 0))
+        for at in range(<node_t>self.words.size()):
             head = self.heads[at]
-            if head < 0:
-                continue
-            self.words[at].next_sibling = self.words[head].first_child
-            self.words[head].first_child = at
-            self.words[head].degree += 1
-            if (self.labels[head] | self.labels[at]) >= 0:
-                self.words[at].home = self.home_of(self.labels[head], self.labels[at])
+            if head >= 0 and (self.labels[head] | self.labels[at]) >= 0:
+                self.words[at].partition = self.partition_of(self.labels[head], self.labels[at])
         return 0
 
-    cdef int deal(self) except -1 nogil:
+    cdef int split_sentence(self) except -1 nogil:
         cdef node_t top
         for top in range(<node_t>self.words.size()):
-            if self.words[top].home < 0 and self.words[top].degree and self.labels[top] >= 0:
+            if self.words[top].partition < 0 and self.links[top].degree and self.labels[top] >= 0:
                 self.encode(top)
-                self.consign()
+                self.plan_deliveries()
                 self.send(top)
         return 0
 
     cdef int encode(self, node_t top) except -1 nogil:
         """Write the fragment under this word, and list its words in pre-order."""
         cdef Word* words = self.words.data()
+        cdef const Links* links = self.links.data()
         cdef node_t at = top
         self.code.clear()
         self.order.clear()
         while True:
-            if at != top and words[at].home < 0:
+            if at != top and words[at].partition < 0:
                 put(self.code, BLANK)
             else:
                 self.order.push_back(at)
                 words[at].start = self.code.size()
                 put(self.code, FIRST_RANK + self.labels[at])
-                put(self.code, words[at].degree)
-                if words[at].degree:
-                    at = words[at].first_child
+                put(self.code, links[at].degree)
+                if links[at].degree:
+                    at = links[at].first_child
                     continue
                 words[at].stop = self.code.size()
-            while at != top and words[at].next_sibling < 0:
+            while at != top and links[at].next_sibling < 0:
                 at = self.heads[at]
                 words[at].stop = self.code.size()
             if at == top:
                 return 0
-            at = words[at].next_sibling
+            at = links[at].next_sibling
 
-    cdef int consign(self) except -1 nogil:
-        """For each home, the highest words that have one of its edges below them."""
+    cdef int plan_deliveries(self) except -1 nogil:
+        """For each partition, the highest words that have one of its edges below them."""
         cdef const Word* words = self.words.data()
+        cdef const Links* links = self.links.data()
         cdef node_t at, child
-        cdef int32_t home
+        cdef int32_t partition
         self.fragment += 1
-        self.consignments.clear()
+        self.deliveries.clear()
         for at in self.order:
-            child = words[at].first_child
+            child = links[at].first_child
             while child >= 0:
-                home = words[child].home
-                if home >= 0 and (
-                    self.sent_in[home] != self.fragment
-                    or words[self.sent[home]].stop <= words[at].start
+                partition = words[child].partition
+                if partition >= 0 and (
+                    self.sent_in[partition] != self.fragment
+                    or words[self.sent[partition]].stop <= words[at].start
                 ):
-                    self.sent[home], self.sent_in[home] = at, self.fragment
-                    self.consignments.push_back(
-                        Consignment(pair[int32_t, node_t](home, self.heads[at]), at)
+                    self.sent[partition], self.sent_in[partition] = at, self.fragment
+                    self.deliveries.push_back(
+                        Delivery(pair[int32_t, node_t](partition, self.heads[at]), at)
                     )
-                child = words[child].next_sibling
-        sort(self.consignments.begin(), self.consignments.end())
+                child = links[child].next_sibling
+        sort(self.deliveries.begin(), self.deliveries.end())
         return 0
 
     cdef int send(self, node_t top) except -1 nogil:
-        cdef Consignment* due = self.consignments.data()
+        cdef Delivery* due = self.deliveries.data()
         cdef size_t first = 0, stop, at
         cdef vector[uint8_t]* out
         cdef Word* word
         cdef node_t parent
-        while first < self.consignments.size():
+        while first < self.deliveries.size():
             stop = first + 1
-            while stop < self.consignments.size() and due[stop].first == due[first].first:
+            while stop < self.deliveries.size() and due[stop].first == due[first].first:
                 stop += 1
-            out, parent = &self.dealt[due[first].first.first], due[first].first.second
+            out, parent = &self.outputs[due[first].first.first], due[first].first.second
             if parent >= 0:
                 put(out[0], RARE if due[first].second == top else FIRST_RANK + self.labels[parent])
                 put(out[0], stop - first)
@@ -235,7 +233,10 @@ def read_subtrees(const uint8_t[::1] code):
                 trees += 1
                 start[trees] = nodes
     if at < stop:
-        raise LimitError("the subtrees at one frequent edge pass 2.1 billion nodes; try --dedupe")
+        raise LimitError(
+            "the subtrees at one frequent edge pass 2.1 billion nodes; "
+            f"try {argument('dedupe', True)}"
+        )
     return labels.base[:nodes], heads.base[:nodes], start.base[:trees + 1]
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from distributed import Future
 from numpy.typing import NDArray
 
-from colloc_fast.cluster._keys import take_strings
 from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, join_rows, shuffle
 from colloc_fast.corpus._strings import StringTable
@@ -93,7 +92,7 @@ def _sum_rows(rows: Rows, min_count: int) -> _Sums:
     # Weights are floats, which count exactly up to 2 ** 53.
     columns = [np.bincount(ids, column, len(keys)) for column in rows.values.T]
     sums = np.column_stack(columns).astype(np.int64)
-    summed = Rows(keys, sums, rows.homes[: len(keys)])
+    summed = Rows(keys, sums, rows.partitions[: len(keys)])
     return summed.take(np.flatnonzero(sums[:, 0] >= min_count)), sums.sum(axis=0)
 
 
@@ -101,9 +100,7 @@ def _rank_labels(partitions: list[_Sums]) -> Labels:
     frequent = join_rows([rows for rows, _ in partitions])
     order = FrequencyFilter(len(frequent.keys), 0).passed_labels(frequent.keys)
     edge_count = sum(int(totals[1]) for _, totals in partitions)
-    return Labels(
-        take_strings(frequent.keys, order), frequent.values[order].astype(np.int64), edge_count
-    )
+    return Labels(frequent.keys.take(order), frequent.values[order].astype(np.int64), edge_count)
 
 
 def _join_edges(partitions: list[_Sums]) -> NDArray[np.int64]:

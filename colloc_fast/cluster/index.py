@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from colloc_fast.cluster.connection import explained
@@ -11,17 +10,25 @@ from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.common.inputs import PathName
 from colloc_fast.common.outputs import is_device
 from colloc_fast.corpus import index
+from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.join import Joiner
+from colloc_fast.corpus.merge import with_documents
 
 
 @explained()
-def write_index(corpus: ShardedCorpus, path: PathName, *, progress: bool = False) -> None:
+def write_index(
+    corpus: ShardedCorpus,
+    path: PathName,
+    extras: index.Extras | None = None,
+    *,
+    progress: bool = False,
+) -> None:
     """As `colloc_fast.corpus.write_index`, with the same bytes. It needs the disk space twice."""
     # The usual temporary folder is often small, or in memory.
     folder = Path(tempfile.gettempdir()) if is_device(Path(path)) else Path(path).parent
-    joiner = Joiner(keep_text=True, spool=folder)
+    joiner = Joiner(spool=folder)
     fetched = corpus.cluster.results([shard.trees for shard in corpus.shards], "Writing", progress)
     for trees, shard in zip(fetched, corpus.shards, strict=True):
-        documents = shard.documents[trees.documents]
-        joiner.add(replace(trees, documents=documents, document_names=corpus.document_names))
-    index.write_index(joiner.corpus(), path)
+        documents = Coded(shard.documents[trees.documents], corpus.document_names)
+        joiner.add(with_documents(trees, documents, corpus.metadata))
+    index.write_index(joiner.corpus(), path, extras)

@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from colloc_fast.cluster._subtrees import deal_subtrees, node_records, read_subtrees
+from colloc_fast.cluster._subtrees import node_records, partition_subtrees, read_subtrees
 from colloc_fast.cluster.connection import explained
 from colloc_fast.cluster.counting import (
     Labels,
@@ -18,12 +18,13 @@ from colloc_fast.cluster.counting import (
     find_ranks,
 )
 from colloc_fast.cluster.plan import Plan, make_plan
-from colloc_fast.cluster.shards import NO_STRINGS, ShardedCorpus
+from colloc_fast.cluster.shards import ShardedCorpus, bare_trees
 from colloc_fast.cluster.shuffle import Rows, shuffle
-from colloc_fast.cluster.usage import observe_shards
-from colloc_fast.common.errors import LimitError
+from colloc_fast.cluster.usage import count_shard_wordings
+from colloc_fast.common.errors import LimitError, argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.store import Columns
 from colloc_fast.lexicon.collocations import DEFAULTS, Collocations, rank
 from colloc_fast.mining._filter import FrequencyFilter
 from colloc_fast.mining._pattern import PatternSet
@@ -53,7 +54,7 @@ def mine(
     partitions = shuffle(
         cluster,
         [
-            cluster.submit(_deal, shard.trees, own, plan)
+            cluster.submit(_partition, shard.trees, own, plan)
             for shard, own in zip(corpus.shards, ranks, strict=True)
         ],
         count,
@@ -64,48 +65,47 @@ def mine(
         if only is None:
             yield node_records(labels.sums)
         inputs = plan, counted, cluster.share(only)
-        surveys = [
-            cluster.submit(_survey, rows, *inputs, settings=settings, room=cluster.task_bytes)
+        tasks = [
+            cluster.submit(
+                _count_partition, rows, *inputs, settings=settings, room=cluster.task_bytes
+            )
             for rows in partitions
         ]
         description = "Mining" if only is None else "Counting neighbours"
-        for blocks in cluster.results(surveys, description, progress):
+        for blocks in cluster.results(tasks, description, progress):
             yield from blocks
 
     selection = select(count_subset, labels.edge_count, settings, job_count(jobs))
     partitions.clear()
-    usage = observe_shards(corpus, counted, ranks, selection.patterns, settings, progress)
+    usage = count_shard_wordings(corpus, counted, ranks, selection.patterns, settings, progress)
     return rank(selection, usage, alphabet_of(labels), settings)
 
 
-def _deal(shard: Corpus, ranks: Ranks, plan: Plan) -> Rows:
-    return Rows.one_each(deal_subtrees(shard, ranks, plan))
+def _partition(shard: Corpus, ranks: Ranks, plan: Plan) -> Rows:
+    return Rows.one_each(partition_subtrees(shard, ranks, plan))
 
 
-def _survey(
+def _count_partition(
     rows: Rows, plan: Plan, labels: Labels, only: PatternSet | None, settings: Settings, room: int
 ) -> list[bytes]:
     if not len(rows.keys.data):
         return []
-    nodes, heads, starts = read_subtrees(rows.keys.data)
-    is_content, documents = np.zeros(len(nodes), np.uint8), np.zeros(len(starts) - 1, np.int32)
-    trees = Corpus(
-        "nodes", "form", NO_STRINGS, nodes, heads, is_content, starts, documents, NO_STRINGS
-    )
+    trees = Corpus("nodes", "form", Columns(bare_trees(*read_subtrees(rows.keys.data))))
     alphabet = alphabet_of(labels, np.arange(-1, len(labels.names), dtype=np.int32))
     # Rare edges are cut already, so all may pass.
     forest = build_forest(
         trees, alphabet, FrequencyFilter(1, 0), 1, ordered=settings.ordered, keep="contexts"
     )
-    del trees, nodes, heads, starts
+    del trees
     blocks = []
-    for block in count_patterns(forest, only, settings, 1, seeds=plan.seeds(rows.homes[0])):
+    for block in count_patterns(forest, only, settings, 1, seeds=plan.seeds(rows.partitions[0])):
         blocks.append(block)
         room -= 4 * len(block)  # they are copied as they are sent
         if room < 0:
             raise LimitError(
                 "one partition's frequent patterns fill a worker's memory. Give workers more, "
-                f"raise --min-count above {settings.min_count} or lower --max-size; "
-                "if the corpus repeats sentences, --dedupe helps too"
+                f"raise {argument('min_count')} above {settings.min_count} or lower "
+                f"{argument('max_size')}; if the corpus repeats sentences, "
+                f"{argument('dedupe', True)} helps too"
             )
     return blocks

@@ -19,11 +19,11 @@ class Plan:
     count: int  # of partitions
     first_edge: NDArray[np.int64]  # by parent's rank, and then their end
     children: NDArray[np.int32]
-    homes: NDArray[np.int32]
+    partitions: NDArray[np.int32]
 
-    def seeds(self, home: int) -> PatternSet:
+    def seeds(self, partition: int) -> PatternSet:
         """A partition's edges, as two-node patterns."""
-        edges = np.flatnonzero(self.homes == home)
+        edges = np.flatnonzero(self.partitions == partition)
         items = np.zeros((len(edges), 2, 2), np.int32)
         items[:, 0, 1] = np.searchsorted(self.first_edge, edges, "right") - 1
         items[:, 1, 0], items[:, 1, 1] = 1, self.children[edges]
@@ -33,12 +33,12 @@ class Plan:
 def make_plan(edges: NDArray[np.int64], labels: Labels, count: int) -> Plan:
     """Partitions with equal shares of the edges' occurrences.
 
-    A parent's edges are dealt in a row, so its subtree travels once unless its label is heavy.
+    A parent's edges are assigned in a row, so its subtree travels once unless its label is heavy.
     Parents take their turns in a scrambled order, since like labels have subtrees of like sizes.
     """
     parents, children, sums = edges[np.lexsort((edges[:, 1], edges[:, 0]))].T
     turns = np.argsort(parents * 0x9E3779B1 % 2**32, kind="stable")
-    homes = np.empty(len(edges), np.int32)
-    homes[turns] = (np.cumsum(sums[turns]) - sums[turns]) // max(ceil(sums.sum() / count), 1)
+    partitions = np.empty(len(edges), np.int32)
+    partitions[turns] = (np.cumsum(sums[turns]) - sums[turns]) // max(ceil(sums.sum() / count), 1)
     first_edge = np.searchsorted(parents, np.arange(len(labels.names) + 1))
-    return Plan(count, first_edge, children.astype(np.int32), homes)
+    return Plan(count, first_edge, children.astype(np.int32), partitions)

@@ -6,8 +6,8 @@ client runs the single machine's merge, on outlines of the blocks that have no t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -22,10 +22,12 @@ from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.inputs import PathName
 from colloc_fast.corpus.blocks import Block, Part
+from colloc_fast.corpus.columns import Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.merge import Whole, merge_parts
-from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Strings, Unit
-from colloc_fast.corpus.read import block_parser, find_corpora, read_blocks
+from colloc_fast.corpus.merge import Whole, merge_parts, with_documents
+from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
+from colloc_fast.corpus.read import BlockParser, block_parser, find_corpora, read_blocks
+from colloc_fast.corpus.store import Columns
 
 NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
@@ -49,6 +51,7 @@ class ShardedCorpus:
     shard_nodes: int
     unit: Unit
     document_names: Strings
+    metadata: Strings
     reading: Reading
 
     @property
@@ -75,6 +78,7 @@ def read_corpus(
     paths: PathName | Iterable[PathName],
     *,
     label: LabelKind | None = None,
+    columns: Iterable[str] | None = None,
     encoding: str | None = None,
     strict: bool = False,
     dedupe: bool = False,
@@ -84,20 +88,15 @@ def read_corpus(
     block_bytes: int | None = None,
 ) -> ShardedCorpus:
     """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
-    names = find_corpora(paths)
-    with_text = keep_text or dedupe
-    parse, files = block_parser(names, label, with_text), shared_files(names)
+    names, passed_over = find_corpora(paths)
+    parse, files = block_parser(names, label, keep_text, columns, dedupe), shared_files(names)
     cluster = Cluster(client)
     share = sum(file.size or 0 for file in files) // (STORED_BYTES_PER_NODE * cluster.threads)
     nodes = shard_nodes or min(cluster.task_nodes, max(share, LEAST_NODES))
     blocks = partial(
-        read_blocks,
-        encoding=encoding,
-        keep_text=with_text,
-        block_bytes=block_bytes,
-        index_nodes=nodes // 4 + 1,
+        read_blocks, encoding=encoding, block_bytes=block_bytes, index_nodes=nodes // 4 + 1
     )
-    reader = Reader(blocks, partial(_make_shard, parse=parse, nodes=nodes, keep_text=with_text))
+    reader = Reader(blocks, partial(_make_shard, parse=parse, nodes=nodes))
     outlines: list[_Outline] = []
     trees: list[Future[Corpus]] = []
 
@@ -112,7 +111,7 @@ def read_corpus(
 
     merged = _merge(read(), strict)
     if dedupe:
-        trees = drop_duplicates(cluster, trees, keep_text)
+        trees = drop_duplicates(cluster, trees, parse.keeps_text)
         tallies = [cluster.submit(_tally, shard) for shard in trees]
         duplicates = 0
         for at, tally in enumerate(cluster.results(tallies, "Dropping duplicates", progress)):
@@ -121,16 +120,15 @@ def read_corpus(
         merged = _merge(outlines, strict)
         merged = replace(merged, reading=merged.reading._replace(duplicates=duplicates))
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
-    return ShardedCorpus(cluster, shards, nodes, merged.unit, merged.document_names, merged.reading)
+    documents = merged.document_names, merged.strings("metadata")
+    reading = merged.reading._replace(passed_over=passed_over)
+    return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
 
 
 def _make_shard(
-    blocks: Iterator[Block | Whole],
-    parse: Callable[[Block | Whole], Part | Whole],
-    nodes: int,
-    keep_text: bool,
+    blocks: Iterator[Block | Whole], parse: BlockParser, nodes: int
 ) -> tuple[Corpus, _Outline]:
-    joiner = Joiner(keep_text=keep_text)
+    joiner = Joiner()
     parts: list[Part | Whole] = []
     marks, mark_count = [], 0
     for part in map(parse, blocks):
@@ -144,8 +142,27 @@ def _make_shard(
         nodes -= corpus.node_count
         if nodes <= 0:
             break
-    shard = replace(joiner.corpus(), documents=np.concatenate(marks), document_names=NO_STRINGS)
+    shard = renumbered(joiner.corpus(), np.concatenate(marks))
     return shard, _Outline(parts, _tally(shard))
+
+
+def renumbered(shard: Corpus, documents: NDArray[np.int32]) -> Corpus:
+    """With these documents, whose names only the client has."""
+    return with_documents(shard, Coded(documents, NO_STRINGS), NO_STRINGS)
+
+
+def bare_trees(
+    labels: NDArray[np.int32], heads: NDArray[np.int32], sentence_start: NDArray[np.int64]
+) -> dict[str, Column]:
+    """The columns of trees whose labels have no names."""
+    return {
+        "sentence_start": sentence_start,
+        "document": Coded(np.zeros(len(sentence_start) - 1, np.int32), Strings.blank(1)),
+        "metadata": Strings.blank(1),
+        "head": heads,
+        "is_content": np.zeros(len(heads), np.uint8),
+        "form": Coded(labels, Strings.blank(1)),
+    }
 
 
 def _keep(shard: Corpus) -> Corpus:
@@ -159,16 +176,13 @@ def _tally(shard: Corpus) -> _Tally:
 def _skeleton(corpus: Corpus, documents: NDArray[np.int32]) -> Corpus:
     """A one-node sentence in each of these documents."""
     count = len(documents)
-    return replace(
-        corpus,
-        vocabulary=Strings.of([""]),
-        labels=np.zeros(count, np.int32),
-        heads=np.full(count, -1, np.int32),
-        is_content=np.zeros(count, np.uint8),
-        sentence_start=np.arange(count + 1),
-        documents=documents,
-        text=None,
+    columns = bare_trees(
+        np.zeros(count, np.int32), np.full(count, -1, np.int32), np.arange(count + 1)
     )
+    columns[corpus.label_kind] = columns.pop("form")
+    columns["document"] = Coded(documents, corpus.document_names)
+    columns["metadata"] = corpus.strings("metadata")
+    return replace(corpus, columns=Columns(columns))
 
 
 def _merge(outlines: Iterable[_Outline], strict: bool) -> Corpus:
@@ -196,11 +210,10 @@ def _shards(
             yield Shard(future, by_mark, sentence_count, node_count)
 
 
-def _array_bytes(value: object) -> int:
+def _array_bytes(value: Corpus | Strings) -> int:
     """Dask goes by this in moving data, and in spilling it to disk."""
-    if is_dataclass(value):
-        return sum(_array_bytes(getattr(value, field.name)) for field in fields(value))
-    return value.nbytes if isinstance(value, np.ndarray) else 0
+    columns = value.columns.values() if isinstance(value, Corpus) else [value]
+    return sum(array.nbytes for column in columns for array in arrays_of(column).values())
 
 
 sizeof.register((Corpus, Strings), _array_bytes)

@@ -17,7 +17,7 @@ import numpy as np
 from distributed import Future
 from numpy.typing import NDArray
 
-from colloc_fast.cluster._keys import hash_homes, take_strings
+from colloc_fast.cluster._keys import hash_partitions
 from colloc_fast.cluster.connection import Cluster
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.model import Strings
@@ -31,22 +31,21 @@ class Rows:
 
     keys: Strings
     values: NDArray[np.integer[Any]]  # two-dimensional
-    homes: NDArray[np.int32]
+    partitions: NDArray[np.int32]
 
     @classmethod
     def hashed(cls, keys: Strings, values: NDArray[np.integer[Any]], count: int) -> Rows:
         """Equal keys get the same one of `count` partitions."""
-        return cls(keys, values, hash_homes(keys, count))
+        return cls(keys, values, hash_partitions(keys, count))
 
     @classmethod
     def one_each(cls, parcels: Sequence[bytes]) -> Rows:
         """Parcel n goes to partition n."""
-        offsets = np.cumsum([0, *map(len, parcels)], dtype=np.int64)
-        keys = Strings(np.frombuffer(b"".join(parcels), np.uint8), offsets)
+        keys = Strings.of_bytes(list(parcels))
         return cls(keys, np.empty((len(keys), 0), np.int64), np.arange(len(keys), dtype=np.int32))
 
     def take(self, ids: NDArray[np.integer[Any]]) -> Rows:
-        return Rows(take_strings(self.keys, ids), self.values[ids], self.homes[ids])
+        return Rows(self.keys.take(ids), self.values[ids], self.partitions[ids])
 
     def groups(self) -> tuple[Strings, NDArray[np.int32]]:
         """The distinct keys, and which of them each row has."""
@@ -56,19 +55,16 @@ class Rows:
 
     def __sizeof__(self) -> int:
         """Dask goes by this in moving data, and in spilling it to disk."""
-        return sum(a.nbytes for a in (self.keys.data, self.keys.offsets, self.values, self.homes))
-
-
-def join_strings(parts: Sequence[Strings]) -> Strings:
-    lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-    return Strings(np.concatenate([part.data for part in parts]), np.cumsum(lengths))
+        return sum(
+            a.nbytes for a in (self.keys.data, self.keys.offsets, self.values, self.partitions)
+        )
 
 
 def join_rows(parts: Sequence[Rows]) -> Rows:
     return Rows(
-        join_strings([part.keys for part in parts]),
+        Strings.joined([part.keys for part in parts]),
         np.concatenate([part.values for part in parts]),
-        np.concatenate([part.homes for part in parts]),
+        np.concatenate([part.partitions for part in parts]),
     )
 
 
@@ -93,7 +89,7 @@ def shuffle(cluster: Cluster, sources: list[Future[Rows]], count: int) -> list[F
                     parts = [cluster.submit(_pick, one, priority=1, digit=digit) for one in splits]
                     joined = cluster.submit(join_rows, parts)
                     holders.setdefault(remainder + digit * step, []).append(joined)
-    return [holders[home][0] for home in range(count)]
+    return [holders[partition][0] for partition in range(count)]
 
 
 def _root(number: int, degree: int) -> int:
@@ -101,7 +97,7 @@ def _root(number: int, degree: int) -> int:
 
 
 def _split(rows: Rows, step: int, base: int) -> list[Rows]:
-    digits = (rows.homes // step % base).astype(np.uint8)
+    digits = (rows.partitions // step % base).astype(np.uint8)
     order = np.argsort(digits, kind="stable")
     bounds = np.searchsorted(digits[order], np.arange(base + 1))
     return [rows.take(order[first:stop]) for first, stop in pairwise(bounds)]

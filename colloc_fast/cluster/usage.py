@@ -13,10 +13,9 @@ from distributed import Future
 from numpy.typing import NDArray
 
 from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
-from colloc_fast.cluster.shards import ShardedCorpus
+from colloc_fast.cluster.shards import ShardedCorpus, renumbered
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.common.errors import LimitError
-from colloc_fast.corpus.join import select_sentences
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.lexicon.collocations import Usage, count_wordings
 from colloc_fast.matching.occurrences import locate
@@ -35,7 +34,7 @@ class _Share(NamedTuple):
     sightings: NDArray[np.int64]  # a place in the range in the high half, a document in the low
 
 
-def observe_shards(
+def count_shard_wordings(
     corpus: ShardedCorpus,
     labels: Future[Labels],
     ranks: list[Future[Ranks]],
@@ -50,7 +49,7 @@ def observe_shards(
     for shard, own in zip(corpus.shards, ranks, strict=True):
         shares.append(
             cluster.submit(
-                _observe,
+                _count_shard,
                 *(shard.trees, labels, own, shared),
                 documents=shard.documents,
                 is_split=is_split[shard.documents],
@@ -70,7 +69,7 @@ def observe_shards(
     return replace(ranges[0], wordings=found)
 
 
-def _observe(
+def _count_shard(
     shard: Corpus,
     labels: Labels,
     ranks: Ranks,
@@ -84,7 +83,7 @@ def _observe(
 ) -> Rows:
     """`documents` and `is_split` are by mark. `place` is as `find_wordings` takes a shard's."""
     alphabet, in_split = alphabet_of(labels, ranks), is_split[shard.documents]
-    shard = replace(shard, documents=documents[shard.documents])
+    shard = renumbered(shard, documents[shard.documents])
     try:
         usage = count_wordings(shard, alphabet, patterns, settings, 1, shard=place)
     except LimitError as error:
@@ -92,7 +91,7 @@ def _observe(
     if in_split.all() and np.ptp(shard.documents) == 0:  # as in a file with no document marks
         sightings = np.flatnonzero(usage.wordings.spread.documents) << 32 | int(shard.documents[0])
     else:
-        sightings = _sightings(select_sentences(shard, in_split), alphabet, patterns, settings)
+        sightings = _sightings(shard.select(in_split), alphabet, patterns, settings)
     return Rows.one_each([pickle.dumps(share) for share in _ranges(usage, sightings, count)])
 
 

@@ -1,8 +1,8 @@
-"""What every format's reader shares: the lines of one block going in, and flat arrays coming out.
+"""What every format's reader shares: the lines of one block going in, and columns coming out.
 
 A reader calls `begin_sentence` at a sentence's first token, then either `reject` or `add_node`
-for each node, then `end_sentence`. Nodes are added only once the sentence is known to be good.
-Line numbers count from the block's start.
+and the values of each node, then `end_sentence`. Nodes are added only once the sentence is known
+to be good. Line numbers count from the block's start.
 
 A block's vocabulary may list a label twice. The merge must look each entry up anyway, so a small
 cache that catches most repeats costs less than an exact table.
@@ -11,23 +11,26 @@ cache that catches most repeats costs less than an exact table.
 cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
-from libcpp.vector cimport vector
 
 from colloc_fast.corpus._unicode cimport Normalizer
-from colloc_fast.corpus.spans cimport (
+from colloc_fast.corpus.utf8 cimport is_utf8
+from colloc_fast.spans cimport (
     Span, after, append, equals, find, find_byte, is_digit, last_byte, size, span,
     starts_with, trimmed,
 )
-from colloc_fast.corpus.utf8 cimport is_utf8
 from colloc_fast.types cimport offset_t
 
 import numpy as np
 
 from colloc_fast.common.errors import LimitError
-from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Strings, Text
+from colloc_fast.corpus.columns import FIELDS, Coded, Strings
+from colloc_fast.corpus.model import MAX_PROBLEMS
+
+assert len(FIELDS) == COLUMN_COUNT
 
 cdef int64_t MAX_KEPT_PROBLEMS = MAX_PROBLEMS
 cdef int MAX_RECENT_BITS = 14  # 256 KiB, which stays in a core's own cache
+cdef int MAX_RECENT_TAG_BITS = 10
 
 
 cdef Span value_of(Span comment) noexcept nogil:
@@ -48,63 +51,94 @@ cdef Span document_of(Span id) noexcept nogil:
     return span(id.start, id.end - (size(id) > 0))
 
 
+cdef bint is_about_sentence(Span comment) noexcept nogil:
+    return (
+        starts_with(comment, b"sent") or starts_with(comment, b"text")
+        or starts_with(comment, b"newpar")
+    )
+
+
 cdef object array(const void* data, size_t count, dtype):
     return np.frombuffer((<const char*>data)[:count * np.dtype(dtype).itemsize], dtype)
 
 
-cdef object strings(const vector[char]& data, const vector[offset_t]& offsets):
+cdef object strings(const Column* column, size_t count):
     return Strings(
-        array(data.const_data(), data.size(), np.uint8),
-        array(offsets.const_data(), offsets.size(), np.int64),
+        array(column.data.const_data(), column.offsets[count], np.uint8),
+        array(column.offsets.const_data(), count + 1, np.int64),
     )
+
+
+cdef object finished(const Column* column, str kind):
+    if kind == "offsets":
+        return array(column.offsets.const_data(), column.offsets.size(), np.int64)
+    if kind == "flag":
+        return array(column.data.const_data(), column.data.size(), np.uint8)
+    if kind == "strings":
+        return strings(column, column.offsets.size() - 1)
+    numbers = array(column.numbers.const_data(), column.numbers.size(), np.int32)
+    if kind != "coded":
+        return numbers
+    if column.recent.empty():  # the documents, which are listed as they come
+        return Coded(numbers, strings(column, column.offsets.size() - 1))
+    return Coded(numbers, strings(column, column.value_count))
 
 
 @cython.final
 cdef class BlockReader:
-    def __cinit__(self, bytes data not None, bint keep_text):
+    def __cinit__(self, bytes data not None, wanted):
         cdef const char* start = data
         if len(data) >= 1 << 28:  # label ids must fit in `Recent`
             raise ValueError("a block must be under 256 MiB")
         self.data = data
         self.whole = self.unread = span(start, start + len(data))
-        self.next_id = self.sentence_id = span(start, start)
-        self.keep_text = keep_text
+        self.next_id = self.sentence_id = self.written = span(start, start)
         self.normalizer = Normalizer()
         self.problems = []
-        self.sentence_start.push_back(0)
-        self.word_start.push_back(0)
-        self.text_start.push_back(0)
-        self.id_start.push_back(0)
-        self.name_start.assign(2, 0)  # document 0 is whichever was open before the block
+        self.columns.resize(COLUMN_COUNT)
+        for at, name in enumerate(FIELDS):
+            if name in wanted:
+                self.columns[at].wanted = True
+                self.columns[at].offsets.push_back(0)
+        self.start_document(self.next_id)  # document 0 is whichever was open before the block
         with nogil:
             self.all_valid = is_utf8(start, size(self.unread))
 
     cdef int expect(self, size_t bytes_per_node) except -1:
-        """Sizes the output and the cache for the format. A reader calls it first."""
+        """Sizes the output and the caches for the format. A reader calls it first."""
         nodes = size(self.whole) // bytes_per_node
         bits = min((<object>nodes).bit_length() + 1, MAX_RECENT_BITS)
-        self.recent.resize(1 << bits)
-        self.recent_shift = 64 - bits
-        self.labels.reserve(nodes)
-        self.heads.reserve(nodes)
-        self.is_content.reserve(nodes)
+        for at, field in enumerate(FIELDS.values()):
+            if self.wants(at) and field.level in ("node", "token"):
+                if field.kind != "flag":
+                    self.columns[at].numbers.reserve(nodes)
+                if field.kind == "coded":
+                    size_bits = bits if field.is_lexical else min(bits, MAX_RECENT_TAG_BITS)
+                    self.columns[at].recent.resize(1 << size_bits)
+                    self.columns[at].recent_shift = 64 - size_bits
         return 0
 
     cdef void check_line(self) noexcept nogil:
         if self.line_is_invalid:
-            self.reject(b"bytes that are not valid in the file's encoding (see --encoding)")
+            self.reject(b"bytes that are not valid in the file's encoding")
 
     cdef int read_comment(self, Span line) except -1 nogil:
-        """Takes note of a document or sentence id in a line that starts with "#"."""
+        """Takes note of what a line that starts with "#" says of a document or a sentence."""
         cdef Span comment = trimmed(after(line, 1)), name
         if self.line_is_invalid:
             return 0
+        self.in_document_header &= not is_about_sentence(comment)
         if starts_with(comment, b"sent_id"):
             self.next_id = value_of(comment)
+        elif starts_with(comment, b"text =") or starts_with(comment, b"text="):
+            self.written = value_of(comment)
+        elif starts_with(comment, b"meta::"):
+            self.add_metadata(after(comment, 6))
         elif equals(comment, b"newdoc") or starts_with(comment, b"newdoc ") or starts_with(
             comment, b"newdoc_id"
         ):
             self.start_document(value_of(comment))
+            self.in_document_header = True
         elif starts_with(comment, b"S-ID:"):
             name = trimmed(after(comment, 5))
             name.end = find_byte(name, c" ")
@@ -119,23 +153,38 @@ cdef class BlockReader:
                 self.start_document(value_of(span(name.start, find_byte(name, c"<"))))
             name = span(find(comment, b"# sent_id"), comment.end)
             self.next_id = value_of(span(name.start, find_byte(name, c"<")))
+        elif self.in_document_header and not starts_with(comment, b"global."):
+            self.add_metadata(comment)
         return 0
 
     cdef int start_document(self, Span name) except -1 nogil:
         """An empty name starts a document that has none."""
-        cdef size_t last = self.name_start[self.name_start.size() - 2]
+        cdef Column* names = &self.columns[DOCUMENT]
         self.normalizer.normalize(&name)
-        if size(name) and size(name) == self.names.size() - last:
-            if memcmp(name.start, self.names.data() + last, size(name)) == 0:
+        if size(name) and size(name) == names.data.size() - names.offsets[names.offsets.size() - 2]:
+            if memcmp(name.start, &names.data.back() + 1 - size(name), size(name)) == 0:
                 return 0
-        append(self.names, name)
-        self.name_start.push_back(self.names.size())
+        add_string(names, name)
+        return add_string(&self.columns[METADATA], span(name.start, name.start))
+
+    cdef int add_metadata(self, Span pair) except -1 nogil:
+        """Adds "field = value" to the latest document's record."""
+        cdef Column* records = &self.columns[METADATA]
+        self.normalizer.normalize(&pair)
+        cdef Span field = trimmed(span(pair.start, find_byte(pair, c"=")))
+        if size(field) and size(value_of(pair)):
+            append(records.data, field)
+            records.data.push_back(c"\t")
+            append(records.data, value_of(pair))
+            records.data.push_back(c"\n")
+            records.offsets[records.offsets.size() - 1] = records.data.size()
         return 0
 
     cdef int begin_sentence(self) except -1 nogil:
         self.check_line()  # again, as this line may have ended the sentence before
         self.first_line = self.line
-        self.document = self.name_start.size() - 2
+        self.document = self.columns[DOCUMENT].offsets.size() - 2
+        self.in_document_header = False
         self.sentence_id = self.next_id
         self.next_id.end = self.next_id.start
         return 0
@@ -146,22 +195,24 @@ cdef class BlockReader:
             self.fault, self.fault_line = cause, self.line
 
     cdef int end_sentence(self) except -1 nogil:
+        cdef Column* columns = self.columns.data()
         if self.fault != NULL:
             self.skipped += 1
             if self.skipped <= MAX_KEPT_PROBLEMS:
                 self.note_problem()
         elif self.first_line:
             self.good += 1
-        if <offset_t>self.labels.size() > self.sentence_start.back():
-            self.sentence_start.push_back(self.labels.size())
-            self.documents.push_back(self.document)
-            if self.keep_text:
-                self.text_start.push_back(self.text.size())
-                append(self.ids, self.sentence_id)
-                self.id_start.push_back(self.ids.size())
+        if <offset_t>columns[HEAD].numbers.size() > columns[SENTENCE_START].offsets.back():
+            columns[SENTENCE_START].offsets.push_back(columns[HEAD].numbers.size())
+            columns[DOCUMENT].numbers.push_back(self.document)
+            if self.wants(TEXT):
+                columns[TEXT].offsets.push_back(columns[TEXT].data.size())
+            if self.wants(SENTENCE_ID):
+                add_string(&columns[SENTENCE_ID], self.sentence_id)
         self.fault = NULL
         self.first_line = 0
         self.sentence_id.end = self.sentence_id.start
+        self.written.end = self.written.start
         return 0
 
     cdef int note_problem(self) except -1 with gil:
@@ -174,28 +225,10 @@ cdef class BlockReader:
         """Stops the reader. Its caller knows the file, and reads `line` for the place."""
         raise LimitError(f"more than {limit:,} {what.decode()}")
 
-    def corpus(self, unit, label_kind):
-        """The good sentences. `document_names` has an entry for each marker, and 0 for none yet."""
-        cdef size_t nodes = self.labels.size()
-        self.word_start.resize(self.word_count + 1)
-        self.words.resize(self.word_start.back())
-        text = None
-        if self.keep_text:
-            text = Text(
-                strings(self.text, self.text_start),
-                strings(self.ids, self.id_start),
-                array(self.span_start.data(), nodes, np.int32),
-                array(self.span_end.data(), nodes, np.int32),
-            )
-        return Corpus(
-            unit,
-            label_kind,
-            strings(self.words, self.word_start),
-            array(self.labels.data(), nodes, np.int32),
-            array(self.heads.data(), nodes, np.int32),
-            array(self.is_content.data(), nodes, np.uint8),
-            array(self.sentence_start.data(), self.sentence_start.size(), np.int64),
-            array(self.documents.data(), self.documents.size(), np.int32),
-            strings(self.names, self.name_start),
-            text,
-        )
+    def result(self):
+        """The good sentences' columns. There is a document for each marker, and 0 for none yet."""
+        return {
+            name: finished(&self.columns[at], field.kind)
+            for at, (name, field) in enumerate(FIELDS.items())
+            if self.wants(at)
+        }

@@ -1,43 +1,50 @@
-"""Checks what the kernels rely on in a corpus that came from outside. Cost: O(its size)."""
+"""Checks what the kernels rely on in a column that came from outside. Cost: O(its size)."""
 
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport MAX_TOKENS
-from colloc_fast.corpus.spans cimport address
 from colloc_fast.corpus.trees cimport forest_fault
 from colloc_fast.corpus.utf8 cimport is_utf8
+from colloc_fast.spans cimport address
 from colloc_fast.types cimport node_t, offset_t
 
 import numpy as np
 
+from colloc_fast.corpus.columns import FIELDS, OFFSETS, length
 
-def corpus_fault(corpus):
-    """What is wrong with the corpus, or None."""
-    nodes, text = corpus.node_count, corpus.text
-    sentences = corpus.sentence_count
-    per_node = [corpus.heads, corpus.is_content]
-    per_sentence = [corpus.documents]
-    strings = [corpus.vocabulary, corpus.document_names]
-    if text is not None:
-        per_node += [text.span_start, text.span_end]
-        per_sentence += [text.sentences, text.sentence_ids]
-        strings += [text.sentences, text.sentence_ids]
-    if not all(map(are_strings, strings)):
-        return "a string is broken"
-    if {*map(len, per_node)} != {nodes} or {*map(len, per_sentence)} != {sentences}:
-        return "its arrays differ in length"
-    if not are_offsets(corpus.sentence_start, nodes, 1, MAX_TOKENS * 2):
-        return "its sentences do not fit its nodes"
-    if not are_below(corpus.labels, len(corpus.vocabulary)):
-        return "a label is not in the vocabulary"
-    if not are_below(corpus.documents, len(corpus.document_names)):
-        return "a document has no name"
-    if not are_below(corpus.is_content, 2):
-        return "a flag is neither 0 nor 1"
-    if text is not None and not spans_fit(text, corpus.sentence_start):
-        return "a node lies outside its sentence's text"
-    return trees_fault(corpus.heads, corpus.sentence_start)
+
+def column_fault(name, column, others):
+    """What is wrong with a column, or None. The `others` are checked, and so is a vocabulary."""
+    field = FIELDS[name]
+    kind = field.kind
+    if kind == "offsets":
+        if name == "token_start" and len(column) != len(others["sentence_start"]):
+            return "has the wrong length"
+        fits = len(column) and are_offsets(column, column[len(column) - 1], 1, 2 * MAX_TOKENS)
+        return None if fits else "must rise from 0, by at least one for each sentence"
+    offsets = others[OFFSETS.get(field.level, "sentence_start")]
+    if field.level == "document":
+        expected = len(others.vocabulary("document"))
+    else:
+        expected = len(offsets) - 1 if field.level == "sentence" else offsets[len(offsets) - 1]
+    if length(column) != expected:
+        return f"has {length(column):,} items, not {expected:,}"
+    if kind == "strings":
+        return None if are_strings(column) else "holds a broken string"
+    if kind == "coded":
+        size = len(column.values)
+        return None if are_below(column.ids, size) else f"has an id outside 0 to {size - 1}"
+    if kind == "flag":
+        return None if are_below(column, 2) else "has a flag that is neither 0 nor 1"
+    if kind == "head":
+        return trees_fault(column, offsets)
+    if field.after and (column < others[field.after] + (kind == "token stop")).any():
+        return f"comes before {field.after}"
+    if kind == "byte":
+        return None if bytes_fit(column, offsets, others["text"]) else "points outside the text"
+    fits = tokens_fit(column, offsets, others["token_start"], kind == "token stop")
+    return None if fits else "points outside the sentence"
 
 
 cdef bint are_below(values, limit) except -1:
@@ -69,34 +76,48 @@ def are_strings(strings):
     return valid
 
 
-cdef bint spans_fit(text, const offset_t[::1] sentence_start) except -1:
-    cdef const uint8_t[::1] data = text.sentences.data
-    cdef const offset_t[::1] offsets = text.sentences.offsets
-    cdef const int32_t[::1] starts = text.span_start, ends = text.span_end
+cdef bint bytes_fit(const int32_t[::1] places, const offset_t[::1] starts, text) except -1:
+    cdef const uint8_t[::1] data = text.data
+    cdef const offset_t[::1] offsets = text.offsets
     cdef const char* written
-    cdef offset_t sentence, node, size
+    cdef offset_t sentence, at, size
     with nogil:
-        for sentence in range(sentence_start.shape[0] - 1):
+        for sentence in range(starts.shape[0] - 1):
             written = address(data) + offsets[sentence]
             size = offsets[sentence + 1] - offsets[sentence]
-            for node in range(sentence_start[sentence], sentence_start[sentence + 1]):
-                if not 0 <= starts[node] <= ends[node] <= size:
-                    return False
-                if splits_character(written, starts[node], size):
-                    return False
-                if splits_character(written, ends[node], size):
+            for at in range(starts[sentence], starts[sentence + 1]):
+                if not 0 <= places[at] <= size or splits_character(written, places[at], size):
                     return False
     return True
+
+
+cdef bint tokens_fit(
+    const int32_t[::1] places, const offset_t[::1] starts, const offset_t[::1] token_start,
+    bint may_end,
+) noexcept:
+    cdef offset_t sentence, at, limit
+    cdef bint fit = True
+    with nogil:
+        for sentence in range(starts.shape[0] - 1):
+            limit = token_start[sentence + 1] - token_start[sentence] + may_end
+            for at in range(starts[sentence], starts[sentence + 1]):
+                fit &= (places[at] >= 0) & (places[at] < limit)
+    return fit
 
 
 cdef object trees_fault(const node_t[::1] heads, const offset_t[::1] sentence_start):
     cdef vector[node_t] scratch
     cdef const char* fault = NULL
-    cdef offset_t sentence, first
+    cdef offset_t sentence = 0, first
     with nogil:
         for sentence in range(sentence_start.shape[0] - 1):
             first = sentence_start[sentence]
             fault = forest_fault(&heads[first], sentence_start[sentence + 1] - first, scratch)
             if fault != NULL:
                 break
-    return fault.decode() if fault != NULL else None
+    if fault == NULL:
+        return None
+    return (
+        f"is wrong in sentence {sentence}: {fault.decode()} "
+        "(heads count from 0, and a root's is -1)"
+    )

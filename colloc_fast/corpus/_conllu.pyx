@@ -6,29 +6,39 @@ from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport BlockReader
 from colloc_fast.corpus._sentence cimport Multiword, Sentence
-from colloc_fast.corpus.spans cimport (
+from colloc_fast.corpus.trees cimport item_or
+from colloc_fast.languages.japanese_tags cimport WIDE_SPACE, is_particle_tag
+from colloc_fast.languages.token cimport Token
+from colloc_fast.spans cimport (
     BOM, Fields, Span, after, equals, fields_of, find, find_byte, is_digit, next_field, size, span,
     starts_with, take_number, trimmed,
 )
-from colloc_fast.corpus.tokens cimport WIDE_SPACE, Token, is_particle_tag
-from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.types cimport node_t
 
 
 cdef struct Row:
-    Span form, lemma, upos, xpos, head, misc
+    Span form, lemma, upos, xpos, head, rel, misc  # in the order of `formats.Layout`
 
 
 cdef struct Misc:
     char boundary  # "B", "I", or 0 without a label
     bint is_content_head
     bint space_after
+    int32_t start_char, end_char  # Stanza's offsets, or -1
+    Span standard
+
+
+cdef inline Span given(Span column) noexcept nogil:
+    """Empty for "_"."""
+    return span(column.start, column.end - equals(column, b"_"))
 
 
 cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
     cdef Fields items = fields_of(column, c"|", limit)
-    cdef Misc misc = Misc(0, False, True)
+    cdef Misc misc
     cdef Span item
+    misc.boundary, misc.is_content_head, misc.space_after = 0, False, True
+    misc.start_char, misc.end_char, misc.standard = -1, -1, span(NULL, NULL)
     while not items.done:
         item = next_field(&items)
         if size(item) == 16 and starts_with(item, b"BunsetuBILabel="):
@@ -38,6 +48,14 @@ cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
             misc.is_content_head = (item.start[21] == c"E") | (item.start[20] == c"R")
         elif equals(item, b"SpaceAfter=No"):
             misc.space_after = False
+        elif starts_with(item, b"Norm="):
+            misc.standard = after(item, 5)
+        elif starts_with(item, b"start_char="):
+            item.start += 11
+            misc.start_char = take_number(&item)
+        elif starts_with(item, b"end_char="):
+            item.start += 9
+            misc.end_char = take_number(&item)
     return misc
 
 
@@ -61,10 +79,30 @@ cdef inline bint split_row(Span line, const char* limit, Row* row) noexcept nogi
     row.xpos = next_field(&columns)
     next_field(&columns)
     row.head = next_field(&columns)
-    next_field(&columns)
+    row.rel = next_field(&columns)
     next_field(&columns)
     row.misc = trimmed(columns.rest)
     return not columns.done
+
+
+cdef bint split_by_layout(
+    Span line, const char* limit, const vector[int]& parts, Row* row
+) noexcept nogil:
+    """Likewise for other layouts. `parts` has each column's place in a Row, or -1."""
+    cdef Fields columns = fields_of(line, c"\t", limit)
+    cdef Span* filled = <Span*>row
+    cdef Span column
+    cdef size_t at
+    for at in range(sizeof(Row) // sizeof(Span)):
+        filled[at] = span(line.start, line.start)
+    for at in range(parts.size()):
+        if columns.done:
+            return False
+        column = next_field(&columns)
+        if parts[at] >= 0:
+            filled[parts[at]] = column
+    row.misc = trimmed(row.misc)
+    return True
 
 
 @cython.final
@@ -73,9 +111,12 @@ cdef class ConlluReader:
     cdef BlockReader reader
     cdef Sentence sentence
     cdef bint by_bunsetsu
+    cdef vector[int] parts  # empty for the usual ten columns
     cdef int32_t last_id
+    cdef int32_t end_char   # of the token before, or -1
+    cdef bint has_head, has_relation, is_chain, has_word  # of the sentence so far
     # For each word.
-    cdef vector[node_t] owners, depths, word_heads
+    cdef vector[node_t] owners, depths
     # For each bunsetsu: its last SEM_HEAD or ROOT word, or -1.
     cdef vector[node_t] content_heads
 
@@ -86,9 +127,11 @@ cdef class ConlluReader:
                 self.read_row(line)
             elif not size(trimmed(line)):
                 self.end_sentence()
-                self.reader.next_id.end = self.reader.next_id.start
+                self.reader.forget_comments()
             elif line.start[0] == c"#":
                 self.reader.read_comment(line)
+                if starts_with(line, b"# global.columns"):  # the caller compares it with the first
+                    self.reader.strays.push_back(self.reader.line)
             elif self.reader.first_line or is_digit(trimmed(line).start[0]):
                 self.reader.reject(b"a line does not start with a word's ID")
             else:
@@ -100,6 +143,7 @@ cdef class ConlluReader:
         cdef char mark = line.start[0] if size(line) else 0
         cdef Row row
         cdef Multiword multiword
+        cdef Misc misc
         if id <= 1 and self.last_id and not (id == 1 and mark == c"."):
             self.end_sentence()  # the blank line is missing
         if not self.reader.first_line:
@@ -109,11 +153,16 @@ cdef class ConlluReader:
         if mark == c"-":
             line.start += 1
             last = take_number(&line)
-        if not starts_with(line, b"\t") or not split_row(after(line, 1), self.limit(), &row):
-            self.reader.reject(b"a line does not have ten tab-separated columns")
+        if not starts_with(line, b"\t") or not self.split(after(line, 1), &row):
+            if self.parts.empty():
+                self.reader.reject(b"a line does not have ten tab-separated columns")
+            self.reader.reject(b"a line has fewer columns than the rest of the file")
         elif mark == c"-":
             multiword.first, multiword.stop, multiword.form = id - 1, last, row.form
-            multiword.space_after = read_misc(row.misc, self.limit()).space_after
+            misc = read_misc(row.misc, self.limit())
+            self.follow_offsets(&misc)
+            multiword.space_after = misc.space_after
+            self.sentence.has_spacing |= not misc.space_after
             self.sentence.multiwords.push_back(multiword)
         else:
             if id != self.last_id + 1:
@@ -125,27 +174,50 @@ cdef class ConlluReader:
     cdef inline const char* limit(self) noexcept nogil:
         return self.reader.unread.end
 
+    cdef inline bint split(self, Span line, Row* row) noexcept nogil:
+        if self.parts.empty():
+            return split_row(line, self.limit(), row)
+        return split_by_layout(line, self.limit(), self.parts, row)
+
+    cdef inline void follow_offsets(self, const Misc* misc) noexcept nogil:
+        """Stanza gives offsets in place of SpaceAfter: no space is between tokens that touch."""
+        cdef node_t words = self.sentence.tokens.size()
+        cdef vector[Multiword]* multiwords = &self.sentence.multiwords
+        if misc.start_char >= 0 and misc.start_char == self.end_char and words:
+            self.sentence.tokens[words - 1].space_after = False
+            if not multiwords.empty() and multiwords.back().stop == words:
+                multiwords.back().space_after = False
+            self.sentence.has_spacing = True
+        if misc.end_char >= 0:
+            self.end_char = misc.end_char
+
     cdef int add_word(self, Row* row) except -1 nogil:
-        cdef Token* token = self.sentence.new_token()
         cdef Span digits = row.head
         cdef node_t head = take_number(&digits)
         if (head < 0 or size(digits)) and not equals(row.head, b"_"):
             self.reader.reject(b"HEAD is not a number")
-        self.split_joined_files(&row.misc)
+        if head == self.last_id and (equals(row.rel, b"ROOT") or equals(row.rel, b"root")):
+            head = 0  # as spaCy numbers heads
+        if self.parts.empty():
+            self.split_joined_files(&row.misc)
         if not size(row.form):
             self.reader.reject(b"FORM is empty")
         cdef Misc misc = read_misc(row.misc, self.limit())
+        self.follow_offsets(&misc)
+        cdef Token* token = self.sentence.new_token()
         self.sentence.heads.push_back(max(head, 0) - 1)
-        token.form, token.lemma, token.tag = row.form, row.lemma, row.upos
+        token.form, token.lemma, token.standard = row.form, given(row.lemma), misc.standard
+        token.upos, token.tag, token.rel = given(row.upos), given(row.xpos), given(row.rel)
         token.space_after = misc.space_after
-        if equals(row.lemma, b"_"):
-            token.lemma.end = token.lemma.start
+        self.sentence.has_spacing |= not misc.space_after
+        self.has_head |= head >= 0
+        self.has_relation |= size(token.rel) > 0
+        self.is_chain &= head == self.last_id - 1
+        self.has_word |= not equals(row.form, b"_")
         if self.by_bunsetsu:
-            self.add_to_bunsetsu(token, row, misc)
+            self.add_to_bunsetsu(token, misc)
         elif misc.boundary:
             self.reader.reject(b"it has bunsetsu labels, but the file's first sentences have none")
-        elif equals(row.upos, b"_") or not size(row.upos):
-            token.tag = row.xpos
         return 0
 
     cdef inline void split_joined_files(self, Span* misc) noexcept nogil:
@@ -165,13 +237,13 @@ cdef class ConlluReader:
             misc.end = start
             self.reader.reread_from(start)
 
-    cdef inline int add_to_bunsetsu(self, Token* token, Row* row, Misc misc) except -1 nogil:
+    cdef inline int add_to_bunsetsu(self, Token* token, Misc misc) except -1 nogil:
         cdef node_t word = self.owners.size()
-        if size(row.xpos) and <unsigned char>row.xpos.start[0] >= 0x80:
-            token.tag = row.xpos
-            token.is_particle = is_particle_tag(row.xpos)
+        if size(token.tag) and <unsigned char>token.tag.start[0] >= 0x80:
+            token.is_particle = is_particle_tag(token.tag)
         else:
-            token.is_particle = equals(row.upos, b"ADP") or equals(row.upos, b"SCONJ")
+            token.tag = token.upos
+            token.is_particle = equals(token.upos, b"ADP") or equals(token.upos, b"SCONJ")
         if misc.boundary != c"B" and misc.boundary != c"I":
             self.reader.reject(b"a word has no BunsetuBILabel, unlike the file's first sentences")
         if misc.boundary == c"B" or word == 0:
@@ -180,18 +252,43 @@ cdef class ConlluReader:
         cdef node_t* content_head = &self.content_heads.back()
         content_head[0] = max(content_head[0], (word + 1) * misc.is_content_head - 1)
         self.owners.push_back(self.content_heads.size() - 1)
-        self.sentence.has_spacing |= not misc.space_after
         return 0
 
+    cdef void check_annotation(self) noexcept nogil:
+        """Notices a sentence without words, or without a parse. One word alone tells nothing."""
+        if self.last_id < 2 or self.reader.fault != NULL:
+            return
+        if not self.has_word and not self.is_all_signs():
+            self.reader.wordless += 1
+            self.reader.reject(b"its words were removed: every FORM is _")
+        elif not self.has_head:
+            self.reader.unparsed += 1
+            self.reader.reject(b"it is not parsed: every HEAD is _")
+        elif self.is_chain and not self.has_relation:  # as taggers fill HEAD, but it may be true
+            self.reader.unparsed += 1
+
+    cdef bint is_all_signs(self) noexcept nogil:
+        cdef size_t at
+        for at in range(self.sentence.tokens.size()):
+            if not equals(self.sentence.tokens[at].upos, b"SYM"):
+                if not equals(self.sentence.tokens[at].upos, b"PUNCT"):
+                    return False
+        return True
+
     cdef int end_sentence(self) except -1 nogil:
+        self.check_annotation()
         if self.by_bunsetsu:
             if self.sentence.is_forest():
                 self.link_bunsetsu()
             self.sentence.end_bunsetsu()
         else:
-            self.sentence.has_spacing = True
             self.sentence.end_words()
-        self.last_id = 0
+        return self.clear()
+
+    cdef int clear(self) except -1 nogil:
+        self.last_id, self.end_char = 0, -1
+        self.has_head = self.has_relation = self.has_word = False
+        self.is_chain = True
         self.owners.clear()
         self.depths.clear()
         self.content_heads.clear()
@@ -200,15 +297,18 @@ cdef class ConlluReader:
     cdef int link_bunsetsu(self) except -1 nogil:
         """Replaces the words' heads with those of the bunsetsu."""
         cdef node_t unit, word
-        self.word_heads.swap(self.sentence.heads)
+        cdef Span relation = span(NULL, NULL)
+        self.sentence.word_heads.swap(self.sentence.heads)
         self.sentence.heads.clear()
         for unit in range(<node_t>self.content_heads.size()):
             word = self.content_heads[unit]
             if word < 0:
                 word = self.highest_word(unit)
             while word >= 0 and self.owners[word] == unit:
-                word = self.word_heads[word]
+                relation = self.sentence.tokens[word].rel
+                word = self.sentence.word_heads[word]
             self.sentence.heads.push_back(item_or(self.owners, word, -1))
+            self.sentence.relations.push_back(relation)
         return 0
 
     cdef node_t highest_word(self, node_t unit) except -1 nogil:
@@ -225,18 +325,22 @@ cdef class ConlluReader:
         """1 for a root. `depths` keeps what is known, and 0 elsewhere."""
         cdef node_t known = word, steps = 0, result
         while known >= 0 and not self.depths[known]:
-            known = self.word_heads[known]
+            known = self.sentence.word_heads[known]
             steps += 1
         result = steps + item_or(self.depths, known, 0)
         for steps in range(steps):
             self.depths[word] = result - steps
-            word = self.word_heads[word]
+            word = self.sentence.word_heads[word]
         return result
 
 
-def read_conllu(BlockReader reader not None, str label_kind, bint by_bunsetsu):
+def read_conllu(BlockReader reader not None, bint by_bunsetsu, layout):
     cdef ConlluReader conllu = ConlluReader()
-    conllu.reader, conllu.sentence = reader, Sentence(reader, label_kind)
+    conllu.reader, conllu.sentence = reader, Sentence(reader)
+    if layout:
+        for at in range(1, max(layout) + 1):
+            conllu.parts.push_back(layout.index(at) if at in layout else -1)
+    conllu.clear()
     conllu.by_bunsetsu = by_bunsetsu
     reader.expect(150 if by_bunsetsu else 50)
     with nogil:

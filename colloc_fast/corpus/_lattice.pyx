@@ -7,12 +7,13 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from colloc_fast.corpus._block cimport MAX_TOKENS, BlockReader
-from colloc_fast.corpus._sentence cimport FORM, Sentence
-from colloc_fast.corpus.spans cimport (
-    BOM, Fields, Span, after, contains, equals, fields_of, find_byte, next_field, size, span,
-    starts_with, take_number, trimmed,
+from colloc_fast.corpus._sentence cimport Sentence
+from colloc_fast.languages.japanese_tags cimport REPRESENTATIVE, WIDE_COMMA, is_particle_tag
+from colloc_fast.languages.token cimport Token
+from colloc_fast.spans cimport (
+    BOM, Fields, Span, after, contains, equals, fields_of, find, find_byte, next_field, size,
+    span, starts_with, take_number, trimmed,
 )
-from colloc_fast.corpus.tokens cimport WIDE_COMMA, Token, is_particle_tag
 
 
 cdef enum:
@@ -20,7 +21,7 @@ cdef enum:
     MAX_KNP_FIELDS = 64  # before the tags; more than 11 only where a word holds spaces
 
 
-cdef inline bint read_link(Span line, int32_t* id, int32_t* head) noexcept nogil:
+cdef inline bint read_link(Span line, int32_t* id, int32_t* head, Span* type) noexcept nogil:
     """Reads `[ID] HEADTYPE` after a line's mark and space. False if that is not its shape."""
     line.start += 2
     id[0], head[0] = UNNUMBERED, take_number(&line)
@@ -31,6 +32,7 @@ cdef inline bint read_link(Span line, int32_t* id, int32_t* head) noexcept nogil
         if not starts_with(line, b"-1"):
             return False
         line.start += 2
+    type[0] = span(line.start, line.start + (size(line) > 0))
     return size(line) and c"A" <= line.start[0] <= c"Z"
 
 
@@ -104,6 +106,15 @@ cdef inline int read_knp_token(Span line, const char* limit, Token* token) noexc
     return tag
 
 
+cdef inline Span representative_form(Span features) noexcept nogil:
+    """分かる, from "代表表記:分かる/わかる". Empty if there is none."""
+    features.end = find_byte(features, c"<")  # later tags may be about other words
+    cdef Span form = span(find(features, REPRESENTATIVE), features.end)
+    form.start = min(find_byte(form, c":") + 1, form.end)
+    form.end = find_byte(form, c"/")
+    return form if form.end < features.end else span(form.start, form.start)
+
+
 @cython.final
 @cython.internal
 cdef class LatticeReader:
@@ -111,14 +122,15 @@ cdef class LatticeReader:
     cdef Sentence sentence
     cdef bint is_knp
     cdef bint parser_failed  # the header says ERROR
+    cdef size_t untabbed     # the latest stray lines, if they have no tabs
 
     cdef int read(self) except -1 nogil:
-        cdef Span line
+        cdef Span line, type
         cdef int32_t id, head
         while self.reader.next_line(&line):
-            if starts_with(line, b"* ") and read_link(line, &id, &head):
-                self.add_bunsetsu(id, head)
-            elif starts_with(line, b"+ ") and read_link(line, &id, &head):
+            if starts_with(line, b"* ") and read_link(line, &id, &head, &type):
+                self.add_bunsetsu(id, head, type)
+            elif starts_with(line, b"+ ") and read_link(line, &id, &head, &type):
                 pass
             elif starts_with(line, b"#") and self.is_comment(line):
                 self.read_comment(line)
@@ -126,8 +138,11 @@ cdef class LatticeReader:
                 if self.parser_failed and not self.reader.first_line:
                     self.reader.begin_sentence()
                     self.reader.reject(b"the parser reports an ERROR, and gives no tree")
+                if not self.reader.first_line and not self.is_knp:  # they were -f2's drawing
+                    self.reader.strays.resize(self.reader.strays.size() - self.untabbed)
+                self.untabbed = 0
                 self.sentence.end_bunsetsu()
-                self.reader.next_id.end = self.reader.next_id.start
+                self.reader.forget_comments()
                 self.parser_failed = False
             elif not self.add_token(line):
                 self.read_other(line)
@@ -169,7 +184,7 @@ cdef class LatticeReader:
             self.sentence.end_bunsetsu()
         return 0
 
-    cdef int add_bunsetsu(self, int32_t id, int32_t head) except -1 nogil:
+    cdef int add_bunsetsu(self, int32_t id, int32_t head, Span type) except -1 nogil:
         if id == 0 and not self.sentence.heads.empty():
             self.cut_short()
         if not self.reader.first_line:
@@ -180,6 +195,7 @@ cdef class LatticeReader:
             self.reader.refuse(b"bunsetsu in a sentence", MAX_TOKENS)
         self.sentence.starts.push_back(self.sentence.tokens.size())
         self.sentence.heads.push_back(head)
+        self.sentence.relations.push_back(type)
         return 0
 
     cdef bint add_token(self, Span line) except -1 nogil:
@@ -190,7 +206,7 @@ cdef class LatticeReader:
             leading = read_knp_token(line, self.reader.unread.end, token)
         elif not read_cabocha_token(line, self.reader.unread.end, token):
             leading = 0
-        elif self.sentence.label_kind != FORM:
+        elif self.sentence.needs_analysis:
             split_features(token)
         if leading < 3 or leading > 3 and starts_with(line, b"@ "):  # JUMAN's other readings
             self.sentence.tokens.pop_back()
@@ -200,9 +216,12 @@ cdef class LatticeReader:
                 self.reader.begin_sentence()
             self.reader.reject(b"a token comes before any bunsetsu line")
         token.is_particle = is_particle_tag(token.tag)
+        if self.is_knp and self.sentence.needs_analysis:
+            token.standard = representative_form(span(token.tag.end, line.end))
         if self.is_knp and size(token.form) > 1 and find_byte(token.form, c"\\") < token.form.end:
             self.unescape(&token.form)
             self.unescape(&token.lemma)
+            token.standard.end = token.standard.start
         return True
 
     cdef int unescape(self, Span* word) except -1 with gil:
@@ -215,6 +234,7 @@ cdef class LatticeReader:
             return 0
         if not self.reader.first_line:
             self.reader.strays.push_back(self.reader.line)
+            self.untabbed = self.untabbed + 1 if find_byte(line, c"\t") == line.end else 0
         elif self.is_knp:
             self.reader.reject(b"a line is not a KNP morpheme, with 11 space-separated fields")
         else:
@@ -222,9 +242,9 @@ cdef class LatticeReader:
         return 0
 
 
-def read_lattice(BlockReader reader not None, str label_kind, bint is_knp):
+def read_lattice(BlockReader reader not None, bint is_knp):
     cdef LatticeReader lattice = LatticeReader()
-    lattice.reader, lattice.sentence = reader, Sentence(reader, label_kind)
+    lattice.reader, lattice.sentence = reader, Sentence(reader)
     lattice.is_knp = is_knp
     reader.expect(100)
     with nogil:

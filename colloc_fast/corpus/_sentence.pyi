@@ -1,6 +1,4 @@
 from typing import final
 
-COMPOUND_PARTICLES: list[str]
-
 @final
 class Sentence: ...

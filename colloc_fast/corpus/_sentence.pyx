@@ -1,4 +1,4 @@
-"""From one sentence's tokens to its nodes and labels (docs/formats.md has the rules).
+"""From one sentence's tokens to its nodes and columns (docs/formats.md has the rules).
 
 A unit is a word or a bunsetsu, and gives up to two nodes. Its anchor is the node that its
 dependents hang on: its first node or, if it has none, its head's anchor. Cost: O(tokens).
@@ -8,37 +8,49 @@ cimport cython
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus._block cimport BlockReader
+from colloc_fast.corpus._block cimport (
+    FIRST_TOKEN, FORM, HEAD_TOKEN, LEMMA, POS, REL, SPAN_END, SPAN_START, STEM_STOP, STOP_TOKEN,
+    TEXT, TOKEN_FORM, TOKEN_HEAD, TOKEN_LEMMA, TOKEN_OPENS_BUNSETSU, TOKEN_REL, TOKEN_SPAN_END,
+    TOKEN_SPAN_START, TOKEN_START, TOKEN_UPOS, TOKEN_XPOS, UPOS, BlockReader,
+)
 from colloc_fast.corpus._unicode cimport PUNCTUATION, UNSTABLE, classify
-from colloc_fast.corpus.bunsetsu cimport particles_start, stem_stop, without_punctuation
-from colloc_fast.corpus.spans cimport Span, append, equals, size, span, span_of
-from colloc_fast.corpus.tokens cimport SUFFIX, Token, is_function_tag, main_tag, needs_space
 from colloc_fast.corpus.trees cimport forest_fault, item_or
+from colloc_fast.languages._tags cimport (
+    compound_particles, formal_nouns, is_function_tag, is_universal, japanese_upos,
+    standard_lemma, word_upos, write_plain_tag,
+)
+from colloc_fast.languages.bunsetsu cimport (
+    auxiliaries_start, grammar_start, head_token, particles_start, without_punctuation,
+)
+from colloc_fast.languages.japanese_tags cimport VERB, main_tag, needs_space
+from colloc_fast.languages.token cimport Token
+from colloc_fast.spans cimport (
+    Span, after, append, equals, literal, same, size, span, span_of, trimmed,
+)
 from colloc_fast.types cimport node_t
 
-# IPAdic has each of these as one token; the short-unit tag sets split them.
-COMPOUND_PARTICLES = """
-という といった として とともに と共に にあたって にあたり に当たって に当たり において における
-にかけて に関し に関して に関する に際し に際して に従い に従って に対し に対して に対する
-について につれ につれて にとって によって により による にわたって にわたり にわたる
-を通して を通じ を通じて をめぐって をめぐる をもって
-""".split()
-
-cdef Interner compounds = Interner()
-cdef bytes spelling
-for spelling in map(str.encode, COMPOUND_PARTICLES):
-    compounds.add(<const char*>spelling, len(spelling))
+cdef Interner compounds = compound_particles(), formals = formal_nouns()
 
 
 cdef enum:
     UNRESOLVED = -2
 
 
+cdef inline Span lemma_of(const Token* token) noexcept nogil:
+    return standard_lemma(token) if size(token.standard) else token.lemma
+
+
+cdef inline Span or_blank(Span tag) noexcept nogil:
+    """A label is never empty."""
+    return tag if size(tag) else literal(b"_")
+
+
 @cython.final
 cdef class Sentence:
-    def __cinit__(self, BlockReader reader not None, str label_kind):
+    def __cinit__(self, BlockReader reader not None):
         self.reader = reader
-        self.label_kind = {"form": FORM, "lemma": LEMMA, "pos": POS}[label_kind]
+        for column in (LEMMA, POS, UPOS, REL, TOKEN_START):
+            self.needs_analysis |= reader.wants(column)
 
     cdef bint is_forest(self) except -1 nogil:
         """Whether the sentence is still good once `heads` is checked."""
@@ -48,19 +60,25 @@ cdef class Sentence:
         return self.reader.fault == NULL
 
     cdef int end_words(self) except -1 nogil:
-        """Ends a sentence whose units are its tokens, tagged with UPOS."""
+        """Ends a sentence whose units are its tokens."""
         cdef node_t word
         cdef size_t node
         cdef Token* token
+        cdef Span upos
         if self.is_forest():
             self.normalize()
             for word in range(<node_t>self.tokens.size()):
                 token = &self.tokens[word]
-                if size(token.form) and not equals(token.tag, b"PUNCT"):
-                    self.add_node(word, word + 1, word, not is_function_tag(token.tag))
+                if not is_universal(token.upos):
+                    if size(token.upos):  # CoNLL-X has a coarse tag of the language's own here
+                        token.tag = token.upos
+                    token.upos = span(NULL, NULL)
+                upos = token.upos if size(token.upos) else word_upos(token)
+                if size(token.form) and not equals(upos, b"PUNCT"):
+                    self.add_node(word, word + 1, word, not is_function_tag(upos))
             for node in range(self.nodes.size()):
-                self.add_word_label(node)
-        return self.finish()
+                self.write_word(node)
+        return self.finish(False)
 
     cdef int end_bunsetsu(self) except -1 nogil:
         """Ends a sentence whose units are given by `starts`."""
@@ -83,8 +101,8 @@ cdef class Sentence:
                 if middle < stop:
                     self.add_node(middle, stop, unit, False)
             for node in range(self.nodes.size()):
-                self.add_bunsetsu_label(node)
-        return self.finish()
+                self.write_bunsetsu_node(node)
+        return self.finish(True)
 
     cdef int normalize(self) except -1 nogil:
         cdef Token* token
@@ -99,19 +117,18 @@ cdef class Sentence:
                 found = classify(token.form)
             token.is_punctuation = found & PUNCTUATION
             token.is_unstable = found & UNSTABLE
-            if self.label_kind != FORM:
-                if classify(token.lemma) & UNSTABLE:
-                    self.reader.normalizer.normalize(&token.lemma)
-                    token.is_unstable = True
-                if not size(token.lemma):
-                    token.lemma = token.form
+            if self.needs_analysis:
+                self.analyse(token)
         return 0
 
-    cdef int normalize_tag(self, Span* tag) except -1 nogil:
-        cdef const char* missing = b"_"
-        self.reader.normalizer.normalize(tag)
-        if not size(tag[0]):
-            tag[0] = span(missing, missing + 1)
+    cdef int analyse(self, Token* token) except -1 nogil:
+        if (classify(token.lemma) | classify(token.standard)) & UNSTABLE:
+            self.reader.normalizer.normalize(&token.lemma)
+            self.reader.normalizer.normalize(&token.standard)
+            token.is_unstable = True
+        if not size(token.lemma):
+            token.lemma = token.form
+        self.reader.normalizer.normalize(&token.tag)
         return 0
 
     cdef int add_node(
@@ -134,53 +151,137 @@ cdef class Sentence:
             unit = self.heads[unit]
         return anchor
 
-    cdef int add_word_label(self, size_t node) except -1 nogil:
-        cdef const Token* token = &self.tokens[self.nodes[node].first]
-        cdef Span label = token.lemma if self.label_kind == LEMMA else token.form
-        if self.label_kind == POS:
-            label = token.tag
-            self.normalize_tag(&label)
-        else:
-            self.reader.normalizer.lower(&label)
-        return self.reader.add_node(label, self.head_of(node), self.nodes[node].is_content)
+    cdef int add_folded(self, int column, Span word, const Token* token) except -1 nogil:
+        if self.reader.wants(column):
+            self.reader.normalizer.fold(&word, token.lemma)
+            self.reader.add_value(column, word)
+        return 0
 
-    cdef int add_bunsetsu_label(self, size_t node) except -1 nogil:
-        cdef const Token* tokens = self.tokens.data()
-        cdef node_t first = self.nodes[node].first, stop = self.nodes[node].stop, at
-        cdef bint is_content = self.nodes[node].is_content, is_unstable = False
-        cdef bint by_stem = is_content and self.label_kind != FORM
-        cdef Span label, piece
-        if by_stem:
-            stop = stem_stop(tokens, first, stop)
-        label = tokens[stop - 1].lemma if by_stem else tokens[stop - 1].form
-        if self.label_kind == POS:
-            at = stop - 1 if is_content else first
-            while at > first and equals(main_tag(tokens[at].tag), SUFFIX):
-                at -= 1
-            label = main_tag(tokens[at].tag)
-            self.normalize_tag(&label)
-        elif stop - first > 1:
+    cdef int add_joined(self, int column, node_t first, node_t stop, Span last) except -1 nogil:
+        """Adds the tokens as written, with `last` in place of the last."""
+        cdef bint is_unstable = False
+        cdef Span piece
+        cdef node_t at
+        if not self.reader.wants(column):
+            return 0
+        if stop - first > 1:
             self.label.clear()
             for at in range(first, stop):
-                piece = tokens[at].form if at < stop - 1 else label
+                piece = self.tokens[at].form if at < stop - 1 else last
                 if needs_space(span_of(self.label), piece):
                     self.label.push_back(c" ")
                 append(self.label, piece)
-                is_unstable |= tokens[at].is_unstable
-            label = span_of(self.label)
+                is_unstable |= self.tokens[at].is_unstable
+            last = span_of(self.label)
             if is_unstable:  # a token may start with a mark that belongs to the one before
-                self.reader.normalizer.normalize(&label)
-        return self.reader.add_node(label, self.head_of(node), is_content)
+                self.reader.normalizer.normalize(&last)
+        return self.reader.add_value(column, last)
 
-    cdef int write_text(self) except -1 nogil:
-        cdef vector[char]* text = &self.reader.text
+    cdef int write_word(self, size_t node) except -1 nogil:
+        cdef const Node* word = &self.nodes[node]
+        cdef const Token* token = &self.tokens[word.first]
+        self.reader.add_node(self.head_of(node), word.is_content)
+        self.add_folded(FORM, token.form, token)
+        if self.needs_analysis:
+            self.add_folded(LEMMA, lemma_of(token), token)
+            self.reader.add_value(POS, token.upos if size(token.upos) else or_blank(token.tag))
+            self.reader.add_value(UPOS, token.upos if size(token.upos) else word_upos(token))
+            self.reader.add_value(REL, token.rel)
+            self.write_extent(word, word.first, word.stop)
+        return 0
+
+    cdef int write_bunsetsu_node(self, size_t at) except -1 nogil:
+        cdef const Token* tokens = self.tokens.data()
+        cdef const Node* node = &self.nodes[at]
+        cdef node_t head = node.first, stem_stop = node.stop
+        cdef Span last = tokens[node.stop - 1].form, relation = self.relations[node.unit], tag
+        self.reader.add_node(self.head_of(at), node.is_content)
+        self.add_joined(FORM, node.first, node.stop, last)
+        if not self.needs_analysis:
+            return 0
+        if node.is_content:
+            stem_stop = grammar_start(tokens, node.first, node.stop, formals)
+            stem_stop = auxiliaries_start(tokens, node.first, stem_stop)
+            head = head_token(tokens, node.first, stem_stop)
+            last = lemma_of(&tokens[stem_stop - 1])
+        elif not self.word_heads.empty():
+            relation = tokens[head].rel
+        self.add_joined(LEMMA, node.first, stem_stop, last)
+        tag = main_tag(tokens[head].tag)
+        self.reader.add_value(POS, or_blank(tag))
+        if self.reader.wants(UPOS):  # UD calls the する of 検討する an auxiliary
+            tag = literal(b"VERB") if equals(tag, VERB) else japanese_upos(&tokens[head])
+            self.reader.add_value(UPOS, tag)
+        self.reader.add_value(REL, relation)
+        return self.write_extent(node, head, stem_stop)
+
+    cdef int write_extent(self, const Node* node, node_t head, node_t stem_stop) except -1 nogil:
+        self.reader.add_number(FIRST_TOKEN, node.first)
+        self.reader.add_number(HEAD_TOKEN, head)
+        self.reader.add_number(STEM_STOP, stem_stop)
+        return self.reader.add_number(STOP_TOKEN, node.stop)
+
+    cdef int write_tokens(self, bint by_bunsetsu) except -1 nogil:
+        cdef const vector[node_t]* heads = &self.word_heads if by_bunsetsu else &self.heads
+        cdef const Token* token
+        cdef size_t at, unit = 0
+        cdef bint opens
+        for at in range(self.tokens.size()):
+            token = &self.tokens[at]
+            if by_bunsetsu:
+                self.reader.add_value(TOKEN_FORM, token.form)
+                self.reader.add_value(TOKEN_LEMMA, lemma_of(token))
+                if self.reader.wants(TOKEN_UPOS):
+                    self.reader.add_value(TOKEN_UPOS, japanese_upos(token))
+            else:
+                self.add_folded(TOKEN_FORM, token.form, token)
+                self.add_folded(TOKEN_LEMMA, lemma_of(token), token)
+                self.reader.add_value(
+                    TOKEN_UPOS, token.upos if size(token.upos) else word_upos(token)
+                )
+            if not heads.empty():
+                self.reader.add_value(TOKEN_XPOS, token.tag)
+            elif self.reader.wants(TOKEN_XPOS):  # of a lattice
+                write_plain_tag(token.tag, self.label)
+                self.reader.add_value(TOKEN_XPOS, span_of(self.label))
+            self.reader.add_value(TOKEN_REL, token.rel)
+            if self.reader.wants(TOKEN_HEAD):
+                self.reader.add_number(TOKEN_HEAD, heads[0][at])
+            if self.reader.wants(TOKEN_OPENS_BUNSETSU):
+                opens = <size_t>self.starts[unit] == at
+                while <size_t>self.starts[unit] == at:  # a bunsetsu may have no tokens
+                    unit += 1
+                self.reader.columns[TOKEN_OPENS_BUNSETSU].data.push_back(opens)
+            self.reader.add_number(TOKEN_SPAN_START, token.start)
+            self.reader.add_number(TOKEN_SPAN_END, token.end)
+        self.reader.columns[TOKEN_START].offsets.push_back(
+            self.reader.columns[TOKEN_START].offsets.back() + self.tokens.size()
+        )
+        return 0
+
+    cdef bint follow_written(self) noexcept nogil:
+        """Takes the spaces from "# text", if that is just the tokens and spaces."""
+        cdef Span rest = self.reader.written, form
+        cdef size_t at
+        for at in range(self.tokens.size()):
+            form = self.tokens[at].form
+            if size(rest) < size(form) or not same(span(rest.start, rest.start + size(form)), form):
+                return False
+            rest = after(rest, size(form))
+            self.tokens[at].space_after = size(trimmed(rest)) < size(rest)
+            rest = trimmed(rest)
+        return not size(rest) and self.multiwords.empty()
+
+    cdef int write_text(self, bint by_bunsetsu) except -1 nogil:
+        cdef vector[char]* text = &self.reader.columns[TEXT].data
         cdef size_t origin = text.size(), multiword = 0, node
         cdef node_t at = 0, stop, word
         cdef bint spaced = False
         cdef Span form, previous = span(NULL, NULL)
+        cdef bint has_spacing = self.has_spacing or self.follow_written()
         while at < <node_t>self.tokens.size():
             form, stop = self.tokens[at].form, at + 1
-            if spaced if self.has_spacing else needs_space(previous, form):
+            if spaced if has_spacing else needs_space(previous, form) if by_bunsetsu else at > 0:
                 text.push_back(c" ")
             spaced, previous = self.tokens[at].space_after, form
             while multiword < self.multiwords.size() and self.multiwords[multiword].first <= at:
@@ -196,16 +297,21 @@ cdef class Sentence:
             append(text[0], form)
             at = stop
         for node in range(self.nodes.size()):
-            self.reader.span_start.push_back(self.tokens[self.nodes[node].first].start)
-            self.reader.span_end.push_back(self.tokens[self.nodes[node].stop - 1].end)
+            self.reader.add_number(SPAN_START, self.tokens[self.nodes[node].first].start)
+            self.reader.add_number(SPAN_END, self.tokens[self.nodes[node].stop - 1].end)
         return 0
 
-    cdef int finish(self) except -1 nogil:
-        if self.reader.keep_text and not self.nodes.empty():
-            self.write_text()
+    cdef int finish(self, bint by_bunsetsu) except -1 nogil:
+        if not self.nodes.empty():
+            if self.reader.wants(TEXT):
+                self.write_text(by_bunsetsu)
+            if self.reader.wants(TOKEN_START):
+                self.write_tokens(by_bunsetsu)
         self.tokens.clear()
         self.starts.clear()
         self.heads.clear()
+        self.word_heads.clear()
+        self.relations.clear()
         self.multiwords.clear()
         self.nodes.clear()
         self.has_spacing = False

@@ -7,9 +7,10 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
-from colloc_fast.corpus._block cimport MAX_TOKENS, BlockReader
+from colloc_fast.corpus._block cimport FORM, MAX_TOKENS, SPAN_END, SPAN_START, TEXT, BlockReader
 from colloc_fast.corpus.escape cimport append_escaped
-from colloc_fast.corpus.spans cimport (
+from colloc_fast.corpus.trees cimport Links, link_children
+from colloc_fast.spans cimport (
     BOM, Span, address, append, below_mask, byte_mask, find_byte, is_blank, lowest_bit, size,
     span, span_of, starts_with, trimmed,
 )
@@ -39,7 +40,7 @@ cdef class SexprReader:
                 continue
             if line.start[0] == c"#":
                 self.reader.read_comment(line)
-                self.reader.next_id.end = self.reader.next_id.start  # a block may end here
+                self.reader.forget_comments()
             else:
                 self.reader.begin_sentence()
                 if not self.find_parentheses(line, &is_plain):
@@ -151,7 +152,8 @@ cdef class SexprReader:
         return 0
 
     cdef int add_nodes(self, bint is_plain) except -1 nogil:
-        cdef size_t origin = self.reader.text.size()
+        cdef vector[char]* text = &self.reader.columns[TEXT].data
+        cdef size_t origin = text.size()
         cdef node_t node
         cdef Span label
         for node in range(self.count):
@@ -162,13 +164,14 @@ cdef class SexprReader:
                 self.reader.normalizer.normalize(&label)
                 if not size(label):  # it was an escaped byte order mark
                     label = self.labels[node]
-            self.reader.add_node(label, self.heads[node], True)
-            if self.reader.keep_text:
+            self.reader.add_node(self.heads[node], True)
+            self.reader.add_value(FORM, label)
+            if self.reader.wants(TEXT):
                 if node:
-                    self.reader.text.push_back(c" ")
-                self.reader.span_start.push_back(self.reader.text.size() - origin)
-                append(self.reader.text, label)
-                self.reader.span_end.push_back(self.reader.text.size() - origin)
+                    text.push_back(c" ")
+                self.reader.add_number(SPAN_START, text.size() - origin)
+                append(text[0], label)
+                self.reader.add_number(SPAN_END, text.size() - origin)
         return 0
 
     cdef int unescape(self, Span* label) except -1 nogil:
@@ -206,34 +209,28 @@ def format_trees(corpus):
     cdef const offset_t[::1] sentence_start = corpus.sentence_start
     cdef const char* spelling = address(words)
     cdef vector[char] out
-    cdef vector[node_t] first_child, next_sibling  # first_child[0] is the first root
+    cdef vector[Links] links
     cdef offset_t sentence, base
-    cdef node_t count, node
+    cdef node_t node
     cdef label_t label
     with nogil:
         for sentence in range(sentence_start.shape[0] - 1):
             base = sentence_start[sentence]
-            count = sentence_start[sentence + 1] - base
-            first_child.assign(count + 1, -1)
-            next_sibling.resize(count)
-            for node in range(count - 1, -1, -1):
-                next_sibling[node] = first_child[heads[base + node] + 1]
-                first_child[heads[base + node] + 1] = node
-            node = first_child[0]
+            node = link_children(&heads[base], sentence_start[sentence + 1] - base, links)
             while node >= 0:
                 label = labels[base + node]
                 out.push_back(c"(")
                 append_escaped(
                     out, spelling + word_start[label], word_start[label + 1] - word_start[label]
                 )
-                if first_child[node + 1] >= 0:
-                    node = first_child[node + 1]
+                if links[node].first_child >= 0:
+                    node = links[node].first_child
                     continue
                 out.push_back(c")")
-                while next_sibling[node] < 0 and heads[base + node] >= 0:
+                while links[node].next_sibling < 0 and heads[base + node] >= 0:
                     node = heads[base + node]
                     out.push_back(c")")
                 if heads[base + node] < 0:
                     out.push_back(c"\n")
-                node = next_sibling[node]
+                node = links[node].next_sibling
     return out.data()[:out.size()]

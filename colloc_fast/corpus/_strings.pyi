@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.model import Strings
+from colloc_fast.corpus.columns import Strings
 
 @final
 class StringTable:

@@ -8,18 +8,16 @@ from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus.spans cimport address
+from colloc_fast.spans cimport address
 from colloc_fast.types cimport offset_t
 
 import numpy as np
 
-from colloc_fast.corpus.model import Strings
+from colloc_fast.corpus.columns import Strings
 
 
 @cython.final
 cdef class StringTable:
-    cdef Interner interner
-
     def __cinit__(self):
         self.interner = Interner()
 

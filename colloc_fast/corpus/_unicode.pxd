@@ -2,7 +2,7 @@ cimport cython
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus.spans cimport Span
+from colloc_fast.spans cimport Span
 
 
 cdef enum:
@@ -22,6 +22,6 @@ cdef class Normalizer:
     cdef vector[char] lowered
 
     cdef int normalize(self, Span* text) except -1 nogil
-    cdef int ask_python(self, Span* text, bint lower) except -1 with gil
-    cdef int lower(self, Span* text) except -1 nogil
+    cdef int ask_python(self, Span* text, bint fold, bint is_turkish) except -1 with gil
+    cdef int fold(self, Span* text, Span lemma) except -1 nogil
     cdef Span keep(self, bytes text) except *

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus.spans cimport Span, size, span, span_of
+from colloc_fast.spans cimport Span, contains, size, span, span_of
 
 import unicodedata
 
@@ -20,6 +20,7 @@ cdef extern from "Python.h":
 
 # Unicode calls these punctuation, but they are read aloud as words.
 cdef str WORD_SIGNS = "%#&@*§％＃＆＠＊"
+cdef const char* DOTLESS_I = b"\xc4\xb1"
 cdef str BYTE_ORDER_MARK = "\ufeff"
 # Written under the GIL. Each byte is 0 or final, so readers need no lock.
 cdef uint8_t classes[0x110000]
@@ -80,6 +81,14 @@ cdef inline int put_character(vector[char]& out, uint32_t code) except -1 nogil:
     return 0
 
 
+def fold_word(str word, bint is_turkish=False):
+    """A word as it is labelled: in NFC and lower case, with ' for ’ and i for İ."""
+    word = unicodedata.normalize("NFC", word)
+    if is_turkish or "ı" in word:
+        word = word.replace("I", "ı")
+    return unicodedata.normalize("NFC", word.lower().replace("i\u0307", "i").replace("’", "'"))
+
+
 cdef int classify(Span text) except -1 nogil:
     """PUNCTUATION if every character is, and UNSTABLE if any is."""
     cdef int every = PUNCTUATION, some = 0
@@ -105,33 +114,39 @@ cdef class Normalizer:
             return 0
         cdef int32_t id = self.seen.add(text.start, size(text[0]))
         if <size_t>id == self.results.size():
-            self.ask_python(text, False)
+            self.ask_python(text, False, False)
             self.results.push_back(text[0])
         text[0] = self.results[id]
         return 0
 
-    cdef int ask_python(self, Span* text, bint lower) except -1 with gil:
+    cdef int ask_python(self, Span* text, bint fold, bint is_turkish) except -1 with gil:
         # Apart from its callers, as a function with Python variables takes the GIL at every call.
         decoded = text.start[:size(text[0])].decode().replace(BYTE_ORDER_MARK, "")
-        decoded = unicodedata.normalize("NFC", decoded.lower() if lower else decoded)
+        decoded = fold_word(decoded, is_turkish) if fold else unicodedata.normalize("NFC", decoded)
         text[0] = self.keep(decoded.encode())
         return 0
 
-    cdef int lower(self, Span* text) except -1 nogil:
-        """Points the span at what `str.lower` gives, which lasts until the next call."""
+    cdef int fold(self, Span* text, Span lemma) except -1 nogil:
+        """Points the span at what `fold_word` gives, which lasts until the next call.
+
+        A dotless ı in the word or its lemma shows that it is Turkish, where that is I's lower case.
+        """
         cdef Span rest = text[0]
         cdef uint32_t code
         cdef bint is_ascii = True
         self.lowered.clear()
         while rest.start < rest.end:
             code = take_character(&rest)
+            if code == c"I" and (contains(lemma, DOTLESS_I) or contains(text[0], DOTLESS_I)):
+                return self.ask_python(text, True, True)
             if code < 0x80:
                 self.lowered.push_back(code | 0x20 if c"A" <= code <= c"Z" else code)
                 continue
             is_ascii = False
-            if code == 0x130 or code == 0x3A3:  # İ becomes two characters; Σ depends on its place
-                return self.ask_python(text, True)
-            put_character(self.lowered, simple_lower(code))
+            # İ becomes two characters, the second a dot above; Σ depends on its place.
+            if code == 0x130 or code == 0x307 or code == 0x3A3:
+                return self.ask_python(text, True, contains(lemma, DOTLESS_I))
+            put_character(self.lowered, 0x27 if code == 0x2019 else simple_lower(code))
         text[0] = span_of(self.lowered)
         return 0 if is_ascii else self.normalize(text)
 

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from colloc_fast.common.errors import InputError, LimitError
+from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.common.inputs import Chunks, prefixed
 from colloc_fast.corpus._block import BlockReader
 from colloc_fast.corpus._conllu import read_conllu
 from colloc_fast.corpus._lattice import read_lattice
 from colloc_fast.corpus._sexpr import read_sexpr
+from colloc_fast.corpus.columns import COLUMNS, TEXT_COLUMNS, with_prerequisites
 from colloc_fast.corpus.formats import (
     CABOCHA,
+    DECLARATION,
     HEAD_BYTES,
     KNP,
     SEXPR,
     Format,
+    Layout,
+    declared_layout,
     detect_format,
     format_of,
 )
 from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.corpus.store import Columns
 
 MAX_SENTENCE_BYTES = 1 << 26
 _TOO_LONG = f"more than {MAX_SENTENCE_BYTES:,} bytes without the end of a sentence"
@@ -53,7 +58,9 @@ class Part(NamedTuple):
     lines: int
     good: int
     skipped: int
-    stray_lines: int
+    unparsed: int
+    wordless: int
+    strays: list[int]  # the lines that are no part of the format
     foreign: tuple[int, Format] | None  # the first stray line that is in another format
     problems: list[tuple[int, str]]
     fatal: str  # the limit that was passed at the last line read
@@ -102,40 +109,68 @@ def _pieces(chunks: Chunks, size: int) -> Iterator[memoryview]:
             yield memoryview(chunk)[start : start + size]
 
 
-def parse_block(block: Block, label: LabelKind = "form", keep_text: bool = False) -> Part:
+def wanted_columns(label: LabelKind, keep_text: bool, columns: Iterable[str] | None) -> set[str]:
+    """What `read_corpus`'s arguments ask for."""
+    named = (COLUMNS if keep_text else ()) if columns is None else columns
+    # A lemma's wording keeps the inflection before a particle: 従って, not 従うて.
+    labels = ("lemma", "form") if label == "lemma" else (label,)
+    return set(with_prerequisites([*labels, *named, *(TEXT_COLUMNS if keep_text else ())]))
+
+
+def parse_block(
+    block: Block,
+    label: LabelKind = "form",
+    keep_text: bool = False,
+    columns: Iterable[str] | None = None,
+) -> Part:
     """Runs without the GIL, and depends on no other block."""
-    reader = BlockReader(block.data, keep_text)
-    fatal = block.fatal
+    format, fatal = block.format, block.fatal
+    if label in format.lacks:
+        raise InputError(
+            f"{block.file}: {format.name} have no {label}; leave out {argument('label')}"
+        )
+    reader = BlockReader(
+        block.data, wanted_columns(label, keep_text, columns).difference(format.lacks)
+    )
     try:
-        if block.format == SEXPR:
-            if label != "form":
-                raise InputError(f"{block.file}: S-expressions have no {label}; leave out --label")
+        if format == SEXPR:
             read_sexpr(reader)
-        elif block.format in (CABOCHA, KNP):
-            read_lattice(reader, label, block.format == KNP)
+        elif format in (CABOCHA, KNP):
+            read_lattice(reader, format == KNP)
         else:
-            read_conllu(reader, label, block.format.unit == "bunsetsu")
+            read_conllu(reader, format.unit == "bunsetsu", format.layout)
     except LimitError as error:
         fatal = str(error)
     return Part(
         block.file,
-        block.format,
+        format,
         block.is_last,
-        reader.corpus(block.format.unit, label),
+        Corpus(format.unit, label, Columns(reader.result())),
         reader.line,
         reader.good,
         reader.skipped,
-        len(reader.strays),
-        _first_foreign(block, reader.strays),
+        reader.unparsed,
+        reader.wordless,
+        *_strays(block, reader.strays),
         reader.problems,
         fatal,
     )
 
 
-def _first_foreign(block: Block, strays: list[int]) -> tuple[int, Format] | None:
-    lines = block.data.split(b"\n") if strays else []
-    for number in strays:
-        format = format_of(lines[number - 1])
-        if format and format not in (block.format, SEXPR):  # a log line may start with a bracket
-            return number, format
-    return None
+def _strays(block: Block, numbers: list[int]) -> tuple[list[int], tuple[int, Format] | None]:
+    """Which of these lines are stray, and the first that is in another format."""
+    lines = block.data.split(b"\n", numbers[-1]) if numbers else []
+    own = block.format._replace(layout=None)
+    strays, foreign = [], None
+    for number in numbers:
+        line = lines[number - 1]
+        if DECLARATION in line:
+            line = line[line.index(DECLARATION) :]
+            if (declared_layout(line) or Layout()) != (block.format.layout or Layout()):
+                foreign = foreign or (number, own)
+            continue
+        strays.append(number)
+        format = format_of(line)
+        if format and format not in (own, SEXPR):  # a log line may start with a bracket
+            foreign = foreign or (number, format)
+    return strays, foreign

@@ -7,7 +7,20 @@ from collections import Counter
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, TREE_COLUMNS
 from colloc_fast.corpus.model import Unit
+
+
+class Layout(NamedTuple):
+    """Which column of a CoNLL file holds each part of a word, from 0; -1 for none."""
+
+    form: int = 1
+    lemma: int = 2
+    upos: int = 3
+    xpos: int = 4
+    head: int = 6
+    deprel: int = 7
+    misc: int = 9
 
 
 class Format(NamedTuple):
@@ -15,15 +28,24 @@ class Format(NamedTuple):
     unit: Unit
     sentence_end: bytes  # a regular expression
     block_bytes: int = 1 << 21
+    layout: Layout | None = None  # None for just the ten columns of CoNLL-U
+    lacks: tuple[str, ...] = ("class",)  # the corpus's columns that it cannot fill
 
 
 _BLANK_LINE = rb"\n[ \t\r]*\n"
 _EOS = rb"\nEOS[ \t\r]*\n"
-CONLLU_WORDS = Format("CoNLL-U", "words", _BLANK_LINE)
+_NOT_IN_LATTICES = ("class", "token_head", "token_rel")
+_NOT_IN_TREES = tuple(FIELDS.keys() - {*TREE_COLUMNS, *TEXT_COLUMNS, "form"})
+CONLLU_WORDS = Format("CoNLL-U", "words", _BLANK_LINE, lacks=("class", "token_opens_bunsetsu"))
 CONLLU_BUNSETSU = Format("CoNLL-U", "bunsetsu", _BLANK_LINE)
-CABOCHA = Format("CaboCha", "bunsetsu", _EOS)
-KNP = Format("KNP", "bunsetsu", _EOS)
-SEXPR = Format("S-expressions", "nodes", rb"\n", block_bytes=1 << 19)  # far more nodes to a byte
+CABOCHA = Format("CaboCha", "bunsetsu", _EOS, lacks=_NOT_IN_LATTICES)
+KNP = Format("KNP", "bunsetsu", _EOS, lacks=_NOT_IN_LATTICES)
+# Its blocks are smaller, as it has far more nodes to a byte.
+SEXPR = Format("S-expressions", "nodes", rb"\n", 1 << 19, lacks=_NOT_IN_TREES)
+
+DECLARATION = b"# global.columns"
+# CoNLL-2009 has each column twice: as annotated, and as predicted.
+_GOLD_2009, _PREDICTED_2009 = Layout(1, 2, -1, 4, 8, 10, -1), Layout(1, 3, -1, 5, 9, 11, -1)
 
 HEAD_BYTES = 1 << 18
 _MAX_LINES = 2000
@@ -35,9 +57,11 @@ _ASK_FOR_LATTICE = "run CaboCha again with -f1"
 def detect_format(head: bytes, name: str) -> Format:
     """The format that most of the first lines are in. `head` is the file's start in UTF-8."""
     votes: Counter[Format] = Counter()
-    lines = []
+    lines: list[bytes] = []
     for line in head[:HEAD_BYTES].split(b"\n", _MAX_LINES)[:_MAX_LINES]:
         line = line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r")
+        if line.startswith(DECLARATION) and not votes and (layout := declared_layout(line)):
+            return _plus(layout, head, name)
         if line.strip() and not line.startswith(b"#"):
             lines.append(line[:_LINE_START])
             if format := format_of(line):
@@ -52,9 +76,40 @@ def detect_format(head: bytes, name: str) -> Format:
             )
         if format == CONLLU_WORDS and all(b"\tfeature=" in line for line in lines[:2]):
             raise InputError(f"{name}: this is CaboCha's -f4 output; {_ASK_FOR_LATTICE}")
+        if format in (CONLLU_WORDS, CONLLU_BUNSETSU):
+            return format._replace(layout=_undeclared_layout(lines))
         if format != SEXPR or 2 * count >= len(lines):
             return format
     raise InputError(f"{name}: {_diagnosis(lines, head)}")
+
+
+def declared_layout(line: bytes) -> Layout | None:
+    """That of CoNLL-U Plus's first line."""
+    names = line.partition(b"=")[2].decode(errors="replace").lower().split()
+    if names == ["id", *"form lemma upos xpos feats head deprel deps misc".split()]:  # noqa: SIM905
+        return None
+    return Layout(*(names.index(part) if part in names else -1 for part in Layout._fields))
+
+
+def _plus(layout: Layout, head: bytes, name: str) -> Format:
+    if layout.head < 0:
+        raise InputError(f"{name}: the file is not parsed: `# global.columns` names no HEAD")
+    if layout.form < 0 or 0 in layout:
+        raise InputError(f"{name}: `# global.columns` must start with ID, and name FORM")
+    by_bunsetsu = layout.misc > 0 and b"BunsetuBILabel=" in head[:HEAD_BYTES]
+    return (CONLLU_BUNSETSU if by_bunsetsu else CONLLU_WORDS)._replace(layout=layout)
+
+
+def _undeclared_layout(lines: list[bytes]) -> Layout | None:
+    rows = [line.rstrip().split(b"\t") for line in lines if line.count(b"\t") > 9]
+    # Nineteen columns may be two rows, where files were joined without a line end.
+    rows = [row for row in rows if len(row) > 10 and not (len(row) == 19 and row[9][-1:] == b"1")]
+    if 2 * len(rows) <= len(lines):
+        return None
+    for layout in (Layout(), _GOLD_2009, _PREDICTED_2009):
+        if 2 * sum(row[layout.head].isdigit() for row in rows) > len(rows):
+            return layout
+    return Layout()
 
 
 def format_of(line: bytes) -> Format | None:

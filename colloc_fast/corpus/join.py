@@ -1,12 +1,11 @@
-"""Joins corpora end to end, with one vocabulary and one list of documents."""
+"""Joins corpora end to end, with one vocabulary for each column and one list of documents."""
 
 from __future__ import annotations
 
 import mmap
 import os
 import weakref
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import IO, Any, Generic, TypeVar
 
@@ -16,7 +15,9 @@ from numpy.typing import NDArray
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.memory import zeroed
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Reading, Strings, Text
+from colloc_fast.corpus.columns import FIELDS, Coded, Column, Field, Strings
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
+from colloc_fast.corpus.store import Columns
 
 Number = TypeVar("Number", bound=np.integer[Any])
 
@@ -30,7 +31,7 @@ class _Column(Generic[Number]):
 
     def grow(self, count: int) -> NDArray[Number]:
         """The new items, to be filled in."""
-        written = self.array()
+        written = self.whole()
         self._size += count
         if self._size > len(self._room):
             room = min(self._size**2, 2 * self._size + (1 << 24))
@@ -41,7 +42,7 @@ class _Column(Generic[Number]):
     def extend(self, values: NDArray[Number]) -> None:
         self.grow(len(values))[:] = values
 
-    def array(self) -> NDArray[Number]:
+    def whole(self) -> NDArray[Number]:
         return self._room[: self._size]
 
 
@@ -60,7 +61,7 @@ class _SpooledColumn(_Column[Number]):
         self._room = np.empty(count, self._room.dtype)
         return self._room
 
-    def array(self) -> NDArray[Number]:
+    def whole(self) -> NDArray[Number]:
         self.grow(0)
         return np.frombuffer(map_file(self._file), self._room.dtype)
 
@@ -84,14 +85,14 @@ class _Offsets:
         self._end = 0
 
     def extend(self, values: NDArray[np.int64]) -> None:
-        self._column.extend(values[1:] + self._end)
+        np.add(values[1:], self._end, out=self._column.grow(len(values) - 1))
         self._end += int(values[-1])
 
-    def array(self) -> NDArray[np.int64]:
-        return self._column.array()
+    def whole(self) -> NDArray[np.int64]:
+        return self._column.whole()
 
 
-class _StringColumn:
+class _Strings:
     def __init__(self, spool: Path | None) -> None:
         self._data, self._offsets = _column(np.uint8, spool), _Offsets(spool)
 
@@ -99,96 +100,111 @@ class _StringColumn:
         self._data.extend(strings.data)
         self._offsets.extend(strings.offsets)
 
-    def strings(self) -> Strings:
-        return Strings(self._data.array(), self._offsets.array())
+    def whole(self) -> Strings:
+        return Strings(self._data.whole(), self._offsets.whole())
+
+
+class _Coded:
+    def __init__(self, spool: Path | None, values: StringTable) -> None:
+        self._ids, self._values = _column(np.int32, spool), values
+
+    def extend(self, column: Coded) -> NDArray[np.int32]:
+        return self._values.add(column.values, column.ids, self._ids.grow(len(column.ids)))
+
+    def whole(self) -> Coded:
+        return Coded(self._ids.whole(), self._values.strings())
+
+
+def _growing(field: Field, spool: Path | None) -> Any:
+    if field.kind == "coded":
+        return _Coded(spool, StringTable())
+    if field.kind in ("strings", "offsets"):
+        return _Strings(spool) if field.kind == "strings" else _Offsets(spool)
+    return _column(field.dtype, spool)
 
 
 class Joiner:
     """Takes corpora one at a time, so that each can be freed. Equal names are one document.
 
-    With `spool`, a folder, only the vocabulary and the documents' names stay in memory.
+    The result has the columns that they all have, except those to `omit`. With `spool`, a folder,
+    only the vocabularies and the documents stay in memory.
     """
 
-    def __init__(self, *, keep_text: bool, dedupe: bool = False, spool: Path | None = None) -> None:
-        self._keep_text = keep_text
+    def __init__(
+        self, *, omit: Container[str] = (), dedupe: bool = False, spool: Path | None = None
+    ) -> None:
+        self._omit, self._spool = omit, spool
         self._seen = StringTable() if dedupe else None
-        self._kinds: Corpus | None = None
-        self._vocabulary, self.document_names = StringTable(), StringTable()
-        self._labels, self._heads = _column(np.int32, spool), _column(np.int32, spool)
-        self._is_content = _column(np.uint8, spool)
-        self._sentence_start, self._documents = _Offsets(spool), _column(np.int32, spool)
-        self._sentences, self._sentence_ids = _StringColumn(spool), _StringColumn(spool)
-        self._span_start, self._span_end = _column(np.int32, spool), _column(np.int32, spool)
+        self._kinds: tuple[Unit, LabelKind] | None = None
+        self._columns: dict[str, Any] = {}
+        self.document_names = StringTable()
+        self._documents = _Coded(spool, self.document_names)
+        self._records: dict[int, str] = {}
         self._reading = Reading()
 
     def add(self, corpus: Corpus) -> None:
-        self._kinds = kinds = self._kinds or corpus.slice(0, 0)
-        if (kinds.unit, kinds.label_kind) != (corpus.unit, corpus.label_kind):
-            raise InputError(
-                f"cannot join {kinds.unit} labelled by {kinds.label_kind} "
-                f"with {corpus.unit} labelled by {corpus.label_kind}"
-            )
+        kinds = corpus.unit, corpus.label_kind
+        if self._kinds is None:
+            self._kinds = kinds
+            self._columns = {
+                name: _growing(FIELDS[name], self._spool)
+                for name in corpus.columns
+                if name not in self._omit and name not in ("document", "metadata")
+            }
+        if kinds != self._kinds:
+            both = (" labelled by ".join(pair) for pair in (self._kinds, kinds))
+            raise InputError("cannot join " + " with ".join(both))
+        self._reading = _sum(self._reading, corpus.reading)
         if self._seen is not None:
             corpus = self._without_duplicates(corpus, self._seen)
-        self._reading = _sum(self._reading, corpus.reading)
-        self._vocabulary.add(corpus.vocabulary, corpus.labels, self._labels.grow(corpus.node_count))
-        self._heads.extend(corpus.heads)
-        self._is_content.extend(corpus.is_content)
-        self._sentence_start.extend(corpus.sentence_start)
-        self._documents.extend(self.document_names.add(corpus.document_names, corpus.documents))
-        self._keep_text &= corpus.text is not None
-        if self._keep_text and corpus.text:
-            self._sentences.extend(corpus.text.sentences)
-            self._sentence_ids.extend(corpus.text.sentence_ids)
-            self._span_start.extend(corpus.text.span_start)
-            self._span_end.extend(corpus.text.span_end)
+        for name in list(self._columns):
+            if name in corpus.columns:
+                self._columns[name].extend(corpus.columns[name])
+            else:
+                del self._columns[name]
+        self._add_documents(corpus.coded("document"), corpus.strings("metadata"))
+
+    def _add_documents(self, documents: Coded, records: Strings) -> None:
+        ids = self._documents.extend(documents)
+        changes = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()][: len(ids)]
+        for own, id in zip(documents.ids[changes].tolist(), ids[changes].tolist(), strict=True):
+            self._records[id] = records[own] or self._records.get(id, "")
 
     def _without_duplicates(self, corpus: Corpus, seen: StringTable) -> Corpus:
-        if corpus.text and corpus.unit != "nodes":
-            keys = corpus.text.sentences
-        else:  # S-expressions have no wording but their trees
-            labels = self._vocabulary.add(corpus.vocabulary, corpus.labels)
-            nodes = np.column_stack((labels, corpus.heads))
-            keys = Strings(nodes.view(np.uint8).ravel(), corpus.sentence_start * nodes[:1].nbytes)
-        latest = len(seen) - 1
+        keys, latest = sentence_keys(corpus), len(seen) - 1
         ids = seen.add(keys, np.arange(len(keys), dtype=np.int32))
         # Ids are given in order, so a new sentence is one whose id tops all before it.
         is_new = np.diff(np.maximum.accumulate(np.append(latest, ids))) > 0
-        duplicates = corpus.reading.duplicates + len(ids) - int(is_new.sum())
-        return replace(
-            select_sentences(corpus, is_new), reading=corpus.reading._replace(duplicates=duplicates)
-        )
+        self._reading = _sum(self._reading, Reading(duplicates=len(ids) - int(is_new.sum())))
+        return corpus.select(is_new)
 
     def corpus(self) -> Corpus:
         if self._kinds is None:
             raise InputError("there is no corpus to join")
-        text = Text(
-            self._sentences.strings(),
-            self._sentence_ids.strings(),
-            self._span_start.array(),
-            self._span_end.array(),
-        )
-        return Corpus(
-            self._kinds.unit,
-            self._kinds.label_kind,
-            self._vocabulary.strings(),
-            self._labels.array(),
-            self._heads.array(),
-            self._is_content.array(),
-            self._sentence_start.array(),
-            self._documents.array(),
-            self.document_names.strings(),
-            text if self._keep_text else None,
-            self._reading,
-        )
+        columns: dict[str, Column] = {name: grown.whole() for name, grown in self._columns.items()}
+        columns["document"] = self._documents.whole()
+        columns["metadata"] = Strings.of(self._records.values())
+        return Corpus(*self._kinds, Columns(columns), self._reading)
 
 
-def concatenate(corpora: Iterable[Corpus]) -> Corpus:
-    """One corpus of them all, with text if all have it. Unused labels and documents go."""
-    joiner = Joiner(keep_text=True)
+def concatenate(corpora: Iterable[Corpus], *, dedupe: bool = False) -> Corpus:
+    """One corpus of them all, with the columns that all have. Unused values and documents go."""
+    joiner = Joiner(dedupe=dedupe)
     for corpus in corpora:
         joiner.add(corpus)
     return joiner.corpus()
+
+
+def sentence_keys(corpus: Corpus) -> Strings:
+    """Bytes that are equal for duplicates, in any corpus: the text, or else the tree."""
+    if corpus.unit != "nodes" and "text" in corpus.columns:
+        return corpus.strings("text")
+    # Each node's label and then its head, between bytes that UTF-8 lacks.
+    heads = [b"\xff%d\xff" % head for head in range(-1, corpus.heads.max(initial=0) + 1)]
+    parts = Strings.joined([corpus.vocabulary, Strings.of_bytes(heads)])
+    ids = np.column_stack((corpus.labels, corpus.heads + 1 + len(corpus.vocabulary)))
+    nodes = parts.take(ids.ravel())
+    return Strings(nodes.data, nodes.offsets[2 * corpus.sentence_start])
 
 
 def _sum(first: Reading, second: Reading) -> Reading:
@@ -198,38 +214,5 @@ def _sum(first: Reading, second: Reading) -> Reading:
         (first.problems + second.problems)[:MAX_PROBLEMS],
         first.duplicates + second.duplicates,
         first.stray_lines + second.stray_lines,
+        first.passed_over + second.passed_over,
     )
-
-
-def select_sentences(corpus: Corpus, chosen: NDArray[np.bool_]) -> Corpus:
-    if chosen.all():
-        return corpus
-    nodes, sentence_start = _select_ranges(corpus.sentence_start, chosen)
-    text = corpus.text and Text(
-        _select_strings(corpus.text.sentences, chosen),
-        _select_strings(corpus.text.sentence_ids, chosen),
-        corpus.text.span_start[nodes],
-        corpus.text.span_end[nodes],
-    )
-    return replace(
-        corpus,
-        labels=corpus.labels[nodes],
-        heads=corpus.heads[nodes],
-        is_content=corpus.is_content[nodes],
-        sentence_start=sentence_start,
-        documents=corpus.documents[chosen],
-        text=text,
-    )
-
-
-def _select_strings(strings: Strings, chosen: NDArray[np.bool_]) -> Strings:
-    kept, offsets = _select_ranges(strings.offsets, chosen)
-    return Strings(strings.data[kept], offsets)
-
-
-def _select_ranges(
-    offsets: NDArray[np.int64], chosen: NDArray[np.bool_]
-) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
-    """Which items the chosen ranges hold, and the ranges' offsets among those items."""
-    sizes = np.diff(offsets)
-    return np.repeat(chosen, sizes), np.append(0, np.cumsum(sizes[chosen]))

@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colloc_fast.common.errors import InputError, LimitError
+from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.blocks import Part
+from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.model import Corpus, Reading, Strings
+from colloc_fast.corpus.metadata import file_record
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Reading
+from colloc_fast.corpus.store import Columns
+
+_OF_TEXT = {*TEXT_COLUMNS, *(name for name, field in FIELDS.items() if field.kind == "byte")}
 
 
 class Whole(NamedTuple):
@@ -31,11 +36,11 @@ def merge_parts(
     keep_text: bool = False,
 ) -> Corpus:
     """The corpus of these parts, which come in file order. `dedupe` needs their text."""
-    joiner = Joiner(keep_text=keep_text, dedupe=dedupe)
-    first: tuple[str, Corpus] | None = None
+    joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe)
+    first: tuple[str, str, str] | None = None
     file = None
     for part in parts:
-        first = first or (part.file, part.corpus.slice(0, 0))
+        first = first or (part.file, part.corpus.unit, part.corpus.label_kind)
         _check_alike(*first, part)
         file = file or _File(part.file, joiner.document_names)
         joiner.add(file.place(part, strict) if isinstance(part, Part) else file.adopt(part.corpus))
@@ -47,17 +52,22 @@ def merge_parts(
     return corpus
 
 
-def _check_alike(file: str, corpus: Corpus, part: Part | Whole) -> None:
-    if corpus.unit != part.corpus.unit:
+def _check_alike(file: str, unit: str, label: str, part: Part | Whole) -> None:
+    if unit != part.corpus.unit:
         raise InputError(
-            f"{file} holds trees of {corpus.unit}, but {part.file} holds trees of "
+            f"{file} holds trees of {unit}, but {part.file} holds trees of "
             f"{part.corpus.unit}; their counts cannot be mixed, so mine them separately"
         )
-    if corpus.label_kind != part.corpus.label_kind:
+    if label != part.corpus.label_kind:
         raise InputError(
-            f"{file} is labelled by {corpus.label_kind}, but {part.file} by "
-            f"{part.corpus.label_kind}; index them with the same --label"
+            f"{file} is labelled by {label}, but {part.file} by {part.corpus.label_kind}; "
+            f"name one with {argument('label')}"
         )
+
+
+def with_documents(corpus: Corpus, documents: Coded, records: Strings) -> Corpus:
+    columns = {**corpus.columns, "document": documents, "metadata": records}
+    return replace(corpus, columns=Columns(columns))
 
 
 class _File:
@@ -67,7 +77,10 @@ class _File:
         self._name = name
         self._known, self._from_other_files = known_documents, len(known_documents)
         self._document = name
+        self._record = file_record(name)
+        self._comments: dict[str, str] = {}  # the metadata of the documents that have any
         self._unnamed = self._lines = self._good = self._skipped = self._stray_lines = 0
+        self._unparsed = self._wordless = 0
         self._first_problem = ""
 
     def adopt(self, corpus: Corpus) -> Corpus:
@@ -76,46 +89,69 @@ class _File:
         taken = (ids >= 0) & (ids < self._from_other_files)
         if not taken.any():
             return corpus
-        names = [corpus.document_names[at] for at in range(len(ids))]
+        names = corpus.document_names.tolist()
         for at in np.flatnonzero(taken):
             names[at] += f" ({self._name})"
-        return replace(corpus, document_names=Strings.of(names))
+        documents = Coded(corpus.documents, Strings.of(names))
+        return with_documents(corpus, documents, corpus.strings("metadata"))
 
     def place(self, part: Part, strict: bool) -> Corpus:
-        problems = tuple(
-            f"{self._name}:{self._lines + line}: {cause}" for line, cause in part.problems
-        )
+        cause = f"a line that is no part of {part.format.name}"
+        strays = [(line, cause) for line in part.strays[:MAX_PROBLEMS]]
+        problems = tuple(map(self._located, sorted(part.problems + strays)[:MAX_PROBLEMS]))
+        self._first_problem = self._first_problem or "".join(map(self._located, part.problems[:1]))
         if part.foreign:
             line, format = part.foreign
+            change = f"from {part.format.name} to {format.name}"
             raise InputError(
-                f"{self._name}:{self._lines + line}: the file changes from {part.format.name} "
-                f"to {format.name} here; keep one format to a file"
+                f"{self._name}:{self._lines + line}: the file changes "
+                f"{'its columns' if format.name == part.format.name else change} here; "
+                "keep one format to a file"
             )
         self._lines += part.lines
         if part.fatal:
             raise LimitError(f"{self._name}:{self._lines}: {part.fatal}; split it into sentences")
         if strict and problems:
-            raise InputError(f"{problems[0]}; mend it, or leave out --strict to skip it")
-        self._first_problem = self._first_problem or "".join(problems[:1])
+            raise InputError(
+                f"{problems[0]}; mend it, or leave out {argument('strict')} to skip it"
+            )
         self._good += part.good
         self._skipped += part.skipped
-        self._stray_lines += part.stray_lines
+        self._stray_lines += len(part.strays)
+        self._unparsed += part.unparsed
+        self._wordless += part.wordless
         if part.is_last:
             self._judge(part.format.name)
-        reading = Reading((part.format.name,), part.skipped, problems, 0, part.stray_lines)
-        names = self._document_names(part)
-        return self.adopt(replace(part.corpus, document_names=names, reading=reading))
+        reading = Reading((part.format.name,), part.skipped, problems, 0, len(part.strays))
+        return self.adopt(replace(self._named(part.corpus), reading=reading))
 
-    def _document_names(self, part: Part) -> Strings:
-        marked = part.corpus.document_names
+    def _located(self, problem: tuple[int, str]) -> str:
+        return f"{self._name}:{self._lines + problem[0]}: {problem[1]}"
+
+    def _named(self, corpus: Corpus) -> Corpus:
+        """With each document's full name and metadata."""
         names = [self._document]
-        for at in range(1, len(marked)):
-            self._unnamed += not (name := marked[at])
+        for name in corpus.document_names.tolist()[1:]:
+            self._unnamed += not name
             names.append(name or f"{self._name}#{self._unnamed}")
         self._document = names[-1]
-        return Strings.of(names)
+        for name, record in zip(names, corpus.strings("metadata"), strict=True):
+            if record and record not in (known := self._comments.get(name, "")):
+                self._comments[name] = known + record
+        records = Strings.of(self._record + self._comments.get(name, "") for name in names)
+        return with_documents(corpus, Coded(corpus.documents, Strings.of(names)), records)
 
     def _judge(self, format: str) -> None:
+        if 2 * self._wordless > self._good + self._skipped:
+            raise InputError(
+                f"{self._name}: the words were removed from this treebank (every FORM is _); "
+                "its README should say how to get them"
+            )
+        if 2 * self._unparsed > self._good + self._skipped:
+            raise InputError(
+                f"{self._name}: the file is not parsed: its heads are missing, or just count up "
+                "with no relations. Run a dependency parser, such as `colloc parse`"
+            )
         if self._skipped > self._good:
             raise InputError(
                 f"{self._first_problem}; {self._skipped:,} of the file's "

@@ -1,13 +1,38 @@
-"""A corpus as flat arrays: what the readers make and the miners take."""
+"""A corpus: named, checked columns, and the trees that are mined as a view of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.corpus._ranges import ranges_with
+from colloc_fast.corpus._unicode import fold_word
+from colloc_fast.corpus.columns import (
+    FIELDS,
+    OFFSETS,
+    TEXT_COLUMNS,
+    Coded,
+    prerequisites,
+    with_prerequisites,
+)
+from colloc_fast.corpus.columns import Strings as Strings
+from colloc_fast.corpus.metadata import (
+    chosen_documents,
+    field_names,
+    field_of,
+    parse_record,
+    with_table,
+)
+from colloc_fast.corpus.store import Columns, Overlay, with_given
+
+if TYPE_CHECKING:
+    from colloc_fast.common.inputs import PathName
 
 Unit = Literal["words", "bunsetsu", "nodes"]
 LabelKind = Literal["form", "lemma", "pos"]
@@ -15,32 +40,7 @@ LabelKind = Literal["form", "lemma", "pos"]
 MAX_PROBLEMS = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Strings:
-    """UTF-8 strings end to end. String i is `data[offsets[i]:offsets[i + 1]]`."""
-
-    data: NDArray[np.uint8]
-    offsets: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, strings: Iterable[str]) -> Strings:
-        encoded = [string.encode() for string in strings]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
-
-    def slice(self, first: int, stop: int) -> Strings:
-        offsets = self.offsets[first : stop + 1]
-        return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
-
-
-@dataclass(frozen=True, eq=False)
-class Text:
+class Text(NamedTuple):
     """The sentences as written, for examples. Spans are byte offsets within a node's sentence."""
 
     sentences: Strings
@@ -54,42 +54,156 @@ class Reading(NamedTuple):
 
     formats: tuple[str, ...] = ()
     skipped: int = 0  # bad sentences
-    problems: tuple[str, ...] = ()  # the first MAX_PROBLEMS of them, as "file:line: cause"
+    problems: tuple[str, ...] = ()  # the first MAX_PROBLEMS of these and of stray lines
     duplicates: int = 0  # sentences that `dedupe` dropped
     stray_lines: int = 0  # ignored, as they stand between sentences and are no part of the format
+    passed_over: tuple[str, ...] = ()  # a folder's files that are no corpus, such as its README
 
 
-@dataclass(frozen=True, eq=False)
+def fold(word: str, unit: Unit) -> str:
+    """A typed word as a corpus of this unit would label it."""
+    return fold_word(word) if unit == "words" else unicodedata.normalize("NFC", word)
+
+
+def check_label(label: str) -> None:
+    if label not in get_args(LabelKind):
+        raise CollocError(f"{argument('label')} must be form, lemma or pos, not {label!r}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Dependency trees over integer labels.
+    """Dependency trees, with their tokens, text and documents. `columns.FIELDS` lists the columns.
 
     Sentence s owns the nodes `sentence_start[s]:sentence_start[s + 1]`, at least one, in
     sentence order (pre-order where the unit is "nodes", as S-expressions have no word order).
-    Whoever makes a Corpus has checked that ids are in range and heads form trees: the kernels
-    rely on it.
+    Ids are in range and heads form trees: the kernels rely on it. Subsets and views are corpora
+    too, which keep the ids of values and documents, and copy a column only when it is used.
     """
 
     unit: Unit
-    label_kind: LabelKind
-    vocabulary: Strings
-    # For each node.
-    labels: NDArray[np.int32]
-    heads: NDArray[np.int32]  # the parent's position in the sentence, or -1 for a root
-    is_content: NDArray[np.uint8]  # 0 for a particle node or a function word
-    # For each sentence.
-    sentence_start: NDArray[np.int64]
-    documents: NDArray[np.int32]  # an index into document_names
-    document_names: Strings
-    text: Text | None = None
+    label_kind: LabelKind  # the column that labels the trees
+    columns: Columns
     reading: Reading = Reading()  # noqa: RUF009 (a tuple is immutable)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.columns, Columns):
+            raise CollocError("make a corpus with Corpus.from_arrays, which checks the arrays")
+
+    @classmethod
+    def from_arrays(
+        cls,
+        labels: ArrayLike,
+        heads: ArrayLike,
+        sentence_start: ArrayLike,
+        vocabulary: Strings | Iterable[str] | None = None,
+        *,
+        is_content: ArrayLike | None = None,
+        documents: ArrayLike | None = None,
+        document_names: Strings | Iterable[str] | None = None,
+        unit: Unit = "words",
+    ) -> Corpus:
+        """A checked corpus. `labels` are strings, or places in `vocabulary`; so are `documents`.
+
+        A head is a position in the sentence, from 0, and a root's is -1.
+        """
+        if unit not in get_args(Unit):
+            raise CollocError(f"unit must be words, bunsetsu or nodes, not {unit!r}")
+        if documents is None:
+            documents = np.zeros(max(np.size(sentence_start) - 1, 0), np.int32)
+            document_names = ["corpus"]
+        document = _coded(documents, document_names)
+        given = {
+            "sentence_start": sentence_start,
+            "document": document,
+            "metadata": Strings.blank(len(document[1])),
+            "head": heads,
+            "is_content": np.ones(np.size(heads), np.uint8) if is_content is None else is_content,
+            "form": _coded(labels, vocabulary),
+        }
+        return cls(unit, "form", with_given(Columns({}), given))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus: {self.sentence_count:,} sentences, {self.node_count:,} nodes; "
+            f"{self.unit} by {self.label_kind}>"
+        )
+
+    # Columns
+
+    def numbers(self, name: str) -> NDArray[Any]:
+        return cast(NDArray[Any], self.columns[self._present(name)])
+
+    def coded(self, name: str) -> Coded:
+        return cast(Coded, self.columns[self._present(name)])
+
+    def strings(self, name: str) -> Strings:
+        return cast(Strings, self.columns[self._present(name)])
+
+    def values(self, name: str) -> Strings:
+        """A coded column's vocabulary, without loading its ids."""
+        return self.columns.vocabulary(self._present(name))
+
+    def frequencies(self, name: str) -> NDArray[np.int64]:
+        """How many items of a coded column have each value."""
+        return self.columns.frequencies(self._present(name))
+
+    def stored(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+        """A range of one of `write_index`'s extras, unchecked. None if it does not apply."""
+        array = self.columns.extra(name)
+        return None if array is None else array[first:stop]
+
+    def _present(self, name: str) -> str:
+        if name in self.columns:
+            return name
+        with_prerequisites([name])
+        if self.unit == "nodes":
+            raise CollocError(f"S-expressions have no {name}; use a parsed corpus")
+        if "index" in self.reading.formats:
+            raise CollocError(
+                f"this index has no column {name!r}; run `colloc index` on the corpus again"
+            )
+        raise CollocError(
+            f"this corpus has no column {name!r}; if its format has one, "
+            f"read it with {argument('columns', [name])} or {argument('keep_text', True)}"
+        )
+
+    # The trees
+
+    @property
+    def labels(self) -> NDArray[np.int32]:
+        return self.coded(self.label_kind).ids
+
+    @property
+    def vocabulary(self) -> Strings:
+        return self.values(self.label_kind)
+
+    @property
+    def heads(self) -> NDArray[np.int32]:
+        """The parent's position in the sentence, or -1 for a root."""
+        return self.numbers("head")
+
+    @property
+    def is_content(self) -> NDArray[np.uint8]:
+        """0 for a particle node or a function word."""
+        return self.numbers("is_content")
+
+    @property
+    def sentence_start(self) -> NDArray[np.int64]:
+        return self.numbers("sentence_start")
+
+    @property
+    def text(self) -> Text | None:
+        if not all(name in self.columns for name in TEXT_COLUMNS):
+            return None
+        return Text._make(self.columns[name] for name in TEXT_COLUMNS)
 
     @property
     def sentence_count(self) -> int:
-        return len(self.sentence_start) - 1
+        return self.columns.size("document")
 
     @property
     def node_count(self) -> int:
-        return len(self.labels)
+        return self.columns.size("head")
 
     @property
     def edge_count(self) -> int:
@@ -102,25 +216,129 @@ class Corpus:
         parents[self.heads < 0] = -1
         return parents
 
+    # Documents
+
+    @property
+    def documents(self) -> NDArray[np.int32]:
+        """Each sentence's place in `document_names`."""
+        return self.coded("document").ids
+
+    @property
+    def document_names(self) -> Strings:
+        return self.values("document")
+
+    def metadata(self, document: int) -> dict[str, str]:
+        return parse_record(self.strings("metadata")[document])
+
+    def field_names(self) -> list[str]:
+        return field_names(self.strings("metadata"))
+
+    def field(self, name: str) -> Coded:
+        """Each document's value, which is "" if it has none."""
+        return field_of(self.document_names, self.strings("metadata"), name)
+
+    def with_metadata(self, table: PathName) -> Corpus:
+        """With the fields in a table, whose first column names documents or files."""
+        records = with_table(self.document_names, self.strings("metadata"), table)
+        return replace(self, columns=Overlay(self.columns, {"metadata": lambda: records}))
+
+    # Subsets
+
+    def select(self, sentences: ArrayLike) -> Corpus:
+        """The sentences in a mask, or those with these numbers. The latter reads no others."""
+        chosen, count = np.asarray(sentences), self.sentence_count
+        is_mask = chosen.dtype == bool
+        if is_mask and chosen.shape == (count,):
+            if chosen.all():
+                return self
+            chosen = np.flatnonzero(chosen)
+        elif is_mask or chosen.ndim != 1 or not _are_below(chosen, count):
+            raise CollocError(f"give a mask of {count:,} sentences, or numbers below that")
+        columns = self.columns.subset(chosen.astype(np.int64), is_sample=not is_mask)
+        return replace(self, columns=columns)
+
     def slice(self, first_sentence: int, stop_sentence: int) -> Corpus:
-        """These sentences, cut as a list would be. Label and document ids stay as they are."""
+        """These sentences, cut as a list would be."""
         chosen = range(self.sentence_count)[first_sentence:stop_sentence]
-        first, stop = chosen.start, chosen.start + len(chosen)
-        starts = self.sentence_start[first : stop + 1]
-        nodes = np.s_[starts[0] : starts[-1]]
-        text = self.text and Text(
-            self.text.sentences.slice(first, stop),
-            self.text.sentence_ids.slice(first, stop),
-            self.text.span_start[nodes],
-            self.text.span_end[nodes],
-        )
-        return replace(
-            self,
-            labels=self.labels[nodes],
-            heads=self.heads[nodes],
-            is_content=self.is_content[nodes],
-            sentence_start=starts - starts[0],
-            documents=self.documents[first:stop],
-            text=text,
-            reading=Reading(self.reading.formats),
-        )
+        columns = self.columns.subset(np.arange(chosen.start, chosen.stop), is_sample=False)
+        return Corpus(self.unit, self.label_kind, columns, Reading(self.reading.formats))
+
+    def where(self, *conditions: str) -> Corpus:
+        """The documents whose metadata meets all conditions, such as "year>=1950"."""
+        return self.split(*conditions)[0]
+
+    def split(self, *conditions: str) -> tuple[Corpus, Corpus]:
+        """What `where` gives, and the rest."""
+        chosen = chosen_documents(self.document_names, self.strings("metadata"), conditions)
+        return self.select(chosen[self.documents]), self.select(~chosen[self.documents])
+
+    def sentences_with(self, name: str, ids: Sequence[int] | NDArray[Any]) -> NDArray[np.int32]:
+        """In order, the sentences in which a node's or token's column has any of these values."""
+        size, wanted = len(self.values(name)), np.asarray(ids, np.int64)
+        wanted = wanted[(wanted >= 0) & (wanted < size)]
+        if (found := self.columns.holders(name, wanted)) is not None:
+            return np.flatnonzero(found).astype(np.int32)
+        is_wanted = np.zeros(size, np.uint8)
+        is_wanted[wanted] = 1
+        offsets = self.numbers(OFFSETS[FIELDS[name].level])
+        return ranges_with(self.coded(name).ids, offsets, is_wanted)
+
+    # Views
+
+    def labelled(self, label: LabelKind) -> Corpus:
+        check_label(label)
+        self._present(label)
+        return replace(self, label_kind=label)
+
+    def relabelled(
+        self, *, open: Iterable[str] = (), classes: PathName | Mapping[str, str] | None = None
+    ) -> Corpus:
+        """With the words of the `open` parts of speech as slots, and others as their `classes`."""
+        from colloc_fast.corpus.relabel import new_labels
+
+        changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
+        return replace(self, columns=Overlay(self.columns, changes)) if changes else self
+
+    def with_columns(self, columns: Mapping[str, Any]) -> Corpus:
+        """With these columns, which are checked. None drops one.
+
+        Old columns that rest on a new one go: a new `sentence_start` drops those of the nodes.
+        """
+        changes = dict(columns)
+        for name in self.columns:
+            if prerequisites(name) & columns.keys():
+                changes.setdefault(name, None)
+        kept = {name for name in {*self.columns, *changes} if changes.get(name, True) is not None}
+        if missing := sorted(with_prerequisites({*kept, self.label_kind}) - kept):
+            raise CollocError(f"the column {missing[0]!r} is needed too")
+        corpus = replace(self, columns=with_given(self.columns, changes))
+        if len(corpus.sentence_start) != self.sentence_count + 1:
+            raise CollocError("new columns must keep the number of sentences")
+        corpus.columns.checked("metadata", corpus.strings("metadata"))
+        return corpus
+
+    def only(self, names: Iterable[str]) -> Corpus:
+        """Without the columns that neither the trees nor these need."""
+        wanted = with_prerequisites([*names, self.label_kind])
+        dropped = dict.fromkeys(self.columns.keys() - wanted)
+        return replace(self, columns=Overlay(self.columns, dropped)) if dropped else self
+
+    def loaded(self) -> Corpus:
+        """With all columns made, so that it no longer holds on to a corpus that it is part of."""
+        return replace(self, columns=Columns(self.columns))
+
+
+def _are_below(numbers: NDArray[Any], limit: int) -> bool:
+    if not len(numbers):
+        return True
+    return numbers.dtype.kind in "iu" and bool(0 <= numbers.min() <= numbers.max() < limit)
+
+
+def _coded(items: Any, values: Strings | Iterable[str] | None) -> tuple[ArrayLike, Strings]:
+    if values is None:
+        ids: dict[str, int] = {}
+        return [ids.setdefault(str(item), len(ids)) for item in items], Strings.of(ids)
+    strings = values if isinstance(values, Strings) else Strings.of(values)
+    if not isinstance(values, Strings) and len(set(strings)) < len(strings):
+        raise CollocError("a vocabulary, or a list of documents, holds a name twice")
+    return items, strings

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, takewhile
 from threading import Event
-from typing import TYPE_CHECKING, BinaryIO, get_args
+from typing import TYPE_CHECKING, BinaryIO
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError, InputError
+from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.inputs import (
     PathName,
     find_inputs,
@@ -24,11 +26,12 @@ from colloc_fast.common.inputs import (
     to_utf8,
 )
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
+from colloc_fast.common.urls import is_url
 from colloc_fast.corpus._sexpr import format_trees
-from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block
+from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
 from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
 from colloc_fast.corpus.merge import Whole, merge_parts
-from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -38,12 +41,20 @@ _Parts = Generator[Part | Whole, None, None]
 _Parser = Callable[[Block | Whole], Part | Whole]
 
 _SENTENCES_PER_WRITE = 4096
+_CORPUS = re.compile(r"^(?!.*/not-to-release/).*\.(conll\w*|cupt|cabocha|knp|trees)(\.\w+)?$")
+# What a treebank comes with.
+_NO_CORPUS = re.compile(
+    r"(^|/)(readme|licen[cs]e|copying|contributing|changelog|citation)([-_.][^/]*)?$"
+    r"|/not-to-release/|\.(md|xml|log|html|pdf|json|ya?ml|py|pl|sh|bib)$",
+    re.IGNORECASE,
+)
 
 
 def read_corpus(
     paths: PathName | Iterable[PathName],
     *,
     label: LabelKind | None = None,
+    columns: Iterable[str] | None = None,
     encoding: str | None = None,
     strict: bool = False,
     dedupe: bool = False,
@@ -53,34 +64,57 @@ def read_corpus(
 ) -> Corpus:
     """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions or an index.
 
-    `label=None` means an index's own label, or else "form". Bad sentences are skipped and counted
-    in the result's `reading`; with `strict` the first one is an InputError.
+    `label=None` means an index's own label, or else "form". Besides the trees and documents, it
+    reads the `columns` that the format has. `keep_text` adds the text or, without `columns`,
+    everything. Bad sentences are skipped and counted in the result's `reading`; with `strict`
+    the first one is an InputError.
     """
-    files = find_corpora(paths)
-    # Duplicates are told by their text, whatever the label.
-    with_text = keep_text or dedupe
-    parse = block_parser(files, label, with_text)
+    files, passed_over = find_corpora(paths)
+    parse = block_parser(files, label, keep_text, columns, dedupe)
     with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
-        blocks = partial(read_blocks, encoding=encoding, keep_text=with_text, advance=advance)
-        if len(files) == 1 and stored_label(files[0]) and not dedupe:
-            return parse(next(blocks(files[0]))).corpus  # as mapped, with nothing copied
-        parse_all = _parse_by_file if _are_even_archives(files) else _parse_by_block
-        with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
-            return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+        blocks = partial(read_blocks, encoding=encoding, advance=advance)
+        if len(files) == 1 and not dedupe and stored_label(files[0]):
+            whole = next(blocks(files[0]))  # as mapped, with nothing copied
+            assert isinstance(whole, Whole)
+            corpus = _adapted(whole, label, keep_text)
+        else:
+            parse_all = _parse_by_file if _are_even_archives(files) else _parse_by_block
+            with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
+                corpus = merge_parts(
+                    parts, strict=strict, dedupe=dedupe, keep_text=parse.keeps_text
+                )
+    return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
 
 
-def find_corpora(paths: PathName | Iterable[PathName]) -> list[str]:
-    """The files meant. An index that lies among parsed files is likely made of them."""
+def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[list[str], tuple[str, ...]]:
+    """The files meant, and the names of those in folders that are passed over."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    for folder in filter(os.path.isdir, given):
-        files = find_inputs(folder)
-        indexes = list(filter(stored_label, files))
-        if 0 < len(indexes) < len(files):
+    found = find_inputs(given)
+    folders = [os.path.join(path, "") for path in given]
+    named, present = {os.fspath(path) for path in given}, set(found)
+    passed = {file for file in found if file not in named and _is_no_corpus(file, folders, present)}
+    files = [file for file in found if file not in passed]
+    if not files:  # reading them will say what they are
+        return found, ()
+    for folder in filter(os.path.isdir, folders):
+        inside = [file for file in files if file.startswith(folder)]
+        indexes = list(filter(stored_label, inside))
+        if 0 < len(indexes) < len(inside):
             raise InputError(
                 f"{indexes[0]}: this index lies among other inputs, which it may count a second "
                 "time; name the index alone, or move it out of the folder"
             )
-    return find_inputs(given)
+    return files, tuple(input_name(file) for file in found if file in passed)
+
+
+def _is_no_corpus(file: str, folders: list[str], present: set[str]) -> bool:
+    """A treebank's papers, the raw text beside a parsed file, or an empty file."""
+    folder = next((folder for folder in folders if file.startswith(folder)), "")
+    is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in present
+    below = "/" + file.removeprefix(folder).replace(os.sep, "/")
+    if is_raw or (_NO_CORPUS.search(below) and not _CORPUS.search(below)):
+        return True
+    return not is_url(file) and input_size(file) == 0
 
 
 def _are_even_archives(files: list[str]) -> bool:
@@ -110,27 +144,54 @@ def _parse_by_file(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Part
             stopped.set()
 
 
-def block_parser(files: list[str], label: LabelKind | None, with_text: bool) -> _Parser:
-    """What parses these files' blocks. Any process can run it."""
-    _check_label(label)
-    kind = label or next(filter(None, map(stored_label, files)), None) or "form"
-    return partial(_parse, label, kind, with_text)
+@dataclass(frozen=True)
+class BlockParser:
+    """Parses blocks, and gives an index the same label and columns. Any process can run it."""
+
+    label: LabelKind | None  # None leaves an index its own, and gives other inputs "form"
+    columns: frozenset[str]
+    keeps_text: bool  # or else any text is only for telling duplicates
+
+    def __call__(self, item: Block | Whole) -> Part | Whole:
+        if isinstance(item, Block):
+            return parse_block(item, self.label or "form", columns=self.columns)
+        corpus = _adapted(item, self.label, "text" in self.columns)
+        return item._replace(corpus=corpus.only(self.columns))
 
 
-def _parse(
-    label: LabelKind | None, kind: LabelKind, with_text: bool, item: Block | Whole
-) -> Part | Whole:
-    if isinstance(item, Block):
-        return parse_block(item, kind, with_text)
-    _check_index(item, label, with_text)
-    return item
+def block_parser(
+    files: list[str],
+    label: LabelKind | None,
+    keep_text: bool,
+    columns: Iterable[str] | None,
+    dedupe: bool,
+) -> BlockParser:
+    label = label or next(filter(None, map(stored_label, files)), None)
+    check_label(label or "form")
+    wanted = wanted_columns(label or "form", keep_text, columns)
+    # Duplicates are told by their text, whatever the label.
+    return BlockParser(label, frozenset(wanted | {"text"} if dedupe else wanted), "text" in wanted)
+
+
+def _adapted(index: Whole, label: LabelKind | None, needs_text: bool) -> Corpus:
+    corpus = index.corpus
+    if label and label not in corpus.columns:
+        raise InputError(
+            f"{index.file}: this index is labelled by {corpus.label_kind} alone, not {label}; "
+            f"leave out {argument('label')}, or run `colloc index` on the corpus again"
+        )
+    if needs_text and "text" not in corpus.columns:
+        raise InputError(
+            f"{index.file}: this index was saved without its sentences, which examples and "
+            f"{argument('dedupe')} need; run `colloc index` on the corpus again"
+        )
+    return corpus.labelled(label) if label else corpus
 
 
 def read_blocks(
     path: PathName,
     *,
     encoding: str | None = None,
-    keep_text: bool = False,
     block_bytes: int | None = None,
     index_nodes: int | None = None,
     advance: Callable[[int], object] = int,
@@ -146,9 +207,9 @@ def read_blocks(
         if not first.startswith(MAGIC):
             yield from cut_blocks(to_utf8(chunks, name, encoding), name, block_bytes)
         elif index_nodes is None:
-            yield Whole(name, load_index(path, chunks, keep_text))
+            yield Whole(name, load_index(path, chunks))
         else:
-            for corpus, is_last in index_slices(path, chunks, keep_text, index_nodes):
+            for corpus, is_last in index_slices(path, chunks, index_nodes):
                 yield Whole(name, corpus, is_last)
 
 
@@ -165,12 +226,12 @@ def corpus_from_docs(
 
     from colloc_fast.parsing.conllu import doc_to_conllu
 
-    _check_label(label)
+    parse = block_parser([], label, keep_text, None, dedupe)
     chunks = (
         f"# newdoc id = doc{number}\n{doc_to_conllu(doc)}".encode(errors="surrogatepass")
         for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1)
     )
-    parts = (parse_block(block, label, keep_text or dedupe) for block in cut_blocks(chunks, "Docs"))
+    parts = map(parse, cut_blocks(chunks, "Docs"))
     return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
 
 
@@ -178,24 +239,6 @@ def write_trees(corpus: Corpus, stream: BinaryIO) -> None:
     """Writes each tree as an S-expression on a line, with siblings in sentence order."""
     for first in range(0, corpus.sentence_count, _SENTENCES_PER_WRITE):
         stream.write(format_trees(corpus.slice(first, first + _SENTENCES_PER_WRITE)))
-
-
-def _check_label(label: str | None) -> None:
-    if label is not None and label not in get_args(LabelKind):
-        raise CollocError(f"the label must be form, lemma or pos, not {label!r}")
-
-
-def _check_index(index: Whole, label: LabelKind | None, with_text: bool) -> None:
-    if label not in (None, index.corpus.label_kind):
-        raise InputError(
-            f"{index.file}: this index is labelled by {index.corpus.label_kind}, not {label}; "
-            f"leave out --label, or run `colloc index --label {label}` on the corpus"
-        )
-    if with_text and index.corpus.text is None:
-        raise InputError(
-            f"{index.file}: this index was saved without its sentences, which examples and "
-            "--dedupe need; make it with `colloc index`, or from a corpus read with keep_text=True"
-        )
 
 
 def _total_size(files: list[str]) -> int | None:

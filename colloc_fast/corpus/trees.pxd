@@ -1,8 +1,28 @@
-# What makes an array of heads a forest.
+# An array of heads as a forest.
 
 from libcpp.vector cimport vector
 
 from colloc_fast.types cimport node_t
+
+
+cdef struct Links:
+    node_t first_child, next_sibling  # in sentence order; -1 for none
+    node_t degree
+
+
+cdef inline node_t link_children(
+    const node_t* heads, node_t count, vector[Links]& links
+) except -2 nogil:
+    """Fills `links` for a sentence's nodes, and gives its first root. Roots are siblings too."""
+    cdef node_t node
+    cdef Links* parent
+    links.assign(count + 1, Links(-1, -1, 0))  # the last stands above the roots
+    for node in range(count - 1, -1, -1):
+        parent = &links[count if heads[node] < 0 else heads[node]]
+        links[node].next_sibling = parent.first_child
+        parent.first_child = node
+        parent.degree += 1
+    return links[count].first_child
 
 
 cdef inline node_t item_or(const vector[node_t]& items, node_t at, node_t default) noexcept nogil:

@@ -14,8 +14,8 @@ from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus.spans cimport Span, address, append, span
-from colloc_fast.corpus.tokens cimport needs_space
+from colloc_fast.spans cimport Span, address, append, span
+from colloc_fast.languages.japanese_tags cimport needs_space
 from colloc_fast.mining._pattern cimport CAPACITY
 from colloc_fast.types cimport label_t, node_t, offset_t
 

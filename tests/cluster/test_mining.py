@@ -88,7 +88,7 @@ def large(shared):
     return files, command("colloc_fast", "mine", *files, check=True)
 
 
-@pytest.mark.parametrize("task", ["read_piece", "drop_repeats", "survey", "observe"])
+@pytest.mark.parametrize("task", ["read_piece", "drop_repeats", "count_partition", "count_shard"])
 def test_a_worker_is_killed(pool, task, tmp_path):
     packed = tmp_path / "papers.xz"
     packed.write_bytes(lzma.compress(PAPERS.read_bytes()))
@@ -160,4 +160,4 @@ def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, cou
     futures = [workers.share(shuffle.Rows.one_each(own)) for own in parcels]
     for home, rows in enumerate(workers.client.gather(shuffle.shuffle(workers, futures, count))):
         assert [rows.keys[at].encode() for at in range(sources)] == [own[home] for own in parcels]
-        assert np.array_equal(rows.homes, [home] * sources)
+        assert np.array_equal(rows.partitions, [home] * sources)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colloc_fast.cluster import counting, mining
-from colloc_fast.cluster._keys import hash_homes, take_strings
+from colloc_fast.cluster._keys import hash_partitions
 from colloc_fast.cluster._subtrees import node_records, read_subtrees
 from colloc_fast.cluster.plan import make_plan
 from colloc_fast.corpus.model import Strings
@@ -27,9 +27,9 @@ def test_strings_are_hashed_and_taken(words, count, data):
             state = (state ^ byte) * 0x100000001B3 % 2**64
         return (state ^ state >> 32) % count
 
-    assert hash_homes(Strings.of(words), count).tolist() == list(map(fnv, words))
+    assert hash_partitions(Strings.of(words), count).tolist() == list(map(fnv, words))
     ids = data.draw(st.lists(st.integers(0, len(words) - 1)))
-    taken = take_strings(Strings.of(words), np.array(ids, np.int64))
+    taken = Strings.of(words).take(np.array(ids, np.int64))
     assert [taken[at] for at in range(len(taken))] == [words[id] for id in ids]
 
 
@@ -40,7 +40,7 @@ def partition(corpus, min_count, count):
     ranks = counting.find_ranks(corpus, labels)
     edges = counting._sum_rows(counting._list_edges(corpus, ranks, 1), min_count)
     plan = make_plan(counting._join_edges([edges]), labels, count)
-    dealt = mining._deal(corpus, ranks, plan)
+    dealt = mining._partition(corpus, ranks, plan)
     return labels, ranks, plan, [dealt.take(np.array([home])) for home in range(count)]
 
 
@@ -110,7 +110,7 @@ def check_selection(corpus, options, count):
     def count_subset(only):
         yield node_records(labels.sums)
         for rows in partitions:
-            yield from mining._survey(rows, plan, labels, only, options, 1 << 40)
+            yield from mining._count_partition(rows, plan, labels, only, options, 1 << 40)
 
     selection = select(count_subset, labels.edge_count, options, 1)
     expected = rows_of(*select_patterns(corpus, options, 1))

@@ -4,16 +4,17 @@ import itertools
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
+
 from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus import merge_parts, parse_block, read_corpus, write_index
-from colloc_fast.corpus._check import corpus_fault
+from colloc_fast.corpus import merge_parts, parse_block, read_corpus
 from colloc_fast.corpus.blocks import cut_blocks
+from colloc_fast.corpus.columns import Coded, Strings
 from tests.corpus import samples
-from tests.corpus.samples import contents, listed, row, trees
+from tests.corpus.samples import contents, row, trees, write_as_is
 
 PIECES = [
     *(bytes([byte]) for byte in b'\t\t\n\n\r  \0\\()*+#@,"|-_019\x80\xc2\xe3\xf0\xff'),
@@ -69,9 +70,10 @@ def check(seed, folder):
     if isinstance(corpus, str):
         assert in_blocks == corpus
         return False
-    assert corpus_fault(corpus) is None
+    for name, column in corpus.columns.items():
+        corpus.columns.checked(name, column)
     assert (contents(in_blocks), in_blocks.reading) == (contents(corpus), corpus.reading)
-    words = listed(corpus.vocabulary)
+    words = list(corpus.vocabulary)
     assert all(words) and len(set(words)) == len(words)
     assert len(trees(corpus)) == corpus.node_count - corpus.edge_count
     if random.random() < 0.2:
@@ -81,16 +83,29 @@ def check(seed, folder):
 
 def check_index(corpus, random, path):
     """An index whose checksums are right and whose arrays are not."""
-    field = random.choice(["labels", "heads", "sentence_start", "documents"])
-    values = getattr(corpus, field).copy()
-    values[random.randrange(len(values))] = random.choice([-2, -1, 0, 1, 2, 9, 99, 2**31 - 1])
-    write_index(replace(corpus, **{field: values[: random.choice([None, None, -1])]}), path)
+    name, column = random.choice(list(corpus.columns.items()))
+
+    def spoilt(array):
+        array = array.copy()
+        number = random.choice([-2, -1, 0, 1, 2, 9, 99, 2**31 - 1])
+        array[random.randrange(len(array))] = np.int64(number).astype(array.dtype)
+        return array[: random.choice([None, None, -1])]
+
+    if isinstance(column, Strings):
+        column = Strings(column.data, spoilt(column.offsets))
+    else:
+        column = (
+            Coded(spoilt(column.ids), column.values) if type(column) is Coded else spoilt(column)
+        )
+    write_as_is(corpus, {name: column}, path)
     try:
-        loaded = read_corpus(path, keep_text=True, dedupe=random.random() < 0.5)
+        loaded = read_corpus(path, keep_text=True, dedupe=random.random() < 0.3)
+        if random.random() < 0.5:
+            loaded = loaded.select(random.choices(range(loaded.sentence_count), k=3))
+        assert len(trees(loaded)) == loaded.node_count - loaded.edge_count
+        contents(loaded.relabelled(classes={"猫": "cat", "the": "a"}))
     except CollocError as error:
         assert "index is damaged" in str(error)
-    else:
-        assert len(trees(loaded)) == loaded.node_count - loaded.edge_count
 
 
 def main(seconds, first_seed=0):

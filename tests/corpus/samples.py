@@ -2,8 +2,10 @@
 
 import io
 from typing import NamedTuple
+from unittest.mock import patch
 
-from colloc_fast.corpus import merge_parts, parse_block, read_blocks, write_trees
+from colloc_fast.corpus import merge_parts, parse_block, read_blocks, write_index, write_trees
+from colloc_fast.corpus.columns import arrays_of
 
 
 class Token(NamedTuple):
@@ -18,6 +20,7 @@ def tokens(text):
 
 
 JAPANESE = tokens(
+    "こと/名詞 見る/動詞 か/助詞 も/助詞 "
     "猫/名詞 問題/名詞 的/接尾辞 読ん/動詞/読む つい/動詞/つく し/動詞-非自立可能/する "
     "い/動詞-非自立可能/いる めぐっ/動詞/めぐる とも/名詞 た/助動詞 ない/助動詞 Ad/名詞 hoc/名詞 "
     "に/助詞 に/助詞 と/助詞 て/助詞 て/助詞 は/助詞 を/助詞 の/助詞 で/助詞 に/助動詞/だ "
@@ -27,7 +30,7 @@ JAPANESE = tokens(
 WORDS = tokens(
     "The/DET/the dogs/NOUN/dog ran/VERB/run of/ADP ,/PUNCT ./PUNCT _/SYM #/SYM */SYM (/X \\/X "
     "ΟΔΟΣ/NOUN İz/NOUN STRAẞE/NOUN Cafe\u0301/NOUN 𐐀/X Ж/X international/ADJ \u1100\u1161/X "
-    "J\u030c/X \u00a0/X"
+    "L’/DET/le ?/SYM pos=1/X J\u030c/X \u00a0/X"
 )
 
 
@@ -106,13 +109,9 @@ def trees(corpus):
     return stream.getvalue().decode().split("\n")[:-1]
 
 
-def listed(strings):
-    return [strings[at] for at in range(len(strings))]
-
-
 def sentences(corpus):
     """Each sentence's nodes, as (label, head, is_content)."""
-    words = listed(corpus.vocabulary)
+    words = corpus.vocabulary.tolist()
     labels = [words[label] for label in corpus.labels]
     nodes = list(zip(labels, corpus.heads.tolist(), corpus.is_content.tolist(), strict=True))
     starts = corpus.sentence_start.tolist()
@@ -125,11 +124,20 @@ def documents(corpus):
 
 def contents(corpus):
     """Everything in a corpus but how it was read, ids included."""
-    text = corpus.text and (
-        listed(corpus.text.sentences),
-        listed(corpus.text.sentence_ids),
-        corpus.text.span_start.tolist(),
-        corpus.text.span_end.tolist(),
-    )
-    kinds = corpus.unit, corpus.label_kind
-    return kinds, listed(corpus.vocabulary), sentences(corpus), documents(corpus), text
+    columns = {
+        name: [array.tolist() for array in arrays_of(column).values()]
+        for name, column in corpus.columns.items()
+    }
+    return corpus.unit, corpus.label_kind, columns
+
+
+def write_as_is(corpus, changes, path):
+    """An index with right checksums, whatever is wrong with the changed columns."""
+
+    def arrays(*_):
+        for name, column in {**corpus.columns, **changes}.items():
+            for ending, array in arrays_of(column).items():
+                yield name + ending, array.dtype, [array]
+
+    with patch("colloc_fast.corpus.index._arrays", arrays):
+        write_index(corpus, path)

@@ -8,7 +8,6 @@ from tests.corpus.samples import (
     as_conllu,
     as_knp,
     documents,
-    listed,
     row,
     sentences,
     tokens,
@@ -157,6 +156,7 @@ def test_knp_diagnostics(read):
     assert trees(corpus) == ["(を(猫))"] * 2
     assert corpus.reading.stray_lines == 1
     assert corpus.reading.problems == (
+        "input:9: a line that is no part of KNP",
         "input:11: the parser reports an ERROR, and gives no tree (sentence 2)",
     )
 
@@ -174,7 +174,7 @@ def test_s_expressions(read):
         [("*", -1, 1), ("d", -1, 1)],
     ]
     assert corpus.unit == "nodes"
-    assert listed(corpus.text.sentences) == ["A b c (\t\\", "* d"]
+    assert list(corpus.text.sentences) == ["A b c (\t\\", "* d"]
 
 
 def test_text_is_as_written(read):
@@ -182,7 +182,7 @@ def test_text_is_as_written(read):
     text += row(3, "dem", 4) + row(4, "Cafe\u0301", 1, misc="A|SpaceAfter=No")
     corpus = read(text + row(5, "!", 1, "PUNCT"), keep_text=True)
     assert marked(corpus) == ("Geh zum Café!", ["Geh", "zum", "zum", "Café"])
-    assert listed(corpus.text.sentence_ids) == ["s 1"]
+    assert list(corpus.text.sentence_ids) == ["s 1"]
     assert read(text).text is None
     units = [tokens("「/記号 ad/名詞 hoc/名詞 」/記号 と/助詞"), tokens("言う/動詞 。/記号")]
     corpus = read(as_knp(units, [1, -1]), keep_text=True)
@@ -199,7 +199,7 @@ def test_documents_in_knp_and_cabocha(read):
     ids = ["7", "950101003-001", "wiki00000001-00-01", "w201106-0000000002-1-01", "2022-5-0"]
     corpus = read("".join(knp("猫 ねこ 猫", f"# S-ID:{id} KNP:5-0") for id in ids), keep_text=True)
     assert documents(corpus) == ["input", "950101003", "wiki00000001", ids[3][:18], "2022-5"]
-    assert listed(corpus.text.sentence_ids) == ids
+    assert list(corpus.text.sentence_ids) == ids
     body = f"* 0 -1D\n{WO}EOS\n"
     corpus = read(f"#! DOC\t0\n{body}#! DOC\t1\n#! DOCATTR\t<a># newdoc id = x</a>\n{body}{body}")
     assert documents(corpus) == ["input#1", "x", "x"]

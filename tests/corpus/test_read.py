@@ -11,7 +11,7 @@ import pytest
 from colloc_fast.common.errors import CollocError, InputError, LimitError
 from colloc_fast.corpus import concatenate, corpus_from_docs, read_corpus
 from tests.corpus import samples
-from tests.corpus.samples import contents, documents, listed, row, sentences, tokens, trees
+from tests.corpus.samples import contents, documents, row, sentences, tokens, trees
 
 RAIN = row(1, "Rain", 2) + row(2, "fell", 0) + "\n"
 UNITS = [
@@ -174,7 +174,7 @@ def test_no_document_spans_two_files(save):
 def test_duplicates_are_told_by_their_text(read):
     snow = RAIN.replace("Rain", "Snow")
     corpus = read(RAIN + snow + RAIN + snow + RAIN, dedupe=True, label="pos", keep_text=True)
-    assert listed(corpus.text.sentences) == ["Rain fell", "Snow fell"]
+    assert list(corpus.text.sentences) == ["Rain fell", "Snow fell"]
     assert (corpus.node_count, corpus.reading.duplicates) == (4, 3)
     corpus = read("(a(b)(c))\n(a(b(c)))\n(a (b) (c))\n", dedupe=True)
     assert (trees(corpus), corpus.text) == (["(a(b)(c))", "(a(b(c)))"], None)

@@ -9,7 +9,7 @@ import pytest
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import open_text
 from colloc_fast.corpus import read_corpus
-from tests.corpus.samples import listed, sentences, trees
+from tests.corpus.samples import sentences, trees
 
 
 def sizes(corpus):
@@ -45,7 +45,7 @@ def test_rebuilt_text_is_the_treebanks_own(name, shared):
     text = read_corpus(path, keep_text=True).text
     written = re.findall(r"# sent_id = (.*)\n(?:#.*\n)*?# text = (.*)", path.read_text("utf-8"))
     expected = {id: line.split() for id, line in written}
-    for id, line in zip(listed(text.sentence_ids), listed(text.sentences), strict=True):
+    for id, line in zip(list(text.sentence_ids), list(text.sentences), strict=True):
         assert line.split() == expected[id]
 
 

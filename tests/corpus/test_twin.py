@@ -10,7 +10,7 @@ import pytest
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.model import Strings
 from tests.corpus import samples, twin
-from tests.corpus.samples import Token, listed, sentences, trees
+from tests.corpus.samples import Token, sentences, trees
 
 LABELS = ["form", "lemma", "pos"]
 
@@ -59,10 +59,10 @@ def test_words_and_their_s_expressions(label, read):
 
 def test_case_and_punctuation_of_every_script(read):
     codes = [*range(0x21, 0x3400), *range(0xF900, 0xFEFF), *range(0xFF00, 0x10500), 0x1E900]
-    words = [Token(f"{chr(code)}", "名詞", "_") for code in codes]
+    words = [Token(f"{chr(code)}", "X", "_") for code in codes]
     heads = [-1] * len(words)
     found = sentences(read(samples.as_words(words, heads), encoding="utf-8"))[0]
-    assert [label for label, *_ in found] == [twin.nfc(twin.nfc(w.form).lower()) for w in words]
+    assert [label for label, *_ in found] == [twin.folded(w.form) for w in words]
     found = sentences(read(samples.as_cabocha([[w] for w in words], heads), encoding="utf-8"))[0]
     assert [label for label, *_ in found] == [
         twin.nfc(word.form) for word in words if not twin.is_punctuation(word)
@@ -72,7 +72,7 @@ def test_case_and_punctuation_of_every_script(read):
 def test_labels_that_differ_only_in_size_or_one_byte(read):
     labels = ["a" * n + end for n in range(20) for end in ("a", "b", "\0", "\0\0")]
     corpus = read("".join(f"({label})\n" for label in labels * 2), encoding="utf-8")
-    assert listed(corpus.vocabulary) == labels
+    assert list(corpus.vocabulary) == labels
     assert corpus.labels.tolist() == [*range(len(labels))] * 2
 
 

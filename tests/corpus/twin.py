@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from colloc_fast.corpus._sentence import COMPOUND_PARTICLES
+from colloc_fast.languages.tables import COMPOUND_PARTICLES, FORMAL_NOUNS
 from tests.corpus.samples import Token
 
 FUNCTION_TAGS = {"ADP", "AUX", "CCONJ", "CONJ", "DET", "PART", "PRON", "SCONJ"}
@@ -11,6 +11,10 @@ FUNCTION_TAGS = {"ADP", "AUX", "CCONJ", "CONJ", "DET", "PART", "PRON", "SCONJ"}
 
 def nfc(text):
     return unicodedata.normalize("NFC", text)
+
+
+def folded(text):
+    return nfc(nfc(text).replace("İ", "i").replace("’", "'").lower())
 
 
 def is_punctuation(token):
@@ -48,7 +52,23 @@ def split(tokens):
     return content, tokens[len(rest) :]
 
 
+def without_grammar(tokens):
+    for at in range(1, len(tokens)):
+        before, token = tokens[at - 1 : at + 1]
+        inflects = before.tag.split("-")[0] in ("動詞", "形容詞", "助動詞")
+        if is_particle(token):
+            is_kamo = [t.form for t in tokens[:-1][at : at + 2]] == ["か", "も"]
+            opens = is_kamo or (inflects and token.form not in ("て", "で"))
+        else:
+            is_plain = before.tag == "助動詞" or (inflects and before.form == before.lemma)
+            opens = token.form in FORMAL_NOUNS and is_plain
+        if opens:
+            return tokens[:at]
+    return tokens
+
+
 def stem(tokens):
+    tokens = without_grammar(tokens)
     for at in range(1, len(tokens)):
         tail = tokens[at:]
         opener = tail[1:] if is_particle(tail[0]) and tail[0].form in ("の", "ん") else tail
@@ -60,7 +80,7 @@ def stem(tokens):
             t.tag in ("助動詞", "助詞", "動詞-非自立可能") or is_punctuation(t) for t in tail
         ):
             return without_end_punctuation(tokens[:at])
-    return tokens
+    return without_end_punctuation(tokens)
 
 
 def joined(pieces):
@@ -102,7 +122,7 @@ def bunsetsu_nodes(units, heads, label="form"):
 
 def word_nodes(words, heads, label="form"):
     def nodes(word):
-        text = word.tag if label == "pos" else nfc(nfc(getattr(word, label)).lower())
+        text = word.tag if label == "pos" else folded(getattr(word, label))
         return [] if word.tag == "PUNCT" else [(text, word.tag not in FUNCTION_TAGS)]
 
     return linked([nodes(word) for word in words], heads)
@@ -131,7 +151,9 @@ def bunsetsu_heads(units, word_heads, content_heads):
 
 def sexprs(nodes, head=-1):
     def escaped(label):
-        label = re.sub(r"([()\\ ]|^\*$)", r"\\\1", label)
+        label = re.sub(
+            r"([()\\ ]|^[*?](?=$|&)|^(?=(?:form|lemma|pos|rel|class)=).)", r"\\\1", label
+        )
         return label.replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")
 
     return [

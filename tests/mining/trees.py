@@ -5,7 +5,7 @@ import re
 import numpy as np
 from hypothesis import strategies as st
 
-from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.model import Corpus
 
 STAR = None
 
@@ -58,17 +58,13 @@ def is_content(label):
 def corpus_of(sentences, unit="words"):
     """A corpus with two sentences to a document."""
     words = [word for sentence in sentences for word in sentence]
-    ids = {label: id for id, label in enumerate(dict.fromkeys(label for label, _ in words))}
-    return Corpus(
+    return Corpus.from_arrays(
+        [label for label, _ in words],
+        [head for _, head in words],
+        np.cumsum([0, *map(len, sentences)]),
+        is_content=[is_content(label) for label, _ in words],
+        documents=np.arange(len(sentences)) // 2,
         unit=unit,
-        label_kind="form",
-        vocabulary=Strings.of(ids),
-        labels=np.array([ids[label] for label, _ in words], np.int32),
-        heads=np.array([head for _, head in words], np.int32),
-        is_content=np.array([is_content(label) for label, _ in words], np.uint8),
-        sentence_start=np.cumsum([0, *map(len, sentences)], dtype=np.int64),
-        documents=np.arange(len(sentences), dtype=np.int32) // 2,
-        document_names=Strings.of(map(str, range(len(sentences)))),
     )
 
 

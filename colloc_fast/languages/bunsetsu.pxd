@@ -3,8 +3,11 @@
 from libc.string cimport memcpy
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.corpus.spans cimport equals, size
-from colloc_fast.corpus.tokens cimport DE, N, NO, TE, Token, can_be_auxiliary, is_auxiliary
+from colloc_fast.languages.japanese_tags cimport (
+    DE, KA, MO, N, NO, SUFFIX, TE, can_be_auxiliary, inflects, is_auxiliary, main_tag,
+)
+from colloc_fast.languages.token cimport Token
+from colloc_fast.spans cimport equals, same, size
 from colloc_fast.types cimport node_t
 
 
@@ -55,8 +58,32 @@ cdef inline node_t particles_start(
     return stop
 
 
-cdef inline node_t stem_stop(const Token* tokens, node_t first, node_t stop) noexcept nogil:
-    """Where a content node's auxiliaries start: 述べ|ていなかった, 示すことができ|た.
+cdef inline node_t grammar_start(
+    const Token* tokens, node_t first, node_t stop, Interner formal_nouns
+) noexcept nogil:
+    """Where a grammatical phrase starts, or `stop`: 考える|ことができる, 雨|かもしれない.
+
+    That is at かも, at a formal noun after a predicate in its plain form, or at a particle after
+    a predicate, unless it is て or で: 持って|帰る is one verb.
+    """
+    cdef node_t at
+    cdef const Token* token
+    cdef const Token* before
+    for at in range(first + 1, stop):
+        token, before = &tokens[at], &tokens[at - 1]
+        if token.is_particle:
+            if equals(token.form, KA) and at + 2 < stop and equals(tokens[at + 1].form, MO):
+                return at
+            if not equals(token.form, TE) and not equals(token.form, DE) and inflects(before):
+                return at
+        elif formal_nouns.find(token.form.start, size(token.form)) >= 0:
+            if is_auxiliary(before) or same(before.form, before.lemma) and inflects(before):
+                return at
+    return stop
+
+
+cdef inline node_t auxiliaries_start(const Token* tokens, node_t first, node_t stop) noexcept nogil:
+    """Where a content node's auxiliaries start: 述べ|ていなかった.
 
     They are the longest run of function words at the end that opens with an auxiliary, with
     て or で, or with の or ん before an auxiliary. The first token always stays.
@@ -75,3 +102,10 @@ cdef inline node_t stem_stop(const Token* tokens, node_t first, node_t stop) noe
         elif not token.is_punctuation and not can_be_auxiliary(token):
             break
     return without_punctuation(tokens, first + 1, found)
+
+
+cdef inline node_t head_token(const Token* tokens, node_t first, node_t stop) noexcept nogil:
+    """The last token that is no suffix: 向上 in 精度向上, 研究 in 研究者."""
+    while stop - 1 > first and equals(main_tag(tokens[stop - 1].tag), SUFFIX):
+        stop -= 1
+    return stop - 1

@@ -101,6 +101,16 @@ cdef inline bint equals(Span text, const char* other) noexcept nogil:
     return size(text) == strlen(other) and starts_with(text, other)
 
 
+cdef inline bint same(Span text, Span other) noexcept nogil:
+    return size(text) == size(other) and (
+        not size(text) or memcmp(text.start, other.start, size(text)) == 0
+    )
+
+
+cdef inline Span literal(const char* text) noexcept nogil:
+    return span(text, text + strlen(text))
+
+
 cdef inline const char* find_byte(Span text, char byte) noexcept nogil:
     """Where the byte first stands, or the text's end."""
     cdef const void* found = memchr(text.start, byte, size(text))

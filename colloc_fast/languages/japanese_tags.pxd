@@ -1,8 +1,7 @@
-# A token as the readers hand it over, and what its tag means in IPAdic, UniDic, Juman and UD.
+# What a Japanese token's tag means in IPAdic, UniDic and Juman.
 
-from libc.stdint cimport int32_t
-
-from colloc_fast.corpus.spans cimport (
+from colloc_fast.languages.token cimport Token
+from colloc_fast.spans cimport (
     Span, contains, equals, is_letter, last_byte, size, span, starts_with,
 )
 
@@ -20,22 +19,17 @@ cdef extern from *:
     const char* IPADIC_VERB_SUFFIX '"動詞,接尾"'
     const char* JUMAN_VERB_SUFFIX '"動詞性接尾辞"'
     const char* JUMAN_ADJECTIVE_SUFFIX '"形容詞性述語接尾辞"'
+    const char* REPRESENTATIVE '"代表表記:"'
     const char* NAI '"ない"'
     const char* TAI '"たい"'
     const char* TE '"て"'
     const char* DE '"で"'
     const char* NO '"の"'
     const char* N '"ん"'
+    const char* KA '"か"'
+    const char* MO '"も"'
     const char* WIDE_COMMA '"，"'
     const char* WIDE_SPACE '"　"'
-
-
-cdef struct Token:
-    Span form
-    Span lemma  # empty if there is none
-    Span tag    # from the part of speech to its finest subdivision
-    int32_t start, end  # in the sentence's text
-    bint is_particle, is_punctuation, is_unstable, space_after
 
 
 cdef inline bint ends_tag(char byte) noexcept nogil:
@@ -51,14 +45,6 @@ cdef inline Span main_tag(Span tag) noexcept nogil:
 
 cdef inline bint is_particle_tag(Span tag) noexcept nogil:
     return starts_with(tag, PARTICLE) and (size(tag) == 6 or ends_tag(tag.start[6]))
-
-
-cdef inline bint is_function_tag(Span upos) noexcept nogil:
-    return (
-        equals(upos, b"ADP") or equals(upos, b"AUX") or equals(upos, b"DET")
-        or equals(upos, b"PART") or equals(upos, b"PRON") or equals(upos, b"CONJ")
-        or equals(upos, b"CCONJ") or equals(upos, b"SCONJ")
-    )
 
 
 cdef inline bint is_auxiliary(const Token* token) noexcept nogil:
@@ -79,6 +65,11 @@ cdef inline bint can_be_auxiliary(const Token* token) noexcept nogil:
     """A verb or adjective such as いる, ある or ない."""
     cdef Span main = main_tag(token.tag)
     return (equals(main, VERB) or equals(main, ADJECTIVE)) and contains(token.tag, DEPENDENT)
+
+
+cdef inline bint inflects(const Token* token) noexcept nogil:
+    cdef Span main = main_tag(token.tag)
+    return equals(main, VERB) or equals(main, ADJECTIVE) or is_auxiliary(token)
 
 
 cdef inline bint needs_space(Span left, Span right) noexcept nogil:

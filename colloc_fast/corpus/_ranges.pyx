@@ -1,0 +1,106 @@
+"""Gathers, searches and inverts arrays that offsets divide into ranges, such as sentences.
+
+`gather` takes arrays straight from a file, so it checks what it uses. Cost: O(items touched).
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcmp, memcpy
+from libcpp.vector cimport vector
+
+from colloc_fast.spans cimport address
+from colloc_fast.types cimport label_t, offset_t
+
+import numpy as np
+
+
+def gather(items, const offset_t[::1] offsets, chosen):
+    """The items of the chosen ranges, and their offsets. An IndexError if one does not fit."""
+    cdef const int64_t[::1] ranges = np.ascontiguousarray(chosen, np.int64)
+    cdef offset_t count = len(items), width = items.itemsize, at, first, stop
+    new_offsets = np.zeros(ranges.shape[0] + 1, np.int64)
+    cdef offset_t[::1] target = new_offsets
+    for at in range(ranges.shape[0]):
+        if not 0 <= ranges[at] < offsets.shape[0] - 1:
+            raise IndexError
+        first, stop = offsets[ranges[at]], offsets[ranges[at] + 1]
+        if not 0 <= first <= stop <= count:
+            raise IndexError
+        target[at + 1] = target[at] + stop - first
+    gathered = np.empty(target[ranges.shape[0]], items.dtype)
+    cdef const uint8_t[::1] source = items.view(np.uint8)
+    cdef uint8_t[::1] out = gathered.view(np.uint8)
+    with nogil:
+        for at in range(ranges.shape[0]):
+            if target[at + 1] > target[at]:
+                memcpy(
+                    &out[target[at] * width],
+                    &source[offsets[ranges[at]] * width],
+                    (target[at + 1] - target[at]) * width,
+                )
+    return gathered, new_offsets
+
+
+def find_range(const uint8_t[::1] data, const offset_t[::1] offsets, bytes wanted not None):
+    """The first range that holds just these bytes, or -1."""
+    cdef const char* text = address(data)
+    cdef const char* key = wanted
+    cdef offset_t at, length = len(wanted)
+    for at in range(offsets.shape[0] - 1):
+        if offsets[at + 1] - offsets[at] == length and not memcmp(text + offsets[at], key, length):
+            return at
+    return -1
+
+
+def ranges_with(const label_t[::1] ids, const offset_t[::1] offsets, const uint8_t[::1] is_wanted):
+    """The ranges that hold a wanted id."""
+    found = np.empty(offsets.shape[0] - 1, np.int32)
+    cdef int32_t[::1] out = found
+    cdef offset_t number, at, count = 0
+    cdef uint8_t holds
+    with nogil:
+        for number in range(out.shape[0]):
+            holds = 0
+            for at in range(offsets[number], offsets[number + 1]):
+                holds |= is_wanted[ids[at]]
+            out[count] = number
+            count += holds
+    return found[:count]
+
+
+def count_ids(const label_t[::1] ids, const offset_t[::1] offsets, size_t size):
+    """For each id below `size`, how many items have it, and how many ranges."""
+    counts = np.zeros((size, 3), np.int64)
+    cdef int64_t[:, ::1] tally = counts  # the third is the last range that had it, from 1
+    cdef offset_t number, at
+    with nogil:
+        for number in range(1, offsets.shape[0]):
+            for at in range(offsets[number - 1], offsets[number]):
+                tally[ids[at], 0] += 1
+                tally[ids[at], 1] += tally[ids[at], 2] != number
+                tally[ids[at], 2] = number
+    return counts[:, 0].copy(), counts[:, 1].copy()
+
+
+def invert(
+    const label_t[::1] ids, const offset_t[::1] offsets, const offset_t[::1] starts,
+    label_t first, label_t stop,
+):
+    """The ranges that hold each id from `first` up to `stop`. `starts` sums their numbers."""
+    postings = np.empty(starts[stop] - starts[first], np.int32)
+    cdef int32_t[::1] out = postings
+    cdef vector[offset_t] ends
+    cdef vector[int32_t] latest
+    cdef offset_t number, at
+    cdef label_t id
+    with nogil:
+        latest.assign(stop - first, -1)
+        for id in range(first, stop):
+            ends.push_back(starts[id] - starts[first])
+        for number in range(offsets.shape[0] - 1):
+            for at in range(offsets[number], offsets[number + 1]):
+                id = ids[at] - first
+                if 0 <= id < stop - first and latest[id] != number:
+                    latest[id] = number
+                    out[ends[id]] = number
+                    ends[id] += 1
+    return postings

@@ -1,0 +1,7 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.corpus.columns import Coded, Strings
+from colloc_fast.corpus.model import Corpus
+
+def respell(corpus: Corpus, column: str, new_names: NDArray[np.int32], names: Strings) -> Coded: ...

@@ -1,0 +1,168 @@
+"""The columns that a corpus can have, declared once, and the three shapes that they take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus._ranges import find_range, gather
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """UTF-8 strings end to end. String i is `data[offsets[i]:offsets[i + 1]]`."""
+
+    data: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Strings:
+        return cls.of_bytes([string.encode() for string in strings])
+
+    @classmethod
+    def of_bytes(cls, encoded: list[bytes]) -> Strings:
+        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    @classmethod
+    def blank(cls, count: int) -> Strings:
+        return cls(np.empty(0, np.uint8), np.zeros(count + 1, np.int64))
+
+    @classmethod
+    def joined(cls, parts: list[Strings]) -> Strings:
+        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
+        return cls(np.concatenate([part.data for part in parts]), np.cumsum(lengths))
+
+    def __len__(self) -> int:
+        return max(len(self.offsets) - 1, 0)
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        data = self.data.tobytes()
+        return (data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist()))
+
+    def tolist(self) -> list[str]:
+        return list(self)
+
+    def find(self, string: str) -> int:
+        """Its first place, or -1."""
+        return find_range(self.data, self.offsets, string.encode(errors="surrogatepass"))
+
+    def take(self, ids: ArrayLike) -> Strings:
+        return Strings(*gather(self.data, self.offsets, ids))
+
+    def slice(self, first: int, stop: int) -> Strings:
+        offsets = self.offsets[first : stop + 1]
+        return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+class Coded(NamedTuple):
+    """Item i has the value `values[ids[i]]`."""
+
+    ids: NDArray[np.int32]
+    values: Strings
+
+
+Column = NDArray[Any] | Coded | Strings
+Level = Literal["document", "sentence", "node", "token"]
+Kind = Literal[
+    "coded",
+    "strings",
+    "offsets",  # where each sentence's nodes or tokens start, and where the last end
+    "flag",
+    "head",  # a position in the sentence, or -1; together they make trees
+    "byte",  # a position in the sentence's text
+    "token",  # a position among the sentence's tokens
+    "token stop",  # the same, or their end
+]
+
+
+class Field(NamedTuple):
+    level: Level
+    kind: Kind
+    after: str = ""  # the column that opens the range that this one closes
+    is_lexical: bool = False  # its values are words, so an index lists the sentences of each
+
+    @property
+    def dtype(self) -> type[np.integer[Any]]:
+        return np.int64 if self.kind == "offsets" else np.uint8 if self.kind == "flag" else np.int32
+
+
+# docs/corpus.md says what each holds. `_block.pxd` numbers them in this order.
+FIELDS = {
+    "sentence_start": Field("sentence", "offsets"),
+    "token_start": Field("sentence", "offsets"),
+    "document": Field("sentence", "coded"),
+    "metadata": Field("document", "strings"),
+    "text": Field("sentence", "strings"),
+    "sentence_id": Field("sentence", "strings"),
+    "head": Field("node", "head"),
+    "is_content": Field("node", "flag"),
+    "form": Field("node", "coded", is_lexical=True),
+    "lemma": Field("node", "coded", is_lexical=True),
+    "pos": Field("node", "coded"),
+    "upos": Field("node", "coded"),
+    "rel": Field("node", "coded"),
+    "class": Field("node", "coded"),
+    "span_start": Field("node", "byte"),
+    "span_end": Field("node", "byte", after="span_start"),
+    "first_token": Field("node", "token"),
+    "head_token": Field("node", "token"),
+    "stem_stop": Field("node", "token stop", after="first_token"),
+    "stop_token": Field("node", "token stop", after="first_token"),
+    "token_form": Field("token", "coded", is_lexical=True),
+    "token_lemma": Field("token", "coded", is_lexical=True),
+    "token_upos": Field("token", "coded"),
+    "token_xpos": Field("token", "coded"),
+    "token_rel": Field("token", "coded"),
+    "token_head": Field("token", "head"),
+    "token_opens_bunsetsu": Field("token", "flag"),
+    "token_span_start": Field("token", "byte"),
+    "token_span_end": Field("token", "byte", after="token_span_start"),
+}
+OFFSETS = {"node": "sentence_start", "token": "token_start"}  # by level
+
+COLUMNS = tuple(FIELDS)
+TREE_COLUMNS = ("sentence_start", "document", "metadata", "head", "is_content")  # always there
+TEXT_COLUMNS = ("text", "sentence_id", "span_start", "span_end")
+# What `Corpus.relabelled` uses.
+RELABELLING = (
+    *("form", "lemma", "pos", "upos", "first_token", "stem_stop", "stop_token"),
+    *("token_form", "token_lemma", "token_upos", "token_xpos"),
+)
+
+
+def prerequisites(name: str) -> set[str]:
+    """The columns without which this one cannot be understood."""
+    field = FIELDS[name]
+    needed = {OFFSETS.get(field.level, ""), field.after}
+    needed.add({"byte": "text", "token": "token_start"}.get(field.kind.split()[0], ""))
+    return needed - {""}
+
+
+def with_prerequisites(names: Iterable[str]) -> frozenset[str]:
+    wanted = {*TREE_COLUMNS, *names}
+    if unknown := sorted(wanted - FIELDS.keys()):
+        raise CollocError(f"there is no column {unknown[0]!r}; there are {', '.join(FIELDS)}")
+    return frozenset(wanted.union(*map(prerequisites, wanted)))
+
+
+def length(column: Column) -> int:
+    return len(column.ids if isinstance(column, Coded) else column)
+
+
+def arrays_of(column: Column) -> dict[str, NDArray[Any]]:
+    """The arrays that make up a column, by the endings of their names in an index."""
+    if isinstance(column, Coded):
+        return {"": column.ids, **arrays_of(column.values)}
+    if isinstance(column, Strings):
+        return {".data": column.data, ".offsets": column.offsets}
+    return {"": column}

@@ -1,0 +1,215 @@
+"""Where a corpus's columns come from. Each is made on first use, and is sound when it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus._check import are_strings, column_fault
+from colloc_fast.corpus._ranges import gather
+from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings, length
+
+Ids = NDArray[np.integer[Any]]
+
+
+class Columns(Mapping[str, Column]):
+    """Columns that we made ourselves, and so need no check."""
+
+    def __init__(self, made: Mapping[str, Column], names: Iterable[str] = ()) -> None:
+        self._made = dict(made)
+        present = {*made, *names}
+        self._names = [name for name in FIELDS if name in present]
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._made:
+            if name not in self._names:
+                raise KeyError(name)
+            self._made[name] = self._make(name)
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Columns, (dict(self),)
+
+    def _make(self, name: str) -> Column:
+        raise KeyError(name)
+
+    def unchecked(self, name: str) -> Column:
+        """The column at no cost, which may be unsound, and of narrower numbers."""
+        return self[name]
+
+    def error(self, name: str, fault: str) -> CollocError:
+        return CollocError(f"the column {name!r} {fault}")
+
+    def vocabulary(self, name: str) -> Strings:
+        return cast(Coded, self[name]).values
+
+    def size(self, name: str) -> int:
+        return length(self.unchecked(name))
+
+    def frequencies(self, name: str) -> NDArray[np.int64]:
+        ids, values = cast(Coded, self[name])
+        return np.bincount(ids, minlength=len(values))
+
+    def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
+        """Which sentences have any of these values, if that is known without a scan."""
+        return None
+
+    def extra(self, name: str) -> NDArray[Any] | None:
+        """An array that a later stage keeps in the index."""
+        return None
+
+    def subset(self, sentences: Ids, *, is_sample: bool) -> Columns:
+        return Subset(self, sentences, is_sample)
+
+    def checked(self, name: str, column: Column) -> Column:
+        """With numbers of the usual width. A coded column's vocabulary is taken to be sound."""
+        dtype = FIELDS[name].dtype
+        if isinstance(column, Coded):
+            column = Coded(column.ids.astype(dtype, copy=False), column.values)
+        elif not isinstance(column, Strings):
+            column = column.astype(dtype, copy=False)
+        if fault := column_fault(name, column, self):
+            raise self.error(name, fault)
+        return column
+
+
+class Subset(Columns):
+    """Some sentences of other columns.
+
+    A sample is gathered unchecked and then checked, so its cost does not grow with the whole.
+    """
+
+    def __init__(self, whole: Columns, sentences: Ids, is_sample: bool) -> None:
+        super().__init__({}, whole)
+        self._whole, self._sentences, self._is_sample = whole, sentences, is_sample
+
+    def _make(self, name: str) -> Column:
+        if FIELDS[name].level == "document":
+            return self._whole[name]
+        if not self._is_sample:
+            return self._gathered(name, self._whole.__getitem__)
+        try:
+            return self.checked(name, self._gathered(name, self._whole.unchecked))
+        except IndexError:
+            raise self.error(name, "does not fit its sentences") from None
+
+    def _gathered(self, name: str, source: Callable[[str], Any]) -> Column:
+        field, column, chosen = FIELDS[name], source(name), self._sentences
+        if field.kind == "strings":
+            return cast(Strings, column).take(chosen)
+        if field.kind == "offsets":
+            return np.append(0, np.cumsum(column[1:][chosen] - column[chosen]))
+        items = column.ids if field.kind == "coded" else column
+        if field.level == "sentence":
+            items = items[chosen]
+        else:
+            items = gather(items, source(OFFSETS[field.level]), chosen)[0]
+        return Coded(items, self.vocabulary(name)) if field.kind == "coded" else items
+
+    def error(self, name: str, fault: str) -> CollocError:
+        return self._whole.error(name, fault)
+
+    def vocabulary(self, name: str) -> Strings:
+        return self._whole.vocabulary(name)
+
+    def size(self, name: str) -> int:
+        if name == "head":
+            return int(cast(Ids, self["sentence_start"])[-1])
+        return len(self._sentences) if name == "document" else super().size(name)
+
+    def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
+        found = self._whole.holders(name, ids)
+        return None if found is None else found[self._sentences]
+
+    def subset(self, sentences: Ids, *, is_sample: bool) -> Columns:
+        return Subset(self._whole, self._sentences[sentences], is_sample or self._is_sample)
+
+
+class Overlay(Columns):
+    """Other columns, of which some are replaced by what a function makes, or dropped by None."""
+
+    def __init__(self, base: Columns, changes: Mapping[str, Callable[[], Column] | None]) -> None:
+        super().__init__({}, (name for name in {*base, *changes} if changes.get(name, True)))
+        self._base, self._changes = base, changes
+
+    def _make(self, name: str) -> Column:
+        make = self._changes.get(name)
+        return make() if make else self._base[name]
+
+    def _owner(self, name: str) -> Columns:
+        return cast(Columns, super()) if name in self._changes else self._base
+
+    def unchecked(self, name: str) -> Column:
+        return self._owner(name).unchecked(name)
+
+    def error(self, name: str, fault: str) -> CollocError:
+        return self._owner(name).error(name, fault)
+
+    def vocabulary(self, name: str) -> Strings:
+        return self._owner(name).vocabulary(name)
+
+    def size(self, name: str) -> int:
+        return self._owner(name).size(name)
+
+    def frequencies(self, name: str) -> NDArray[np.int64]:
+        return self._owner(name).frequencies(name)
+
+    def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
+        return self._owner(name).holders(name, ids)
+
+    def extra(self, name: str) -> NDArray[Any] | None:
+        return self._base.extra(name) if self._changes.keys() <= {"metadata"} else None
+
+
+def with_given(base: Columns, given: Mapping[str, Any]) -> Columns:
+    """`base` with a caller's columns, which are checked now. None drops one."""
+    made: dict[str, Column] = {}
+    columns = Overlay(
+        base,
+        {
+            name: None if column is None else partial(made.__getitem__, name)
+            for name, column in given.items()
+        },
+    )
+    for name, field in FIELDS.items():  # a check relies only on the columns before
+        if (column := given.get(name)) is None:
+            continue
+        if field.kind == "coded":
+            ids, values = column
+            made[name] = Coded(_numbers(name, ids, field.dtype), _strings(name, values))
+        elif field.kind == "strings":
+            made[name] = _strings(name, column)
+        else:
+            made[name] = _numbers(name, column, field.dtype)
+        columns.checked(name, made[name])
+    return columns
+
+
+def _numbers(name: str, given: Any, dtype: type[np.integer[Any]]) -> NDArray[Any]:
+    array = np.asarray(given)
+    if array.ndim == 1 and (array.dtype.kind in "iub" or not array.size):
+        numbers = array.astype(dtype)  # a copy, which the caller cannot change after the check
+        if np.array_equal(numbers, array):
+            return numbers
+    raise CollocError(f"the column {name!r} must be a flat array that fits {dtype.__name__}")
+
+
+def _strings(name: str, given: Strings | Iterable[str]) -> Strings:
+    strings = given if isinstance(given, Strings) else Strings.of(given)
+    if not are_strings(strings):
+        raise CollocError(f"the column {name!r} holds a broken string")
+    return strings

@@ -1,0 +1,56 @@
+"""The small tables that come with a corpus: its documents' metadata, and classes of words."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import unicodedata
+from collections.abc import Iterable
+
+from colloc_fast.common.errors import InputError
+from colloc_fast.common.inputs import PathName, input_name, open_text
+
+
+def read_table(path: PathName) -> list[list[str]]:
+    """The rows of TSV, CSV, JSON Lines or an Excel file's first sheet. There is at least one."""
+    try:
+        cells = _sheet(path) if os.fspath(path).lower().endswith(".xlsx") else _lines(path)
+        rows = [[_text(cell) for cell in row] for row in cells]
+    except (csv.Error, ValueError, AttributeError) as error:
+        raise InputError(f"{input_name(path)}: this is not a table ({error})") from None
+    if not (rows := [row for row in rows if any(row)]):
+        raise InputError(f"{input_name(path)}: the table is empty")
+    return rows
+
+
+def _sheet(path: PathName) -> Iterable[Iterable[object]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    except CalamineError as error:
+        raise ValueError(error) from None
+
+
+def _lines(path: PathName) -> Iterable[Iterable[object]]:
+    with open_text(path) as file:
+        lines = file.readlines()
+    first = next(filter(str.strip, lines), "")
+    if first.startswith("{"):
+        records = [json.loads(line) for line in lines if line.strip()]
+        header = list(dict.fromkeys(key for record in records for key in record))
+        return [header, *([record.get(key) for key in header] for record in records)]
+    if "\t" in first:  # R and spreadsheets quote whole cells; most programs quote nothing
+        return ([_unquoted(cell.strip()) for cell in line.split("\t")] for line in lines)
+    return csv.reader(lines, delimiter=max(",;", key=first.count), skipinitialspace=True)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():  # Excel's 1950 comes as 1950.0
+        cell = int(cell)
+    return "" if cell is None else unicodedata.normalize("NFC", str(cell)).strip()
