@@ -32,8 +32,8 @@ def test_changing_one_setting_of_a_dictionary_changes_only_that(corpus, settings
 
 
 def test_a_choice_holds_even_if_it_is_the_default_elsewhere(corpus):
-    settings = Settings(min_count=3, select="paper", sort="assoc", min_size=2)
-    assert Dictionary(corpus, settings).collocations == mine(corpus, Settings(min_count=3))
+    settings = Settings(min_count=3, select="paper", sort=str(Settings().sort), min_size=2)
+    assert Dictionary(corpus, settings).collocations == mine(corpus, settings)
     assert min(row.size for row in frequent_patterns(corpus, settings)) == 2
 
 

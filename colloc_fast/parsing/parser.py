@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.parsing.conllu import conllu_sentences
 from colloc_fast.parsing.sentences import with_plain_punctuation
 
@@ -51,7 +51,8 @@ def find_model(name: str) -> Model:
                 "GiNZA, the Japanese parser, is not installed; run: pip install 'colloc-fast[ja]'"
             ) from None
         raise CollocError(
-            f"no spaCy pipeline is installed or saved as {name}; give --model its folder, or get "
+            f"no spaCy pipeline is installed or saved as {name}; "
+            f"give {argument('model')} its folder, or get "
             f"it with: pip install spacy && python -m spacy download {name}"
         ) from None
     return Model(package if spec else str(folder), language, _fingerprint(folder))
@@ -111,7 +112,9 @@ def _load(model: Model) -> Language:
     except Exception as error:  # a pipeline runs code of its own as it loads
         raise CollocError(f"{model.name} does not load; install it again ({error})") from None
     if not any("token.dep" in pipeline.get_pipe_meta(pipe).assigns for pipe in pipeline.pipe_names):
-        raise CollocError(f"{model.name} has no dependency parser; give --model one that has")
+        raise CollocError(
+            f"{model.name} has no dependency parser; give {argument('model')} one that has"
+        )
     _trim(pipeline)
     return pipeline
 

@@ -17,7 +17,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from colloc_fast.common.console import note
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 from taxonomy.store import migration
 
 APPLICATION_ID = int.from_bytes(b"isaT")
@@ -53,7 +53,8 @@ class Database:
         self._writes = create
         if not create and not self.path.exists():
             raise CollocError(
-                f"{path}: no such database; run `taxonomy harvest FILE` first, or give --db"
+                f"{path}: no such database; run `taxonomy harvest FILE` first, "
+                f"or give another {argument('path', flag='--db')}"
             )
         self._cleanup = ExitStack()
         with self._cleanup:
@@ -146,7 +147,9 @@ class Database:
         self.connection.execute(f"PRAGMA user_version = {VERSION}")
 
     def _foreign(self) -> CollocError:
-        return CollocError(f"{self.path} is not a taxonomy database; name another file with --db")
+        return CollocError(
+            f"{self.path} is not a taxonomy database; give another {argument('path', flag='--db')}"
+        )
 
     def _explained(self, error: sqlite3.Error) -> CollocError:
         name = getattr(error, "sqlite_errorname", "")

@@ -48,7 +48,9 @@ def test_dask_is_imported_only_when_asked_for():
         check=True,
     )
     assert not [
-        name for name in ("dask", "distributed", "fsspec", ".cluster") if name in run.stderr
+        name
+        for name in ("dask", "distributed", "fsspec", "colloc_fast.cluster")
+        if name in run.stderr
     ]
 
 

@@ -10,8 +10,12 @@ taxonomy = partial(command, "taxonomy")
 
 
 def tables(database):
+    """Every row, but for the hyponyms' ids, which follow the order of writing."""
+    pairs = "SELECT head, hyponym, h.sentences, p.sentences, patterns FROM pairs p JOIN hyponyms h"
+    numbered = 'INSERT INTO "hyponyms"', 'INSERT INTO "pairs"'
     with closing(sqlite3.connect(database)) as connection:
-        return list(connection.iterdump())
+        rows = {row for row in connection.iterdump() if not row.startswith(numbered)}
+        return rows | set(connection.execute(f"{pairs} USING (id)"))
 
 
 def test_harvesting_survives_a_worker_and_resumes(pool, shared, tmp_path):
@@ -38,6 +42,5 @@ def test_harvesting_survives_a_worker_and_resumes(pool, shared, tmp_path):
     for query in ["hyponyms", "animal"], ["senses", "mercury"], ["why", "iron", "metal"]:
         expected = taxonomy(*query, cwd=tmp_path / "alone", check=True)
         assert said(taxonomy(*query, cwd=tmp_path / "together")) == said(expected)
-    assert sorted(tables(tmp_path / "alone" / "taxonomy.db")) == sorted(
-        tables(tmp_path / "together" / "taxonomy.db")
-    )
+    alone, together = (tables(tmp_path / name / "taxonomy.db") for name in ("alone", "together"))
+    assert list(alone ^ together)[:10] == []
