@@ -92,7 +92,9 @@ def read_file(
     remarks: tuple[str, ...] = ()
 
     def batch() -> Unread:
-        names = [(r.kind.value, r.place, r.address, r.charset, r.text_fields) for r in records]
+        names = [
+            (r.kind.name, r.place, r.address, r.charset, r.text_fields, r.metadata) for r in records
+        ]
         contents = [
             ascii((options.encoding, options.spacy_model, names)).encode(),
             *(record.content for record in records),

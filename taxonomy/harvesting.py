@@ -10,12 +10,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Located, PathName, find_inputs
 from colloc_fast.common.threads import job_count
+from colloc_fast.common.urls import is_url
 from colloc_fast.documents import TextFields
 from taxonomy.batches import (
     End,
@@ -151,11 +153,29 @@ def _extracted(
         yield from (result for _, result in map_in_order(pool, work, pieces, 4 * jobs))
 
 
-def _origin(file: Located) -> Origin:
-    path = file.place
-    if path == "-" or (not os.path.isfile(path) and os.path.exists(path)):
-        return Origin(Kind.STREAM, file.name, file.name)
-    return Origin(Kind.FILE, place_of(path), file.name)
+class _Origins(dict[Located, Origin]):
+    """What each file is to the store."""
+
+    def __init__(self) -> None:
+        self.archives: set[Path] = set()
+        self._real_folder = cache(os.path.realpath)
+
+    def __missing__(self, file: Located) -> Origin:
+        path = file.place
+        is_file = os.path.isfile(path)
+        if path == "-" or (not is_file and os.path.exists(path)):
+            self[file] = Origin.at(Kind.STREAM, file.name)
+        else:
+            self[file] = Origin.at(Kind.FILE, place_of(path, self._real_path), file.name)
+            if not is_file and not is_url(path):
+                self.archives.update(filter(os.path.isfile, Path(path).parents))
+        return self[file]
+
+    def _real_path(self, path: str) -> str:
+        if os.path.islink(path):
+            return os.path.realpath(path)
+        folder, name = os.path.split(path)  # many files share one
+        return os.path.join(self._real_folder(folder), name)
 
 
 class _Writer:
@@ -164,13 +184,13 @@ class _Writer:
     def __init__(self, store: Store, report: HarvestReport) -> None:
         self.report = report
         self._store = store
-        self._origin = cache(_origin)
+        self._origins = _Origins()
         self._batches: list[Batch] = []
         self._ended: dict[Origin, list[int]] = {}
 
     def finished_among(self, keys: list[Key]) -> set[Key]:
         with self._store.transaction():  # one lock for all
-            return {k for k in keys if self._store.is_finished(self._origin(k.file), k.digest)}
+            return {k for k in keys if self._store.is_finished(self._origins[k.file], k.digest)}
 
     def write(self, pieces: Iterable[list[Outcome]]) -> None:
         report = self.report
@@ -189,10 +209,12 @@ class _Writer:
                 self._commit()
                 written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
         self._commit()
+        for archive in sorted(self._origins.archives):
+            report.replaced += self._store.drop_lost_members(archive)
 
     def _add(self, result: Yield) -> None:
         key, report = result.key, self.report
-        origin = self._origin(key.file)
+        origin = self._origins[key.file]
         scope = f"{key.opening if origin.kind is Kind.STREAM else origin.place}\0"
         documents = [document_of(found, scope) for found in result.evidence]
         # A batch with a problem or no cue is read again, so that each run reports it.
@@ -208,7 +230,7 @@ class _Writer:
             report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
 
     def _end(self, end: End) -> None:
-        origin, failure = self._origin(end.file), end.failure
+        origin, failure = self._origins[end.file], end.failure
         for remark in end.remarks:
             self.report.remarks.setdefault(remark, origin.name)
         if end.is_own_output:

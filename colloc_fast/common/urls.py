@@ -13,7 +13,7 @@ HTTP_PATIENCE_SECONDS = 120
 
 
 def is_url(path: str) -> bool:
-    return re.match(r"[a-z][a-z0-9+]+://", path) is not None
+    return "://" in path and re.match(r"[a-z][a-z0-9+]+://", path) is not None
 
 
 def local_path(name: str) -> str:

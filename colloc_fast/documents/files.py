@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from colloc_fast.common.encodings import NotTextError
 from colloc_fast.common.errors import InputError
@@ -51,6 +51,7 @@ _REFUSED = {
     r"\{\\rtf": "this is RTF; save it as .docx or plain text",
     r"(?:<\?xml[^>]*>\s*)?<mediawiki\b": "this is a MediaWiki dump; run WikiExtractor on it first",
 }
+_REFUSED_SIGNS = re.compile("|".join(f"({sign})" for sign in _REFUSED).encode())
 
 
 def read_records(
@@ -94,9 +95,9 @@ def _records(
         return warc_records(chunks, name)
     if ending in ("md", "markdown"):
         return [Record(Kind.MARKDOWN, name, "", _whole(to_utf8(chunks, name, encoding), name))]
-    for sign, advice in _REFUSED.items():
-        if re.match(sign.encode(), ascii_opening):
-            raise InputError(f"{name}: {advice}")
+    if refused := _REFUSED_SIGNS.match(ascii_opening):
+        advice = next(compress(_REFUSED.values(), refused.groups()))
+        raise InputError(f"{name}: {advice}")
     is_page = ending in ("html", "htm", "xhtml")
     if not is_page and _has_heading_tags(ascii_opening):
         return cutting.sections(cutting.lines(to_utf8(chunks, name, encoding)), name)
@@ -112,7 +113,7 @@ def _records(
 def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) -> Iterable[Record]:
     first = next(chunks)
     chunks = prefixed(first, chunks)
-    opening = first[:_TELLING_BYTES].decode("utf-8-sig", "replace")
+    opening = first[:_TELLING_BYTES].decode(errors="replace").removeprefix("\ufeff")
     lines = list(islice(filter(str.strip, opening.splitlines()), _TELLING_LINES))
     if _is_json_lines(lines):
         return _json_records(cutting.lines(chunks), name, named)

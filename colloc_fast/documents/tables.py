@@ -20,11 +20,14 @@ Row = tuple[int, list[str]]  # its line, and its cells
 
 _TELLING_ROWS = 50
 _MAX_NAME = 40  # characters in a header's cell, for a table that only its content tells
+_UNSPACED_DELIMITER = re.compile("[,;][^ ]")
 _NUMBER = re.compile(r"[\d.,:/ T-]*\d")
 
 
 def looks_like_table(opening: str) -> bool:
     """Whether rows of one width stand under short names. Commas in prose have a space after."""
+    if "\t" not in opening and not _UNSPACED_DELIMITER.search(opening):
+        return False  # most prose ends here, which matters for many tiny files
     lines = _first_lines(opening)
     dialect, rows = _dialect(lines)
     width, agreeing = _commonest_width(rows)

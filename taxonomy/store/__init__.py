@@ -52,7 +52,7 @@ class Store(Sources):
             "SELECT outcome FROM pages WHERE address = ? AND (document IS NULL OR EXISTS "
             "(SELECT 1 FROM batches WHERE source = ? AND extractor = ? AND finished))",
             address,
-            Origin(Kind.PAGE, address, address).id,
+            Origin.at(Kind.PAGE, address).id,
             VERSION,
         )
         return outcome
@@ -70,7 +70,7 @@ class Store(Sources):
                 run("INSERT OR IGNORE INTO pages VALUES (?, ?, NULL)", (address, outcome))
                 run("UPDATE pages SET outcome = ? WHERE address = ?", (outcome, address))
                 return 0
-            origin, document = Origin(Kind.PAGE, address, address), document_of(evidence)
+            origin, document = Origin.at(Kind.PAGE, address), document_of(evidence)
             run("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, document.id))
             # A page's versions have one digest, so each replaces the last.
             return self.add_batches([Batch(origin, 0, 1, [document])])

@@ -38,13 +38,14 @@ class Kind(StrEnum):
 class Origin(NamedTuple):
     """A source: what is harvested, replaced and forgotten as a whole."""
 
+    id: int
     kind: Kind
     place: str  # what tells it from the others of its kind
     name: str
 
-    @property
-    def id(self) -> int:
-        return digest(f"{self.kind} {self.place}".encode())
+    @classmethod
+    def at(cls, kind: Kind, place: str, name: str | None = None) -> Origin:
+        return cls(digest(f"{kind} {place}".encode()), kind, place, place if name is None else name)
 
 
 class Document(NamedTuple):
@@ -111,7 +112,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     # Rows are sorted, so that each page of the file is visited once.
     run(
         "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)",
-        sorted((source, *origin) for source, origin in sources.items()),
+        sorted(sources.values()),
     )
     run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", rows)
     run(

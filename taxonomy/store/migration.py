@@ -54,9 +54,7 @@ def _batches(connection: Connection) -> Iterator[Batch]:
     for (source, local, name), document in groupby(rows, itemgetter(0, 1, 2)):
         address = addresses.get(source, name)
         origin = (
-            Origin(Kind.MIGRATED, str(source), name)
-            if local
-            else Origin(Kind.PAGE, address, address)
+            Origin.at(Kind.MIGRATED, str(source), name) if local else Origin.at(Kind.PAGE, address)
         )
         statements = [
             Statement(text, [Match(row[4], row[5], Pattern(row[6]), row[7]) for row in matches])

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from colloc_fast.common.archives import find_member
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.common.urls import is_url, local_path
@@ -50,11 +51,11 @@ class Forgotten(NamedTuple):
     sightings: int  # that no other document has
 
 
-def place_of(path: PathName) -> str:
+def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -> str:
     """What identifies a file, however it is named."""
     if is_url(path := os.fspath(path)):
         return input_name(path)
-    return os.fsencode(os.path.realpath(path)).decode(errors="backslashreplace")
+    return os.fsencode(resolve(path)).decode(errors="backslashreplace")
 
 
 class Sources(Database):
@@ -63,7 +64,7 @@ class Sources(Database):
         batches = {}
         for document in map(document_of, documents):
             if document.statements:
-                origin = Origin(Kind.TEXT, document.name, document.name)
+                origin = Origin.at(Kind.TEXT, document.name)
                 content = digest(ascii((document.id, [s[0] for s in document.statements])).encode())
                 batches[content] = Batch(origin, content, 1, [document])
         return self.add_batches(list(batches.values()))
@@ -101,6 +102,13 @@ class Sources(Database):
                 kept = len(old & self._sentences([row[0] for row in self._batches([source])]))
                 replacements.append(Replacement(origin.name, kept, len(old) - kept))
         return replacements
+
+    def drop_lost_members(self, archive: PathName) -> list[Replacement]:
+        """Take out the files that an earlier version of an archive held, and this one does not."""
+        sql = "SELECT place, name FROM sources WHERE kind = 'file' AND instr(place, ?) = 1"
+        members = self.connection.execute(sql, (_folder(place_of(archive)),)).fetchall()
+        lost = [Origin.at(Kind.FILE, *member) for member in members if not find_member(member[0])]
+        return self.keep_latest(dict.fromkeys(lost, ()))
 
     def has_other_version(self, origin: Origin, digests: Collection[int]) -> bool:
         return bool({content for _, _, content in self._batches([origin.id])}.difference(digests))

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -66,6 +67,25 @@ def test_an_unreadable_version_leaves_the_old_and_an_empty_one_does_not():
     assert harvested_pairs(DB) == set()
 
 
+def test_an_archive_s_lost_member_goes_with_its_earlier_version():
+    for members in (0, 1, 2), (0, 2):
+        with ZipFile("a.zip", "w") as archive:
+            for n in members:
+                archive.writestr(f"in/{n}.txt", OWLS[n])
+        report = harvest("a.zip", jobs=1)
+    assert (report.replaced, documents()) == ([("a.zip/in/1.txt", 0, 1)], 2)
+    assert harvest("a.zip/in/0.txt").replaced == []
+
+
+def test_a_link_is_the_file_that_it_leads_to():
+    harvest(write("in/a.txt", OWLS[0]))
+    Path("folder").symlink_to("in")
+    Path("file").symlink_to("in/a.txt")
+    for link, text in ("folder", OWLS[1]), ("file", OWLS[2]):
+        write("in/a.txt", text)
+        assert (len(harvest(link).replaced), documents()) == (1, 1)
+
+
 def test_shards_with_the_same_ids_are_other_documents():
     harvest([write(f"{n}.jsonl", text) for n, text in enumerate(OWLS)])
     assert documents() == 4
@@ -110,6 +130,8 @@ def test_the_cases_that_users_brought(shared):
             harvest(folder / "joined-copy" / name)
         assert documents("heron") == 2
         Path(DB).unlink()
+    harvest(folder / "restarting-ids")
+    assert documents("heron") == 4
 
 
 def test_our_own_output_is_skipped_and_named():
