@@ -41,7 +41,8 @@ _CLOSED_CLASSES = {
     tag.PRONOUN: "i you he she it we they him them us there themselves itself himself herself "
     "others",
     tag.PREPOSITION: "than via per since until except besides unlike excluding",
-    tag.ADVERB: "also even not only mainly mostly primarily chiefly",
+    tag.ADVERB: "also even not only mainly mostly primarily chiefly "
+    "today tonight yesterday tomorrow",
     tag.PARTICLE: "de del della der di du da la le van von el al bin ibn &",
     tag.AND: "and or and/or nor",
     tag.OF: "of",
