@@ -29,7 +29,7 @@ def compare(source: Source, settings: Settings, output: Path | None) -> None:
     Example, with the paper's settings:
       colloc compare papers/ --gapped --min-size 3
     """
-    check_output(output, source.paths, TABLE_ENDINGS)
+    check_output(output, source.inputs, TABLE_ENDINGS)
     corpus = source.read(keep_text=settings.select == "core")
     result = comparison.compare(corpus, settings, jobs=source.jobs, progress=True)
     rows = result.only_unot

@@ -51,7 +51,7 @@ def dictionary(
       colloc dictionary papers/ -o papers.html
       colloc dictionary papers/ --label lemma -o papers.xlsx
     """
-    check_output(output, source.paths, [".html", *TABLE_ENDINGS])
+    check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
     corpus = source.read(keep_text=True)
     mined = Dictionary(corpus, settings, examples=examples, jobs=source.jobs, progress=True)
     if output.suffix.lower() == ".html":

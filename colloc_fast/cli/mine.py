@@ -35,7 +35,7 @@ def mine(
     Example:
       colloc mine papers/ --gapped --min-size 3 -o collocations.xlsx
     """
-    check_output(output, source.paths, TABLE_ENDINGS)
+    check_output(output, source.inputs, TABLE_ENDINGS)
     keep_text = settings.select == "core"
     corpus: Corpus | ShardedCorpus
     with cluster_client(cluster, source.jobs) as client:

@@ -34,7 +34,7 @@ def patterns(source: Source, settings: Settings, wildcard: bool, output: Path | 
     Example:
       colloc patterns papers.conllu --min-count 50 -o patterns.tsv
     """
-    check_output(output, source.paths, TABLE_ENDINGS)
+    check_output(output, source.inputs, TABLE_ENDINGS)
     corpus = source.read()
     total = 0
 

@@ -44,7 +44,7 @@ def show(
     first, *others = source.paths
     if others and first.isalpha() and not Path(first).exists():
         raise CollocError(f"{first}: no such file; to look up a second word, write --also {first}")
-    check_output(output, source.paths, TABLE_ENDINGS)
+    check_output(output, source.inputs, TABLE_ENDINGS)
     corpus = source.read(keep_text=True)
     dictionary = Dictionary(corpus, settings, examples=examples, jobs=source.jobs, progress=True)
     entries = dictionary.lookup(word, *also)

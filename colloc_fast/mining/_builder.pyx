@@ -12,6 +12,7 @@ from libc.string cimport memset
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
+from colloc_fast.corpus.trees cimport Links, link_children
 from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Chunk
 from colloc_fast.mining._filter cimport FrequencyFilter
 from colloc_fast.types cimport label_t, node_t, offset_t
@@ -21,11 +22,8 @@ cdef enum:
 
 
 cdef struct Word:
-    # A node of the sentence in hand. The links follow only the edges that are kept.
+    # A node of the sentence in hand.
     label_t label
-    node_t parent
-    node_t first_child
-    node_t next_sibling
     # In the whole sentence.
     int32_t children
     int32_t left_siblings  # -1 for a root of the sentence
@@ -77,6 +75,9 @@ cdef class ForestBuilder:
     cdef node_t stop  # the next free node
     cdef vector[Word] word_memory
     cdef Word* words
+    # These two follow only the edges that are kept.
+    cdef vector[node_t] parents
+    cdef vector[Links] links
     cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
     cdef vector[node_t] roots
     cdef vector[Recent] recent
@@ -95,47 +96,49 @@ cdef class ForestBuilder:
     cdef int link(
         self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
     ) except -1 nogil:
-        """Fill `words`. Separate loops without branches let their cache misses overlap."""
+        """Fill `words` and `links`. Separate loops without branches overlap their cache misses."""
         cdef node_t at
         cdef label_t above
         cdef int is_kept
         if self.order.size() < <size_t>size:
             self.order.resize(size)
             self.roots.resize(size)
+            self.parents.resize(size)
             self.word_memory.resize(size + 1)
             self.words = self.word_memory.data() + 1
         cdef Word* words = self.words
-        self.word_memory[0] = Word(-1, -1, -1, -1, 0, -1)  # as words[-1], it adopts the roots
+        cdef node_t* parents = self.parents.data()
+        self.word_memory[0] = Word(-1, 0, -1)  # as words[-1], it stands above the roots
         for at in range(size):
-            words[at] = Word(ranks[labels[at]], -1, -1, -1, 0, -1)
+            words[at] = Word(ranks[labels[at]], 0, -1)
         for at in range(size):
             above = words[heads[at]].label
             # An `|` of numbers is negative if any is, and an `&` if all are. -1 is all ones.
             is_kept = self.edges.passes(above, words[at].label) & ((above | words[at].label) >= 0)
-            words[at].parent = heads[at] | (is_kept - 1)  # the head, or -1 if the edge is cut
+            parents[at] = heads[at] | (is_kept - 1)  # the head, or -1 if the edge is cut
         if self.forest.contexts != NULL:
             for at in range(size):
                 if heads[at] >= 0:
                     words[at].left_siblings = words[heads[at]].children
                     words[heads[at]].children += 1
-        for at in range(size - 1, -1, -1):
-            words[at].next_sibling = words[words[at].parent].first_child
-            words[words[at].parent].first_child = at
+        link_children(parents, size, self.links)
         return 0
 
     cdef int add_sentence(self, Origin start, node_t size) except -1 nogil:
         cdef node_t at, root_count = 0, node
         cdef Word* word
+        cdef bint is_single
         for at in range(size):
             word = &self.words[at]
             self.roots[root_count] = at
-            root_count += (word.parent < 0) & (word.first_child >= 0)
+            root_count += (self.parents[at] < 0) & (self.links[at].first_child >= 0)
             # Both are -1: the word is a fragment by itself.
-            self.single_copies[word.label + 1] += (word.parent & word.first_child) < 0
+            is_single = (self.parents[at] & self.links[at].first_child) < 0
+            self.single_copies[word.label + 1] += is_single
         if self.forest.contexts != NULL:
             for at in range(size):
                 word = &self.words[at]
-                if (word.parent & word.first_child) < 0:
+                if (self.parents[at] & self.links[at].first_child) < 0:
                     add_context(&self.single_contexts[word.label + 1], word)
         for at in range(root_count):
             size = self.lay_out(self.roots[at])
@@ -167,13 +170,13 @@ cdef class ForestBuilder:
         order[0] = root
         nodes[0] = Node(self.words[root].label, -1, 0, 1)
         while parent < size:
-            first, child = size, self.words[<node_t>order[parent]].first_child
+            first, child = size, self.links[<node_t>order[parent]].first_child
             nodes[parent].first_child = self.stop + first
             while child >= 0:
                 order[size] = by_label(self.words[child].label, child)
                 nodes[size] = Node(self.words[child].label, self.stop + parent, 0, 1)
                 size += 1
-                child = self.words[child].next_sibling
+                child = self.links[child].next_sibling
             if size > first + 1 and not self.forest.ordered:
                 sort(order + first, order + size)
                 for child in range(first, size):

@@ -11,7 +11,7 @@ from colloc_fast.mining.forest import Alphabet
 
 def label_names(alphabet: Alphabet) -> list[str]:
     """The labels, by rank."""
-    return [alphabet.vocabulary[label] for label in alphabet.labels.tolist()]
+    return alphabet.vocabulary.take(alphabet.labels).tolist()
 
 
 def is_word(label: str) -> bool:

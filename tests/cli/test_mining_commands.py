@@ -84,6 +84,16 @@ def test_a_threshold_of_one_is_explained():
     assert "raise --min-count" in colloc("mine", "-", "--min-count", 1, input="(a(b(c)))").stderr
 
 
+@pytest.mark.parametrize(
+    "command", [["mine"], ["patterns"], ["compare"], ["dictionary"], ["show", "点"]]
+)
+def test_no_output_replaces_a_table_of_classes(command, tmp_path):
+    classes = tmp_path / "classes.tsv"
+    classes.write_text("word\tclass\n点\tplace\n", "utf-8")
+    colloc(*command, EXAMPLE, "--classes", classes, "-o", classes, status=1)
+    assert classes.read_text("utf-8") == "word\tclass\n点\tplace\n"
+
+
 def test_a_star_differs_from_a_word_that_is_one():
     run = colloc("patterns", "-", "--min-count", 1, "--wildcard", input="(a\\ b(\\*))\n")
     found = {row["pattern"] for row in rows_of(run.stdout)}
