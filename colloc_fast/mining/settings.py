@@ -32,7 +32,7 @@ def _unchosen(value: Value) -> Value:
 class Settings:
     """The defaults select as Takayama et al. (2014) do. docs/method.md defines the terms.
 
-    Where `min_size`, `select` or `sort` is left out, a function may have a default of its own.
+    Where `min_size`, `min_docs`, `select` or `sort` is left out, a function may have its own.
     """
 
     min_count: int = 10
@@ -44,7 +44,7 @@ class Settings:
     """In nodes; 0 is no limit."""
     gapped: bool = False
     """Keep only collocations whose wording has a gap."""
-    min_docs: int = 1
+    min_docs: int = _unchosen(1)
     ordered: bool = False
     """Mine ordered trees with FREQT, the baseline."""
     select: Literal["paper", "core"] = _unchosen("paper")

@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from colloc_fast.cli.options import source_options, top_option
+from colloc_fast.cli.searching import echo, ordered_option, read_searched, terminal_width
+from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.command import output_option
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.tables import TERMINAL_ROWS, table_format, write_table
+from colloc_fast.matching import concordance
+from colloc_fast.matching.query import parse_query
+
+
+@click.command()
+@click.argument("query")
+@output_option
+@top_option
+@click.option(
+    "--sort",
+    type=click.Choice(concordance.SIDES),
+    help="Sort by the words on this side, nearest first.  [default: corpus order]",
+)
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Take N uses at random.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Which sample to take."
+)
+@ordered_option
+@source_options
+def find(
+    query: str,
+    source: Source,
+    sort: concordance.Side | None,
+    sample: int | None,
+    seed: int,
+    ordered: bool,
+    top: int | None,
+    output: Path | None,
+) -> None:
+    """List every use of a phrase or subtree, in its sentence.
+
+    QUERY is a phrase, with ... for a gap, or a subtree as in the pattern column of mine. In
+    either, * is any word.
+
+    \b
+    Examples:
+      colloc find 必要がある papers.colloc --sort left
+      colloc find 'give ... up' novels/ --sample 50
+      colloc find '(take(*&rel=obj)(up))' novels/ -o lines.xlsx
+    """
+    parsed = parse_query(query)
+    corpus = read_searched(source, output)
+    found = lines = concordance.find(corpus, parsed, label=source.label, ordered=ordered)
+    on_terminal = table_format(output) == "terminal"
+    if sample:
+        lines = lines.sample(sample, seed)
+    if sort:
+        lines = lines.sorted(sort)
+    if top and not (on_terminal or sample or sort):
+        found = lines = lines.first(top)  # which spares the search for the rest
+    elif on_terminal or top:
+        lines = lines[: top or sample or TERMINAL_ROWS]
+    if on_terminal:
+        from colloc_fast.report.lines import aligned
+
+        echo(aligned(list(lines), terminal_width()))
+    else:
+        write_table(lines.columns, lines.records(), output)
+    result = f"{counted(len(found), 'use')} in {counted(found.sentence_count, 'sentence')},"
+    if found is lines and len(lines) == top:
+        result = f"The first {counted(top, 'use')}"
+    elif len(lines) < len(found):
+        result = f"{len(lines):,} of {result}"
+    summarise(corpus, result, found.why_empty)
+    if on_terminal and len(lines) < len(found) and not (top or sample):
+        note("For more, add --top N; for all, add -o FILE.tsv or use a pipe.")

@@ -1,0 +1,49 @@
+"""What find, count, sketch and keyness share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from operator import itemgetter
+from pathlib import Path
+
+import click
+
+from colloc_fast.cli.source import Source
+from colloc_fast.common.errors import CollocError
+from colloc_fast.common.outputs import check_output
+from colloc_fast.common.results import Row, Table
+from colloc_fast.common.tables import TABLE_ENDINGS, table_format, write_table
+from colloc_fast.corpus.columns import COLUMNS
+from colloc_fast.corpus.model import Corpus
+
+ordered_option = click.option(
+    "--ordered", is_flag=True, help="Keep siblings in the query's order, as mine --ordered does."
+)
+
+
+def read_searched(source: Source, output: Path | None) -> Corpus:
+    """The corpus with all its columns, once the command line has been checked."""
+    first, *others = source.paths
+    if others and first.isalpha() and not Path(first).exists():
+        raise CollocError(f"{first}: no such file; if it is part of the query, put that in quotes")
+    check_output(output, source.inputs, TABLE_ENDINGS)
+    return source.read(*COLUMNS, keep_text=True)
+
+
+def terminal_width() -> int:
+    import shutil
+
+    return shutil.get_terminal_size().columns
+
+
+def echo(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def write_results(table: Table[Row], output: Path | None, top: int | None) -> None:
+    """A terminal has no room for the queries."""
+    on_terminal = table_format(output) == "terminal"
+    shown = [at for at, name in enumerate(table.columns) if name != "query" or not on_terminal]
+    write_table([table.columns[at] for at in shown], map(itemgetter(*shown), table[:top]), output)

@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from colloc_fast.cli.options import source_options
+from colloc_fast.cli.searching import echo, read_searched, terminal_width
+from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.command import output_option
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.errors import CollocError
+from colloc_fast.common.tables import table_format, write_table
+from colloc_fast.lexicon import sketches
+
+TERMINAL_ROWS = 8  # of each relation
+
+
+@click.command()
+@click.argument("word")
+@click.option("--versus", metavar="WORD", help="Set this word beside it.")
+@output_option
+@click.option(
+    "--top", type=click.IntRange(min=1), metavar="N", help="List only N rows of each relation."
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(min=1),
+    default=sketches.MIN_COUNT,
+    metavar="N",
+    help="How many uses a pair must have.",
+)
+@click.option(
+    "--compounds", is_flag=True, help="Count a compound under its head noun: 精度向上 as 向上."
+)
+@source_options
+def sketch(
+    word: str,
+    source: Source,
+    versus: str | None,
+    min_count: int,
+    compounds: bool,
+    top: int | None,
+    output: Path | None,
+) -> None:
+    """List a word's collocates, by grammatical relation.
+
+    \b
+    Examples:
+      colloc sketch 影響 papers.colloc
+      colloc sketch 述べる --versus 示す papers.colloc
+      colloc sketch play novels/ -o play.xlsx
+    """
+    if source.label not in (None, "lemma"):
+        raise CollocError("a sketch is by lemma; drop --label, or list forms with colloc count")
+    corpus = read_searched(source, output)
+    on_terminal = table_format(output) == "terminal"
+    shown = top or (TERMINAL_ROWS if on_terminal else None)
+    found: sketches.Sketch[Any]
+    if versus is None:
+        found = sketches.sketch(
+            corpus, word, min_count=min_count, compounds=compounds, top=shown, jobs=source.jobs
+        )
+    else:
+        from colloc_fast.lexicon.contrast import contrast
+
+        found = contrast(
+            corpus,
+            word,
+            versus,
+            min_count=min_count,
+            compounds=compounds,
+            top=shown,
+            jobs=source.jobs,
+        )
+    if not on_terminal:
+        write_table(found.columns, found, output)
+    elif found:
+        from colloc_fast.report.sketches import contrast_lines, sketch_lines
+
+        lay_out = sketch_lines if versus is None else contrast_lines
+        echo(lay_out(found, terminal_width(), in_full=top is not None))
+    words = " and ".join(f"{one.lemma} ({counted(one.uses, 'use')})" for one in found.headwords)
+    summarise(corpus, f"{counted(len(found), 'collocate')} of {words}", found.why_empty)
+    if on_terminal and found and not top:
+        note("These are the top rows. For more, add --top N; for all, -o FILE.xlsx or a pipe.")

@@ -1,0 +1,19 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.matching._scanner import Scanner, _Item
+
+@final
+class PhraseMatcher(Scanner):
+    def __init__(
+        self,
+        starts: NDArray[np.int64],
+        items: list[_Item],
+        max_steps: int,
+        span_start: NDArray[np.int32],
+        span_end: NDArray[np.int32],
+        edges: list[tuple[int, int, bool]],
+        is_gap: list[bool],
+    ) -> None: ...

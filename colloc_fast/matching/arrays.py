@@ -1,0 +1,48 @@
+"""Grouping in NumPy. `np.unique` would do, but its first call costs more than a look-up."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Integers = NDArray[np.signedinteger[Any]]
+Number = TypeVar("Number", bound=np.generic)
+
+
+def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which values differ from the one before."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def distinct(values: NDArray[Number]) -> NDArray[Number]:
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def pack(high: Integers, low: Integers) -> NDArray[np.int64]:
+    """Two numbers below 2**31 as one, which sorts as the pair does."""
+    return high.astype(np.int64) << 32 | low
+
+
+def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """Numbers the different rows in sorted order. Gives each row's number, and each's first row."""
+    keys = columns[0].astype(np.int64)
+    for column in columns[1:]:
+        size = int(column.max(initial=0)) + 1
+        if int(keys.max(initial=0)) >= 2**62 // size:
+            keys = number(keys)[0]
+        keys = keys * size + column
+    order = np.argsort(keys)
+    starts = run_starts(keys[order])
+    keys[order] = np.cumsum(starts) - 1
+    return keys, np.minimum.reduceat(order, np.flatnonzero(starts))
+
+
+def count_distinct(groups: Integers, values: Integers, group_count: int) -> NDArray[np.intp]:
+    """How many different values each group has."""
+    return np.bincount(distinct(pack(groups, values)) >> 32, minlength=group_count)

@@ -1,0 +1,144 @@
+"""From a query's tests to ids in a corpus's columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.corpus import fold
+from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.columns import Coded
+from colloc_fast.corpus.model import Corpus, LabelKind, Strings
+from colloc_fast.languages.japanese_words import head_noun_start
+from colloc_fast.matching.arrays import Ints, distinct, number
+from colloc_fast.matching.query import LABEL, Test, Value
+
+WORD_COLUMNS = ("form", "lemma", "token_form", "token_lemma")  # these have postings
+_TOKEN_COLUMNS = {
+    LABEL: ("token_form", "token_lemma"),
+    "form": ("token_form",),
+    "lemma": ("token_lemma",),
+    "pos": ("token_upos", "token_xpos"),
+    "rel": ("token_rel",),
+}
+_FEW_WORDS = 16  # more are found in one pass over the vocabulary
+_BASES: WeakKeyDictionary[Corpus, Coded] = WeakKeyDictionary()
+
+
+class IdTest(NamedTuple):
+    """Passes if any of the columns has one of its ids, which are sorted."""
+
+    ids: dict[str, Ints]
+    negated: bool = False
+
+
+def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
+    if test.column == "base":
+        of_lemma = bases(corpus)
+        is_wanted = np.zeros(len(of_lemma.values), bool)
+        is_wanted[_ids(corpus, of_lemma.values, test.values, is_word=True)] = True
+        lemmas = np.flatnonzero(is_wanted[of_lemma.ids]).astype(np.int32)
+        return IdTest({"lemma": lemmas}, test.negated)
+    if test.column == "class" and "class" not in corpus.columns:
+        raise CollocError(f"a test on class needs {argument('classes')}")
+    columns: Iterable[str] = [test.column]
+    if test.column == LABEL:
+        columns = [label] if label else present(corpus, "form", "lemma", or_else=corpus.label_kind)
+    elif test.column == "pos":
+        columns = present(corpus, "pos", "upos", or_else="pos")
+    return _test(corpus, columns, test)
+
+
+def token_test(corpus: Corpus, test: Test) -> IdTest:
+    if test.column not in _TOKEN_COLUMNS:
+        raise CollocError(f"a phrase cannot test {test.column}; use a subtree, as in ({test})")
+    if test.column == "pos":  # 動詞 stands for 動詞-一般 too
+        finer = (Value(v.text + mark, v.any_start, True) for v in test.values for mark in "-, ")
+        test = test._replace(values=(*test.values, *finer))
+    return _test(corpus, _TOKEN_COLUMNS[test.column], test)
+
+
+def present(corpus: Corpus, *columns: str, or_else: str) -> list[str]:
+    """Those of the columns that the corpus has."""
+    return [column for column in columns if column in corpus.columns] or [or_else]
+
+
+def _test(corpus: Corpus, columns: Iterable[str], test: Test) -> IdTest:
+    ids = {c: _ids(corpus, corpus.values(c), test.values, c in WORD_COLUMNS) for c in columns}
+    return IdTest(ids, test.negated)
+
+
+def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], is_word: bool) -> Ints:
+    found = []
+    for value in values:
+        ids = _matching(strings, value)
+        # As typed first, since slots such as ⟨NUM⟩ are not folded.
+        if is_word and not len(ids) and (folded := fold(value.text, corpus.unit)) != value.text:
+            ids = _matching(strings, value._replace(text=folded))
+        found.append(ids)
+    return distinct(np.concatenate(found))
+
+
+def _matching(strings: Strings, value: Value) -> Ints:
+    if not (value.any_start or value.any_end):
+        id = strings.find(value.text)
+        return np.array([id] * (id >= 0), np.int32)
+    part, offsets = value.text.encode(), strings.offsets
+    if value.any_start and value.any_end:
+        places = np.flatnonzero(strings.data[len(part) - 1 :] == part[-1])
+        ids = np.searchsorted(offsets, places, "right") - 1
+    else:
+        ids = np.arange(len(strings))
+        places = offsets[1:] - len(part) if value.any_start else offsets[:-1]
+    is_match = (offsets[ids] <= places) & (places + len(part) <= offsets[ids + 1])
+    for at, byte in reversed(list(enumerate(part))):
+        ids, places = ids[is_match], places[is_match]
+        is_match = strings.data[places + at] == byte
+    return ids[is_match].astype(np.int32)
+
+
+def find_words(strings: Strings, words: list[str]) -> list[int]:
+    """The id of each of these different words, or -1."""
+    if len(words) <= _FEW_WORDS:
+        return [strings.find(word) for word in words]
+    table = StringTable()
+    table.add(Strings.of(words), np.arange(len(words), dtype=np.int32))
+    places = table.find(strings)
+    ids = np.full(len(words), -1)
+    ids[places[places >= 0]] = np.flatnonzero(places >= 0)
+    found: list[int] = ids.tolist()
+    return found
+
+
+def bases(corpus: Corpus) -> Coded:
+    """For each lemma, the head noun if it is a compound (向上 for 精度向上), and else itself."""
+    if corpus not in _BASES:
+        lemmas = corpus.coded("lemma")
+        names = lemmas.values.tolist()
+        if corpus.unit == "bunsetsu":
+            for lemma, noun in _head_nouns(corpus, number(lemmas.ids)[1]):
+                if names[lemma].endswith(noun):
+                    names[lemma] = noun
+        ids: dict[str, int] = {}
+        of_lemma = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
+        _BASES[corpus] = Coded(of_lemma, Strings.of(ids))
+    return _BASES[corpus]
+
+
+def _head_nouns(corpus: Corpus, nodes: Ints) -> Iterable[tuple[int, str]]:
+    """The lemma and head noun of those of the nodes that are compound nouns."""
+    upos = corpus.coded("upos")
+    nodes = nodes[np.isin(upos.ids[nodes], [upos.values.find(tag) for tag in ("NOUN", "PROPN")])]
+    sentences = np.searchsorted(corpus.sentence_start, nodes, "right") - 1
+    origins = corpus.numbers("token_start")[sentences]
+    firsts, stops = (origins + corpus.numbers(c)[nodes] for c in ("first_token", "stem_stop"))
+    words, tags = corpus.coded("token_form"), corpus.coded("token_xpos")
+    word_names, tag_names = words.values.tolist(), tags.values.tolist()
+    lemmas = corpus.coded("lemma").ids[nodes]
+    for lemma, first, stop in np.column_stack([lemmas, firsts, stops])[stops > firsts + 1].tolist():
+        start = first + head_noun_start([tag_names[id] for id in tags.ids[first:stop].tolist()])
+        yield lemma, "".join(word_names[id] for id in words.ids[start:stop].tolist())

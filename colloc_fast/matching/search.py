@@ -1,0 +1,229 @@
+"""A query bound to a corpus: its tests as ids, and the sentences that are worth reading.
+
+The search starts from the query's rarest word. It takes that word's sentences from the postings,
+and runs a matcher over them in batches, so that the first lines come at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus import fold
+from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.matching._phrases import PhraseMatcher
+from colloc_fast.matching._scanner import Scanner
+from colloc_fast.matching._subtrees import SubtreeMatcher
+from colloc_fast.matching.arrays import Ints, distinct
+from colloc_fast.matching.labels import WORD_COLUMNS, IdTest, find_words, node_test, token_test
+from colloc_fast.matching.query import LABEL, Node, Phrase, Query, Subtrees, equals, parse_query
+
+# The default limit: several seconds, and enough for any plain query on any corpus.
+MAX_STEPS, STEPS_PER_NODE = 1_000_000_000, 200
+FIRST_BATCH, LARGEST_BATCH = 1 << 10, 1 << 14  # sentences
+LONGEST_TOKEN = 64  # characters, where a phrase does not mark it off with spaces
+
+
+class Item(NamedTuple):
+    """What one node or token must pass."""
+
+    tests: list[IdTest]
+    is_slot: bool = False
+
+
+class Search:
+    """`label` is the column that bare labels match. `ordered` keeps siblings in their order."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        query: str | Query,
+        *,
+        label: LabelKind | None = None,
+        ordered: bool = False,
+        max_steps: int | None = None,
+    ) -> None:
+        self.corpus, self.label, self.ordered = corpus, label, ordered
+        self.max_steps = max_steps or MAX_STEPS + STEPS_PER_NODE * corpus.node_count
+        self.query = parse_query(query) if isinstance(query, str) else query
+        if corpus.unit == "nodes" and isinstance(self.query, Phrase):
+            self.query = _as_subtree(self.query)
+        self.items: list[Item] = []
+        self.unknown: list[str] = []  # the parts of the query that the corpus lacks
+        # Each of these lists has a choice of word sets, any of which a match must draw on.
+        self._anchors: list[list[dict[str, Ints]]] = []
+        self._parents: list[int] = []
+        self._edges: list[tuple[int, int, bool]] = []
+        self._is_gap = [False]
+        if isinstance(self.query, Phrase):
+            self._add_phrase(self.query)
+        else:
+            for root in self.query.roots:
+                self._anchors.append([])
+                self._add_tree(root, -1)
+
+    @property
+    def prefix(self) -> str:
+        """What the names of its columns start with: phrases match tokens, and subtrees nodes."""
+        return "token_" if isinstance(self.query, Phrase) else ""
+
+    def starts(self, part: Corpus) -> np.typing.NDArray[np.int64]:
+        return part.numbers("token_start") if self.prefix else part.sentence_start
+
+    def matcher(self, part: Corpus) -> Scanner:
+        """For the corpus or a subset of it."""
+        items = [
+            (
+                [
+                    ([(part.coded(c).ids, ids) for c, ids in t.ids.items() if len(ids)], t.negated)
+                    for t in item.tests
+                ],
+                item.is_slot,
+            )
+            for item in self.items
+        ]
+        common = self.starts(part), items, self.max_steps
+        if isinstance(self.query, Subtrees):
+            return SubtreeMatcher(*common, part.heads, self._parents, self.ordered)
+        spans = part.numbers("token_span_start"), part.numbers("token_span_end")
+        return PhraseMatcher(*common, *spans, self._edges, self._is_gap)
+
+    def batches(self) -> Iterator[tuple[Ints, Corpus, Scanner]]:
+        """The sentences that may match, in order: their numbers, themselves, and a matcher."""
+        sentences = self._candidates()
+        first, size, steps = 0, FIRST_BATCH, 0
+        while first < len(sentences):
+            batch = sentences[first : first + size]
+            matcher = self.matcher(part := self.corpus.select(batch))
+            matcher.steps = steps
+            yield batch, part, matcher
+            first, size, steps = first + size, min(4 * size, LARGEST_BATCH), matcher.steps
+
+    def _candidates(self) -> Ints:
+        if not all(self._anchors):
+            return np.arange(self.corpus.sentence_count, dtype=np.int32)
+        found = [
+            self.corpus.sentences_with(column, ids)
+            for choices in self._anchors
+            for column, ids in min(choices, key=self._frequency).items()
+            if len(ids)
+        ]
+        return distinct(np.concatenate([np.empty(0, np.int32), *found]))
+
+    def _frequency(self, words: dict[str, Ints]) -> int:
+        return sum(int(self.corpus.frequencies(c)[ids].sum()) for c, ids in words.items())
+
+    def _add_node(self, node: Node, tests: list[IdTest]) -> None:
+        self.items.append(Item(tests, node.is_slot))
+        for written, test in zip(node.tests, tests, strict=True):
+            if test.negated:
+                continue
+            if not any(map(len, test.ids.values())):
+                self.unknown.append(Node((written,)).spelling())
+                self._anchors[-1].append({})
+            elif all(column in WORD_COLUMNS for column in test.ids):
+                self._anchors[-1].append(test.ids)
+
+    def _add_tree(self, node: Node, parent: int) -> None:
+        item = len(self.items)
+        self._parents.append(parent)
+        self._add_node(node, [node_test(self.corpus, test, self.label) for test in node.tests])
+        for child in node.children:
+            self._add_tree(child, item)
+
+    def _add_phrase(self, phrase: Phrase) -> None:
+        self._anchors.append([])
+        for part in phrase.parts:
+            state = len(self._is_gap) - 1
+            if part is None:
+                self._is_gap[state] = True
+            elif isinstance(part, Node):
+                self._add_node(part, [token_test(self.corpus, test) for test in part.tests])
+                self._edges.append((state, state + 1, False))
+                self._is_gap.append(False)
+            else:
+                self._add_text(fold(part, self.corpus.unit), state)
+
+    def _add_text(self, text: str, state: int) -> None:
+        """A state for each character, and an edge for each stretch that is a word of the corpus."""
+        stretches = _stretches(text)
+        words = list(dict.fromkeys(text[start:stop] for start, stop in stretches))
+        ids = {
+            column: dict(zip(words, find_words(self.corpus.values(column), words), strict=True))
+            for column in ("token_form", "token_lemma")
+        }
+        known = [s for s in stretches if any(of[text[s[0] : s[1]]] >= 0 for of in ids.values())]
+        edges = _on_whole_paths([(a, b + text.startswith(" ", b)) for a, b in known], len(text))
+        covering: list[set[str]] = [set() for _ in text]
+
+        def id_sets(words: set[str]) -> dict[str, Ints]:
+            return {
+                column: np.array(sorted({of[word] for word in words} - {-1}), np.int32)
+                for column, of in ids.items()
+            }
+
+        for start, stop in edges:
+            word = text[start:stop].rstrip(" ")
+            is_attached = start > 0 and text[start - 1] != " " and self.corpus.unit == "words"
+            self.items.append(Item([IdTest(id_sets({word}))]))
+            self._edges.append((state + start, state + stop, is_attached))
+            for place in range(start, stop):
+                covering[place].add(word)
+        self._is_gap += [False] * len(text)
+        # A match reads every character, so it has one of the words that cover any given one.
+        self._anchors[-1] += map(id_sets, covering)
+        if not edges:
+            self.unknown.append(text)
+
+
+def _stretches(text: str) -> list[tuple[int, int]]:
+    """The (start, stop) of all that could be a token, by their starts."""
+    bounds = {0, len(text)} | {at + n for at, c in enumerate(text) if c == " " for n in (0, 1)}
+    return [
+        (start, stop)
+        for start in range(len(text))
+        for stop in range(start + 1, len(text) + 1)
+        if " " not in (text[start], text[stop - 1])
+        and (stop - start <= LONGEST_TOKEN or (start in bounds and stop in bounds))
+    ]
+
+
+def _on_whole_paths(edges: Sequence[tuple[int, int]], end: int) -> list[tuple[int, int]]:
+    """Of edges sorted by their starts, those on a path from 0 to `end`."""
+    reached, leads_on = {0}, {end}
+    for start, stop in edges:
+        if start in reached:
+            reached.add(stop)
+    for start, stop in reversed(edges):
+        if stop in leads_on:
+            leads_on.add(start)
+    return [(start, stop) for start, stop in edges if start in reached and stop in leads_on]
+
+
+def _as_subtree(phrase: Phrase) -> Subtrees:
+    word = phrase.parts[0]
+    if word is None or len(phrase.parts) > 1 or (isinstance(word, str) and " " in word):
+        raise CollocError("S-expressions have no word order; give a subtree, such as (a(b))")
+    return Subtrees((Node((equals(LABEL, word),)) if isinstance(word, str) else word,))
+
+
+def why_nothing(search: Search) -> str:
+    """Why a search may have found nothing."""
+    if not search.unknown:
+        if isinstance(search.query, Phrase):
+            return "the words never stand in this order; for a gap, write ... between them"
+        return "the nodes are never linked so; `colloc trees` shows how the corpus is parsed"
+    missing = search.unknown[0]
+    column = missing.partition("=")[0]
+    if column in ("pos", "rel") and not search.prefix:
+        counts, names = search.corpus.frequencies(column), search.corpus.values(column)
+        common = [names[id] for id in np.argsort(-counts, kind="stable")[:12] if counts[id]]
+        return f"no node has {missing}; the commonest values are {', '.join(common)}"
+    if missing.startswith("（"):
+        return f"the corpus lacks {missing}; a subtree takes half-width parentheses"
+    if search.prefix:
+        return f"the corpus lacks a word of “{missing}”"
+    return f"no node is {missing}; a phrase, without parentheses, finds words within a node too"

@@ -1,0 +1,90 @@
+import re
+
+import pytest
+from wcwidth import wcswidth
+
+from tests.cli.running import EXAMPLE, colloc, on_terminal, rows_of
+from tests.matching.corpora import conllu
+from tests.matching.test_concordance import ENGLISH
+
+
+def plain(shown):
+    return re.sub(r"\x1b\[[0-9;]*m", "", shown)
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    path = tmp_path_factory.mktemp("index") / "papers.colloc"
+    colloc("index", EXAMPLE, "-o", path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("arguments", "columns"),
+    [
+        (["find", "必要がある", "--sort", "left"], "left match right document sentence"),
+        (["count", "(示す(を(?)))"], "text uses documents per_million"),
+        (["sketch", "示す"], "relation collocate uses log_dice text"),
+        (["sketch", "挙げる", "--versus", "示す"], "relation collocate uses log_dice text"),
+    ],
+)
+def test_an_index_gives_what_its_file_gives(index, arguments, columns):
+    output = colloc(*arguments, EXAMPLE).stdout
+    assert output.startswith(columns.replace(" ", "\t")) and rows_of(output)
+    assert colloc(*arguments, index).stdout == output
+
+
+def test_top_and_sample(index):
+    lines = rows_of(colloc("find", "の", index).stdout)
+    assert rows_of(colloc("find", "の", index, "--top", 3).stdout) == lines[:3]
+    sample = rows_of(colloc("find", "の", index, "--sample", 5, "--seed", 1).stdout)
+    assert len(sample) == 5 and sample == [line for line in lines if line in sample] != lines[:5]
+
+
+def test_a_terminal_aligns_the_matches(index):
+    lines = [
+        line for line in on_terminal("find", "必要がある", index).splitlines() if "\x1b[1m" in line
+    ]
+    assert len({wcswidth(plain(line.partition("\x1b[31m")[0])) for line in lines}) == 1
+    assert max(wcswidth(plain(line)) for line in lines) <= 120
+    assert "～を" in on_terminal("sketch", "示す", index)
+    assert "～を  示す" in on_terminal("sketch", "挙げる", "--versus", "示す", index)
+
+
+def test_a_corpus_cannot_drive_the_terminal(tmp_path):
+    path = tmp_path / "corpus.conllu"
+    padding = ["and/CCONJ/0/root"] * 50  # or the file would be taken for binary
+    path.write_text(conllu(*padding, *["see/VERB/0/root \x1b]0;x/NOUN/1/obj"] * 2))
+    for command in ("find", "sketch"):
+        assert "\\x1b]0;x" in on_terminal(command, "see", path)
+
+
+def test_keyness_of_some_documents_against_the_rest(tmp_path):
+    path = tmp_path / "corpus.conllu"
+    path.write_text(ENGLISH, encoding="utf-8")
+    options = ["--label", "lemma", "--select", "paper", "--min-count", "2", "--margin", "0"]
+    [row] = rows_of(colloc("keyness", path, "--where", "year<2000", *options).stdout)
+    assert list(row)[:6] == [
+        "text",
+        "uses",
+        "reference_uses",
+        "log_ratio",
+        "log_likelihood",
+        "pattern",
+    ]
+    assert (row["pattern"], row["uses"], row["reference_uses"]) == ("(give(up))", "2", "0")
+    [row] = rows_of(colloc("keyness", path, "--against", path, "--min-docs", 1, *options).stdout)
+    assert (row["reference_uses"], row["log_ratio"]) == ("2", "0.000000")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["find", "(a(b)", "missing.conllu"], "never closed\n  (a(b)\n  ^"),
+        (["find", "take", "care", EXAMPLE], "in quotes"),
+        (["count", "の", EXAMPLE, "--by", "author"], "author"),
+        (["keyness", EXAMPLE], "--against"),
+    ],
+)
+def test_errors(arguments, message):
+    assert message in colloc(*arguments, status=1).stderr
