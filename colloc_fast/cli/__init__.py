@@ -8,7 +8,20 @@ import click
 
 from colloc_fast.common.command import CONTEXT_SETTINGS, run
 
-COMMANDS = ("mine", "show", "dictionary", "patterns", "compare", "trees", "index", "parse")
+COMMANDS = (
+    "mine",
+    "find",
+    "count",
+    "sketch",
+    "keyness",
+    "show",
+    "dictionary",
+    "patterns",
+    "compare",
+    "trees",
+    "index",
+    "parse",
+)
 
 
 class LazyGroup(click.Group):

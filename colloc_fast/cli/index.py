@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.outputs import check_output
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
+from colloc_fast.lexicon.pairs import arrays_to_store
 
 
 @click.command()
@@ -31,15 +33,16 @@ def index(source: Source, output: Path, cluster: str | None) -> None:
       colloc mine papers.colloc --min-count 20
     """
     check_output(output, source.inputs, [".colloc"])
+    extras = partial(arrays_to_store, jobs=source.jobs)
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
             corpus = source.read(*COLUMNS, keep_text=True)
             # Joining drops the words and names of the documents that are left out.
-            write_index(concatenate([corpus]) if source.where else corpus, output)
+            write_index(concatenate([corpus]) if source.where else corpus, output, extras)
             summarise(corpus, f"Wrote {output}")
         else:
             from colloc_fast.cluster import write_index as write_shards
 
             shards = source.read_on(client, *COLUMNS, keep_text=True)
-            write_shards(shards, output, progress=True)
+            write_shards(shards, output, extras, progress=True)
             summarise(shards, f"Wrote {output}")

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +58,8 @@ def sketch(
     corpus = read_searched(source, output)
     on_terminal = table_format(output) == "terminal"
     shown = top or (TERMINAL_ROWS if on_terminal else None)
-    found: sketches.Sketch[Any]
     if versus is None:
-        found = sketches.sketch(
+        found: sketches.Sketch[Any] = sketches.sketch(
             corpus, word, min_count=min_count, compounds=compounds, top=shown, jobs=source.jobs
         )
     else:
@@ -79,6 +79,7 @@ def sketch(
     elif found:
         from colloc_fast.report.sketches import contrast_lines, sketch_lines
 
+        lay_out: Callable[..., Iterable[str]]
         lay_out = sketch_lines if versus is None else contrast_lines
         echo(lay_out(found, terminal_width(), in_full=top is not None))
     words = " and ".join(f"{one.lemma} ({counted(one.uses, 'use')})" for one in found.headwords)

@@ -160,7 +160,7 @@ def _sides(
     words: Ints,
     word_count: int,
     min_count: int,
-) -> Iterator[tuple[Integers, NDArray[np.void], NDArray[np.float64]]]:
+) -> Iterator[tuple[Integers, NDArray[np.void], NDArray[Any]]]:
     """For each direction: the headwords, their pairs, and each word's uses as a collocate."""
     found = _occurrences(corpus, searches)
     queries, sentences, tops, positions = found[0], found[1], found[2], found[3:]

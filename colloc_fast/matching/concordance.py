@@ -192,7 +192,8 @@ class Concordance(Sequence[Line], Tabular):
             for name in ("form", "lemma", "pos", "rel")
         ]
         texts = [text[start:end].decode() for start, end in zip(starts, ends, strict=True)]
-        return list(map(TreeNode, texts, *columns, part.heads.tolist(), is_marked.tolist()))
+        rows = zip(texts, *columns, part.heads.tolist(), np.ravel(is_marked).tolist(), strict=True)
+        return list(map(TreeNode._make, rows))
 
     @property
     def columns(self) -> list[str]:

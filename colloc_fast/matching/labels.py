@@ -14,7 +14,7 @@ from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, LabelKind, Strings
 from colloc_fast.languages.japanese_words import head_noun_start
-from colloc_fast.matching.arrays import Ints, distinct, number
+from colloc_fast.matching.arrays import Integers, Ints, distinct, number
 from colloc_fast.matching.query import LABEL, Test, Value
 
 WORD_COLUMNS = ("form", "lemma", "token_form", "token_lemma")  # these have postings
@@ -129,7 +129,7 @@ def bases(corpus: Corpus) -> Coded:
     return _BASES[corpus]
 
 
-def _head_nouns(corpus: Corpus, nodes: Ints) -> Iterable[tuple[int, str]]:
+def _head_nouns(corpus: Corpus, nodes: Integers) -> Iterable[tuple[int, str]]:
     """The lemma and head noun of those of the nodes that are compound nouns."""
     upos = corpus.coded("upos")
     nodes = nodes[np.isin(upos.ids[nodes], [upos.values.find(tag) for tag in ("NOUN", "PROPN")])]
