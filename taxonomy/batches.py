@@ -9,7 +9,7 @@ from typing import NamedTuple
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Located, PathName, input_name
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
-from taxonomy.extraction import Evidence, Source, extract
+from taxonomy.extraction import Evidence, Source, Text, extract_all
 from taxonomy.outputs import is_own_output
 from taxonomy.store.evidence import digest
 
@@ -148,25 +148,22 @@ def extract_piece(piece: Piece, options: Options) -> list[Outcome]:
 
 
 def _extract_batch(batch: Unread, options: Options) -> Yield:
-    evidence, problems = [], []
-    documents = cue_sentences = 0
+    texts, problems = [], []
     for record in batch.records:
         try:
-            found = _extract_record(record, options)
+            document = read_document(record)
         except InputError as error:
             problems.append(f"{record.file}{record.place}: {error}")
-            continue
-        documents += record.opens_document
-        cue_sentences += found.cue_sentences
-        if found.statements:
-            evidence.append(found)
-    return Yield(batch.key, documents, cue_sentences, evidence, problems)
-
-
-def _extract_record(record: Record, options: Options) -> Evidence:
-    document = read_document(record)
-    model, is_first = options.spacy_model, record.opens_document
-    return extract(_source(document), document, spacy_model=model, opens_document=is_first)
+        else:
+            texts.append(Text(_source(document), document.text, record.opens_document))
+    evidence = extract_all(texts, options.spacy_model)
+    return Yield(
+        batch.key,
+        sum(text.opens_document for text in texts),
+        sum(found.cue_sentences for found in evidence),
+        [found for found in evidence if found.statements],
+        problems,
+    )
 
 
 def _source(document: Document) -> str | Source:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from colloc_fast.documents.model import Document
@@ -17,7 +18,9 @@ __all__ = [
     "Pattern",
     "Source",
     "Statement",
+    "Text",
     "extract",
+    "extract_all",
 ]
 
 # Raise it when a text's reading changes, so that harvesting again replaces the old readings.
@@ -44,27 +47,42 @@ class Evidence(NamedTuple):
     cue_sentences: int  # with or without a match
 
 
-def extract(
-    source: str | Source,
-    text: str | Document,
-    *,
-    spacy_model: str | None = None,
-    opens_document: bool = True,
-) -> Evidence:
-    """The evidence in a document, or in plain text. `source` names the document, for `why`.
+class Text(NamedTuple):
+    """A document, or a piece of a long one, with a block on each line."""
 
-    A long document may come in pieces, of which only the first `opens_document`.
-    """
+    source: str | Source
+    blocks: str
+    opens_document: bool = True
+
+
+def extract(
+    source: str | Source, text: str | Document, *, spacy_model: str | None = None
+) -> Evidence:
+    """The evidence in a document, or in plain text. `source` names the document, for `why`."""
     from colloc_fast.documents.text import from_plain_text
 
-    tagger = load_tagger(spacy_model)
     blocks = from_plain_text(text) if isinstance(text, str) else text.text
-    sentences: dict[str, bool] = {}
-    for sentence, is_first in cue_sentences(blocks):
-        sentences.setdefault(sentence, is_first and opens_document)
-    statements = [
-        Statement(sentence, matches)
-        for sentence, is_first in sentences.items()
-        if (matches := find_matches(sentence, tagger, is_first))
+    return extract_all([Text(source, blocks)], spacy_model)[0]
+
+
+def extract_all(texts: Sequence[Text], spacy_model: str | None = None) -> list[Evidence]:
+    """The evidence in each text. Many are read faster together than one by one."""
+    spotted = list(map(_sentences, texts))
+    everything = [sentence for sentences in spotted for sentence in sentences.items()]
+    matches = iter(find_matches(everything, load_tagger(spacy_model)))
+    return [
+        Evidence(
+            text.source,
+            [Statement(sentence, found) for sentence in sentences if (found := next(matches))],
+            len(sentences),
+        )
+        for text, sentences in zip(texts, spotted, strict=True)
     ]
-    return Evidence(source, statements, len(sentences))
+
+
+def _sentences(text: Text) -> dict[str, bool]:
+    """Each sentence with a cue, once, and whether it opens the document."""
+    sentences: dict[str, bool] = {}
+    for sentence, is_first in cue_sentences(text.blocks):
+        sentences.setdefault(sentence, is_first and text.opens_document)
+    return sentences

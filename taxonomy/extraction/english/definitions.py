@@ -14,11 +14,15 @@ from taxonomy.extraction.english.predicates import predicates
 from taxonomy.extraction.english.subjects import clause_start, subjects
 from taxonomy.extraction.english.tagging import BULLET
 from taxonomy.extraction.english.terms import head
-from taxonomy.extraction.english.words import KINDS, PICKING, RELATIONAL
+from taxonomy.extraction.english.words import KINDS, NEGATIONS, PICKING, RELATIONAL
 from taxonomy.extraction.matches import Pattern
 
 _ARTICLES = ("a", "an")
-_NEGATIONS = frozenset(("not", "never", "rarely", "seldom", "hardly", "once", "formerly"))
+_NAMING = frozenset(("called", "termed", "known as", "referred to as"))
+_WORDS = _NAMING | {"is", "are", "was", "were", ":", BULLET, *_ARTICLES}
+_EXAMPLE_WORDS = PICKING | KINDS | {f"{noun}s" for noun in KINDS} | {"classes", "varieties"}
+_NO_NOUNS = (tag.ADJECTIVE, tag.ING)
+_REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.PARTICIPLE
 _VERB = grammar("[VERB INCLUDE]")
 _ANY_VERB = grammar("[VERB INCLUDE PARTICIPLE]")
 _ENDED = grammar("[COMMA STOP DASH CLOSE SUBORDINATOR] | $")
@@ -46,16 +50,12 @@ def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]
                 yield from _naming(sentence, place)
 
 
-_NAMING = frozenset(("called", "termed", "known as", "referred to as"))
-_WORDS = _NAMING | {"is", "are", "was", "were", ":", BULLET, *_ARTICLES}
-
-
 def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
-    """ "A heron is a bird", "herons are birds", and the reverse, "other birds are herons"."""
+    """As in "a heron is a bird", "herons are birds", and the reverse, "other birds are herons"."""
     tokens, tags = sentence.tokens, sentence.tags
     start = verb + 1
     while tags.startswith(tag.ADVERB, start):
-        if tokens[start] in _NEGATIONS:
+        if tokens[start] in NEGATIONS:
             return
         start += 1
     if tokens[-1] == "?":
@@ -82,7 +82,7 @@ def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
 
 
 def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
-    """ "Examples of birds are herons", "another bird is the heron"."""
+    """As in "examples of birds are herons", "another bird is the heron"."""
     first = clause_start(sentence, verb)
     words = sentence.tokens[first : min(first + 4, verb)]
     if "of" in words[1:] and singular(noun := words[words.index("of", 1) - 1]) in KINDS:
@@ -105,16 +105,8 @@ def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
     return Pattern.EXAMPLES_OF, kind, items
 
 
-_EXAMPLE_WORDS = (
-    PICKING
-    | KINDS
-    | {plural for noun in KINDS for plural in (noun + "s", noun[:-1] + "ies", noun + "es")}
-)
-_NO_NOUNS = (tag.ADJECTIVE, tag.ING)
-
-
 def _naming(sentence: Sentence, verb: int) -> Iterator[Reading]:
-    """ "A bird called the heron", "a bird that wades is called a wader"."""
+    """As in "a bird called the heron", "a bird that wades is called a wader"."""
     tokens, tags = sentence.tokens, sentence.tags
     end = verb
     while end and tags[end - 1] == tag.ADVERB:
@@ -133,8 +125,6 @@ def _naming(sentence: Sentence, verb: int) -> Iterator[Reading]:
         del items[1:]
     elif items and not _ENDED.match(tags, items[-1].end):
         del items[max(len(items) - 1, 1) :]
-    if items and items[0].is_name and tokens[verb] == "called" and tags[end - 1] == tag.NAME:
-        return
     yield Pattern.CALLED, kind, [item for item in items if tags[item.end - 1] != tag.ADJECTIVE]
 
 
@@ -190,7 +180,7 @@ def _described(sentence: Sentence, comma: int) -> Phrase | None:
 
 
 def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
-    """ "The heron, a bird, wades", "we saw the heron, a bird that wades"."""
+    """As in "the heron, a bird, wades", "we saw the heron, a bird that wades"."""
     tags = sentence.tags
     item = _described(sentence, article - 1)
     if not item or sentence.is_plural(item.end - 1):
@@ -211,11 +201,8 @@ def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
     yield Pattern.APPOSITION, kinds[0], [item]
 
 
-_REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.PARTICIPLE
-
-
 def _colon(sentence: Sentence, colon: int) -> Iterator[Reading]:
-    """ "There are three metals: tin, lead and zinc"."""
+    """As in "there are three metals: tin, lead and zinc"."""
     tokens, tags = sentence.tokens, sentence.tags
     if "following" in tokens[:colon]:
         kind = class_after(sentence, tokens.index("following") + 1)

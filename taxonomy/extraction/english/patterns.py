@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from taxonomy.extraction.english.cues import cue_readings
+from collections.abc import Sequence
+
+from taxonomy.extraction.english.cues import Reading, cue_readings
 from taxonomy.extraction.english.definitions import definition_readings
 from taxonomy.extraction.english.phrases import Sentence
 from taxonomy.extraction.english.tagging import Tagger, tokenize
@@ -10,14 +12,21 @@ from taxonomy.extraction.english.terms import head, term_key
 from taxonomy.extraction.matches import MAX_TERM, Match
 
 
-def find_matches(text: str, tagger: Tagger, is_first: bool = False) -> list[Match]:
-    """Each relation once. `is_first` says that the sentence opens its document."""
-    tokens = tokenize(text)
-    if not tokens:
-        return []
-    sentence = Sentence(tokens, tagger(tokens))
+def find_matches(texts: Sequence[tuple[str, bool]], tagger: Tagger) -> list[list[Match]]:
+    """The relations in each sentence, which comes with whether it opens its document."""
+    # One step at a time for all, which keeps each step's tables in the processor's cache.
+    tokens = [tokenize(text) or ["."] for text, _ in texts]
+    sentences = [Sentence(words, tagger(words)) for words in tokens]
+    readings = [list(cue_readings(sentence)) for sentence in sentences]
+    for found, sentence, (_, is_first) in zip(readings, sentences, texts, strict=True):
+        found += definition_readings(sentence, is_first)
+    return [_matches(found) if found else [] for found in readings]
+
+
+def _matches(readings: list[Reading]) -> list[Match]:
+    """Each relation once, by the first pattern that states it."""
     found: dict[tuple[str, str], Match] = {}
-    for pattern, kind, items in *cue_readings(sentence), *definition_readings(sentence, is_first):
+    for pattern, kind, items in readings:
         if not (items and 0 < len(kind.term) <= MAX_TERM):
             continue
         kind_key = term_key(kind.term)

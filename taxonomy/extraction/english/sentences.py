@@ -14,9 +14,9 @@ REACH = 1000
 _ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Ft Jr Sr Prof Gen Lt Col Rev Bros No Fig vs cf ca al spp var"
 _OPENERS = "The This These That There It In On At As An He She They His Her Its However But"
 _BOUNDARY = re.compile(
-    r"[.!?]"
+    r"[.!?](?>(?<=[a-z]{4}.)|"  # no abbreviation is so long
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
-    + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b))"  # initials
+    + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b)))"  # initials
     + r"""["”’')]*+(?:\[\w{1,3}\])*+"""
     + r"(?: (?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
     + r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]*,? [a-z]))"  # a lost space: "and Welsh.We release"
@@ -28,7 +28,7 @@ _ITEMS = re.compile(rf"(?:{_MARK}[^\n]{{1,200}}+(?![^\n])){{1,100}}+")
 _ITEM = re.compile(_MARK + r"((?:(?! [-–—] |[.,;:](?!\S))[^\n])+)")
 # What may stand before a first sentence: headings, which are short and hold no stop.
 _OPENING = re.compile(r"\s*(?:[^\n]{0,80}+(?<![.!?:])\n+){0,2}")
-_COPULA = re.compile(r".*?(?P<verb> (?:is|was|are|were) )")
+_COPULA = re.compile(r".*?(?P<verb> (?:is|was|are|were) (?!\w+ed |held |in |to |not ))")
 # Where a table's cell ends. In prose a space follows a comma.
 _CELL_END = re.compile(
     r"""[,;|](?:"(?=[A-Z])|(?<=[a-z]{2}[.!?].)(?=\S)|(?<=[.!?]".)(?=\S)|(?<= \|) )"""
@@ -36,12 +36,15 @@ _CELL_END = re.compile(
 # What may stand before a copy: a speaker or heading, other cells, a number or an id.
 _LABEL = re.compile(r"""[^:]{1,40}: |.*\S[,;|]"?(?=[^\W\d])|(?:\S*\d\S* |\W+ )+|[\W\d]+""")
 _NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
+_NOT_LETTERS = bytes(code for code in range(128) if _NOT_WORDING.match(chr(code)))
 
 
 def wording(sentence: str) -> str:
     """What a sentence's copies share: no label, letter case, spacing, punctuation or footnote."""
     while (label := _LABEL.match(sentence)) and holds_cue(rest := sentence[label.end() :]):
         sentence = rest
+    if sentence.isascii() and "[" not in sentence:  # the same, five times as fast
+        return sentence.encode().translate(None, _NOT_LETTERS).decode().lower()
     return _NOT_WORDING.sub("", sentence).casefold()
 
 

@@ -8,15 +8,21 @@ from taxonomy.extraction._scan import Literals
 
 _ADVERB = "(?:also |either |actually |essentially |simply |usually )?"
 _ARTICLES = ["a", "an", "the", "one", "any", "also", "actually", "essentially", "simply", "usually"]
-_NO_NOUN = "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|still|often|its|his"
+_NO_NOUN = (
+    "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|still|often|its|his|sometimes"
+)
 
 
 def _not_after(words: str) -> str:
     return "".join(rf"(?<!\b{word})" for word in words.split())
 
 
-_PRONOUNS = _not_after("[Ii]t [Hh]e [Ss]he [Tt]h[ae]t [Tt]hey [Tt]his [Tt]h[eo][rs]e who")
-_PLURAL_AHEAD = rf"(?:(?!(?:{_NO_NOUN}|\w+ed|\w+ing) )[\w-]+,? ){{0,3}}?[\w-]+(?:s|a|i|ae)\b"
+_PRONOUNS = _not_after(
+    "[Ii]t [Hh]e [Ss]he [Tt]h[ae]t [Tt]hey [Tt]his [Tt]h[eo][rs]e who and but as"
+)
+_PLURAL_AHEAD = (
+    rf"(?:(?!(?:{_NO_NOUN}|\w+ed|\w+ing) )[\w-]+,? ){{0,3}}?[\w-]+(?:[^aius ]s|a|i|ae)\b(?<!times)"
+)
 _APPOSITIVE = rf"(?:(?!(?:{_NO_NOUN}|is|was) )[\w-]++ ?){{1,3}}?(?:[,.]|(?:that|which|who) )"
 _OPENING_WORD = _not_after(r"\d [Hh]owever example instance addition Thus ly")
 
@@ -36,7 +42,8 @@ _CUES = {
     (" are ",): rf"{_PRONOUNS} are {_ADVERB}(?:an? |the |{_PLURAL_AHEAD})",
     ("xample of ", "xamples of ", "types of ", "kinds of "): r"\w+ of [^.]{1,80}? (?:is|are) ",
     (" called ", " termed ", " known as ", " referred to as "): (
-        _not_after("also was were be been often sometimes best better well he she they") + " "
+        _not_after("also was were be been often sometimes best better well he she they so")
+        + rf"(?<=[a-z,)]) (?!called (?:{_NO_NOUN}|it|him|her|off|up|upon) )"
     ),
     (", a ", ", an "): rf"{_OPENING_WORD}, an? {_APPOSITIVE}",
     ("s: ",): r"s:[^,.]{1,60}?(?:,| and | or )",

@@ -33,7 +33,9 @@ _SUBJECT = grammar(
 )
 _SEPARATOR = grammar("COMMA AND? | AND")
 # Between a subject and its verb: "herons, or egrets, also are".
-_ASIDE = grammar("(?: COMMA [^DASH]{1,40} COMMA | AND [^COMMA DASH VERB]{1,6} )? ADVERB?")
+_ASIDE = grammar(
+    "(?: COMMA [^DASH]{1,40} COMMA | (?: COMMA NAME ){2,6} | AND [^COMMA DASH VERB]{1,6} )? ADVERB?"
+)
 # A name that opens a first sentence may be a title: "A Night at the Opera".
 _TITLE = grammar(
     """(?P<lead> DETERMINER? ) (?= NUMBER? NAME )

@@ -137,11 +137,12 @@ _LIKELY_VERBS = [
         (?! [NOUN PLURAL]? STOP $ ) | AND NAME NOUN_OR_VERB""",
         "SUCH_AS NAME{1,3} NOUN_OR_VERB (?= (?: noun | plural ) STOP $ )",
         "(?: noun | NAME ) NOUN_OR_VERB (?= STOP $ )",
+        "^ NOUN_OR_VERB (?= ADJECTIVE? noun? plural )",  # "Use metals such as"
     )
 ]
 _HAS_VERB = _grammar("[VERB VERB_OR_NOUN VERB_OR_PLURAL PARTICIPLE INCLUDE]")
 _EXAMPLES_FOLLOW = _grammar("COMMA? [SUCH_AS FOR_EXAMPLE]")
-_LIST_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE]")
+_COMMON_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE] | noun")
 _NAME_AND_NOUN = _grammar("NAME [NOUN PLURAL ADJECTIVE]")
 _ADJECTIVE_ENDINGS = ("al", "ic", "ous", "ive", "ble", "ish", "less")
 _LATIN = ("us", "a", "um", "is", "i", "ae", "ens", "ans", "or", "ex")
@@ -180,48 +181,44 @@ def tokenize(sentence: str) -> list[str]:
 
 def _tokens(text: str) -> list[str]:
     tokens = find_tokens(text, _TOKEN, _OPENERS)
-    if tokens:
-        tokens[0] = _uncapitalized(tokens)
+    if tokens and _is_common(tokens):
+        tokens[0] = tokens[0].lower()
     return tokens
 
 
-def _uncapitalized(tokens: list[str]) -> str:
-    """The first token, in lower case unless it seems to be a name."""
+def _is_common(tokens: list[str]) -> bool:
+    """Whether the first token has its capital only because it is first."""
     word, lower = tokens[0], tokens[0].lower()
     if word[1:] != lower[1:]:
-        return word
+        return False
     if lower in _CLOSED:
-        return lower
-    following = tokens[1] if len(tokens) > 1 else ""
+        return True
     penn, nouns = lexicon.penn_tags(), lexicon.lemmas("noun")
-    if following[:1].isupper():
-        is_name = _word_classes([lower]) in _NOUNS or penn.get(word, "NNP") == "NNP"
-        return word if is_name else lower
+    following = tokens[1] if len(tokens) > 1 else "."
+    if following[0].isupper():
+        return penn.get(word, "NNP") != "NNP" and _word_classes([lower]) not in _NOUNS
     if lower not in penn and lower not in nouns:
-        if word in penn:
-            return word
-        if (
-            lower.endswith(_ADJECTIVE_ENDINGS)
-            and _word_classes(tokens[1:2] or ["."]) in _NOUNS + _PLURALS
-        ):
-            return lower
-        is_plural = lexicon.singular(lower) != lower and (
-            following == "are" or not lower.endswith("s") or _PLURAL_NOUN.search(lower)
-        )
-        return lower if (is_plural and following != "is") or _COMMON_NOUN.search(lower) else word
-    mark = _word_classes([lower])
+        return word not in penn and _looks_common(lower, following)
+    mark, marks = _word_classes([lower]), _word_classes(tokens[1:3])
     if mark in _PLURALS:
-        return word if following in ("is", "was") else lower
-    # The lexicon has many a noun as a name too (Fish, Food), but a name has no examples.
-    marks = _word_classes(tokens[1:3])
-    if _EXAMPLES_FOLLOW.match(marks) or lower in COLLECTIVES:
-        return lower
-    if _LIST_FOLLOWS.match(marks) and word not in nouns:
-        return lower
-    if mark not in _NOUNS or penn.get(word) != "NNP":
-        return lower
-    is_modifier = marks[:1] in (tag.NOUN, tag.NOUN_OR_VERB)  # "Carbon dioxide"
-    return lower if word not in nouns and (is_modifier or _COMMON_NOUN.search(lower)) else word
+        return following not in ("is", "was")
+    if mark not in _NOUNS or penn.get(word) != "NNP" or lower in COLLECTIVES:
+        return True
+    # The lexicon has many a noun as a name too (Fish, Carbon), but a name has no examples.
+    if _EXAMPLES_FOLLOW.match(marks):
+        return True
+    return word not in nouns and bool(_COMMON_FOLLOWS.match(marks) or _COMMON_NOUN.search(lower))
+
+
+def _looks_common(word: str, following: str) -> bool:
+    """Whether a word that the lexicon lacks is no name, by its ending and the word after it."""
+    mark = _word_classes([following])
+    if word.endswith(_ADJECTIVE_ENDINGS):
+        return mark in _NOUNS + _PLURALS
+    if lexicon.singular(word) == word or following == "is":
+        return bool(_COMMON_NOUN.search(word))
+    has_plural_verb = following == "are" or mark in (tag.NOUN_OR_VERB, tag.VERB_OR_NOUN)
+    return has_plural_verb or not word.endswith("s") or bool(_PLURAL_NOUN.search(word))
 
 
 def _classify(word: str) -> str:

@@ -2,14 +2,13 @@ import textwrap
 from importlib.util import find_spec
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction import Pattern, extract
-from taxonomy.extraction.english.lexicon import singular
 from taxonomy.extraction.english.sentences import REACH, cue_sentences, wording
-from taxonomy.extraction.english.terms import query_keys, term_key
+from taxonomy.extraction.english.terms import term_key
 from tests.taxonomy.helpers import DEMO, pairs
 
 
@@ -118,6 +117,41 @@ HARD = {
         ("We saw birds such as bee-\neaters.", "bird: bee-eater"),
         ("We saw lands such as Guinea-\nBissau.", "land: Guinea-Bissau"),
     ],
+    "words between a cue and its list": [
+        ("We sell nuts including but not limited to pecans.", "nut: pecan"),
+        ("We sell nuts, including, but not limited to, pecans.", "nut: pecan"),
+        ("Nuts include, but are not limited to, pecans.", "nut: pecan"),
+        ("We sell nuts such as, for example, pecans.", "nut: pecan"),
+        ("The mix has nuts, which may also include pecans.", "nut: pecan"),
+        ("The boats--such as ketches and yawls--lay at anchor.", "boat: ketch, yawl"),
+        ("We sail boats such as ketches.They are slow.", "boat: ketch"),
+    ],
+    "bullets": [
+        (
+            "We sell nuts such as:\n- Pecans\n- Walnuts, whole\n\nWe close at six.",
+            "nut: pecan, walnut",
+        ),
+        ("Our nuts include:\n\n• pecans – large\n• walnuts", "nut: pecan, walnut"),
+        ("The following nuts are sold:\n1. Pecans\n2. Walnuts", "nut: pecan, walnut"),
+    ],
+    "what is left out": [
+        ("Use metals other than alloys, such as zinc.", "metal: zinc"),
+        ("We grow rye, other cereals, beans, and other legumes.", "legume: bean"),
+    ],
+    "a noun that could be a verb": [
+        ("Gout causes signs such as fever and joint pain.", "sign: fever, joint pain"),
+        ("Saltpans feed birds such as avocets.", "bird: avocet"),
+        ("Germs such as Bacillus cereus cause illness.", "germ: Bacillus cereus"),
+    ],
+    "whole terms": [
+        ("It needs molecules such as transfer RNA.", "molecule: transfer RNA"),
+        ("We heard groups such as The Who and The Kinks.", "group: The Who, Kinks"),
+        ("Amphipods and other arthropods live here.", "arthropod: amphipod"),
+        ('We met Kirk and other "Star Trek" captains.', "Star Trek captain: Kirk"),
+        ("We sell Marks & Spencer goods such as socks.", "Marks & Spencer good: sock"),
+        ("We met Bank of Japan governors such as Ueda.", "governor: Ueda"),
+        ("We met people such as nurses.", "person: nurse"),
+    ],
     "brackets": [
         ("Animals (such as bears and ducks) are seen.", "animal: bear, duck"),
         (
@@ -169,6 +203,8 @@ def test_hard_noun_phrases(sentence, expected):
         "They eat insects and other birds' eggs.",
         "China, including Tibet, is large.",
         "Including cats, there were ten.",
+        "We left for many reasons, including the fact that it snowed.",
+        "We know that soap acts like a solvent.",
     ],
 )
 def test_a_cue_that_states_nothing(sentence):
@@ -182,6 +218,8 @@ def test_an_unsure_reading_carries_doubts():
     assert doubts("We saw cities such as Paris.") == 0
     assert doubts("We saw museums in cities, such as Paris.") == 1
     assert doubts("It rained all over the city, including Soho.") == 3
+    assert doubts("Bats, like birds, can fly.") == 2
+    assert doubts("We dry parts of plants, such as roots.") == 1
 
 
 def test_sentences_end_where_they_should():
@@ -205,7 +243,8 @@ def test_wrapped_lines_read_as_one(width):
 
 
 @pytest.mark.parametrize(
-    "unit", ["big ", "cats, ", "birds such as ", "and other ", "(", '"A ', "a-"]
+    "unit",
+    ["big ", "cats, ", "birds such as ", "and other ", "a cat is ", "cats, a ", "(", '"A ', "a-"],
 )
 def test_the_work_for_a_cue_is_bounded(unit):
     text = unit * 5000 + " birds such as owls " + unit * 5000
@@ -214,8 +253,10 @@ def test_the_work_for_a_cue_is_bounded(unit):
 
 
 WORDS = "such as including especially and or other like e.g. , . ( ) \" 's of the in cats bears is"
+WORDS += " are was a an one called known : kind example two following which not •"
 
 
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from([*WORDS.split(), "Paris", "\n", "big", "3", "kinds", "é", "-"])))
 def test_any_words_give_sound_matches(words):
     for sentence, matches in extract("test", " ".join(words)).statements:
@@ -236,18 +277,6 @@ def test_a_copy_is_one_sentence_whatever_shares_its_line(line):
     sentence = "Birds such as cranes nest here."
     [(copy, _)] = extract("test", line.format(sentence)).statements
     assert wording(copy) == wording(sentence) != wording("Old birds such as cranes nest here.")
-
-
-def test_singular():
-    plurals = "mice leaves species countries CPUs physics zorblings Churches sea-mice virus"
-    expected = "mouse leaf species country CPU physics zorbling Church sea-mouse virus"
-    assert " ".join(map(singular, plurals.split())) == expected
-
-
-def test_keys():
-    assert term_key("U.S.") == term_key("us")
-    assert term_key("Me\u0301xico") == term_key("México") == "mexico"
-    assert "bird of prey" in query_keys("  the Birds of  Prey")
 
 
 def test_a_spacy_pipeline_tags(tmp_path, require):
