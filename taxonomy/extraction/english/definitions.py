@@ -88,8 +88,8 @@ def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
     if "of" in words[1:] and singular(noun := words[words.index("of", 1) - 1]) in KINDS:
         if words[0] in ("this", "that", "these", "those", "each"):
             return None
-        if noun == singular(noun) != "example" and PICKING.isdisjoint(words):
-            return None
+        if noun not in ("example", "examples", "types", "kinds") and PICKING.isdisjoint(words):
+            return None  # "groups of stars are clusters"
         kind = class_after(sentence, first + words.index("of", 1) + 1)
     elif not PICKING.isdisjoint(words[:2]):
         kind = class_after(sentence, first + (words[0] in ("other", "the")) + ("most" in words))

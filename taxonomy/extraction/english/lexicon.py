@@ -24,7 +24,7 @@ _CLASSICAL_ENDINGS = [
         ("(?:(?<=chondri)|(?<=hedr)|(?<=tax)|(?<=zo))a", "on"),
         ("(?<=[oes]ma)ta", ""),
         (
-            "(?:(?<=angi|podi|celi|enni|zobi|cili)|(?<=idi)|(?<=[oh].goni|.ogoni|.theli|acteri))a",
+            "(?:(?<=angi|podi|celi|enni|zobi|cyti|cili)|(?<=idi)|(?<=[oh].goni|.ogoni|.theli|acteri))a",
             "um",
         ),
         ("(?:(?<=eol|cul|rul|occ|omb|ulc|gyr|asc|isc|cle)|(?<=vill|cill|hall|obil))i", "us"),

@@ -85,7 +85,9 @@ def _noun_phrase(sentence: Sentence, start: int) -> tuple[int, int] | None:
         end -= 1
     if not tokens[end - 1].islower() or _GOES_ON.match(tags, end):
         return None
-    if first > start and tags[first - 1] == tag.ADJECTIVE and tags[first] != tag.NAME:
+    if tokens[first] == "century" and first < end - 1:  # "a 14th century knight"
+        first += 1
+    elif first > start and tags[first - 1] == tag.ADJECTIVE and tags[first] != tag.NAME:
         word = tokens[first - 1]
         first -= not (word in POINTING or word.endswith(("est", "th")) or word[0].isdigit())
     return first, end
