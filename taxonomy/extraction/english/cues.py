@@ -86,7 +86,9 @@ def _class_then_list(sentence: Sentence, start: int, end: int) -> Reading | None
     if pattern is Pattern.LIKE:
         if sentence.word(end) in ("a", "an") or not (is_aside or _VERB.search(tags)):
             return None  # "soap acts like a solvent", "dogs like bones"
-        if is_aside and is_subject:  # "bats, like birds, fly"
+        if (
+            is_aside and is_subject and tags[kind.start] != tag.QUANTIFIER
+        ):  # "bats, like birds, fly"
             kind = kind.doubted(2)
     elif pattern is Pattern.INCLUDE and not _EXAMPLES.isdisjoint(tokens[kind.start : start]):
         pattern = Pattern.EXAMPLES_OF

@@ -219,6 +219,7 @@ def test_an_unsure_reading_carries_doubts():
     assert doubts("We saw museums in cities, such as Paris.") == 1
     assert doubts("It rained all over the city, including Soho.") == 3
     assert doubts("Bats, like birds, can fly.") == 2
+    assert doubts("Some mammals, like bats, can fly.") == 0
     assert doubts("We dry parts of plants, such as roots.") == 1
 
 
