@@ -33,7 +33,7 @@ def sources(db: Path, output: Path | None) -> None:
     documents = counted(sum(row.documents for row in rows), "document")
     summary = f"{db} holds {counted(len(rows), 'source')} with {documents}."
     if older := sum(row.extractor == "older" for row in rows):
-        summary += f" An older extractor read {older:,}; harvest again to replace its readings."
+        summary += f" An older extractor read {older:,}; harvest those again, or forget them."
     note(summary)
 
 
