@@ -18,6 +18,7 @@ MAX_VALUE = 1000  # characters of a metadata value
 _USUAL_NAMES = ("text", "content", "body", "本文", "テキスト")
 _ADDRESS_NAMES = ("url", "warc_headers.warc-target-uri", "metadata.url", "meta.url")
 _PROSE = re.compile(r"[^\W\d]\S* +\S+ +\S*[^\W\d]|[ぁ-ゖ].{3}|.{3}[ぁ-ゖ。]|[一-鿿]{8}")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,7 +47,9 @@ def choose_text_fields(
     chosen = [field for field in usual if field in likely][:1] or likely or fields
     if len(chosen) == 1:
         return (chosen[0],), f"the text is taken from the field {chosen[0]}; {option} names another"
-    raise (InputError if likely else NoTextFieldError)(
+    if not likely:
+        raise NoTextFieldError(f"{name}: no field holds sentences; give {option} one of: {choices}")
+    raise InputError(
         f"{name}: it is not clear which field holds the text; "
         f"give {option} one or more of: {', '.join(chosen)}"
     )
@@ -84,7 +87,7 @@ def _flattened(row: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 
 def json_document(line: str, record: Record) -> Document:
     fields = json_fields(line)
-    if "\\ud" in line or "\\uD" in line:  # JSON can spell half a character, which UTF-8 cannot
+    if _ESCAPED_SURROGATE.search(line):  # JSON can spell half a character, which UTF-8 cannot
         fields = {_whole(key): _whole(value) for key, value in fields.items()}
     texts = [fields.pop(field) for field in record.text_fields if field in fields]
     if not texts:

@@ -20,7 +20,7 @@ _FURNITURE = [
 ]
 _DECLARATION = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=["'\s]*([\w-]+)""", re.I)
 # Between Japanese characters, a break in the source is not a space.
-_UNSPACED_BREAK = re.compile(rf"\n(?:(?<={UNSPACED}\n)|(?<={UNSPACED}\r\n))\s*+(?={UNSPACED})")
+_UNSPACED_BREAK = rf"\n(?<={UNSPACED}\n)\s*+(?={UNSPACED})"
 _FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)---\r?\n", re.DOTALL)
 _FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']?\r?$""", re.MULTILINE)
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
@@ -70,12 +70,12 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
     from resiliparse.parse.html import HTMLTree
 
     if "。" in markup or "．" in markup:
-        markup = _UNSPACED_BREAK.sub("", markup)
+        markup = re.sub(_UNSPACED_BREAK, "", markup.replace("\r\n", "\n"))
     tree = HTMLTree.parse(markup)
     text = extract_plain_text(
         tree, main_content=main_content, alt_texts=False, skip_elements=skipped + _RUBY
     )
-    return text, tree.title or ""
+    return text.replace("\t\t", "\n"), tree.title or ""  # two tabs divide cells
 
 
 def _check_nesting(page: bytes) -> None:

@@ -14,7 +14,7 @@ from itertools import pairwise
 from statistics import median_high, median_low
 from typing import NamedTuple
 
-from colloc_fast.documents.paragraphs import CLOSED, joined
+from colloc_fast.documents.paragraphs import CLOSED, UNSPACED, joined
 
 EDGE_LINES = 2  # at a page's top or foot, these may be furniture
 # Distances, in ems.
@@ -26,6 +26,9 @@ _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |p\. ?)?(?:\d+|[ivxlc]+)(?: ?(?:/|of)
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Algorithm) ?[\d.]+[:.] |[図表] ?[\d.-]+[ :：]")
 _ITEM = re.compile(r"[•●○◦▪■□◆◇・]|\[\d+\] ")
 _RUBY = re.compile(r"[ぁ-ゖァ-ヺー ]+")
+_JAPANESE_GAP = re.compile(
+    rf" (?:(?<={UNSPACED} )|(?<=[―—…] ))(?={UNSPACED})"
+)  # left by justifying
 _FIRST_WORD = re.compile(r"[!-ɏ]+|.")
 
 
@@ -35,6 +38,7 @@ class Line(NamedTuple):
     end: float
     level: float  # grows from one line to the next: down a page, or leftwards in vertical writing
     size: float
+    is_vertical: bool = False
 
 
 class _Part(NamedTuple):
@@ -70,7 +74,7 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[str]:
             lines += parts[index].lines
             index = _sequel(parts, index, size)
         if lines and not (len(lines) == 1 and lines[0].text.isdigit()):  # a stray page number
-            yield joined([line.text for line in lines], context)
+            yield _JAPANESE_GAP.sub("", joined([line.text for line in lines], context))
 
 
 def _typical(values: list[tuple[float, Line]]) -> float:
@@ -124,7 +128,12 @@ def _without_furniture(pages: list[list[Line]], size: float) -> list[list[Line]]
 
 
 def _edge_lines(page: list[Line], size: float) -> list[Line]:
-    """The outermost lines, if a gap sets them off from the text and they end no sentence."""
+    """The outermost lines, if a gap sets them off from the text and they end no sentence.
+
+    Around vertical writing, they are the lines that run across.
+    """
+    if 2 * sum(line.is_vertical for line in page) > len(page):
+        return [line for line in page if not line.is_vertical and not CLOSED.search(line.text)]
     edge: list[Line] = []
     downwards = sorted(page, key=lambda line: line.level)
     steps = [b.level - a.level for a, b in pairwise(downwards)]

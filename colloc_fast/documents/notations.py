@@ -12,7 +12,7 @@ from colloc_fast.documents.text import from_lines, plain_characters
 # Aozora Bunko's notation, as its input manual gives it.
 _LEGEND = re.compile(r"^-{20,}\n+.{0,3}テキスト中に現れる記号について(?s:.*?)^-{20,}\n", re.M)
 _COLOPHON = re.compile(r"^(?:(?:翻訳の)?底本(?:・初出)?[：:]|［＃本文終わり］)", re.M)
-_KANA_RUBY = re.compile(r"《(?<=[一-鿿々]《)[ぁ-ゖァ-ヺー]+》")
+_KANA_RUBY = r"《(?<=[一-鿿々]《)[ぁ-ゖァ-ヺー]+》"
 _RUBY = re.compile(r"《[^《》\n]*》|｜|\|(?=[^|《\n]{1,20}《)")
 _MISSING_CHARACTER = re.compile(r"※［＃([^［］\n]*)］")
 _JIS_CODE = re.compile(r"(?:水準|、)([12])-(\d\d?)-(\d\d?)(?!\d)")
@@ -32,9 +32,11 @@ _BLOCK_TAG = re.compile(r"<br ?/?>|</?p>")
 
 
 def is_aozora(opening: str) -> bool:
-    """Brackets after a kanji may hold a title, but hardly three of them in kana alone."""
-    marks = ("［＃", "テキスト中に現れる記号について", "\n底本：")
-    return any(mark in opening for mark in marks) or len(_KANA_RUBY.findall(opening)) >= 3
+    """Ruby alone shows it too, but the same brackets hold titles, and one may be in kana."""
+    if any(mark in opening for mark in ("［＃", "テキスト中に現れる記号について", "\n底本：")):
+        return True
+    readings = len(re.findall(_KANA_RUBY, opening)) if "《" in opening else 0
+    return readings + ("｜" in opening) >= 2 and readings >= 0.8 * opening.count("《") > 0
 
 
 def aozora_work(source: str) -> tuple[str, dict[str, str]]:

@@ -83,13 +83,16 @@ def spreadsheet_records(content: bytes, name: str, named: Sequence[str]) -> Iter
     """The rows of each visible sheet that has text. A sheet of figures beside them is no error."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+    def rows_of(title: str) -> list[list[Any]]:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        return sheet.to_python(skip_empty_area=False)  # so that rows keep their numbers
+
     with _explained(f"{name}: "):
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         sheets = {
             sheet.name: rows
             for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-            and (rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            if sheet.visible == SheetVisibleEnum.Visible and (rows := rows_of(sheet.name))
         }
     errors = []
     for title, rows in sheets.items():

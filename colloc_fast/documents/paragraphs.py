@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from colloc_fast.languages.english import is_word
 
@@ -38,14 +38,33 @@ _HEADING_END = re.compile(
 _FIRST_WORD = re.compile(r"\s*([!-~]{1,30}|.)")
 UNSPACED = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"
 _UNSPACED = re.compile(UNSPACED)
+_BLANK_LINES = re.compile(r"\n[^\S\n]*+\n\s*(?<=\n)")
+_UNUSUAL_BREAK = re.compile(r"""\n(?:(?<![A-Za-z\d,.;:)"]\n)|(?![A-Za-z"]|\(\D|\d++[^.)]))""")
 _LETTERS = re.compile(r"[^\W\d_]{1,40}")
 
 
 def unwrapped(text: str) -> str:
     """The text's paragraphs, headings and list items, each on one line."""
-    blocks = _blocks(text.split("\n"))
-    return "\n".join(
-        ["\n".join(_unwrap(block, text)) if block[1:] else block[0] for block in blocks]
+    stretches = _BLANK_LINES.split(text)
+    return "\n".join([_unwrap_stretch(part, text) if "\n" in part else part for part in stretches])
+
+
+def _unwrap_stretch(stretch: str, context: str) -> str:
+    lines = stretch.split("\n")
+    if _is_plain_paragraph(stretch, lines):
+        return " ".join(lines)
+    return "\n".join([line for block in _blocks(lines) for line in _unwrap(block, context)])
+
+
+def _is_plain_paragraph(stretch: str, lines: list[str]) -> bool:
+    """A quick answer for most wrapped prose: every line is full, and just a space joins them."""
+    widths = list(map(len, lines))
+    return (
+        LONG_LINE <= FULL * max(widths) <= min(widths[:-1]) <= MAX_MARGIN
+        and stretch.endswith(".")
+        and 2 * stretch.count(".\n") < len(lines) - 1
+        and "\t" not in stretch
+        and not _UNUSUAL_BREAK.search(stretch)
     )
 
 
@@ -59,7 +78,7 @@ def joined(lines: list[str], context: str = "") -> str:
 
 
 def _is_unspaced(lines: list[str]) -> bool:
-    return any(not line.isascii() and _UNSPACED.search(line) for line in lines)
+    return any(map(_UNSPACED.search, filterfalse(str.isascii, lines)))
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -79,9 +98,10 @@ def _unwrap(block: list[str], context: str) -> Iterator[str]:
     # Without a full stop anywhere, as in a list of titles or a transcript, a line is a sentence.
     is_prose = any(map(_HAS_STOP.search, block))
     # Some programs wrap by characters and some by columns.
-    margins = [_margin(block, measure) for measure in (len, _columns) if is_prose]
-    margin = max(filter(None, margins), key=lambda found: found.evenness, default=None)
     is_unspaced = _is_unspaced(block)
+    measures = (len, _columns) if is_unspaced else (len,)
+    margins = [_margin(block, measure) for measure in measures if is_prose and block[1:]]
+    margin = max(filter(None, margins), key=lambda found: found.evenness, default=None)
     parts = [block[0].lstrip()]
     for line, following in pairwise(block):
         is_full = margin is not None and margin.is_reached(line, following)
@@ -122,9 +142,11 @@ class _Margin:
 def _margin(block: list[str], measure: Callable[[str], int]) -> _Margin | None:
     """The longest lines of wrapped text mostly end in mid-sentence; those of other text do not."""
     longest = sorted(map(measure, block))[len(block) * 9 // 10]
+    if longest > MAX_MARGIN:
+        return None
     full = [line for line in block[:-1] if measure(line) >= FULL * longest]
     widths = Counter(measure(line) for line in full if not CLOSED.search(line[-8:]))
-    if longest > MAX_MARGIN or 2 * widths.total() <= len(full):
+    if 2 * widths.total() <= len(full):
         return None
     # A wide character may not fit into the last column.
     lines, commonest = max((widths[width] + widths[width - 1], width) for width in widths)
@@ -134,6 +156,8 @@ def _margin(block: list[str], measure: Callable[[str], int]) -> _Margin | None:
 
 def _runs_on(line: str, following: str, *, is_full: bool, is_prose: bool) -> bool:
     """Whether the next line continues this one."""
+    if not is_full and line[-1] == "." and following[0].isupper():
+        return False
     if _ITEM.match(following) or (line[0] == "#" and _ITEM.match(line)):
         return False
     if "\t" in following.lstrip() and not following.lstrip()[0].islower():  # a table's row
@@ -182,14 +206,16 @@ def _between(first: str, second: str, context: str) -> str:
     """What is left of a hyphen at a line's end. It stays between two words that make no third."""
     if second in ("and", "or", "und", "oder"):  # "pre- and post-war"
         return "- "
-    if not second.islower():
+    if not second.islower() or is_word(f"{first}-{second}"):
         return "-"
-    if is_word(first + second) or first + second in context:
+    if is_word(first + second):
         return ""
+    if f"{first}-{second}" in context:
+        return "-"
     are_words = all(
         is_word(half) or (half[3:] and f" {half} " in context) for half in (first, second)
     )
-    return "-" if are_words or f"{first}-{second}" in context else ""
+    return "-" if are_words and first + second not in context else ""
 
 
 def _needs_space(line: str, following: str, *, in_unspaced_text: bool, is_cut: bool) -> bool:

@@ -7,6 +7,7 @@ import re
 import threading
 from contextlib import closing
 from ctypes import c_double
+from itertools import pairwise
 from statistics import median_high
 
 import pypdfium2
@@ -24,6 +25,7 @@ _LINE = re.compile(r"\S[^\r\n\x02]*\x02?")
 _NOTE_MARK = re.compile(
     r"(?<=[^\s\d(])(?:[∗†‡]|[\d⁰¹²³⁴-⁹]{1,2}[)）]?)(?![\da-z])|^[\d⁰¹²³⁴-⁹]{1,2}(?=\D)"
 )
+_KANA = re.compile("[ぁ-ヺ]")
 # TeX draws an accent as a character of its own, before its letter.
 _ACCENTS = dict(zip("`´ˆ˜¨ˇ", "\u0300\u0301\u0302\u0303\u0308\u030c", strict=True))
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])(?<!\\W`)([aeiouıyncszrAEIOU])")
@@ -57,8 +59,31 @@ def _page(document: pypdfium2.PdfDocument, number: int) -> list[Line] | None:
         is_bare = sum(map(str.isalpha, text[:1000])) < MIN_LETTERS
         if is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
             return None
-        lines = [_line(layer, found.start(), found[0].rstrip()) for found in _LINE.finditer(text)]
-    return [line for line in lines if line.text]
+        lines = [line for found in _LINE.finditer(text) for line in _lines(layer, found)]
+    return _from_the_right([line for line in lines if line.text])
+
+
+def _lines(layer: pypdfium2.PdfTextPage, found: re.Match[str]) -> list[Line]:
+    """PDFium may take vertical lines that start at one height for one line."""
+    cuts = [found.start(), found.end()]
+    if _KANA.search(found[0]):
+        inked = [index for index in range(*found.span()) if not found.string[index].isspace()]
+        heights = {index: _origin(layer, index)[1] for index in inked}
+        rise = 0.9 * _size(layer, found.start())
+        cuts[1:1] = [b for a, b in pairwise(inked) if heights[b] - heights[a] > rise]
+    return [_line(layer, a, found.string[a:b].rstrip()) for a, b in pairwise(cuts)]
+
+
+def _from_the_right(lines: list[Line]) -> list[Line]:
+    """PDFium sorts vertical lines that stand side by side from left to right."""
+    groups = [lines[:1]]
+    for last, line in pairwise(lines):
+        is_beside = last.is_vertical and line.start < last.end and last.start < line.end
+        if is_beside and line.is_vertical and line.level < last.level - line.size:
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [line for group in groups for line in reversed(group)]
 
 
 def _line(layer: pypdfium2.PdfTextPage, first: int, text: str) -> Line:
@@ -68,7 +93,7 @@ def _line(layer: pypdfium2.PdfTextPage, first: int, text: str) -> Line:
     x, baseline = map(median_high, zip(*(_origin(layer, index) for index in sample), strict=True))
     left, bottom, _, top = layer.get_charbox(first, loose=True)
     last_left, last_bottom, right, _ = layer.get_charbox(inked[-1], loose=True)
-    is_vertical = bottom - last_bottom > max(size, abs(last_left - left))
+    is_vertical = bottom - last_bottom > max(size / 2, abs(last_left - left))
 
     def unless_raised(mark: re.Match[str]) -> str:
         is_raised = layer.get_charbox(first + mark.start())[1] - baseline > 0.2 * size
@@ -80,7 +105,7 @@ def _line(layer: pypdfium2.PdfTextPage, first: int, text: str) -> Line:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = " ".join(plain_characters(re.sub("\xad$", "-", text)).split())
     if is_vertical:
-        return Line(text, -top, -last_bottom, -x, size)
+        return Line(text, -top, -last_bottom, -x, size, is_vertical=True)
     return Line(text, left, right, -baseline, size)
 
 

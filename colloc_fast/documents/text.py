@@ -28,9 +28,8 @@ _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _PLAIN_ASCII = bytes([9, 10, *range(0x20, 0x7F)])
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _LINK = re.compile(r"!?\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
-_EMPHASIS = re.compile(
-    r"([*_`](?<![\w*].)[*_]{0,2}+)(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
-)
+_EMPHASISED = r"(?<![\w*].)[*_]{0,2}+(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
+_EMPHASIS = {mark: re.compile(re.escape(mark) + _EMPHASISED) for mark in "*_`"}
 # In prose a tab is only a wide space. Elsewhere it ends a table's cell.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
 _MARKER = re.compile(r"\n(?:([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] )")
@@ -55,14 +54,18 @@ def plain_characters(text: str) -> str:
         text = _COLOUR.sub("", text).replace("\xad\n", "")
         for character in set(_REPLACED.findall(unusual)):
             text = text.replace(character, _REPLACEMENTS[character])
-    return unicodedata.normalize("NFC", text) if unusual else text
+    is_composed = unicodedata.is_normalized("NFC", unusual)
+    if is_composed and not any(map(unicodedata.combining, unusual)):
+        return text
+    return unicodedata.normalize("NFC", text)
 
 
 def _without_markdown(text: str) -> str:
-    if "](" in text:
+    if "]" in text and "](" in text:
         text = _LINK.sub(r"\1", text)
-    if "*" in text or "_" in text or "`" in text:
-        text = _EMPHASIS.sub(r"\2", text)
+    for mark, emphasis in _EMPHASIS.items():
+        if mark in text:
+            text = emphasis.sub(r"\1", text)
     return text
 
 

@@ -20,14 +20,14 @@ def blocks(path, **options):
     return [block for document in documents(path, **options) for block in document.blocks]
 
 
-def pdf(pages, trailer=""):
+def pdf(pages, trailer="", matrix="1 0 0 1"):
     """Each page is a list of (x, y, size, text), or of raw drawing commands."""
 
     def command(item):
         if isinstance(item, str):
             return item
         x, y, size, text = item
-        return f"BT /F {size} Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET"
+        return f"BT /F {size} Tf {matrix} {x} {y} Tm <{text.encode('utf-16-be').hex()}> Tj ET"
 
     def stream(text):
         return f"<< /Length {len(text)} >>\nstream\n{text}\nendstream"

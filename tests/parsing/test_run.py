@@ -138,3 +138,47 @@ def test_a_checkpoint_in_use_or_damaged_is_explained_and_left(folder, output, en
     with pytest.raises(CollocError, match="delete it"):
         parse_text(folder, output, model=english_model)
     assert saved.exists()
+
+
+def test_a_survey_s_columns_become_metadata(spacy, tmp_path, output, capsys):
+    rows = '年=代,備考,回答\n20,"一\n# 二",意味がわかる。\n30,,\n40,,意味がわかる。\n'
+    (tmp_path / "survey.csv").write_text(rows, "utf-8")
+    summary = parse_text(tmp_path / "survey.csv", output, executor=Inline())
+    assert (summary.documents, summary.sentences) == (2, 2)
+    text = output.read_text("utf-8")
+    assert text.startswith(
+        "# newdoc id = survey.csv:2\n# meta::年_代 = 20\n# meta::備考 = 一 # 二\n# sent_id = 1-1\n"
+    )
+    assert text.count("Norm=") == text.count("|Norm=分かる\n") == 2
+    assert "survey.csv: the text is taken from the field 回答" in capsys.readouterr().err
+
+
+def test_a_passage_that_comes_again_is_parsed_once(folder, output, english_model, monkeypatch):
+    monkeypatch.setattr(run, "BATCH_CHARACTERS", 1)
+    (folder / "b.txt").write_text((folder / "a.txt").read_text())
+    summary = parse_text(folder, output, model=english_model, executor=(executor := Inline()))
+    assert (executor.batches, summary.documents, summary.resumed_characters) == (2, 3, 0)
+    assert comments(output, "text")[:2] == comments(output, "text")[2:4]
+
+
+def test_what_holds_no_text_in_a_folder_is_passed_over(folder, output, english_model, capsys):
+    (folder / "c.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(99))
+    (folder / "d.txt").touch()
+    (folder / "e.jsonl").write_text('{"text": "Cats chase mice."}\n{"text": "Cut')
+    assert parse_text(folder, output, model=english_model, executor=Inline()).documents == 4
+    said = capsys.readouterr().err
+    assert all(name in said for name in ("c.png: ", "d.txt: ", "e.jsonl:2: "))
+    (folder / "f.pdf").write_text("%PDF-1.4")
+    (folder / "g.rtf").write_text("{\\rtf1}")
+    with pytest.raises(CollocError, match=r"f.pdf: .*damaged.*\n.*g.rtf: "):
+        parse_text(folder, output, model=english_model, executor=Inline(stop_after=0))
+
+
+@pytest.mark.parametrize(("added", "disabled"), [([], ["names"]), (["merge_entities"], [])])
+def test_names_are_sought_only_if_the_trees_need_them(spacy, english_model, added, disabled):
+    pipeline = spacy.load(english_model)
+    pipeline.add_pipe("entity_ruler", "names")
+    for component in added:
+        pipeline.add_pipe(component)
+    parser._trim(pipeline)
+    assert pipeline.disabled == disabled
