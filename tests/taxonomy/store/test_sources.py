@@ -150,16 +150,17 @@ def test_our_own_output_is_skipped_and_named():
 
 
 def test_a_newer_extractor_replaces_old_readings(monkeypatch):
-    def misread(source, text, **_):
+    def misread(source):
         match = Match("saw", "bird", Pattern.SUCH_AS, 0)
         return Evidence(source, [Statement(OWLS[0], [match])], 1)
 
     with monkeypatch.context() as patch:
-        patch.setattr(batches, "extract", misread)
-        patch.setattr(store.evidence.Batch.__new__, "__defaults__", (True, VERSION - 1))
+        patch.setattr(batches, "extract_all", lambda texts, _: [misread(texts[0].source)])
         harvest([write("a.txt", OWLS[0]), write("copy.txt", OWLS[0])], jobs=1)
-        with Store(DB, create=True) as opened:
-            opened.finish_page("http://a/", "read", misread("http://a/", ""))
+    with Store(DB, create=True) as opened:
+        opened.finish_page("http://a/", "read", misread("http://a/"))
+        for table in "batches", "statements":
+            opened.connection.execute(f"UPDATE {table} SET extractor = ?", (VERSION - 1,))
     assert "An older extractor read 3" in said("sources")
     assert harvest("a.txt").documents == 1
     assert harvested_pairs(DB) == {("owl", "bird")}
