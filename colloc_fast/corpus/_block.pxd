@@ -44,12 +44,18 @@ cdef struct Recent:
 # A column as it grows. Each kind uses the parts that it needs.
 cdef struct Column:
     bint wanted
-    vector[int32_t] numbers   # or the ids of a coded column
+    vector[node_t] numbers    # or the ids of a coded column
     vector[char] data         # flags, or strings end to end
     vector[offset_t] offsets
     vector[Recent] recent     # a direct-mapped cache of a coded column's values
     int recent_shift
     label_t value_count       # `data` and `offsets` have room beyond it
+
+
+cdef inline int push(vector[node_t]& numbers, node_t number) except -1 nogil:
+    """GCC inlines `push_back` of a variable, but not of an expression."""
+    numbers.push_back(number)
+    return 0
 
 
 cdef inline int add_string(Column* column, Span text) except -1 nogil:
@@ -189,7 +195,7 @@ cdef class BlockReader:
     cdef inline int add_value(self, int column, Span value) except -1 nogil:
         cdef Column* coded = &self.columns[column]
         if coded.wanted:
-            coded.numbers.push_back(self.label_id(coded, value))
+            push(coded.numbers, self.label_id(coded, value))
         return 0
 
     cdef inline int add_number(self, int column, int32_t number) except -1 nogil:
@@ -199,5 +205,6 @@ cdef class BlockReader:
 
     cdef inline int add_node(self, node_t head, bint is_content) except -1 nogil:
         self.columns[HEAD].numbers.push_back(head)
-        self.columns[IS_CONTENT].data.push_back(is_content)
+        cdef char flag = is_content
+        self.columns[IS_CONTENT].data.push_back(flag)
         return 0

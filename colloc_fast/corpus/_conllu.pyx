@@ -4,13 +4,13 @@ cimport cython
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
-from colloc_fast.corpus._block cimport BlockReader
+from colloc_fast.corpus._block cimport BlockReader, push
 from colloc_fast.corpus._sentence cimport Multiword, Sentence
 from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.languages.japanese_tags cimport WIDE_SPACE, is_particle_tag
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    BOM, Fields, Span, after, equals, fields_of, find, find_byte, is_digit, next_field, size, span,
+    BOM, Fields, Span, after, equals, fields_of, find, is_digit, next_field, size, span,
     starts_with, take_number, trimmed,
 )
 from colloc_fast.types cimport node_t
@@ -30,22 +30,37 @@ cdef struct Misc:
 
 cdef inline Span given(Span column) noexcept nogil:
     """Empty for "_"."""
-    return span(column.start, column.end - equals(column, b"_"))
+    return span(column.start, column.end - (size(column) == 1 and column.start[0] == c"_"))
 
 
-cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
-    cdef Fields items = fields_of(column, c"|", limit)
-    cdef Misc misc
-    cdef Span item
+cdef inline bint is_content_type(const char* type) noexcept nogil:
+    """SEM_HEAD or ROOT, told without a branch from SYN_HEAD, NO_HEAD, FUNC and CONT."""
+    return (type[1] == c"E") | (type[0] == c"R")
+
+
+cdef inline void read_misc(Span column, const char* limit, Misc* misc) noexcept nogil:
     misc.boundary, misc.is_content_head, misc.space_after = 0, False, True
     misc.start_char, misc.end_char, misc.standard = -1, -1, span(NULL, NULL)
+    # Most rows have "_", or GiNZA's three items and no room for a fourth. Those need no splitting.
+    if (
+        55 <= size(column) <= 59 and starts_with(column, b"SpaceAfter=No|BunsetuBILabel=")
+        and starts_with(after(column, 30), b"|BunsetuPositionType=")
+    ):
+        misc.boundary, misc.space_after = column.start[29], False
+        misc.is_content_head = is_content_type(column.start + 51)
+    elif size(column) > 1:
+        read_items(column, limit, misc)
+
+
+cdef void read_items(Span column, const char* limit, Misc* misc) noexcept nogil:
+    cdef Fields items = fields_of(column, c"|", limit)
+    cdef Span item
     while not items.done:
         item = next_field(&items)
         if size(item) == 16 and starts_with(item, b"BunsetuBILabel="):
             misc.boundary = item.start[15]
         elif size(item) > 21 and starts_with(item, b"BunsetuPositionType="):
-            # SEM_HEAD or ROOT, told without a branch from SYN_HEAD, NO_HEAD, FUNC and CONT.
-            misc.is_content_head = (item.start[21] == c"E") | (item.start[20] == c"R")
+            misc.is_content_head = is_content_type(item.start + 20)
         elif equals(item, b"SpaceAfter=No"):
             misc.space_after = False
         elif starts_with(item, b"Norm="):
@@ -56,11 +71,10 @@ cdef inline Misc read_misc(Span column, const char* limit) noexcept nogil:
         elif starts_with(item, b"end_char="):
             item.start += 9
             misc.end_char = take_number(&item)
-    return misc
 
 
-cdef inline bint split_row(Span line, const char* limit, Row* row) noexcept nogil:
-    """Splits what follows the ID. False if it has too few columns."""
+cdef inline bint split_row(Span line, const char* limit, Row* row, bint* has_more) noexcept nogil:
+    """Splits what follows the ID. False if it has too few columns. MISC gets all the rest."""
     cdef Fields columns = fields_of(line, c"\t", limit)
     cdef Span rest = line
     # A parser writes a tab in the text as a token, with the same white space for its lemma.
@@ -82,7 +96,11 @@ cdef inline bint split_row(Span line, const char* limit, Row* row) noexcept nogi
     row.rel = next_field(&columns)
     next_field(&columns)
     row.misc = trimmed(columns.rest)
-    return not columns.done
+    if columns.done:
+        return False
+    next_field(&columns)
+    has_more[0] = not columns.done
+    return True
 
 
 cdef bint split_by_layout(
@@ -112,6 +130,7 @@ cdef class ConlluReader:
     cdef Sentence sentence
     cdef bint by_bunsetsu
     cdef vector[int] parts  # empty for the usual ten columns
+    cdef bint has_more_columns  # the latest row has over ten
     cdef int32_t last_id
     cdef int32_t end_char   # of the token before, or -1
     cdef bint has_head, has_relation, is_chain, has_word  # of the sentence so far
@@ -159,7 +178,7 @@ cdef class ConlluReader:
             self.reader.reject(b"a line has fewer columns than the rest of the file")
         elif mark == c"-":
             multiword.first, multiword.stop, multiword.form = id - 1, last, row.form
-            misc = read_misc(row.misc, self.limit())
+            read_misc(row.misc, self.limit(), &misc)
             self.follow_offsets(&misc)
             multiword.space_after = misc.space_after
             self.sentence.has_spacing |= not misc.space_after
@@ -176,11 +195,13 @@ cdef class ConlluReader:
 
     cdef inline bint split(self, Span line, Row* row) noexcept nogil:
         if self.parts.empty():
-            return split_row(line, self.limit(), row)
+            return split_row(line, self.limit(), row, &self.has_more_columns)
         return split_by_layout(line, self.limit(), self.parts, row)
 
     cdef inline void follow_offsets(self, const Misc* misc) noexcept nogil:
         """Stanza gives offsets in place of SpaceAfter: no space is between tokens that touch."""
+        if misc.end_char < 0:
+            return
         cdef node_t words = self.sentence.tokens.size()
         cdef vector[Multiword]* multiwords = &self.sentence.multiwords
         if misc.start_char >= 0 and misc.start_char == self.end_char and words:
@@ -188,8 +209,7 @@ cdef class ConlluReader:
             if not multiwords.empty() and multiwords.back().stop == words:
                 multiwords.back().space_after = False
             self.sentence.has_spacing = True
-        if misc.end_char >= 0:
-            self.end_char = misc.end_char
+        self.end_char = misc.end_char
 
     cdef int add_word(self, Row* row) except -1 nogil:
         cdef Span digits = row.head
@@ -202,10 +222,11 @@ cdef class ConlluReader:
             self.split_joined_files(&row.misc)
         if not size(row.form):
             self.reader.reject(b"FORM is empty")
-        cdef Misc misc = read_misc(row.misc, self.limit())
+        cdef Misc misc
+        read_misc(row.misc, self.limit(), &misc)
         self.follow_offsets(&misc)
         cdef Token* token = self.sentence.new_token()
-        self.sentence.heads.push_back(max(head, 0) - 1)
+        push(self.sentence.heads, max(head, 0) - 1)
         token.form, token.lemma, token.standard = row.form, given(row.lemma), misc.standard
         token.upos, token.tag, token.rel = given(row.upos), given(row.xpos), given(row.rel)
         token.space_after = misc.space_after
@@ -215,7 +236,7 @@ cdef class ConlluReader:
         self.is_chain &= head == self.last_id - 1
         self.has_word |= not equals(row.form, b"_")
         if self.by_bunsetsu:
-            self.add_to_bunsetsu(token, misc)
+            self.add_to_bunsetsu(token, &misc)
         elif misc.boundary:
             self.reader.reject(b"it has bunsetsu labels, but the file's first sentences have none")
         return 0
@@ -225,7 +246,7 @@ cdef class ConlluReader:
         cdef Span following = self.reader.unread
         cdef const char* start
         # That start is a row, which has tabs, or else a comment, so a sentence's opening follows.
-        if find_byte(misc[0], c"\t") == misc.end and not (
+        if not self.has_more_columns and not (
             starts_with(following, b"#") or starts_with(following, b"1\t")
             or starts_with(following, b"1-")
         ):
@@ -237,7 +258,7 @@ cdef class ConlluReader:
             misc.end = start
             self.reader.reread_from(start)
 
-    cdef inline int add_to_bunsetsu(self, Token* token, Misc misc) except -1 nogil:
+    cdef inline int add_to_bunsetsu(self, Token* token, const Misc* misc) except -1 nogil:
         cdef node_t word = self.owners.size()
         if size(token.tag) and <unsigned char>token.tag.start[0] >= 0x80:
             token.is_particle = is_particle_tag(token.tag)
@@ -247,11 +268,11 @@ cdef class ConlluReader:
         if misc.boundary != c"B" and misc.boundary != c"I":
             self.reader.reject(b"a word has no BunsetuBILabel, unlike the file's first sentences")
         if misc.boundary == c"B" or word == 0:
-            self.sentence.starts.push_back(word)
-            self.content_heads.push_back(-1)
+            push(self.sentence.starts, word)
+            push(self.content_heads, -1)
         cdef node_t* content_head = &self.content_heads.back()
         content_head[0] = max(content_head[0], (word + 1) * misc.is_content_head - 1)
-        self.owners.push_back(self.content_heads.size() - 1)
+        push(self.owners, self.content_heads.size() - 1)
         return 0
 
     cdef void check_annotation(self) noexcept nogil:
@@ -307,8 +328,9 @@ cdef class ConlluReader:
             while word >= 0 and self.owners[word] == unit:
                 relation = self.sentence.tokens[word].rel
                 word = self.sentence.word_heads[word]
-            self.sentence.heads.push_back(item_or(self.owners, word, -1))
-            self.sentence.relations.push_back(relation)
+            push(self.sentence.heads, item_or(self.owners, word, -1))
+            if self.sentence.needs_analysis:
+                self.sentence.relations.push_back(relation)
         return 0
 
     cdef node_t highest_word(self, node_t unit) except -1 nogil:

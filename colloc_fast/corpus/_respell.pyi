@@ -2,6 +2,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.corpus.columns import Coded, Strings
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.view import TreeView
 
-def respell(corpus: Corpus, column: str, new_names: NDArray[np.int32], names: Strings) -> Coded: ...
+def respell(
+    corpus: TreeView, column: str, new_names: NDArray[np.int32], names: Strings
+) -> Coded: ...

@@ -33,6 +33,7 @@ cdef class Sentence:
 
     cdef BlockReader reader
     cdef bint needs_analysis  # whether more is wanted than forms, heads and text
+    cdef Token blank
     cdef vector[Node] nodes
     cdef vector[node_t] anchors, scratch
     cdef vector[char] label
@@ -57,5 +58,5 @@ cdef class Sentence:
     cdef inline Token* new_token(self) except NULL nogil:
         if self.tokens.size() == MAX_TOKENS:
             self.reader.refuse(b"tokens in a sentence", MAX_TOKENS)
-        self.tokens.emplace_back()
+        self.tokens.push_back(self.blank)  # copying is much quicker than GCC's way to clear one
         return &self.tokens.back()

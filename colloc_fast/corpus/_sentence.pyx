@@ -13,11 +13,11 @@ from colloc_fast.corpus._block cimport (
     TEXT, TOKEN_FORM, TOKEN_HEAD, TOKEN_LEMMA, TOKEN_OPENS_BUNSETSU, TOKEN_REL, TOKEN_SPAN_END,
     TOKEN_SPAN_START, TOKEN_START, TOKEN_UPOS, TOKEN_XPOS, UPOS, BlockReader,
 )
-from colloc_fast.corpus._unicode cimport PUNCTUATION, UNSTABLE, classify
+from colloc_fast.corpus._unicode cimport FOLDS, PUNCTUATION, UNSTABLE, classify
 from colloc_fast.corpus.trees cimport forest_fault, item_or
 from colloc_fast.languages._tags cimport (
-    compound_particles, formal_nouns, is_function_tag, is_universal, japanese_upos,
-    standard_lemma, word_upos, write_plain_tag,
+    compound_particles, formal_nouns, is_function_tag, is_punctuation_tag, is_universal,
+    japanese_upos, standard_lemma, word_upos, write_plain_tag,
 )
 from colloc_fast.languages.bunsetsu cimport (
     auxiliaries_start, grammar_start, head_token, particles_start, without_punctuation,
@@ -74,7 +74,7 @@ cdef class Sentence:
                         token.tag = token.upos
                     token.upos = span(NULL, NULL)
                 upos = token.upos if size(token.upos) else word_upos(token)
-                if size(token.form) and not equals(upos, b"PUNCT"):
+                if size(token.form) and not is_punctuation_tag(upos):
                     self.add_node(word, word + 1, word, not is_function_tag(upos))
             for node in range(self.nodes.size()):
                 self.write_word(node)
@@ -117,6 +117,7 @@ cdef class Sentence:
                 found = classify(token.form)
             token.is_punctuation = found & PUNCTUATION
             token.is_unstable = found & UNSTABLE
+            token.folds = found & (FOLDS | UNSTABLE)
             if self.needs_analysis:
                 self.analyse(token)
         return 0
@@ -136,7 +137,8 @@ cdef class Sentence:
     ) except -1 nogil:
         if self.anchors[unit] == UNRESOLVED:
             self.anchors[unit] = self.nodes.size()
-        self.nodes.push_back(Node(first, stop, unit, is_content, True))
+        cdef Node node = Node(first, stop, unit, is_content, True)
+        self.nodes.push_back(node)
         return 0
 
     cdef node_t head_of(self, size_t node) noexcept nogil:
@@ -153,7 +155,8 @@ cdef class Sentence:
 
     cdef int add_folded(self, int column, Span word, const Token* token) except -1 nogil:
         if self.reader.wants(column):
-            self.reader.normalizer.fold(&word, token.lemma)
+            if token.folds or column == LEMMA or column == TOKEN_LEMMA:
+                self.reader.normalizer.fold(&word, token.lemma)
             self.reader.add_value(column, word)
         return 0
 
@@ -194,11 +197,12 @@ cdef class Sentence:
         cdef const Token* tokens = self.tokens.data()
         cdef const Node* node = &self.nodes[at]
         cdef node_t head = node.first, stem_stop = node.stop
-        cdef Span last = tokens[node.stop - 1].form, relation = self.relations[node.unit], tag
+        cdef Span last = tokens[node.stop - 1].form, relation, tag
         self.reader.add_node(self.head_of(at), node.is_content)
         self.add_joined(FORM, node.first, node.stop, last)
         if not self.needs_analysis:
             return 0
+        relation = self.relations[node.unit]
         if node.is_content:
             stem_stop = grammar_start(tokens, node.first, node.stop, formals)
             stem_stop = auxiliaries_start(tokens, node.first, stem_stop)

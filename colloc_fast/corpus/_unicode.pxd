@@ -8,7 +8,8 @@ from colloc_fast.spans cimport Span
 cdef enum:
     PUNCTUATION = 1  # or white space
     UNSTABLE = 2     # NFC may change it or its neighbour
-    KNOWN = 4
+    FOLDS = 4        # `fold_word` changes it
+    KNOWN = 8
 
 
 cdef int classify(Span text) except -1 nogil

@@ -32,6 +32,8 @@ cdef int class_of(uint32_t code) except -1:
     cdef int found = KNOWN
     if character.isspace() or category.startswith("P") and character not in WORD_SIGNS:
         found |= PUNCTUATION
+    if character.lower() != character or character == "’":
+        found |= FOLDS
     # Besides marks, only Hangul jamo and a Kirat Rai vowel compose with what precedes them.
     if (
         category.startswith("M")
@@ -90,7 +92,7 @@ def fold_word(str word, bint is_turkish=False):
 
 
 cdef int classify(Span text) except -1 nogil:
-    """PUNCTUATION if every character is, and UNSTABLE if any is."""
+    """PUNCTUATION if every character is, and UNSTABLE or FOLDS if any is."""
     cdef int every = PUNCTUATION, some = 0
     cdef uint32_t code
     while text.start < text.end:
@@ -99,7 +101,7 @@ cdef int classify(Span text) except -1 nogil:
             learn_page(code >> 8)
         every &= classes[code]
         some |= classes[code]
-    return every | some & UNSTABLE
+    return every | some & (UNSTABLE | FOLDS)
 
 
 @cython.final

@@ -145,6 +145,7 @@ def prerequisites(name: str) -> set[str]:
     field = FIELDS[name]
     needed = {OFFSETS.get(field.level, ""), field.after}
     needed.add({"byte": "text", "token": "token_start"}.get(field.kind.split()[0], ""))
+    needed.add("text" if name == "sentence_id" else "")
     return needed - {""}
 
 

@@ -1,22 +1,20 @@
-"""A corpus: named, checked columns, and the trees that are mined as a view of them."""
+"""A corpus: its trees and documents, its subsets, and other labels for it."""
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.inputs import PathName
 from colloc_fast.corpus._ranges import ranges_with
-from colloc_fast.corpus._unicode import fold_word
 from colloc_fast.corpus.columns import (
     FIELDS,
     OFFSETS,
-    TEXT_COLUMNS,
     Coded,
     prerequisites,
     with_prerequisites,
@@ -29,40 +27,15 @@ from colloc_fast.corpus.metadata import (
     parse_record,
     with_table,
 )
+from colloc_fast.corpus.relabel import new_labels
 from colloc_fast.corpus.store import Columns, Overlay, with_given
-
-if TYPE_CHECKING:
-    from colloc_fast.common.inputs import PathName
-
-Unit = Literal["words", "bunsetsu", "nodes"]
-LabelKind = Literal["form", "lemma", "pos"]
-
-MAX_PROBLEMS = 5
-
-
-class Text(NamedTuple):
-    """The sentences as written, for examples. Spans are byte offsets within a node's sentence."""
-
-    sentences: Strings
-    sentence_ids: Strings
-    span_start: NDArray[np.int32]
-    span_end: NDArray[np.int32]
-
-
-class Reading(NamedTuple):
-    """What a summary should say about how a corpus was read."""
-
-    formats: tuple[str, ...] = ()
-    skipped: int = 0  # bad sentences
-    problems: tuple[str, ...] = ()  # the first MAX_PROBLEMS of these and of stray lines
-    duplicates: int = 0  # sentences that `dedupe` dropped
-    stray_lines: int = 0  # ignored, as they stand between sentences and are no part of the format
-    passed_over: tuple[str, ...] = ()  # a folder's files that are no corpus, such as its README
-
-
-def fold(word: str, unit: Unit) -> str:
-    """A typed word as a corpus of this unit would label it."""
-    return fold_word(word) if unit == "words" else unicodedata.normalize("NFC", word)
+from colloc_fast.corpus.view import MAX_PROBLEMS as MAX_PROBLEMS
+from colloc_fast.corpus.view import LabelKind as LabelKind
+from colloc_fast.corpus.view import Reading as Reading
+from colloc_fast.corpus.view import Text as Text
+from colloc_fast.corpus.view import TreeView
+from colloc_fast.corpus.view import Unit as Unit
+from colloc_fast.corpus.view import fold as fold
 
 
 def check_label(label: str) -> None:
@@ -70,24 +43,12 @@ def check_label(label: str) -> None:
         raise CollocError(f"{argument('label')} must be form, lemma or pos, not {label!r}")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
-    """Dependency trees, with their tokens, text and documents. `columns.FIELDS` lists the columns.
+class Corpus(TreeView):
+    """Dependency trees, with their tokens, text and documents.
 
-    Sentence s owns the nodes `sentence_start[s]:sentence_start[s + 1]`, at least one, in
-    sentence order (pre-order where the unit is "nodes", as S-expressions have no word order).
-    Ids are in range and heads form trees: the kernels rely on it. Subsets and views are corpora
-    too, which keep the ids of values and documents, and copy a column only when it is used.
+    Subsets and views are corpora too. They keep the ids of values and documents, and copy a
+    column only when it is used.
     """
-
-    unit: Unit
-    label_kind: LabelKind  # the column that labels the trees
-    columns: Columns
-    reading: Reading = Reading()  # noqa: RUF009 (a tuple is immutable)
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.columns, Columns):
-            raise CollocError("make a corpus with Corpus.from_arrays, which checks the arrays")
 
     @classmethod
     def from_arrays(
@@ -127,94 +88,6 @@ class Corpus:
             f"<Corpus: {self.sentence_count:,} sentences, {self.node_count:,} nodes; "
             f"{self.unit} by {self.label_kind}>"
         )
-
-    # Columns
-
-    def numbers(self, name: str) -> NDArray[Any]:
-        return cast(NDArray[Any], self.columns[self._present(name)])
-
-    def coded(self, name: str) -> Coded:
-        return cast(Coded, self.columns[self._present(name)])
-
-    def strings(self, name: str) -> Strings:
-        return cast(Strings, self.columns[self._present(name)])
-
-    def values(self, name: str) -> Strings:
-        """A coded column's vocabulary, without loading its ids."""
-        return self.columns.vocabulary(self._present(name))
-
-    def frequencies(self, name: str) -> NDArray[np.int64]:
-        """How many items of a coded column have each value."""
-        return self.columns.frequencies(self._present(name))
-
-    def stored(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
-        """A range of one of `write_index`'s extras, unchecked. None if it does not apply."""
-        array = self.columns.extra(name)
-        return None if array is None else array[first:stop]
-
-    def _present(self, name: str) -> str:
-        if name in self.columns:
-            return name
-        with_prerequisites([name])
-        if self.unit == "nodes":
-            raise CollocError(f"S-expressions have no {name}; use a parsed corpus")
-        if "index" in self.reading.formats:
-            raise CollocError(
-                f"this index has no column {name!r}; run `colloc index` on the corpus again"
-            )
-        raise CollocError(
-            f"this corpus has no column {name!r}; if its format has one, "
-            f"read it with {argument('columns', [name])} or {argument('keep_text', True)}"
-        )
-
-    # The trees
-
-    @property
-    def labels(self) -> NDArray[np.int32]:
-        return self.coded(self.label_kind).ids
-
-    @property
-    def vocabulary(self) -> Strings:
-        return self.values(self.label_kind)
-
-    @property
-    def heads(self) -> NDArray[np.int32]:
-        """The parent's position in the sentence, or -1 for a root."""
-        return self.numbers("head")
-
-    @property
-    def is_content(self) -> NDArray[np.uint8]:
-        """0 for a particle node or a function word."""
-        return self.numbers("is_content")
-
-    @property
-    def sentence_start(self) -> NDArray[np.int64]:
-        return self.numbers("sentence_start")
-
-    @property
-    def text(self) -> Text | None:
-        if not all(name in self.columns for name in TEXT_COLUMNS):
-            return None
-        return Text._make(self.columns[name] for name in TEXT_COLUMNS)
-
-    @property
-    def sentence_count(self) -> int:
-        return self.columns.size("document")
-
-    @property
-    def node_count(self) -> int:
-        return self.columns.size("head")
-
-    @property
-    def edge_count(self) -> int:
-        return int(np.count_nonzero(self.heads >= 0))
-
-    def parents(self) -> NDArray[np.int64]:
-        """Each node's head as a node of the corpus, not of its sentence; -1 for a root."""
-        parents = np.repeat(self.sentence_start[:-1], np.diff(self.sentence_start))
-        parents += self.heads
-        parents[self.heads < 0] = -1
-        return parents
 
     # Documents
 
@@ -294,8 +167,6 @@ class Corpus:
         self, *, open: Iterable[str] = (), classes: PathName | Mapping[str, str] | None = None
     ) -> Corpus:
         """With the words of the `open` parts of speech as slots, and others as their `classes`."""
-        from colloc_fast.corpus.relabel import new_labels
-
         changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
         return replace(self, columns=Overlay(self.columns, changes)) if changes else self
 

@@ -13,7 +13,7 @@ from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.corpus._respell import respell
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import Coded, Column, Strings
-from colloc_fast.corpus.model import Corpus, fold
+from colloc_fast.corpus.view import TreeView, fold
 from colloc_fast.languages.tables import JAPANESE_TAGS, PENN_TAGS
 
 UNIVERSAL_TAGS = {*PENN_TAGS.values(), *JAPANESE_TAGS.values(), "X"}
@@ -25,12 +25,12 @@ def slot(name: str) -> str:
 
 
 def new_labels(
-    corpus: Corpus, tags: list[str], classes: PathName | Mapping[str, str] | None
+    corpus: TreeView, tags: list[str], classes: PathName | Mapping[str, str] | None
 ) -> dict[str, Callable[[], Column]]:
     """What makes each column that changes. A word's class comes before its part of speech."""
-    if not tags and classes is None:
-        return {}
     table = classes if isinstance(classes, Mapping) else read_classes(classes) if classes else {}
+    if not tags and not table:
+        return {}
     relabelling = _Relabelling(corpus, tags, table)
     labels = {"form", "lemma", corpus.label_kind} & corpus.columns.keys()
     changes = {name: partial(relabelling.labels, name) for name in labels}
@@ -38,7 +38,7 @@ def new_labels(
 
 
 class _Relabelling:
-    def __init__(self, corpus: Corpus, tags: list[str], table: Mapping[str, str]) -> None:
+    def __init__(self, corpus: TreeView, tags: list[str], table: Mapping[str, str]) -> None:
         self._corpus = corpus
         by_token = corpus.unit == "bunsetsu"
         self._tag_columns = ["token_upos", "token_xpos"] if by_token else ["upos", "pos"]
@@ -78,15 +78,25 @@ class _Relabelling:
         return self._by_class(["form", "lemma"])
 
     @cached_property
-    def _token_names(self) -> Names:
-        found = [self._by_class(["token_form", "token_lemma"])] if self._table else []
-        return _first([*found, self._by_tag()] if self._tags else found)
+    def _token_classes(self) -> Names:
+        """By form alone: the lemma in place of 読み in 読み始めた would be no word."""
+        return self._by_class(["token_form"])
+
+    def _holds_class_token(self) -> NDArray[np.bool_]:
+        corpus, before = self._corpus, np.append(0, np.cumsum(self._token_classes >= 0))
+        origins = np.repeat(corpus.numbers("token_start")[:-1], np.diff(corpus.sentence_start))
+        first, stop = (origins + corpus.numbers(end) for end in ("first_token", "stop_token"))
+        return np.asarray(before[stop] > before[first])
 
     def labels(self, name: str) -> Coded:
         corpus, names = self._corpus, Strings.of(self._names)
         old, found = corpus.coded(name), [self._node_classes] if self._table else []
         if corpus.unit == "bunsetsu" and name != "pos" and "token_form" in corpus.columns:
-            old = respell(corpus, name, self._token_names, names)
+            by_token = [self._token_classes] if self._table else []
+            by_token += [self._by_tag()] if self._tags else []
+            old = respell(corpus, name, _first(by_token), names)
+            if self._table and name == "form":  # 子供だ becomes 子どもだ, and keeps its だ
+                found = [np.where(self._holds_class_token(), self._by_class(["form"]), found[0])]
         elif corpus.unit != "bunsetsu" and self._tags:
             found.append(self._by_tag())
         if not found:

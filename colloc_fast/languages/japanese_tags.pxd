@@ -28,6 +28,12 @@ cdef extern from *:
     const char* N '"ん"'
     const char* KA '"か"'
     const char* MO '"も"'
+    const char* BA '"ば"'
+    const char* TARI '"たり"'
+    const char* DARI '"だり"'
+    const char* NAGARA '"ながら"'
+    const char* TSUTSU '"つつ"'
+    const char* CHA '"ちゃ"'
     const char* WIDE_COMMA '"，"'
     const char* WIDE_SPACE '"　"'
 
@@ -70,6 +76,15 @@ cdef inline bint can_be_auxiliary(const Token* token) noexcept nogil:
 cdef inline bint inflects(const Token* token) noexcept nogil:
     cdef Span main = main_tag(token.tag)
     return equals(main, VERB) or equals(main, ADJECTIVE) or is_auxiliary(token)
+
+
+cdef inline bint follows_inflection(Span particle) noexcept nogil:
+    """Whether a verb before this particle cannot be in its dictionary form."""
+    return (
+        starts_with(particle, TE) or starts_with(particle, DE) or starts_with(particle, CHA)
+        or starts_with(particle, TARI) or starts_with(particle, DARI) or equals(particle, BA)
+        or starts_with(particle, NAGARA) or starts_with(particle, TSUTSU)
+    )
 
 
 cdef inline bint needs_space(Span left, Span right) noexcept nogil:

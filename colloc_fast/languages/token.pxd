@@ -12,4 +12,5 @@ cdef struct Token:
     Span tag       # the language's own, from the part of speech to its finest subdivision
     Span upos, rel
     int32_t start, end  # in the sentence's text
-    bint is_particle, is_punctuation, is_unstable, space_after
+    bint is_particle, is_punctuation, space_after
+    bint is_unstable, folds  # NFC may change it or its neighbour; folding may change its form

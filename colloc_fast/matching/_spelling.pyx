@@ -4,7 +4,8 @@ Neighbouring nodes are joined as tokens are, and others with " … ". S-expressi
 order, so they are spelt in the pattern's pre-order. With `as_written`, occurrences are also told
 apart by their own text, in which a run of neighbours keeps its inflections, case and punctuation.
 A pattern fixes its labels, so occurrences are counted by the order of their nodes and their gaps,
-and only the first of each such arrangement is spelt. Cost: O(occurrences * size).
+and only the first of each such arrangement is spelt. A Japanese lemma keeps its form before a
+particle that needs it: 従って, not 従うて. Cost: O(occurrences * size).
 """
 
 cimport cython
@@ -14,9 +15,9 @@ from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
-from colloc_fast.spans cimport Span, address, append, span
-from colloc_fast.languages.japanese_tags cimport needs_space
+from colloc_fast.languages.japanese_tags cimport follows_inflection, needs_space
 from colloc_fast.mining._pattern cimport CAPACITY
+from colloc_fast.spans cimport Span, address, append, span
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef const char* GAP = b" \xe2\x80\xa6 "
@@ -34,11 +35,11 @@ cdef struct Tally:
 cdef class Speller:
     """One thread's scratch space over a corpus."""
 
-    cdef const label_t[::1] labels
-    cdef const uint8_t[::1] data, text
-    cdef const offset_t[::1] offsets, text_offsets
+    cdef const label_t[::1] labels, forms
+    cdef const uint8_t[::1] data, form_data, text, is_content
+    cdef const offset_t[::1] offsets, form_offsets, text_offsets
     cdef const int32_t[::1] span_start, span_end
-    cdef bint has_order, has_spaces, as_written
+    cdef bint has_order, has_spaces, has_forms, as_written
     cdef vector[node_t] order
     cdef vector[char] key  # the pattern's id, the arrangement, the text
     cdef vector[char] spelt
@@ -47,6 +48,13 @@ cdef class Speller:
         self.labels = corpus.labels
         self.data, self.offsets = corpus.vocabulary.data, corpus.vocabulary.offsets
         self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
+        self.has_forms = (
+            (corpus.unit, corpus.label_kind) == ("bunsetsu", "lemma") and "form" in corpus.columns
+        )
+        if self.has_forms:
+            self.forms, values = corpus.coded("form")
+            self.form_data, self.form_offsets = values.data, values.offsets
+            self.is_content = corpus.is_content
         self.as_written = as_written
         if as_written:
             self.text, self.text_offsets = corpus.text.sentences.data, corpus.text.sentences.offsets
@@ -104,20 +112,38 @@ cdef class Speller:
         self.key.resize(sizeof(id) + size * sizeof(uint16_t))
         memcpy(&self.key[0], &id, sizeof(id))
         memcpy(&self.key[sizeof(id)], steps, size * sizeof(uint16_t))
+        for at in range(size - 1 if self.has_forms else 0):
+            if self.keeps_form(at):
+                append(self.key, self.word(at))
+                self.key.push_back(c"\t")
         return 0
 
     cdef inline bint follows_gap(self, size_t at) noexcept nogil:
         return at and self.has_order and self.order[at] != self.order[at - 1] + 1
 
+    cdef inline Span label(self, node_t node) noexcept nogil:
+        cdef const offset_t* ends = &self.offsets[self.labels[node]]
+        return span(address(self.data) + ends[0], address(self.data) + ends[1])
+
+    cdef inline bint keeps_form(self, size_t at) noexcept nogil:
+        cdef node_t following = self.order[at] + 1
+        return (
+            self.has_forms and at + 1 < self.order.size() and self.order[at + 1] == following
+            and not self.is_content[following] and follows_inflection(self.label(following))
+        )
+
+    cdef inline Span word(self, size_t at) noexcept nogil:
+        if not self.keeps_form(at):
+            return self.label(self.order[at])
+        cdef const offset_t* ends = &self.form_offsets[self.forms[self.order[at]]]
+        return span(address(self.form_data) + ends[0], address(self.form_data) + ends[1])
+
     cdef int spell(self, Tally* tally) except -1 nogil:
         """Append the labels of the nodes in `order` to `spelt`."""
-        cdef const char* words = address(self.data)
         cdef Span word, previous = span(NULL, NULL)
-        cdef label_t label
         cdef size_t at
         for at in range(self.order.size()):
-            label = self.labels[self.order[at]]
-            word = span(words + self.offsets[label], words + self.offsets[label + 1])
+            word = self.word(at)
             if self.follows_gap(at):
                 append(self.spelt, span(GAP, GAP + 5))
                 tally.gapped = True

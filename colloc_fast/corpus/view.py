@@ -1,0 +1,152 @@
+"""Reading a corpus's columns by name, and the trees that are mined as a view of them."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.corpus._unicode import fold_word
+from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings, with_prerequisites
+from colloc_fast.corpus.store import Columns
+
+Unit = Literal["words", "bunsetsu", "nodes"]
+LabelKind = Literal["form", "lemma", "pos"]
+
+MAX_PROBLEMS = 5
+
+
+class Text(NamedTuple):
+    """The sentences as written, for examples. Spans are byte offsets within a node's sentence."""
+
+    sentences: Strings
+    sentence_ids: Strings
+    span_start: NDArray[np.int32]
+    span_end: NDArray[np.int32]
+
+
+class Reading(NamedTuple):
+    """What a summary should say about how a corpus was read."""
+
+    formats: tuple[str, ...] = ()
+    skipped: int = 0  # bad sentences
+    problems: tuple[str, ...] = ()  # the first MAX_PROBLEMS of these and of stray lines
+    duplicates: int = 0  # sentences that `dedupe` dropped
+    stray_lines: int = 0  # ignored, as they stand between sentences and are no part of the format
+    passed_over: tuple[str, ...] = ()  # a folder's files that are no corpus, such as its README
+
+
+def fold(word: str, unit: Unit) -> str:
+    """A typed word as a corpus of this unit would label it."""
+    return fold_word(word) if unit == "words" else unicodedata.normalize("NFC", word)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeView:
+    """Dependency trees over named columns, which `columns.FIELDS` lists.
+
+    Sentence s owns the nodes `sentence_start[s]:sentence_start[s + 1]`, at least one, in
+    sentence order (pre-order where the unit is "nodes", as S-expressions have no word order).
+    Ids are in range and heads form trees: the kernels rely on it.
+    """
+
+    unit: Unit
+    label_kind: LabelKind  # the column that labels the trees
+    columns: Columns
+    reading: Reading = Reading()  # noqa: RUF009 (a tuple is immutable)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.columns, Columns):
+            raise CollocError("make a corpus with Corpus.from_arrays, which checks the arrays")
+
+    # Columns
+
+    def numbers(self, name: str) -> NDArray[Any]:
+        return cast(NDArray[Any], self.columns[self._present(name)])
+
+    def coded(self, name: str) -> Coded:
+        return cast(Coded, self.columns[self._present(name)])
+
+    def strings(self, name: str) -> Strings:
+        return cast(Strings, self.columns[self._present(name)])
+
+    def values(self, name: str) -> Strings:
+        """A coded column's vocabulary, without loading its ids."""
+        return self.columns.vocabulary(self._present(name))
+
+    def frequencies(self, name: str) -> NDArray[np.int64]:
+        """How many items of a coded column have each value."""
+        return self.columns.frequencies(self._present(name))
+
+    def stored(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+        """A range of one of `write_index`'s extras, unchecked. None if it does not apply."""
+        array = self.columns.extra(name)
+        return None if array is None else array[first:stop]
+
+    def _present(self, name: str) -> str:
+        if name in self.columns:
+            return name
+        with_prerequisites([name])
+        if self.unit == "nodes":
+            raise CollocError(f"S-expressions have no {name}; use a parsed corpus")
+        if "index" in self.reading.formats:
+            raise CollocError(
+                f"this index has no column {name!r}; run `colloc index` on the corpus again"
+            )
+        raise CollocError(
+            f"this corpus has no column {name!r}; if its format has one, "
+            f"read it with {argument('columns', [name])} or {argument('keep_text', True)}"
+        )
+
+    # The trees
+
+    @property
+    def labels(self) -> NDArray[np.int32]:
+        return self.coded(self.label_kind).ids
+
+    @property
+    def vocabulary(self) -> Strings:
+        return self.values(self.label_kind)
+
+    @property
+    def heads(self) -> NDArray[np.int32]:
+        """The parent's position in the sentence, or -1 for a root."""
+        return self.numbers("head")
+
+    @property
+    def is_content(self) -> NDArray[np.uint8]:
+        """0 for a particle node or a function word."""
+        return self.numbers("is_content")
+
+    @property
+    def sentence_start(self) -> NDArray[np.int64]:
+        return self.numbers("sentence_start")
+
+    @property
+    def text(self) -> Text | None:
+        if not all(name in self.columns for name in TEXT_COLUMNS):
+            return None
+        return Text._make(self.columns[name] for name in TEXT_COLUMNS)
+
+    @property
+    def sentence_count(self) -> int:
+        return self.columns.size("document")
+
+    @property
+    def node_count(self) -> int:
+        return self.columns.size("head")
+
+    @property
+    def edge_count(self) -> int:
+        return int(np.count_nonzero(self.heads >= 0))
+
+    def parents(self) -> NDArray[np.int64]:
+        """Each node's head as a node of the corpus, not of its sentence; -1 for a root."""
+        parents = np.repeat(self.sentence_start[:-1], np.diff(self.sentence_start))
+        parents += self.heads
+        parents[self.heads < 0] = -1
+        return parents

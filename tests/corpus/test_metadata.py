@@ -1,0 +1,110 @@
+"""Documents' fields, and the options that use them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from colloc_fast import CollocError, read_corpus
+from tests.cli.running import EXAMPLE, colloc, rows_of
+from tests.corpus.samples import documents, read_in_blocks, row
+
+RAIN = row(1, "Rain", 2) + row(2, "fell", 0) + "\n"
+TEXT = (
+    f"# newdoc id = a\n# meta::author = Ann Lee\n# meta::date = 1950-04\n# sent_id = 1\n{RAIN}"
+    f"# newdoc id = b\n# author = Bo\n# date = 999\n# sent_id = 2\n# speaker = x\n{RAIN}"
+    f"# sent_id = 3\n# meta::genre = a = b\n{RAIN}"
+    f"# newdoc id = c\n{RAIN}"
+)
+
+
+@pytest.fixture
+def corpus(save):
+    Path("novels").mkdir()
+    return read_corpus(save(TEXT, "novels/old.conllu"))
+
+
+def test_fields_come_from_comments_the_file_and_the_folder(corpus):
+    place = {"file": "old.conllu", "folder": "novels"}
+    expected = [
+        place | {"author": "Ann Lee", "date": "1950-04"},
+        place | {"author": "Bo", "date": "999", "genre": "a = b"},
+        place,
+    ]
+    for read in (corpus, read_in_blocks("novels/old.conllu", 30)):
+        assert list(map(read.metadata, range(3))) == expected
+    assert corpus.field_names() == ["document", "file", "folder", "author", "date", "genre"]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "chosen"),
+    [
+        (["author=Ann Lee"], "a"),
+        (["author = Bo", "author=Ann Lee"], "abb"),
+        (["author!=Bo"], "ac"),
+        (["author="], "c"),
+        (["date>1000"], "a"),
+        (["date<=1950"], "abb"),
+        (["date>=1950-03", "date<1950-05"], "a"),
+        (["genre=a = b"], "bb"),
+        (["folder=novels", "document!=a"], "bbc"),
+    ],
+)
+def test_where(corpus, conditions, chosen):
+    kept, rest = corpus.split(*conditions)
+    assert "".join(documents(kept)) == chosen
+    assert sorted(documents(kept) + documents(rest)) == documents(corpus)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "cause"),
+    [
+        (["author"], "where takes FIELD=VALUE"),
+        (["writer=Bo"], "no document has the field 'writer'; there are: document, file"),
+        (["author=bo"], "the values of author are: Ann Lee, Bo"),
+        (["author=Bo", "date>1000"], "no document has all of"),
+    ],
+)
+def test_a_condition_that_chooses_nothing_is_explained(corpus, conditions, cause):
+    with pytest.raises(CollocError, match=cause):
+        corpus.where(*conditions)
+
+
+def test_a_table_names_documents_or_files(corpus, save):
+    with xlsxwriter.Workbook("table.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, cells in enumerate([["name", "date"], ["old", 1900], ["b", 1800]]):
+            sheet.write_row(at, 0, cells)
+    for table in (
+        "table.xlsx",
+        save('"date"\t"document"\n1800\t"b"\n1900\t"old.conllu"\n', "table.tsv"),
+        save("名前,date\r\nold,1900\r\nb,1800\r\nc,\r\n".encode("utf-16"), "table.csv"),
+    ):
+        ids, values = corpus.with_metadata(table).field("date")
+        assert values.take(ids).tolist() == ["1900", "1800", "1900"]
+    with pytest.raises(CollocError, match=r"'name' names no document or file; .* a, b, c"):
+        corpus.with_metadata(save("name,date\nz,1\n", "other"))
+
+
+def test_duplicates_are_sought_among_the_chosen(corpus):
+    run = colloc("trees", "novels", "--where", "author=Bo", "--dedupe")
+    assert run.stdout == "(fell(rain))\n"
+    assert "1 duplicate dropped" in run.stderr
+
+
+def test_an_index_keeps_what_the_options_made(corpus, save):
+    options = ["--metadata", save("id,era\nb,old\n", "t.csv"), "--where", "era=old"]
+    colloc(
+        "index", "novels", *options, "--classes", save("rain\tsnow\n", "c.tsv"), "-o", "b.colloc"
+    )
+    assert colloc("trees", "b.colloc", "--where", "era=old").stdout == "(fell(snow))\n" * 2
+    assert b"Ann Lee" not in Path("b.colloc").read_bytes()
+    assert "t.csv" in colloc("mine", "novels", *options, "-o", "t.csv", status=1).stderr
+
+
+def test_open_numbers_make_one_row(tmp_path):
+    shutil.copy(EXAMPLE, tmp_path)
+    found = rows_of(colloc("patterns", tmp_path, "--open", "NUM", "--min-count", "3").stdout)
+    assert "(に(表⟨NUM⟩))" in [row["pattern"] for row in found]
+    assert not any(character.isdigit() for row in found for character in row["pattern"])
