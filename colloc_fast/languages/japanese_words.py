@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.signedinteger[Any]]
 
 _BEFORE_PASSIVE = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 
 
-def head_noun_start(tags: Sequence[str]) -> int:
-    """The token at which the last noun starts, with its affixes: 精度|向上, 言語的|妥当性.
+def head_noun_starts(tags: Ids, names: Sequence[str], firsts: Ids, stops: Ids) -> Ids:
+    """In each range of tokens, where the last noun starts, with its affixes: 言語的|妥当性.
 
-    A compound that ends in a number or a sign (表3, 2.1節) is kept whole.
+    `tags` are ids in `names`. A compound that ends in a number or a sign (表3, 2.1節) stays whole.
     """
-    start = len(tags) - 1
-    while start and "接尾" in tags[start]:
-        start -= 1
-    if "数" in tags[start] or not tags[start].startswith(("名詞", "形状詞")):
-        return 0
-    while start and tags[start - 1].startswith("接頭"):
-        start -= 1
-    return start
+
+    def has(pattern: str, tokens: Ids) -> NDArray[np.bool_]:
+        return np.array([bool(re.search(pattern, name)) for name in names], bool)[tags[tokens]]
+
+    starts = stops - 1
+    while (moves := (starts > firsts) & has("接尾", starts)).any():
+        starts = starts - moves
+    starts = np.where(has("^(名詞|形状詞)(?!.*数)", starts), starts, firsts)
+    while (moves := (starts > firsts) & has("^接頭", starts - 1)).any():
+        starts = starts - moves
+    return starts
 
 
 def in_voice_of(form: str, lemma: str) -> str:

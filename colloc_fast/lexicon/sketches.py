@@ -20,7 +20,7 @@ from colloc_fast.lexicon.pairs import STORED_MIN_COUNT, grammar, pair_table, pai
 from colloc_fast.matching.arrays import Ints, run_starts
 from colloc_fast.matching.concordance import find
 from colloc_fast.matching.counting import count
-from colloc_fast.matching.labels import bases
+from colloc_fast.matching.labels import bases, frequencies
 from colloc_fast.matching.query import Node, Subtrees, Value, equals
 
 MIN_COUNT = STORED_MIN_COUNT
@@ -128,7 +128,7 @@ class Lexicon:
         self.test = "*&base=" if compounds else "lemma="
 
     def frequencies(self) -> NDArray[np.int64]:
-        counts = self.corpus.frequencies("lemma")
+        counts = frequencies(self.corpus, "lemma")
         if self.compounds:
             return np.bincount(bases(self.corpus).ids, counts).astype(np.int64)
         return counts

@@ -12,8 +12,9 @@ class PhraseMatcher(Scanner):
         starts: NDArray[np.int64],
         items: list[_Item],
         max_steps: int,
-        span_start: NDArray[np.int32],
-        span_end: NDArray[np.int32],
+        spans: tuple[NDArray[np.int32], ...],
         edges: list[tuple[int, int, bool]],
         is_gap: list[bool],
+        rarest: list[int],
+        distance: int,
     ) -> None: ...

@@ -10,11 +10,11 @@ Cost: O(tokens * edges) a sentence.
 """
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
 from colloc_fast.matching._scanner cimport Scanner
-from colloc_fast.types cimport node_t
+from colloc_fast.types cimport node_t, offset_t
 
 cdef enum:
     UNKNOWN = -2
@@ -29,7 +29,8 @@ cdef struct Edge:
 cdef class PhraseMatcher(Scanner):
     cdef const int32_t* span_start
     cdef const int32_t* span_end
-    cdef int last_state
+    cdef int last_state, distance
+    cdef vector[int] rarest
     # For each state.
     cdef vector[vector[Edge]] edges
     cdef vector[bint] is_gap
@@ -37,15 +38,33 @@ cdef class PhraseMatcher(Scanner):
     cdef vector[node_t] filling
 
     def __init__(
-        self, starts, list items, max_steps, span_start, span_end, list edges, list is_gap
+        self, starts, list items, max_steps, tuple spans, list edges, list is_gap, list rarest,
+        int distance,
     ):
         Scanner.__init__(self, starts, items, max_steps)
-        self.span_start, self.span_end = self.column(span_start), self.column(span_end)
+        if spans:  # only attached edges read them
+            self.span_start, self.span_end = self.column(spans[0]), self.column(spans[1])
         self.is_gap, self.last_state = is_gap, len(is_gap) - 1
+        self.rarest, self.distance = rarest, distance
         self.edges.resize(len(is_gap))
         for item, (source, target, is_attached) in enumerate(edges):
             self.edges[source].push_back(Edge(item, target, is_attached))
             self.slot_count += self.is_slot[item]
+
+    cdef int screen(self) except -1 nogil:
+        """A use starts `distance` tokens before one that any of the rarest items accepts."""
+        cdef vector[uint8_t] accepted
+        cdef uint8_t* tops
+        cdef const uint8_t* tokens
+        cdef offset_t at, size = self.starts[self.starts.shape[0] - 1], distance = self.distance
+        cdef int item
+        self.may_be_top.assign(size, False)
+        for item in self.rarest:
+            self.accept(item, accepted)
+            tops, tokens = self.may_be_top.data(), accepted.data()
+            for at in range(size - distance):
+                tops[at] |= tokens[at + distance]
+        return 0
 
     cdef inline bint follows(self, const Edge* edge, node_t token) except -1 nogil:
         """Whether the edge reads this token, and the phrase can be finished after it."""
@@ -59,41 +78,46 @@ cdef class PhraseMatcher(Scanner):
             return True
         if self.is_gap[edge.target]:
             return token < self.gap_end(edge.target)
-        return self.next_edge(edge.target, token + 1) != NULL
+        return self.next_state(edge.target, token + 1) != 0
 
-    cdef const Edge* next_edge(self, int state, node_t token) except? NULL nogil:
+    cdef int next_state(self, int state, node_t token) except -1 nogil:
+        """Where this token leads, if the phrase can be finished from there, or else 0."""
         cdef size_t at
         self.spend(self.edges[state].size())
         for at in range(self.edges[state].size() if token < self.size else 0):
             if self.follows(&self.edges[state][at], token):
-                return &self.edges[state][at]
-        return NULL
+                return self.edges[state][at].target
+        return 0
 
-    cdef node_t gap_end(self, int state) except? -1 nogil:
+    cdef node_t gap_end(self, int state) except -1 nogil:
         """The last token from which the phrase can go on after this gap, or 0."""
         cdef node_t token = self.size - 1
+        cdef int later
         if not self.is_prepared:
             self.last_exit.assign(self.edges.size(), UNKNOWN)
             self.is_prepared = True
         if self.last_exit[state] == UNKNOWN:
-            while token > 0 and self.next_edge(state, token) == NULL:
+            for later in range(state + 1, self.last_state):
+                if self.is_gap[later]:
+                    token = self.gap_end(later)
+                    break
+            while token > 0 and not self.next_state(state, token):
                 token -= 1
             self.last_exit[state] = token
         return self.last_exit[state]
 
     cdef bint matches(self, node_t top) except -1 nogil:
-        return self.next_edge(0, top) != NULL
+        return self.next_state(0, top) != 0
 
     cdef int mark(self, node_t top, vector[node_t]& marked) except -1 nogil:
         """Each gap is as short as it can be."""
-        cdef int state = 0
+        cdef int state = 0, target
         cdef node_t token
-        cdef const Edge* edge
         for token in range(top, self.size):
-            edge = self.next_edge(state, token)
-            if edge != NULL:
+            target = self.next_state(state, token)
+            if target:
                 marked.push_back(token)
-                state = edge.target
+                state = target
             if state == self.last_state:
                 break
         return 0

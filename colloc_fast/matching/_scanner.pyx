@@ -2,6 +2,7 @@
 
 A query is a list of items. An item accepts a position (a node or a token) that passes all its
 tests, and a test passes if any of its label sets holds the position's label in that set's column.
+A quick pass down the columns of one item first rules out most positions as tops.
 Work is counted in steps, so that a costly query can be stopped.
 """
 
@@ -27,7 +28,7 @@ cdef class Scanner:
 
     def __init__(self, const offset_t[::1] starts, list items, int64_t max_steps):
         cdef const label_t[::1] ids
-        cdef uint8_t[::1] holds
+        cdef uint8_t[::1] members
         cdef label_t id
         self.arrays, self.starts, self.max_steps = [], starts, max_steps
         self.first_test.push_back(0)
@@ -37,12 +38,12 @@ cdef class Scanner:
                 for values, ids in sets:
                     if not ids.shape[0]:
                         continue
-                    holds = np.zeros(ids[ids.shape[0] - 1] - ids[0] + 1, np.uint8)
+                    members = np.zeros(ids[ids.shape[0] - 1] - ids[0] + 2, np.uint8)
                     for id in ids:
-                        holds[id - ids[0]] = True
-                    self.arrays.append(holds)
+                        members[id - ids[0]] = True
+                    self.arrays.append(members)
                     self.sets.push_back(
-                        LabelSet(self.column(values), &holds[0], ids[0], holds.shape[0])
+                        LabelSet(self.column(values), &members[0], ids[0], members.shape[0] - 1)
                     )
                 self.tests.back().stop = self.sets.size()
             self.first_test.push_back(self.tests.size())
@@ -58,10 +59,11 @@ cdef class Scanner:
         cdef offset_t at
         cdef node_t top
         with nogil:
+            self.screen()
             for at in range(self.starts.shape[0] - 1):
                 self.enter(at)
                 for top in range(self.size):
-                    if self.matches(top):
+                    if self.may_be_top[self.origin + top] and self.matches(top):
                         self.add_row(top, NULL, 0)
         return self.take_rows(2)
 
@@ -70,10 +72,12 @@ cdef class Scanner:
         cdef offset_t at
         cdef node_t top
         with nogil:
+            self.screen()
             for at in range(self.starts.shape[0] - 1):
                 self.enter(at)
                 for top in range(self.size):
-                    self.list_fillers(top)
+                    if self.may_be_top[self.origin + top]:
+                        self.list_fillers(top)
         return self.take_rows(2 + self.slot_count)
 
     def marks(self, const int32_t[:, ::1] uses):
@@ -124,6 +128,31 @@ cdef class Scanner:
             memcpy(&view[0, 0], self.rows.data(), self.rows.size() * sizeof(int32_t))
         self.rows.clear()
         return rows
+
+    cdef int accept(self, int item, vector[uint8_t]& accepted) except -1 nogil:
+        """`passes` for every position of the corpus, a column at a time and with no branch."""
+        cdef offset_t at, size = self.starts[self.starts.shape[0] - 1]
+        cdef vector[uint8_t] cells
+        cdef uint8_t* found
+        cdef uint8_t* kept
+        cdef uint8_t negated
+        cdef LabelSet labels
+        cdef int test, member
+        accepted.assign(size, True)
+        for test in range(self.first_test[item], self.first_test[item + 1]):
+            cells.assign(size, False)
+            found, kept, negated = cells.data(), accepted.data(), self.tests[test].negated
+            for member in range(self.tests[test].first, self.tests[test].stop):
+                labels = self.sets[member]
+                for at in range(size):
+                    found[at] |= holds(&labels, at)
+            for at in range(size):
+                kept[at] &= found[at] ^ negated
+        return 0
+
+    cdef int screen(self) except -1 nogil:
+        """Fill `may_be_top`."""
+        raise NotImplementedError
 
     cdef bint matches(self, node_t top) except -1 nogil:
         raise NotImplementedError

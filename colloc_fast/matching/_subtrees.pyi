@@ -14,5 +14,6 @@ class SubtreeMatcher(Scanner):
         max_steps: int,
         heads: NDArray[np.int32],
         parents: list[int],
+        rarest: list[int],
         ordered: bool,
     ) -> None: ...

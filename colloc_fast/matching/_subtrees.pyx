@@ -10,11 +10,11 @@ Fillers are listed by pinning the slots, and the items above them, to each choic
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libcpp.vector cimport vector
 
 from colloc_fast.matching._scanner cimport Scanner
-from colloc_fast.types cimport node_t
+from colloc_fast.types cimport node_t, offset_t
 
 cdef enum:
     NONE = -1
@@ -32,19 +32,22 @@ cdef class SubtreeMatcher(Scanner):
     cdef vector[vector[node_t]] candidates
     cdef vector[node_t] taken, pinned
     cdef vector[int64_t] visited
-    # For each tree: its root, and its slots with all items above them.
-    cdef vector[int] roots
+    # For each tree: its root, its rarest item, and its slots with all items above them.
+    cdef vector[int] roots, rarest
     cdef vector[vector[int]] paths
     # For each node of the sentence.
-    cdef vector[node_t] first_child, next_sibling
+    cdef vector[node_t] first_child, next_sibling, degrees
     cdef vector[node_t] filling
     cdef int64_t round
 
-    def __init__(self, starts, list items, max_steps, heads, list parents, bint ordered):
+    def __init__(
+        self, starts, list items, max_steps, heads, list parents, list rarest, bint ordered
+    ):
         Scanner.__init__(self, starts, items, max_steps)
         cdef int item, size = len(items)
         cdef vector[bint] leads_to_slot = vector[bint](size)
         self.heads, self.parents, self.ordered = self.column(heads), parents, ordered
+        self.rarest = rarest
         self.branches.resize(size)
         self.candidates.resize(size)
         self.visited.resize(size)
@@ -64,14 +67,36 @@ cdef class SubtreeMatcher(Scanner):
                     self.paths.back().push_back(item)
             self.slot_count += self.is_slot[item] and self.roots.size() == 1
 
+    cdef int screen(self) except -1 nogil:
+        """A top stands as far above a node that the rarest item accepts as its root does."""
+        cdef vector[uint8_t] accepted
+        cdef offset_t sentence, origin, at
+        cdef int rarest, item
+        cdef node_t node
+        self.may_be_top.assign(self.starts[self.starts.shape[0] - 1], False)
+        for rarest in self.rarest:
+            self.accept(rarest, accepted)
+            for sentence in range(self.starts.shape[0] - 1):
+                origin = self.starts[sentence]
+                for at in range(origin, self.starts[sentence + 1]):
+                    if accepted[at]:
+                        item, node = self.parents[rarest], at - origin
+                        while item != NONE and node != NONE:
+                            item, node = self.parents[item], self.heads[origin + node]
+                        if node != NONE:
+                            self.may_be_top[origin + node] = True
+        return 0
+
     cdef int link_children(self) except -1 nogil:
         cdef node_t node, head
         self.first_child.assign(self.size, NONE)
+        self.degrees.assign(self.size, 0)
         self.next_sibling.resize(self.size)
         for node in range(self.size - 1, -1, -1):
             head = self.heads[self.origin + node]
             if head >= 0:
                 self.next_sibling[node], self.first_child[head] = self.first_child[head], node
+                self.degrees[head] += 1
         self.is_prepared = True
         return 0
 
@@ -86,6 +111,8 @@ cdef class SubtreeMatcher(Scanner):
         cdef int branch
         if not self.is_prepared:
             self.link_children()
+        if <size_t>self.degrees[node] < siblings:
+            return False
         cdef node_t child = self.first_child[node]
         if self.ordered or siblings == 1:
             for branch in self.branches[item]:

@@ -265,11 +265,11 @@ class Concordance(Sequence[Line], Tabular):
             bounds, sentences.tolist(), uses[:, 0].tolist(), documents.tolist(), names, strict=True
         ):
             text, own = data[offsets[at] : offsets[at + 1]], spans[first:stop]
-            start, end = own[0][0], max(end for _, end in own)
-            slices = tuple(
-                (len(text[start:a].decode()), len(text[start:b].decode())) for a, b in own
-            )
+            start, end = own[0][0], own[-1][1]
             sides = text[:start].decode(), text[start:end].decode(), text[end:].decode()
+            slices = tuple(
+                [(len(text[start:a].decode()), len(text[start:b].decode())) for a, b in own]
+            )
             id = (ids and ids[at]) or str(sentence + 1)
             lines.append(Line(*sides, name, id, slices, sentence, document))
         return lines

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus import fold
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, LabelKind, Strings
-from colloc_fast.languages.japanese_words import head_noun_start
+from colloc_fast.languages.japanese_words import head_noun_starts
 from colloc_fast.matching.arrays import Integers, Ints, distinct, number
 from colloc_fast.matching.query import LABEL, Test, Value
 
@@ -26,6 +27,7 @@ _TOKEN_COLUMNS = {
     "rel": ("token_rel",),
 }
 _FEW_WORDS = 16  # more are found in one pass over the vocabulary
+_FREQUENCIES: WeakKeyDictionary[Corpus, dict[str, NDArray[np.int64]]] = WeakKeyDictionary()
 _BASES: WeakKeyDictionary[Corpus, Coded] = WeakKeyDictionary()
 
 
@@ -60,6 +62,14 @@ def token_test(corpus: Corpus, test: Test) -> IdTest:
         finer = (Value(v.text + mark, v.any_start, True) for v in test.values for mark in "-, ")
         test = test._replace(values=(*test.values, *finer))
     return _test(corpus, _TOKEN_COLUMNS[test.column], test)
+
+
+def frequencies(corpus: Corpus, column: str) -> NDArray[np.int64]:
+    """Counted, or checked, once for each corpus."""
+    known = _FREQUENCIES.setdefault(corpus, {})
+    if column not in known:
+        known[column] = corpus.frequencies(column)
+    return known[column]
 
 
 def present(corpus: Corpus, *columns: str, or_else: str) -> list[str]:
@@ -121,7 +131,7 @@ def bases(corpus: Corpus) -> Coded:
         names = lemmas.values.tolist()
         if corpus.unit == "bunsetsu":
             for lemma, noun in _head_nouns(corpus, number(lemmas.ids)[1]):
-                if names[lemma].endswith(noun):
+                if noun and names[lemma].endswith(noun):
                     names[lemma] = noun
         ids: dict[str, int] = {}
         of_lemma = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
@@ -136,9 +146,14 @@ def _head_nouns(corpus: Corpus, nodes: Integers) -> Iterable[tuple[int, str]]:
     sentences = np.searchsorted(corpus.sentence_start, nodes, "right") - 1
     origins = corpus.numbers("token_start")[sentences]
     firsts, stops = (origins + corpus.numbers(c)[nodes] for c in ("first_token", "stem_stop"))
-    words, tags = corpus.coded("token_form"), corpus.coded("token_xpos")
-    word_names, tag_names = words.values.tolist(), tags.values.tolist()
-    lemmas = corpus.coded("lemma").ids[nodes]
-    for lemma, first, stop in np.column_stack([lemmas, firsts, stops])[stops > firsts + 1].tolist():
-        start = first + head_noun_start([tag_names[id] for id in tags.ids[first:stop].tolist()])
-        yield lemma, "".join(word_names[id] for id in words.ids[start:stop].tolist())
+    tags, text = corpus.coded("token_xpos"), corpus.strings("text")
+    starts = head_noun_starts(tags.ids, tags.values.tolist(), firsts, stops)
+    found = np.column_stack(
+        [
+            corpus.coded("lemma").ids[nodes],
+            text.offsets[sentences] + corpus.numbers("token_span_start")[starts],
+            text.offsets[sentences] + corpus.numbers("token_span_end")[stops - 1],
+        ]
+    )
+    data = text.data.data
+    return ((lemma, str(data[a:b], "utf-8")) for lemma, a, b in found[starts > firsts].tolist())

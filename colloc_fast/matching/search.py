@@ -17,8 +17,15 @@ from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.matching._phrases import PhraseMatcher
 from colloc_fast.matching._scanner import Scanner
 from colloc_fast.matching._subtrees import SubtreeMatcher
-from colloc_fast.matching.arrays import Ints, distinct
-from colloc_fast.matching.labels import WORD_COLUMNS, IdTest, find_words, node_test, token_test
+from colloc_fast.matching.arrays import Ints
+from colloc_fast.matching.labels import (
+    WORD_COLUMNS,
+    IdTest,
+    find_words,
+    frequencies,
+    node_test,
+    token_test,
+)
 from colloc_fast.matching.query import LABEL, Node, Phrase, Query, Subtrees, equals, parse_query
 
 # The default limit: several seconds, and enough for any plain query on any corpus.
@@ -53,17 +60,25 @@ class Search:
             self.query = _as_subtree(self.query)
         self.items: list[Item] = []
         self.unknown: list[str] = []  # the parts of the query that the corpus lacks
-        # Each of these lists has a choice of word sets, any of which a match must draw on.
+        # For each tree, or the phrase: sets of words, of each of which a match has one.
         self._anchors: list[list[dict[str, Ints]]] = []
         self._parents: list[int] = []
+        # What the matcher screens by: an item of each tree, or all that read one word of the phrase.
+        self._rarest: list[int] = []
+        self._distance = 0  # of that word from the first
         self._edges: list[tuple[int, int, bool]] = []
         self._is_gap = [False]
         if isinstance(self.query, Phrase):
             self._add_phrase(self.query)
+            self._distance, self._rarest = min(
+                enumerate(self._opening()), key=lambda word: sum(map(self._accepted, word[1]))
+            )
         else:
             for root in self.query.roots:
                 self._anchors.append([])
+                first = len(self.items)
                 self._add_tree(root, -1)
+                self._rarest.append(min(range(first, len(self.items)), key=self._accepted))
 
     @property
     def prefix(self) -> str:
@@ -87,13 +102,21 @@ class Search:
         ]
         common = self.starts(part), items, self.max_steps
         if isinstance(self.query, Subtrees):
-            return SubtreeMatcher(*common, part.heads, self._parents, self.ordered)
-        spans = part.numbers("token_span_start"), part.numbers("token_span_end")
-        return PhraseMatcher(*common, *spans, self._edges, self._is_gap)
+            return SubtreeMatcher(*common, part.heads, self._parents, self._rarest, self.ordered)
+        ends = ("start", "end") if any(is_attached for _, _, is_attached in self._edges) else ()
+        spans = tuple(part.numbers(f"token_span_{end}") for end in ends)
+        return PhraseMatcher(
+            *common, spans, self._edges, self._is_gap, self._rarest, self._distance
+        )
 
     def batches(self) -> Iterator[tuple[Ints, Corpus, Scanner]]:
         """The sentences that may match, in order: their numbers, themselves, and a matcher."""
         sentences = self._candidates()
+        count = self.corpus.sentence_count
+        if 2 * len(sentences) > count and "index" not in self.corpus.reading.formats:
+            # It is in memory, where to pass over the other sentences costs less than to copy these.
+            yield np.arange(count, dtype=np.int32), self.corpus, self.matcher(self.corpus)
+            return
         first, size, steps = 0, FIRST_BATCH, 0
         while first < len(sentences):
             batch = sentences[first : first + size]
@@ -105,16 +128,22 @@ class Search:
     def _candidates(self) -> Ints:
         if not all(self._anchors):
             return np.arange(self.corpus.sentence_count, dtype=np.int32)
-        found = [
-            self.corpus.sentences_with(column, ids)
-            for choices in self._anchors
-            for column, ids in min(choices, key=self._frequency).items()
-            if len(ids)
-        ]
-        return distinct(np.concatenate([np.empty(0, np.int32), *found]))
+        is_found = np.zeros(self.corpus.sentence_count, bool)
+        for choices in self._anchors:
+            for column, ids in min(choices, key=self._frequency).items():
+                if len(ids):
+                    is_found[self.corpus.sentences_with(column, ids)] = True
+        return np.flatnonzero(is_found).astype(np.int32)
 
     def _frequency(self, words: dict[str, Ints]) -> int:
-        return sum(int(self.corpus.frequencies(c)[ids].sum()) for c, ids in words.items())
+        """Roughly, since a word is often in several of the columns."""
+        counts = (frequencies(self.corpus, column)[ids].sum() for column, ids in words.items())
+        return int(max(counts, default=0))
+
+    def _accepted(self, item: int) -> int:
+        """How many nodes the item accepts, roughly."""
+        counts = (self._frequency(test.ids) for test in self.items[item].tests if not test.negated)
+        return min(counts, default=self.corpus.node_count)
 
     def _add_node(self, node: Node, tests: list[IdTest]) -> None:
         self.items.append(Item(tests, node.is_slot))
@@ -146,6 +175,16 @@ class Search:
                 self._is_gap.append(False)
             else:
                 self._add_text(fold(part, self.corpus.unit), state)
+
+    def _opening(self) -> Iterator[list[int]]:
+        """The items that may read the phrase's first token, its second, … up to a gap or its end."""
+        states = {0}
+        while True:
+            items = [item for item, edge in enumerate(self._edges) if edge[0] in states]
+            yield items
+            states = {self._edges[item][1] for item in items}
+            if not states or any(self._is_gap[s] or s == len(self._is_gap) - 1 for s in states):
+                return
 
     def _add_text(self, text: str, state: int) -> None:
         """A state for each character, and an edge for each stretch that is a word of the corpus."""
