@@ -23,6 +23,7 @@ _WORDS = _NAMING | {"is", "are", "was", "were", ":", BULLET, *_ARTICLES}
 _EXAMPLE_WORDS = PICKING | KINDS | {f"{noun}s" for noun in KINDS} | {"classes", "varieties"}
 _NO_NOUNS = (tag.ADJECTIVE, tag.ING)
 _REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.PARTICIPLE
+_CANDIDATE = grammar("VERB | PARTICIPLE | DASH | COMMA DETERMINER")
 _VERB = grammar("[VERB INCLUDE]")
 _ANY_VERB = grammar("[VERB INCLUDE PARTICIPLE]")
 _ENDED = grammar("[COMMA STOP DASH CLOSE SUBORDINATOR] | $")
@@ -36,18 +37,20 @@ _BREAK = grammar("[COMMA DASH SUBORDINATOR STOP] | $")
 
 
 def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]:
-    for place, word in enumerate(sentence.tokens):
-        if word in _WORDS and place:
-            if word in ("is", "are") or (is_first and word in ("was", "were")):
-                yield from _copula(sentence, place, is_first)
-                is_first = False
-            elif word in _ARTICLES:
-                if sentence.tags[place - 1] == tag.COMMA:
-                    yield from _apposition(sentence, place)
-            elif word in (":", BULLET):
-                yield from _colon(sentence, place)
-            elif word in _NAMING:
-                yield from _naming(sentence, place)
+    for candidate in _CANDIDATE.finditer(sentence.tags, 1):
+        place = candidate.end() - 1
+        word = sentence.tokens[place]
+        if word not in _WORDS:
+            continue
+        if word in ("is", "are") or (is_first and word in ("was", "were")):
+            yield from _copula(sentence, place, is_first)
+            is_first = False
+        elif word in _ARTICLES:
+            yield from _apposition(sentence, place)
+        elif word in (":", BULLET):
+            yield from _colon(sentence, place)
+        elif word in _NAMING:
+            yield from _naming(sentence, place)
 
 
 def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:

@@ -31,7 +31,7 @@ _OPENING = re.compile(r"\s*(?:[^\n]{0,80}+(?<![.!?:])\n+){0,2}")
 _COPULA = re.compile(r".*?(?P<verb> (?:is|was|are|were) (?!\w+ed |held |in |to |not ))")
 # Where a table's cell ends. In prose a space follows a comma.
 _CELL_END = re.compile(
-    r"""[,;|](?:"(?=[A-Z])|(?<=[a-z]{2}[.!?].)(?=\S)|(?<=[.!?]".)(?=\S)|(?<= \|) )"""
+    r"""[,;|](?!(?<=,) )(?:"(?=[A-Z])|(?<=[a-z]{2}[.!?].)(?=\S)|(?<=[.!?]".)(?=\S)|(?<= \|) )"""
 )
 # What may stand before a copy: a speaker or heading, other cells, a number or an id.
 _LABEL = re.compile(r"""[^:]{1,40}: |.*\S[,;|]"?(?=[^\W\d])|(?:\S*\d\S* |\W+ )+|[\W\d]+""")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from colloc_fast.documents.model import ITEM
 from taxonomy.extraction._scan import Literals
 
-_ADVERB = "(?:also |either |actually |essentially |simply |usually )?"
-_ARTICLES = ["a", "an", "the", "one", "any", "also", "actually", "essentially", "simply", "usually"]
-_NO_NOUN = (
-    "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|still|often|its|his|sometimes"
-)
+_ADVERBS = ("also", "either", "actually", "essentially", "simply", "usually")
+_ADVERB = f"(?:(?:{'|'.join(_ADVERBS)}) )?"
+_IS = tuple(f" is {word} " for word in ("a", "an", "the", "one", "any", *_ADVERBS))
+_OTHER = tuple(f"{word} other " for word in ("and", "or", "many", "some", "several", "various"))
+_NO_NOUN = "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|still|often|its|his"
 
 
 def _not_after(words: str) -> str:
@@ -20,9 +21,8 @@ def _not_after(words: str) -> str:
 _PRONOUNS = _not_after(
     "[Ii]t [Hh]e [Ss]he [Tt]h[ae]t [Tt]hey [Tt]his [Tt]h[eo][rs]e who and but as"
 )
-_PLURAL_AHEAD = (
-    rf"(?:(?!(?:{_NO_NOUN}|\w+ed|\w+ing) )[\w-]+,? ){{0,3}}?[\w-]+(?:[^aius ]s|a|i|ae)\b(?<!times)"
-)
+_MODIFIER = rf"(?!(?:{_NO_NOUN}|sometimes|\w+ed|\w+ing) )[\w-]+,? "
+_PLURAL_AHEAD = rf"(?:{_MODIFIER}){{0,3}}?[\w-]+(?:[^aius ]s|\w\was|a|i|ae)\b(?<!times)"
 _APPOSITIVE = rf"(?:(?!(?:{_NO_NOUN}|is|was) )[\w-]++ ?){{1,3}}?(?:[,.]|(?:that|which|who) )"
 _OPENING_WORD = _not_after(r"\d [Hh]owever example instance addition Thus ly")
 
@@ -32,13 +32,11 @@ _CUES = {
     ("including",): r"including\b",
     (" include",): r"(?:(?<=s)|(?<=may|can)|(?<=hich|also|that)) included?\b",
     ("especially", "particularly", "notably"): r"\w+ly\b",
-    (" other ",): r"(?:(?<=\bor)|(?<=\band)|(?<=many|some)|(?<=several|various)) other ",
+    _OTHER: r"\b",
     ("s like ", "s, like "): "s",
     ("e.g",): r"e\.g\b",
     ("for example", "for instance"): r"for \w{7,8}\b",
-    tuple(
-        f" is {word} " for word in _ARTICLES
-    ): rf"{_PRONOUNS} is {_ADVERB}(?:an?|the|one of|any) ",
+    _IS: rf"{_PRONOUNS} is {_ADVERB}(?:an?|the|one of|any) ",
     (" are ",): rf"{_PRONOUNS} are {_ADVERB}(?:an? |the |{_PLURAL_AHEAD})",
     ("xample of ", "xamples of ", "types of ", "kinds of "): r"\w+ of [^.]{1,80}? (?:is|are) ",
     (" called ", " termed ", " known as ", " referred to as "): (
@@ -47,8 +45,9 @@ _CUES = {
     ),
     (", a ", ", an "): rf"{_OPENING_WORD}, an? {_APPOSITIVE}",
     ("s: ",): r"s:[^,.]{1,60}?(?:,| and | or )",
-    (":\n-", ":\n\n-", ":\n•", ":\n*", ":\n1"): ":",
+    (":\n" + ITEM,): ":",
 }
+# Cues differ in their first three letters, unless they share a check.
 _CHECKS = {start[:3]: re.compile(cue).match for starts, cue in _CUES.items() for start in starts}
 _LITERALS = Literals([start for starts in _CUES for start in starts])
 
