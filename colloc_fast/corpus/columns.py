@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Strings:
 
     @classmethod
     def of_bytes(cls, encoded: list[bytes]) -> Strings:
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        offsets = np.array([0, *accumulate(map(len, encoded))], np.int64)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
 
     @classmethod
@@ -140,13 +141,14 @@ RELABELLING = (
 )
 
 
-def prerequisites(name: str) -> set[str]:
+@cache
+def prerequisites(name: str) -> frozenset[str]:
     """The columns without which this one cannot be understood."""
     field = FIELDS[name]
     needed = {OFFSETS.get(field.level, ""), field.after}
     needed.add({"byte": "text", "token": "token_start"}.get(field.kind.split()[0], ""))
     needed.add("text" if name == "sentence_id" else "")
-    return needed - {""}
+    return frozenset(needed - {""})
 
 
 def with_prerequisites(names: Iterable[str]) -> frozenset[str]:

@@ -48,6 +48,7 @@ DECLARATION = b"# global.columns"
 _GOLD_2009, _PREDICTED_2009 = Layout(1, 2, -1, 4, 8, 10, -1), Layout(1, 3, -1, 5, 9, 11, -1)
 
 HEAD_BYTES = 1 << 18
+_GLANCE_BYTES = 1 << 13
 _MAX_LINES = 2000
 _ENOUGH_VOTES = 60
 _LINE_START = 2000  # bytes; what tells the format comes early, and patterns stay quick
@@ -56,6 +57,8 @@ _ASK_FOR_LATTICE = "run CaboCha again with -f1"
 
 def detect_format(head: bytes, name: str) -> Format:
     """The format that most of the first lines are in. `head` is the file's start in UTF-8."""
+    if plain := _plain_conllu(head):
+        return plain
     votes: Counter[Format] = Counter()
     lines: list[bytes] = []
     for line in head[:HEAD_BYTES].split(b"\n", _MAX_LINES)[:_MAX_LINES]:
@@ -83,10 +86,21 @@ def detect_format(head: bytes, name: str) -> Format:
     raise InputError(f"{name}: {_diagnosis(lines, head)}")
 
 
+def _plain_conllu(head: bytes) -> Format | None:
+    """Tells the usual case by counting bytes. A vote takes longer than parsing a small file."""
+    start = b"\n" + head[: head.rfind(b"\n", 0, _GLANCE_BYTES) + 1]
+    rows = start.count(b"\n") - start.count(b"\n#") - start.count(b"\n\n") - 1
+    if start.count(b"\t") != 9 * rows or b"\n1\t" not in start:
+        return None
+    if DECLARATION in start or b"\tfeature=" in start:
+        return None
+    return {0: CONLLU_WORDS, rows: CONLLU_BUNSETSU}.get(start.count(b"BunsetuBILabel="))
+
+
 def declared_layout(line: bytes) -> Layout | None:
     """That of CoNLL-U Plus's first line."""
     names = line.partition(b"=")[2].decode(errors="replace").lower().split()
-    if names == ["id", *"form lemma upos xpos feats head deprel deps misc".split()]:  # noqa: SIM905
+    if " ".join(names) == "id form lemma upos xpos feats head deprel deps misc":
         return None
     return Layout(*(names.index(part) if part in names else -1 for part in Layout._fields))
 

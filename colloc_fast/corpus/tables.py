@@ -28,7 +28,8 @@ def _sheet(path: PathName) -> Iterable[Iterable[object]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_path(path)
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     except CalamineError as error:
         raise ValueError(error) from None
 
