@@ -81,8 +81,9 @@ def item_after(sentence: Sentence, start: int, after_name: bool = False) -> Phra
         doubts = int(tags[end - 1] == ADJECTIVE)
         return Phrase(sentence.noun(match.start("bare"), end), start, end, False, doubts)
     first, last = match.span("common")
-    if after_name and not _ENDED.match(tags, end) and (name := _NAMES.match(tags, first)):
-        # In "Spain and Italy export wine", the lexicon takes the verb for a noun.
+    name = after_name and not _ENDED.match(tags, end) and _NAMES.match(tags, first)
+    # In "Spain and Italy export wine", the lexicon takes the verb for a noun.
+    if name and penn_tags().get(sentence.tokens[name.end() - 1]) != "JJ":
         return Phrase(sentence.name(*name.span()), start, name.end(), True)
     term = sentence.noun(first, last)
     if match["of"] and term:

@@ -166,6 +166,7 @@ HARD = {
         ("In countries such as France, wine is cheap.", "country: France"),
         ("In countries such as France and Italy, people drink wine.", "country: France, Italy"),
         ("In Europe, wolves and other predators are rare.", "predator: wolf"),
+        ("States such as Peru and African states have debts.", "state: Peru"),
         ("Pets such as dogs bark.", "pet: dog"),
         ("Many animals, such as cows, graze.", "animal: cow"),
         ("Many animals, such as cows, graze and sleep.", "animal: cow"),
