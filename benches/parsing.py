@@ -1,7 +1,8 @@
 """`colloc parse` against the release: `RELEASE=checkout python -m benches.parsing [MODEL]`.
 
 Both parse the text of human-annotated corpora on one core, start-up included. A bunsetsu counts as
-attached rightly if it and its head have the annotators' boundaries. MODEL is the English pipeline.
+attached rightly if it and its head have the annotators' boundaries. MODEL is the English pipeline,
+whose score is low because spaCy's English trees do not follow UD; only its change counts.
 """
 
 import lzma

@@ -17,9 +17,14 @@ from colloc_fast.common.archives import archived_files, find_member, looks_archi
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.encodings import NotTextError, detect_encoding, named_encoding, transcoded
 from colloc_fast.common.errors import InputError, argument
-from colloc_fast.common.streams import CHUNK_BYTES, as_file, compression_of, expanded_chunks
-from colloc_fast.common.streams import Chunks as Chunks
-from colloc_fast.common.streams import prefixed as prefixed
+from colloc_fast.common.streams import (
+    CHUNK_BYTES,
+    Chunks,
+    as_file,
+    compression_of,
+    expanded_chunks,
+    prefixed,
+)
 from colloc_fast.common.urls import (
     files_at,
     is_url,
@@ -203,7 +208,7 @@ def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunk
         yield from expanded_chunks(file, input_name(path), advance)
 
 
-def is_archive(path: PathName) -> bool:
+def is_compressed(path: PathName) -> bool:
     """Whether the path is a compressed file on disk. A pipe is left unread."""
     if path == "-" or not os.path.isfile(path):
         return False

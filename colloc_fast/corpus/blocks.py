@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError, LimitError, argument
-from colloc_fast.common.inputs import Chunks, prefixed
+from colloc_fast.common.streams import Chunks, prefixed
 from colloc_fast.corpus._block import BlockReader
 from colloc_fast.corpus._conllu import read_conllu
 from colloc_fast.corpus._lattice import read_lattice

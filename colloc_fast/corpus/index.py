@@ -17,8 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Chunks, PathName, input_name
+from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.common.outputs import open_output
+from colloc_fast.common.streams import Chunks
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus._ranges import count_ids, gather, invert
 from colloc_fast.corpus.columns import (

@@ -20,11 +20,11 @@ from colloc_fast.common.inputs import (
     find_inputs,
     input_name,
     input_size,
-    is_archive,
-    prefixed,
+    is_compressed,
     read_chunks,
     to_utf8,
 )
+from colloc_fast.common.streams import prefixed
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.common.urls import is_url
 from colloc_fast.corpus._sexpr import format_trees
@@ -119,7 +119,7 @@ def _is_no_corpus(file: str, folders: list[str], present: set[str]) -> bool:
 
 def _are_even_archives(files: list[str]) -> bool:
     """Decompressing takes longer than parsing, and only separate files can share that work."""
-    if len(files) == 1 or not all(map(is_archive, files)):
+    if len(files) == 1 or not all(map(is_compressed, files)):
         return False
     sizes = list(map(os.path.getsize, files))
     return max(sizes) < 0.75 * sum(sizes)

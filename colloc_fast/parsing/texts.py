@@ -19,6 +19,7 @@ from colloc_fast.parsing.parser import GINZA
 from colloc_fast.parsing.sentences import passages
 
 NAMED_PROBLEMS = 20
+_ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
 _KANA = re.compile(r"[ぁ-ゖァ-ヺｦ-ﾝ]")
 _KANJI = re.compile(r"[一-鿿]")
 
@@ -113,7 +114,11 @@ def _short_names(files: list[str]) -> list[str]:
 
 def _comments(name: str, record: Record, document: Document) -> str:
     """What opens a document in CoNLL-U. No value can end its line, nor a field's name hold "="."""
-    metadata = dict(document.metadata)
+    *folders, file = name.split("/")
+    folders = [folder for folder in folders if not _ARCHIVE.search(folder)]
+    # Otherwise the documents would take the file and folder of the corpus that they end up in.
+    origin = {} if file == input_name("-") else {"file": file, "folder": "".join(folders[-1:])}
+    metadata = origin | dict(document.metadata)
     if record.address:
         metadata["url"] = record.address
     pairs = [("newdoc id", printable(record.address or name + document.part))]

@@ -4,6 +4,7 @@ from concurrent.futures import Executor, Future
 
 import pytest
 
+from colloc_fast import read_corpus
 from colloc_fast.common.errors import CollocError
 from colloc_fast.parsing import parser, run
 from colloc_fast.parsing.checkpoint import checkpoint_path, open_checkpoint
@@ -48,6 +49,7 @@ def comments(path, key):
 def test_any_pipeline_gives_documents_and_numbered_sentences(folder, output, english_model):
     summary = parse_text(folder, output, model=english_model, executor=Inline())
     assert comments(output, "newdoc id") == ["a.txt", "b.txt", "more/a.txt"]
+    assert read_corpus(output).metadata(2) == {"file": "a.txt", "folder": "more"}
     assert comments(output, "text")[:2] == ["Cats chase mice.", "Dogs chase a.txt."]
     assert comments(output, "sent_id")[:3] == ["1-1", "1-2", "2-1"]
     assert (summary.documents, summary.sentences) == (3, len(comments(output, "text")))
@@ -147,7 +149,8 @@ def test_a_survey_s_columns_become_metadata(spacy, tmp_path, output, capsys):
     assert (summary.documents, summary.sentences) == (2, 2)
     text = output.read_text("utf-8")
     assert text.startswith(
-        "# newdoc id = survey.csv:2\n# meta::年_代 = 20\n# meta::備考 = 一 # 二\n# sent_id = 1-1\n"
+        "# newdoc id = survey.csv:2\n# meta::file = survey.csv\n"
+        "# meta::年_代 = 20\n# meta::備考 = 一 # 二\n# sent_id = 1-1\n"
     )
     assert text.count("Norm=") == text.count("|Norm=分かる\n") == 2
     assert "survey.csv: the text is taken from the field 回答" in capsys.readouterr().err
