@@ -1,4 +1,4 @@
-"""Japanese words as a dictionary cites them: a compound's head noun, and a verb's voice."""
+"""Japanese words as a dictionary sees them: fused particles, head nouns and voice."""
 
 from __future__ import annotations
 
@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 Ids = NDArray[np.signedinteger[Any]]
 
+# Particles that tokenisers may fuse with the word before, and that end no unrelated word:
+# 削減できる|だけ|で|なく is taken for 削減|できるだけ|で|なく.
+FUSED_PARTICLES = ("だけ", "ばかり", "ぐらい")
 _BEFORE_PASSIVE = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 
 

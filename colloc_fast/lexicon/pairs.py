@@ -22,6 +22,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.relations import GRAMMARS, VERSION, Relation
 from colloc_fast.matching.arrays import Integers, Ints, count_distinct, number, run_starts
 from colloc_fast.matching.labels import bases
+from colloc_fast.matching.lattice import CONTRACTIONS, contraction_sentences
 from colloc_fast.matching.search import Search
 
 NODE_COLUMNS = ("form", "lemma", "pos", "upos", "rel")
@@ -97,13 +98,17 @@ def pairs_of(
 
 
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
-    """What `write_index` should keep, so that sketches are instant."""
+    """What `write_index` should keep, so that sketches and phrases are instant."""
     if corpus.unit not in GRAMMARS or not all(name in corpus.columns for name in NODE_COLUMNS):
         return {}
     table = pair_table(corpus, STORED_MIN_COUNT, False, jobs)
     sizes = np.diff(table.starts)
     table.pairs["check"] = np.repeat(np.arange(len(sizes)) + sizes, sizes) - _checks(table.pairs)
-    return dict(zip(_STORED, (table.starts, table.pairs.view("<i4"), table.totals), strict=True))
+    parts: list[NDArray[Any]] = [table.starts, table.pairs.view("<i4"), table.totals]
+    arrays = dict(zip(_STORED, parts, strict=True))
+    if corpus.unit == "words" and "token_span_start" in corpus.columns:
+        arrays[CONTRACTIONS] = contraction_sentences(corpus)
+    return arrays
 
 
 def _checks(pairs: NDArray[np.void]) -> Ints:

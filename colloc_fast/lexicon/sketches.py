@@ -78,7 +78,8 @@ def sketch(
         return Sketch(rows, Collocate._fields, headword)
     why_empty = (
         f"{headword.lemma} has {counted(headword.uses, 'use')}, but no collocate with {min_count}; "
-        f"lower {argument('min_count')}, or see them with `colloc find`"
+        f"lower {argument('min_count')} or, if it is a particle or another function word, "
+        f"list its heads with `colloc count '(?{headword.query})'`"
     )
     return Sketch([], Collocate._fields, headword, why_empty=why_empty)
 
@@ -111,7 +112,7 @@ def why_unknown(corpus: Corpus, word: str) -> str:
     except CollocError:  # it is no query either
         uses = 0
     if not uses:
-        return f"the corpus lacks {word}"
+        return f"the corpus lacks {word}" + "; a sketch is of one word" * (" " in word.strip())
     return (
         f"{word} is not a headword by itself; sketch the word that it belongs to, "
         f"or see its {counted(uses, 'use')} with `colloc find`"

@@ -6,10 +6,12 @@ and runs a matcher over them in batches, so that the first lines come at once.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import fold
@@ -21,17 +23,16 @@ from colloc_fast.matching.arrays import Ints
 from colloc_fast.matching.labels import (
     WORD_COLUMNS,
     IdTest,
-    find_words,
     frequencies,
     node_test,
     token_test,
 )
+from colloc_fast.matching.lattice import readings
 from colloc_fast.matching.query import LABEL, Node, Phrase, Query, Subtrees, equals, parse_query
 
 # The default limit: several seconds, and enough for any plain query on any corpus.
 MAX_STEPS, STEPS_PER_NODE = 1_000_000_000, 200
 FIRST_BATCH, LARGEST_BATCH = 1 << 10, 1 << 14  # sentences
-LONGEST_TOKEN = 64  # characters, where a phrase does not mark it off with spaces
 
 
 class Item(NamedTuple):
@@ -63,7 +64,7 @@ class Search:
         # For each tree, or the phrase: sets of words, of each of which a match has one.
         self._anchors: list[list[dict[str, Ints]]] = []
         self._parents: list[int] = []
-        # What the matcher screens by: an item of each tree, or all that read one word of the phrase.
+        # What the matcher screens by: an item of each tree, or all that read one word.
         self._rarest: list[int] = []
         self._distance = 0  # of that word from the first
         self._edges: list[tuple[int, int, bool]] = []
@@ -85,7 +86,7 @@ class Search:
         """What the names of its columns start with: phrases match tokens, and subtrees nodes."""
         return "token_" if isinstance(self.query, Phrase) else ""
 
-    def starts(self, part: Corpus) -> np.typing.NDArray[np.int64]:
+    def starts(self, part: Corpus) -> NDArray[np.int64]:
         return part.numbers("token_start") if self.prefix else part.sentence_start
 
     def matcher(self, part: Corpus) -> Scanner:
@@ -177,7 +178,7 @@ class Search:
                 self._add_text(fold(part, self.corpus.unit), state)
 
     def _opening(self) -> Iterator[list[int]]:
-        """The items that may read the phrase's first token, its second, … up to a gap or its end."""
+        """The items that may read a use's first token, its second, … up to a gap or the end."""
         states = {0}
         while True:
             items = [item for item, edge in enumerate(self._edges) if edge[0] in states]
@@ -187,59 +188,29 @@ class Search:
                 return
 
     def _add_text(self, text: str, state: int) -> None:
-        """A state for each character, and an edge for each stretch that is a word of the corpus."""
-        stretches = _stretches(text)
-        words = list(dict.fromkeys(text[start:stop] for start, stop in stretches))
-        ids = {
-            column: dict(zip(words, find_words(self.corpus.values(column), words), strict=True))
-            for column in ("token_form", "token_lemma")
-        }
-        known = [s for s in stretches if any(of[text[s[0] : s[1]]] >= 0 for of in ids.values())]
-        edges = _on_whole_paths([(a, b + text.startswith(" ", b)) for a, b in known], len(text))
-        covering: list[set[str]] = [set() for _ in text]
-
-        def id_sets(words: set[str]) -> dict[str, Ints]:
-            return {
-                column: np.array(sorted({of[word] for word in words} - {-1}), np.int32)
-                for column, of in ids.items()
-            }
-
-        for start, stop in edges:
-            word = text[start:stop].rstrip(" ")
+        """A state for each character, some within contractions, and the last for the text's end."""
+        found = readings(self.corpus, text)
+        unused = state + len(text)
+        end = unused + sum(len(reading.tokens) - 1 for reading in found)
+        self._is_gap += [False] * (end - state)
+        for start, stop, tokens in found:
+            inner = range(unused, unused := unused + len(tokens) - 1)
+            path = [state + start, *inner, end if stop == len(text) else state + stop]
             is_attached = start > 0 and text[start - 1] != " " and self.corpus.unit == "words"
-            self.items.append(Item([IdTest(id_sets({word}))]))
-            self._edges.append((state + start, state + stop, is_attached))
-            for place in range(start, stop):
-                covering[place].add(word)
-        self._is_gap += [False] * len(text)
+            for test, (source, target) in zip(tokens, pairwise(path), strict=True):
+                self.items.append(Item([test]))
+                self._edges.append((source, target, is_attached or source in inner))
         # A match reads every character, so it has one of the words that cover any given one.
-        self._anchors[-1] += map(id_sets, covering)
-        if not edges:
+        for place in range(len(text)):
+            covering = [r.tokens[0].ids for r in found if r.start <= place < r.stop]
+            self._anchors[-1].append(
+                {
+                    column: np.concatenate([ids[column] for ids in covering if column in ids])
+                    for column in {column for ids in covering for column in ids}
+                }
+            )
+        if not found:
             self.unknown.append(text)
-
-
-def _stretches(text: str) -> list[tuple[int, int]]:
-    """The (start, stop) of all that could be a token, by their starts."""
-    bounds = {0, len(text)} | {at + n for at, c in enumerate(text) if c == " " for n in (0, 1)}
-    return [
-        (start, stop)
-        for start in range(len(text))
-        for stop in range(start + 1, len(text) + 1)
-        if " " not in (text[start], text[stop - 1])
-        and (stop - start <= LONGEST_TOKEN or (start in bounds and stop in bounds))
-    ]
-
-
-def _on_whole_paths(edges: Sequence[tuple[int, int]], end: int) -> list[tuple[int, int]]:
-    """Of edges sorted by their starts, those on a path from 0 to `end`."""
-    reached, leads_on = {0}, {end}
-    for start, stop in edges:
-        if start in reached:
-            reached.add(stop)
-    for start, stop in reversed(edges):
-        if stop in leads_on:
-            leads_on.add(start)
-    return [(start, stop) for start, stop in edges if start in reached and stop in leads_on]
 
 
 def _as_subtree(phrase: Phrase) -> Subtrees:

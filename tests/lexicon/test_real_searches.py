@@ -11,12 +11,12 @@ def journal(shared):
 
 
 def collocates(corpus, word, relation):
-    return [row.collocate for row in sketch(corpus, word, top=10).relations()[relation]]
+    return [row.collocate for row in sketch(corpus, word, top=50).relations()[relation]]
 
 
 def test_japanese(journal):
     assert find(journal, "だけでなく").sentence_count == 486
-    assert {"結果", "例", "方法"} <= set(collocates(journal, "示す", "～を"))
+    assert {"結果", "例", "方法", "妥当性"} <= set(collocates(journal, "示す", "～を"))
     prefers = {row[:2]: row.prefers for row in contrast(journal, "述べる", "示す")}
     assert (prefers["particle", "について"], prefers["particle", "を"]) == ("述べる", "示す")
 

@@ -4,6 +4,7 @@ from math import log2
 import pytest
 
 from colloc_fast import CollocError, contrast, find, read_corpus, sketch, sketches
+from colloc_fast.lexicon.pairs import pairs_of
 from tests.cli.running import EXAMPLE, colloc
 from tests.matching.corpora import clause, conllu, corpus_from
 
@@ -129,6 +130,17 @@ def test_every_number_is_a_concordance(tmp_path, source, compounds):
         for row in rows:
             lines = find(corpus, row.query)
             assert (len(lines), len(set(lines.documents))) == (row.uses, row.documents), row
+
+
+def test_a_damaged_sketch_is_refused(tmp_path):
+    path = tmp_path / "papers.colloc"
+    colloc("index", EXAMPLE, "-o", path)
+    corpus = read_corpus(path)
+    pairs = pairs_of(corpus, corpus.values("lemma").find("示す"), min_count=2, compounds=False)
+    sound = pairs.tobytes()
+    pairs["uses"][0] += 1
+    (tmp_path / "damaged.colloc").write_bytes(path.read_bytes().replace(sound, pairs.tobytes()))
+    assert "is damaged" in colloc("sketch", "示す", tmp_path / "damaged.colloc", status=1).stderr
 
 
 @pytest.mark.parametrize("min_count", [1, 2, 4])

@@ -3,6 +3,7 @@ import pytest
 from colloc_fast import CollocError, count, find, read_corpus
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus import write_index
+from tests.cli.running import colloc
 from tests.matching.corpora import clause, conllu, corpus_from
 
 ENGLISH = conllu(
@@ -95,6 +96,23 @@ def test_japanese_phrases_ignore_bunsetsu(tmp_path):
     assert find(corpus, "(示す(を(*&base=結果)))")[0].match == "実験結果を示した"
     assert [row.text for row in count(corpus, "?を[pos=動詞]")] == ["結果"]
     assert len(find(corpus, "(pos=VERB(pos=助詞))")) == 1
+
+
+def test_a_fused_particle_can_open_a_phrase(tmp_path):
+    sentences = clause("できるだけ", "で", "見=見る"), clause("日本", "で", "見=見る")
+    corpus = corpus_from(tmp_path, conllu(*sentences, clause("本", "を", "見=見る")))
+    assert [len(find(corpus, query)) for query in ("だけで", "だけ", "本で")] == [1, 0, 0]
+
+
+def test_contractions_are_found_as_written(tmp_path):
+    words = "er/PRON/2/nsubj geht/VERB/0/root zu/ADP/5/case dem/DET/5/det Arzt/NOUN/2/obl"
+    text = conllu(words).replace("3\tzu", "3-4\tzum" + "\t_" * 8 + "\n3\tzu") + conllu(words)
+    corpus = corpus_from(tmp_path, text)
+    colloc("index", tmp_path / "corpus.conllu", "-o", tmp_path / "corpus.colloc")
+    for searched in corpus, read_corpus(tmp_path / "corpus.colloc", keep_text=True):
+        for query in "zum", "zum Arzt", "geht zum", "er ... zum ?":
+            assert [line.sentence_number for line in find(searched, query)] == [0]
+        assert [line.match for line in find(searched, "zu dem Arzt")] == ["zum Arzt", "zu dem Arzt"]
 
 
 def test_s_expressions(tmp_path):
