@@ -51,8 +51,8 @@ def parse(
       colloc parse survey.xlsx --text-field answer -o survey.conllu
       colloc parse essay.txt --model en_core_web_sm -o essay.conllu
     """
-    from colloc_fast.parsing.checkpoint import checkpoint_path
-    from colloc_fast.parsing.run import parse_text
+    from colloc_fast.corpus.parse.checkpoint import checkpoint_path
+    from colloc_fast.corpus.parse.run import parse_text
 
     try:
         with cluster_client(cluster, jobs) as client:

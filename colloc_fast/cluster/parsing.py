@@ -11,8 +11,8 @@ from distributed import Client
 
 from colloc_fast.cluster.connection import Cluster, checked, explained
 from colloc_fast.common.inputs import PathName
+from colloc_fast.corpus.parse import run
 from colloc_fast.documents import TextFields
-from colloc_fast.parsing import run
 
 
 @explained()
@@ -26,7 +26,7 @@ def parse_text(
     text_field: TextFields = None,
     progress: bool = False,
 ) -> run.ParseSummary:
-    """As `colloc_fast.parsing.run.parse_text`. Every worker needs the model."""
+    """As `colloc_fast.corpus.parse.run.parse_text`. Every worker needs the model."""
     threads, executor = Cluster(client).threads, _CheckedExecutor(client.get_executor(pure=False))
     try:
         return run.parse_text(

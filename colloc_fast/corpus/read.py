@@ -224,7 +224,7 @@ def corpus_from_docs(
     """The corpus of parsed spaCy Docs, one document each. GiNZA's give bunsetsu."""
     from spacy.tokens import Doc
 
-    from colloc_fast.parsing.conllu import doc_to_conllu
+    from colloc_fast.corpus.parse.conllu import doc_to_conllu
 
     parse = block_parser([], label, keep_text, None, dedupe)
     chunks = (

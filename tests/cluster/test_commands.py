@@ -20,7 +20,7 @@ import colloc_fast
 from colloc_fast import CollocError, cluster
 from colloc_fast.cluster import connection
 from tests.cluster.processes import ROOT, Pool, command, said, wait_until
-from tests.parsing.conftest import english_model, spacy  # noqa: F401 (fixtures)
+from tests.corpus.parse.conftest import english_model, spacy  # noqa: F401 (fixtures)
 
 colloc = partial(command, "colloc_fast")
 EXAMPLES = ROOT / "examples"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from colloc_fast.parsing.run import parse_text
+from colloc_fast.corpus.parse.run import parse_text
 from taxonomy import harvest
+from tests.corpus.parse.conftest import spacy  # noqa: F401 (a fixture)
+from tests.corpus.parse.test_run import Inline
 from tests.documents.files import each_format
-from tests.parsing.conftest import spacy  # noqa: F401 (a fixture)
-from tests.parsing.test_run import Inline
 from tests.taxonomy.helpers import harvested_pairs
 
 JAPANESE = [

@@ -6,9 +6,9 @@ import pytest
 
 from colloc_fast import read_corpus
 from colloc_fast.common.errors import CollocError
-from colloc_fast.parsing import parser, run
-from colloc_fast.parsing.checkpoint import checkpoint_path, open_checkpoint
-from colloc_fast.parsing.run import parse_text
+from colloc_fast.corpus.parse import parser, run
+from colloc_fast.corpus.parse.checkpoint import checkpoint_path, open_checkpoint
+from colloc_fast.corpus.parse.run import parse_text
 
 
 class Inline(Executor):

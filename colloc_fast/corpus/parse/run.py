@@ -16,10 +16,10 @@ from colloc_fast.common.inputs import PathName, find_inputs
 from colloc_fast.common.outputs import check_output, is_device, open_output
 from colloc_fast.common.processes import map_in_order, process_pool
 from colloc_fast.common.threads import job_count
+from colloc_fast.corpus.parse.checkpoint import Checkpoint, checkpoint_path, open_checkpoint
+from colloc_fast.corpus.parse.parser import GINZA, Model, find_model, parse_batch
+from colloc_fast.corpus.parse.texts import Reading
 from colloc_fast.documents import TextFields
-from colloc_fast.parsing.checkpoint import Checkpoint, checkpoint_path, open_checkpoint
-from colloc_fast.parsing.parser import GINZA, Model, find_model, parse_batch
-from colloc_fast.parsing.texts import Reading
 
 # About half a second of GiNZA's work. Batches depend on the text alone, so the output does too.
 BATCH_CHARACTERS = 3000

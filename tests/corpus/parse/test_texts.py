@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.corpus.parse import texts
+from colloc_fast.corpus.parse.sentences import MAX_SENTENCE, passages, with_plain_punctuation
 from colloc_fast.documents.paragraphs import unwrapped
-from colloc_fast.parsing import texts
-from colloc_fast.parsing.sentences import MAX_SENTENCE, passages, with_plain_punctuation
 from tests.documents.files import blocks
 
-PAPERS = sorted((Path(__file__).parents[2] / "examples" / "papers").glob("*.txt"))
+PAPERS = sorted((Path(__file__).parents[3] / "examples" / "papers").glob("*.txt"))
 
 
 def split(text, language="ja"):

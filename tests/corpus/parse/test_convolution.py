@@ -4,7 +4,7 @@ import pytest
 
 @pytest.mark.parametrize("lengths", [[1], [2, 3], [7, 1, 30], [4, 4, 4, 5]])
 def test_winograd_s_convolution_gives_the_encoder_s_own_vectors(spacy, lengths):
-    from colloc_fast.parsing.convolution import MIN_WIDTH, speed_up
+    from colloc_fast.corpus.parse.convolution import MIN_WIDTH, speed_up
 
     spacy.util.fix_random_seed(0)
     encoder = spacy.registry.architectures.get("spacy.MaxoutWindowEncoder.v2")(MIN_WIDTH, 1, 3, 3)

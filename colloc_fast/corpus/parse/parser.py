@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.parsing.conllu import conllu_sentences
-from colloc_fast.parsing.sentences import with_plain_punctuation
+from colloc_fast.corpus.parse.conllu import conllu_sentences
+from colloc_fast.corpus.parse.sentences import with_plain_punctuation
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -121,7 +121,7 @@ def _load(model: Model) -> Language:
 
 def _trim(pipeline: Language) -> None:
     """Leaves just the work that CoNLL-U shows. Finding names is over half of GiNZA's."""
-    from colloc_fast.parsing.convolution import speed_up
+    from colloc_fast.corpus.parse.convolution import speed_up
 
     required: set[str] = set()
     for name, component in reversed(pipeline.pipeline):

@@ -12,11 +12,11 @@ from colloc_fast.common.console import printable
 from colloc_fast.common.encodings import NotTextError
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.inputs import input_name
+from colloc_fast.corpus.parse.checkpoint import Checkpoint
+from colloc_fast.corpus.parse.parser import GINZA
+from colloc_fast.corpus.parse.sentences import passages
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from colloc_fast.documents.model import ITEM
-from colloc_fast.parsing.checkpoint import Checkpoint
-from colloc_fast.parsing.parser import GINZA
-from colloc_fast.parsing.sentences import passages
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)

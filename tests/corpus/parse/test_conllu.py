@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.parsing.conllu import doc_to_conllu
+from colloc_fast.corpus.parse.conllu import doc_to_conllu
 
 
 def rows(conllu):

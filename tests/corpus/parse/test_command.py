@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from colloc_fast.parsing.checkpoint import checkpoint_path
+from colloc_fast.corpus.parse.checkpoint import checkpoint_path
 
 COLLOC = [sys.executable, "-m", "colloc_fast"]
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 PAPERS = sorted((EXAMPLES / "papers").glob("*.txt"))
 
 
