@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.errors import argument
+from colloc_fast.common.results import Table
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.lexicon.salience import salience
@@ -41,12 +42,11 @@ class Collocation(NamedTuple):
     salience: float
 
 
-class Collocations(list[Collocation]):
+class Collocations(Table[Collocation]):
     """Best first. If there are none, `why_empty` says what to change."""
 
     def __init__(self, rows: Iterable[Collocation] = (), why_empty: str = "") -> None:
-        super().__init__(rows)
-        self.why_empty = why_empty
+        super().__init__(rows, Collocation._fields, why_empty)
 
 
 @dataclass(frozen=True, eq=False)

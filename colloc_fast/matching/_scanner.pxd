@@ -39,6 +39,7 @@ cdef class Scanner:
     cdef vector[int32_t] rows
 
     cdef const int32_t* column(self, values) except? NULL
+    cdef int scan(self, bint with_fillers) except -1 nogil
     cdef int enter(self, int32_t sentence) except -1 nogil
     cdef int check(self) except -1 nogil
     cdef int add_row(self, node_t top, const node_t* fillers, int count) except -1 nogil

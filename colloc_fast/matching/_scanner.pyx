@@ -56,28 +56,14 @@ cdef class Scanner:
 
     def uses(self):
         """A row (sentence, top) for each use."""
-        cdef offset_t at
-        cdef node_t top
         with nogil:
-            self.screen()
-            for at in range(self.starts.shape[0] - 1):
-                self.enter(at)
-                for top in range(self.size):
-                    if self.may_be_top[self.origin + top] and self.matches(top):
-                        self.add_row(top, NULL, 0)
+            self.scan(False)
         return self.take_rows(2)
 
     def fillers(self):
         """A row (sentence, top, a position for each slot) for each way to fill the slots."""
-        cdef offset_t at
-        cdef node_t top
         with nogil:
-            self.screen()
-            for at in range(self.starts.shape[0] - 1):
-                self.enter(at)
-                for top in range(self.size):
-                    if self.may_be_top[self.origin + top]:
-                        self.list_fillers(top)
+            self.scan(True)
         return self.take_rows(2 + self.slot_count)
 
     def marks(self, const int32_t[:, ::1] uses):
@@ -96,6 +82,21 @@ cdef class Scanner:
                     self.rows.push_back(at)
                     self.rows.push_back(position)
         return self.take_rows(2)
+
+    cdef int scan(self, bint with_fillers) except -1 nogil:
+        cdef int32_t sentence
+        cdef node_t top
+        self.screen()
+        for sentence in range(self.starts.shape[0] - 1):
+            self.enter(sentence)
+            for top in range(self.size):
+                if not self.may_be_top[self.origin + top]:
+                    continue
+                if with_fillers:
+                    self.list_fillers(top)
+                elif self.matches(top):
+                    self.add_row(top, NULL, 0)
+        return 0
 
     cdef int enter(self, int32_t sentence) except -1 nogil:
         self.sentence, self.origin, self.is_prepared = sentence, self.starts[sentence], False

@@ -1,6 +1,6 @@
 import pytest
 
-from colloc_fast import CollocError, count, find, read_corpus
+from colloc_fast import CollocError, count, find, mine, read_corpus
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus import write_index
 from tests.cli.running import colloc
@@ -86,6 +86,7 @@ def test_tables(corpus):
     assert "&lt;b&gt;" in lines._repr_html_()
     assert lines.to_pandas()["year"].tolist() == ["1990", "1990", "2000"]
     assert count(corpus, "give ?").to_polars()["text"].to_list() == ["in", "it", "up"]
+    assert "salience" in mine(corpus).to_pandas()
 
 
 def test_japanese_phrases_ignore_bunsetsu(tmp_path):
