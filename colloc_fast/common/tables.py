@@ -55,8 +55,10 @@ def _number(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}" if isinstance(value, float) else str(value)
 
 
-def _rounded(row: Sequence[Cell]) -> list[Cell]:
-    return [round(cell, DECIMALS) + 0.0 if isinstance(cell, float) else cell for cell in row]
+def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
+    """NaN, a score that a row lacks, becomes an empty cell."""
+    cells = (round(cell, DECIMALS) + 0.0 if isinstance(cell, float) else cell for cell in row)
+    return [cell if cell == cell else None for cell in cells]
 
 
 def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
@@ -88,7 +90,7 @@ def _write_csv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     writer.writerows([_inert(cell) for cell in _rounded(row)] for row in rows)
 
 
-def _inert(cell: Cell) -> Cell:
+def _inert(cell: Cell | None) -> Cell | None:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
         return "'" + cell
@@ -123,6 +125,8 @@ def _fill_sheet(workbook: Workbook, columns: Sequence[str], rows: Rows) -> None:
         if number > XLSX_ROWS:
             raise LimitError(f"a sheet holds {XLSX_ROWS:,} rows; write .tsv or .csv instead")
         for place, cell in enumerate(_rounded(row)):
+            if cell is None:
+                continue
             if not isinstance(cell, str):
                 sheet.write_number(number, place, cell)
                 continue

@@ -75,13 +75,10 @@ def contrast(
     is_alone = is_listed & (np.bincount(keys)[keys] == 1)
     unused = pairs[is_alone]
     unused["uses"] = 0
-    owners, collocates = lexicon.rows(
-        np.concatenate([owners[is_listed], first_id + second_id - owners[is_alone]]),
-        np.concatenate([pairs[is_listed], unused]),
-        None,
-    )
+    owners = np.concatenate([owners[is_listed], first_id + second_id - owners[is_alone]])
+    order, collocates = lexicon.rows(owners, np.concatenate([pairs[is_listed], unused]), None)
     relations: dict[str, dict[str, list[Collocate]]] = {}
-    rows = zip((owners == second_id).tolist(), collocates, strict=True)
+    rows = zip((owners[order] == second_id).tolist(), collocates, strict=True)
     for _, row in sorted(rows, key=itemgetter(0)):
         sides = relations.setdefault(row.relation, {}).setdefault(row.collocate, [])
         sides.append(row if row.uses else row._replace(log_dice=0.0, text=""))

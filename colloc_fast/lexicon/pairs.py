@@ -8,9 +8,9 @@ an index stores the finished table, and a sketch is a slice of it.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -62,6 +62,16 @@ class PairTable:
 
     def of(self, word: int) -> NDArray[np.void]:
         return self.pairs[self.starts[word] : self.starts[word + 1]]
+
+
+class PairOccurrences(NamedTuple):
+    """Those of one relation's pairs."""
+
+    pairs: NDArray[np.void]
+    pair_of: Integers
+    sentences: Ints
+    tops: Ints
+    positions: Ints  # a row for each role
 
 
 _TABLES: WeakKeyDictionary[Corpus, dict[tuple[bool, int], PairTable]] = WeakKeyDictionary()
@@ -117,19 +127,39 @@ def _checks(pairs: NDArray[np.void]) -> Ints:
     return sums
 
 
-def pair_table(corpus: Corpus, min_count: int, compounds: bool, jobs: int | None) -> PairTable:
+def stored_totals(corpus: Corpus) -> Ints | None:
+    """`PairTable.totals`, if the corpus is an index that has them."""
+    return corpus.stored(_STORED[-1])
+
+
+def pair_table(
+    corpus: Corpus,
+    min_count: int,
+    compounds: bool,
+    jobs: int | None,
+    among: NDArray[np.bool_] | None = None,
+    keep: Callable[[PairOccurrences], None] | None = None,
+) -> PairTable:
+    """`among` marks words, and leaves out the pairs that have none of them."""
     relations, lemmas = grammar(corpus), corpus.coded("lemma")
     words = bases(corpus).ids[lemmas.ids] if compounds else lemmas.ids
     word_count = len(bases(corpus).values if compounds else lemmas.values)
     searches = [[_listing(corpus, query) for query in relation.queries] for relation in relations]
+
+    def found(relation: int) -> Ints:
+        rows = _occurrences(corpus, searches[relation])
+        if among is None:
+            return rows
+        return rows[:, among[words[corpus.sentence_start[rows[1]] + rows[[3, 5]]]].any(axis=0)]
+
     sides = [
         side
-        for found in ordered_map(
-            lambda at: list(_sides(corpus, at, searches[at], words, word_count, min_count)),
+        for both in ordered_map(
+            lambda at: list(_sides(corpus, at, found(at), words, word_count, min_count, keep)),
             range(len(relations)),
             job_count(jobs),
         )
-        for side in found
+        for side in both
     ]
     headwords, parts, uses = zip(*sides, strict=True)
     order = np.argsort(np.concatenate(headwords), kind="stable")
@@ -161,13 +191,13 @@ def _occurrences(corpus: Corpus, searches: list[tuple[Search, list[int]]]) -> In
 def _sides(
     corpus: Corpus,
     relation: int,
-    searches: list[tuple[Search, list[int]]],
+    found: Ints,
     words: Ints,
     word_count: int,
     min_count: int,
+    keep: Callable[[PairOccurrences], None] | None,
 ) -> Iterator[tuple[Integers, NDArray[np.void], NDArray[Any]]]:
     """For each direction: the headwords, their pairs, and each word's uses as a collocate."""
-    found = _occurrences(corpus, searches)
     queries, sentences, tops, positions = found[0], found[1], found[2], found[3:]
     origins = corpus.sentence_start[sentences]
     governors, dependents = words[origins + positions[0]], words[origins + positions[2]]
@@ -182,13 +212,15 @@ def _sides(
     pairs = np.zeros(int(is_kept.sum()), PAIR)
     pairs["relation"], pairs["marker"], pairs["uses"] = relation, markers[is_kept], uses[is_kept]
     pairs["documents"] = count_distinct(pair_of, corpus.documents[sentences[rows]], len(pairs))
-    for query in range(len(searches)):
+    for query in range(len(grammar(corpus)[relation].queries)):
         pairs["queries"][pair_of[queries[rows] == query]] |= 1 << query
     wording = grammar(corpus)[relation].wording
     keys, is_gapped = _wordings(corpus, origins[rows], positions[:, rows], wording == "written")
     examples = _commonest(pair_of, keys, is_gapped)
     pairs["sentence"], pairs["nodes"] = sentences[rows[examples]], positions[:, rows[examples]].T
     pairs["is_gapped"] = is_gapped[examples]
+    if keep and len(pairs):
+        keep(PairOccurrences(pairs, pair_of, sentences[rows], tops[rows], positions[:, rows]))
 
     sides = [(governors, dependents), (dependents, governors)]
     for is_inverse, (headwords, collocates) in enumerate(sides):

@@ -20,7 +20,7 @@ from colloc_fast.mining.selection import Selection
 BEST_LOG_DICE = 14
 DISCOUNT = 0.5  # for each way in which a pattern falls short of being a phrase of words
 
-_FIGURE = re.compile(r"\d|^[\W_]*$")  # a digit, or no letter
+_FIGURE = re.compile(r"\d|⟨NUM⟩|^[\W_]*$")  # a number, or no letter
 
 
 def salience(

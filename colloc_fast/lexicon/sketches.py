@@ -95,7 +95,8 @@ def sketches(
     """The sketch of every word that has a collocate, from one pass over the corpus."""
     lexicon, table = Lexicon(corpus, compounds), pair_table(corpus, min_count, compounds, jobs)
     owners = np.repeat(np.arange(len(lexicon.names), dtype=np.int32), np.diff(table.starts))
-    owners, rows = lexicon.rows(owners, table.pairs, top)
+    order, rows = lexicon.rows(owners, table.pairs, top)
+    owners = owners[order]
     ids, unread = owners[run_starts(owners)], iter(rows)
     for lemma, uses, size in zip(
         lexicon.names.take(ids).tolist(),
@@ -157,8 +158,8 @@ class Lexicon:
 
     def rows(
         self, headwords: Ints, pairs: NDArray[np.void], top: int | None
-    ) -> tuple[Ints, list[Collocate]]:
-        """The pairs, of which each has its headword's id, in the order of sketches."""
+    ) -> tuple[NDArray[np.intp], list[Collocate]]:
+        """The order of sketches for pairs with these headwords, and their rows in that order."""
         totals = pairs["relation_uses"].astype(np.int64) + pairs["collocate_uses"]
         with np.errstate(divide="ignore"):  # a contrast has pairs with no use
             scores = 14 + np.log2(2 * pairs["uses"] / totals)
@@ -190,7 +191,7 @@ class Lexicon:
                 for kind, marker, (governor, dependent) in zip(kinds, markers, sides, strict=True)
             ),
         )
-        return headwords, list(rows)
+        return order, list(rows)
 
     def _templates(self, at: int, is_inverse: bool, queries: int) -> tuple[str, str]:
         """For a relation's name, and for the query of a governor, marker and dependent."""

@@ -16,6 +16,7 @@ from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, LabelKind, Strings
 from colloc_fast.languages.japanese_words import head_noun_starts
 from colloc_fast.matching.arrays import Integers, Ints, distinct, number
+from colloc_fast.matching.figures import FIGURE, ids_with_figure
 from colloc_fast.matching.query import LABEL, Test, Value
 
 WORD_COLUMNS = ("form", "lemma", "token_form", "token_lemma")  # these have postings
@@ -89,6 +90,8 @@ def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], is_word: boo
         # As typed first, since slots such as ⟨NUM⟩ are not folded.
         if is_word and not len(ids) and (folded := fold(value.text, corpus.unit)) != value.text:
             ids = _matching(strings, value._replace(text=folded))
+        if is_word and not len(ids) and FIGURE in value.text:
+            ids = ids_with_figure(strings, value.text)
         found.append(ids)
     return distinct(np.concatenate(found))
 
