@@ -82,7 +82,9 @@ class Source:
         if self.where and self.dedupe:
             corpus = concatenate([corpus], dedupe=True)
         tags = [tag for given in self.open for tag in given.split(",")]
-        return corpus.relabelled(open=tags, classes=self.classes)
+        return (
+            corpus.relabelled(open=tags, classes=self.classes) if tags or self.classes else corpus
+        )
 
 
 def _report(reading: Reading) -> None:

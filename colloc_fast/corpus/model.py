@@ -27,7 +27,6 @@ from colloc_fast.corpus.metadata import (
     parse_record,
     with_table,
 )
-from colloc_fast.corpus.relabel import new_labels
 from colloc_fast.corpus.store import Columns, Overlay, with_given
 from colloc_fast.corpus.view import MAX_PROBLEMS as MAX_PROBLEMS
 from colloc_fast.corpus.view import LabelKind as LabelKind
@@ -167,6 +166,8 @@ class Corpus(TreeView):
         self, *, open: Iterable[str] = (), classes: PathName | Mapping[str, str] | None = None
     ) -> Corpus:
         """With the words of the `open` parts of speech as slots, and others as their `classes`."""
+        from colloc_fast.corpus.relabel import new_labels  # most runs need none of it
+
         changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
         return replace(self, columns=Overlay(self.columns, changes)) if changes else self
 

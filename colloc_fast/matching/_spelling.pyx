@@ -17,10 +17,11 @@ from libcpp.vector cimport vector
 from colloc_fast._interner cimport Interner
 from colloc_fast.languages.japanese_tags cimport follows_inflection, needs_space
 from colloc_fast.mining._pattern cimport CAPACITY
-from colloc_fast.spans cimport Span, address, append, span
+from colloc_fast.spans cimport Span, address, append, contains, span
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef const char* GAP = b" \xe2\x80\xa6 "
+cdef const char* SLOT = b"\xe2\x9f\xa8"  # ⟨
 
 
 cdef struct Tally:
@@ -39,7 +40,7 @@ cdef class Speller:
     cdef const uint8_t[::1] data, form_data, text, is_content
     cdef const offset_t[::1] offsets, form_offsets, text_offsets
     cdef const int32_t[::1] span_start, span_end
-    cdef bint has_order, has_spaces, has_forms, as_written
+    cdef bint has_order, has_spaces, has_forms, has_slots, as_written
     cdef vector[node_t] order
     cdef vector[char] key  # the pattern's id, the arrangement, the text
     cdef vector[char] spelt
@@ -57,6 +58,7 @@ cdef class Speller:
             self.is_content = corpus.is_content
         self.as_written = as_written
         if as_written:
+            self.has_slots = <bytes>SLOT in corpus.vocabulary.data.tobytes()
             self.text, self.text_offsets = corpus.text.sentences.data, corpus.text.sentences.offsets
             self.span_start, self.span_end = corpus.text.span_start, corpus.text.span_end
 
@@ -155,18 +157,22 @@ cdef class Speller:
         return 0
 
     cdef int quote(self, int32_t sentence) except -1 nogil:
-        """Append the text of the nodes in `order`."""
-        cdef char* text = <char*>&self.text[0] + self.text_offsets[sentence]
-        cdef size_t first = 0, at
+        """Append the text of the nodes in `order`. A slot stands for many words, and so stays."""
+        cdef const char* text = address(self.text) + self.text_offsets[sentence]
+        cdef int32_t copied = 0  # the end of the text that is dealt with
+        cdef node_t node
+        cdef size_t at
         for at in range(self.order.size()):
-            if at + 1 < self.order.size() and self.order[at + 1] == self.order[at] + 1:
-                continue
-            if first:
-                append(self.key, span(GAP, GAP + 5))
-            self.key.insert(
-                self.key.end(),
-                text + self.span_start[self.order[first]],
-                text + self.span_end[self.order[at]],
-            )
-            first = at + 1
+            node = self.order[at]
+            if not at or node != self.order[at - 1] + 1:
+                if at:
+                    append(self.key, span(GAP, GAP + 5))
+                copied = self.span_start[node]
+            if self.has_slots and contains(self.label(node), SLOT):
+                if copied < self.span_start[node]:
+                    append(self.key, span(text + copied, text + self.span_start[node]))
+                append(self.key, self.word(at))
+            elif copied < self.span_end[node]:  # the words of a multiword token share its text
+                append(self.key, span(text + copied, text + self.span_end[node]))
+            copied = self.span_end[node]
         return 0

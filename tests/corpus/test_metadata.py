@@ -108,3 +108,7 @@ def test_open_numbers_make_one_row(tmp_path):
     found = rows_of(colloc("patterns", tmp_path, "--open", "NUM", "--min-count", "3").stdout)
     assert "(に(表⟨NUM⟩))" in [row["pattern"] for row in found]
     assert not any(character.isdigit() for row in found for character in row["pattern"])
+    found = rows_of(
+        colloc("mine", tmp_path, "--open", "NUM", "--select", "core", "--min-count", "3").stdout
+    )
+    assert "結果を表⟨NUM⟩に示す" in [row["text"] for row in found]
