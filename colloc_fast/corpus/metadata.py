@@ -112,8 +112,10 @@ def _meets(value: str, sign: str, wanted: str) -> bool:
 def with_table(names: Strings, records: Strings, path: PathName) -> Strings:
     """The records with a table's fields. A row names a document, or else a file."""
     from colloc_fast.corpus.tables import read_table
+    from colloc_fast.documents.tables import header_index
 
-    header, *rows = read_table(path)
+    table = read_table(path)
+    header, *rows = table[header_index(table) :]
     titles = [title.lower() for title in header]
     key = next((titles.index(name) for name in ("document", "file", "id") if name in titles), 0)
     added: dict[str, str] = defaultdict(str)

@@ -134,8 +134,11 @@ def read_classes(path: PathName) -> dict[str, str]:
     header = [title.lower() for title in rows[0]]
     if header[:2] == ["hyponym", "hypernym"]:
         return _hierarchy_classes([dict(zip(header, row, strict=False)) for row in rows[1:]])
+    if "word" in header and "class" in header:
+        places = header.index("word"), header.index("class")
+        rows = [[row[at] for at in places if at < len(row)] for row in rows[1:]]
     classes: dict[str, str] = {}
-    for row in rows[header[:2] == ["word", "class"] :]:
+    for row in rows:
         if len(row) < 2 or not all(row[:2]):
             raise InputError(
                 f"{input_name(path)}: the row {' '.join(row)!r} needs two cells, a word and a class"

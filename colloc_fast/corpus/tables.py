@@ -7,13 +7,17 @@ import json
 import os
 import unicodedata
 from collections.abc import Iterable
+from itertools import dropwhile
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import PathName, input_name, open_text
+from colloc_fast.documents.tables import find_dialect
+
+_TELLING_ROWS = 50
 
 
 def read_table(path: PathName) -> list[list[str]]:
-    """The rows of TSV, CSV, JSON Lines or an Excel file's first sheet. There is at least one."""
+    """The rows of TSV, CSV, JSON Lines or an Excel sheet, from the first with two cells."""
     try:
         cells = _sheet(path) if os.fspath(path).lower().endswith(".xlsx") else _lines(path)
         rows = [[_text(cell) for cell in row] for row in cells]
@@ -21,7 +25,7 @@ def read_table(path: PathName) -> list[list[str]]:
         raise InputError(f"{input_name(path)}: this is not a table ({error})") from None
     if not (rows := [row for row in rows if any(row)]):
         raise InputError(f"{input_name(path)}: the table is empty")
-    return rows
+    return list(dropwhile(lambda row: sum(map(bool, row)) < 2, rows)) or rows
 
 
 def _sheet(path: PathName) -> Iterable[Iterable[object]]:
@@ -42,13 +46,7 @@ def _lines(path: PathName) -> Iterable[Iterable[object]]:
         records = [json.loads(line) for line in lines if line.strip()]
         header = list(dict.fromkeys(key for record in records for key in record))
         return [header, *([record.get(key) for key in header] for record in records)]
-    if "\t" in first:  # R and spreadsheets quote whole cells; most programs quote nothing
-        return ([_unquoted(cell.strip()) for cell in line.split("\t")] for line in lines)
-    return csv.reader(lines, delimiter=max(",;", key=first.count), skipinitialspace=True)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+    return csv.reader(lines, strict=True, **find_dialect(lines[:_TELLING_ROWS])[0])
 
 
 def _text(cell: object) -> str:

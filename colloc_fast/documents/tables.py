@@ -29,11 +29,11 @@ def looks_like_table(opening: str) -> bool:
     if "\t" not in opening and not _UNSPACED_DELIMITER.search(opening):
         return False  # most prose ends here, which matters for many tiny files
     lines = _first_lines(opening)
-    dialect, rows = _dialect(lines)
+    dialect, rows = find_dialect(lines)
     width, agreeing = _commonest_width(rows)
     if width < 2 or agreeing < max(3, 0.9 * len(rows) - 2):
         return False
-    header = rows[_header_index(rows)]
+    header = rows[header_index(rows)]
     are_names = all(len(cell) <= _MAX_NAME and not CLOSED.search(cell) for cell in header)
     is_spaced = dialect["delimiter"] != "\t" and any(cell.startswith(" ") for cell in header)
     # A note on a few tab-separated lines is better read as text than refused.
@@ -45,7 +45,7 @@ def delimited_records(
     opening: str, lines: Iterable[bytes], name: str, named: Sequence[str]
 ) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
-    dialect, sample = _dialect(_first_lines(opening))
+    dialect, sample = find_dialect(_first_lines(opening))
     is_one_column = _commonest_width(sample)[0] < 2
 
     def rows() -> Iterator[Row]:
@@ -68,7 +68,7 @@ def _first_lines(opening: str) -> list[str]:
     return re.split(r"(?<=\n)|(?<=\r)(?!\n)", opening[: 1 << 16])[: 4 * _TELLING_ROWS]
 
 
-def _dialect(lines: list[str]) -> tuple[dict[str, Any], list[list[str]]]:
+def find_dialect(lines: list[str]) -> tuple[dict[str, Any], list[list[str]]]:
     """The separator that gives most rows one width, with those rows."""
     found = []
     for delimiter in "\t;,":
@@ -97,7 +97,7 @@ def table_records(
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return
-    del sample[: _header_index([cells for _, cells in sample[:_TELLING_ROWS]])]
+    del sample[: header_index([cells for _, cells in sample[:_TELLING_ROWS]])]
     header = sample.pop(0)[1] if _has_header([cells for _, cells in sample], named) else []
     names = _field_names(header or [""] * max(len(cells) for _, cells in sample))
     if not sample:
@@ -129,7 +129,7 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _header_index(rows: list[list[str]]) -> int:
+def header_index(rows: list[list[str]]) -> int:
     """The first row that is as full as most. Titles and notes above it are narrower."""
     usual = sorted(map(_filled, rows))[len(rows) * 2 // 3]
     # The column of row numbers that pandas and R write has no name.

@@ -79,7 +79,7 @@ def test_a_table_names_documents_or_files(corpus, save):
     for table in (
         "table.xlsx",
         save('"date"\t"document"\n1800\t"b"\n1900\t"old.conllu"\n', "table.tsv"),
-        save("名前,date\r\nold,1900\r\nb,1800\r\nc,\r\n".encode("utf-16"), "table.csv"),
+        save("Books\r\n名前,date\r\nold,1900\r\nb,1800\r\nc,\r\n".encode("utf-16"), "table.csv"),
     ):
         ids, values = corpus.with_metadata(table).field("date")
         assert values.take(ids).tolist() == ["1900", "1800", "1900"]

@@ -162,6 +162,7 @@ PETS = (
     ("table", "tree"),
     [
         ("dog\tpet\n", "(like(pet)(eels))"),
+        ("My classes\n\nclass,word\npet,dog\nfish,cod\n", "(like(pet)(eels))"),
         ('\ufeffWord;Class\r\n\r\n"Dogs";pet\r\n', "(like(pet)(eels))"),
         (
             "hyponym\thypernym\ndog\tmammal\nmammal\tanimal\neels\tanimal\n",
