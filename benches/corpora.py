@@ -4,6 +4,7 @@ import lzma
 import os
 import shutil
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -94,6 +95,48 @@ def twenty_sentences(equal):
             out.write(f"(list{''.join(children)})\n".encode())
 
     return cached(f"twenty-{'equal' if equal else 'different'}.trees", write)
+
+
+def ewt_with_template():
+    """English-EWT with 200 copies of a sentence of 60 words, one word changed in each."""
+
+    def write(out):
+        text, random = EWT.read_text(), Random(0)
+        sentences = [
+            [line.split("\t") for line in block.split("\n") if line.split("\t")[0].isdigit()]
+            for block in text.strip().split("\n\n")
+        ]
+        rows = min(sentences, key=lambda rows: abs(sum(row[3] != "PUNCT" for row in rows) - 60))
+        out.write(text.encode())
+        for copy in range(200):
+            changed = random.choice([row for row in rows if row[3] != "PUNCT"])
+            for row in rows:
+                cells = [row[0], f"word{copy}", *row[2:]] if row is changed else row
+                out.write("\t".join(cells).encode() + b"\n")
+            out.write(b"\n")
+
+    return cached("template.conllu", write)
+
+
+def flat_trees(name, choose):
+    """200 heads, each with the dependents that `choose` gives."""
+    random = Random(0)
+    lines = (f"(row{''.join(f'({cell})' for cell in choose(random))})\n" for _ in range(200))
+    return cached(f"{name}.trees", lambda out: out.writelines(map(str.encode, lines)))
+
+
+def table_rows():
+    """Rows of 20 cells, each with its usual value 80% of the time."""
+
+    def cells(random):
+        return [f"c{at}-{random.randrange(999) * (random.random() > 0.8)}" for at in range(20)]
+
+    return flat_trees("rows", cells)
+
+
+def item_lists():
+    """Lists of 30 items out of 40."""
+    return flat_trees("lists", lambda random: random.sample(range(40), 30))
 
 
 def generated_trees(scale):

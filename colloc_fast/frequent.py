@@ -9,6 +9,7 @@ from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._listing import Listing, Printer
 from colloc_fast.mining.forest import prune
+from colloc_fast.mining.guard import Guard
 from colloc_fast.mining.search import search
 from colloc_fast.mining.settings import Settings
 
@@ -42,13 +43,16 @@ def pattern_blocks(
 ) -> Iterator[tuple[bytes, int]]:
     """The same as blocks of TSV rows, each with its number of rows."""
     settings, jobs = settings.over(FROM_ONE_NODE), job_count(jobs)
-    alphabet, forest = prune(corpus, settings, jobs, keep="contexts" if wildcard else None)
+    alphabet, forest = prune(
+        corpus, settings, jobs, keep="contexts" if wildcard else None, progress=progress
+    )
     printer = Printer(alphabet)
     return search(
         forest,
         lambda: Listing(printer, settings.min_size, settings.max_size, wildcard=wildcard),
         min_count=settings.min_count,
         max_size=settings.max_size,
+        guard=Guard(corpus, forest, settings),
         jobs=jobs,
         progress=progress,
     )

@@ -9,7 +9,7 @@ from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import output_option
-from colloc_fast.common.console import counted, note
+from colloc_fast.common.console import counted, note, progress_bar
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
 from colloc_fast.lexicon import collocations
@@ -47,7 +47,8 @@ def mine(
 
             corpus = source.read_on(client, keep_text=keep_text)
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
-    write_table(collocations.Collocation._fields, found[:top], output)
+    with progress_bar("Writing", show=output is not None):
+        write_table(collocations.Collocation._fields, found[:top], output)
     summarise(corpus, counted(len(found), "collocation"), found.why_empty)
     if settings.min_count == 1:
         note(

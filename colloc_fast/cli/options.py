@@ -46,6 +46,9 @@ _SOURCE_OPTIONS: list[Decorator] = [
         help="Label words with their class, from a table of the two or from `taxonomy export`.",
     ),
     click.option("--dedupe", is_flag=True, help="Count identical sentences once."),
+    click.option(
+        "--dedupe-near", is_flag=True, help="Drop nearly identical ones too, such as templates."
+    ),
     click.option("--strict", is_flag=True, help="Stop at a bad sentence instead of skipping it."),
     encoding_option,
     jobs_option,

@@ -29,6 +29,11 @@ class Source:
     metadata: str | None = None
     open: tuple[str, ...] = ()
     classes: str | None = None
+    dedupe_near: bool = False
+
+    @property
+    def _drops_copies(self) -> bool:
+        return self.dedupe or self.dedupe_near
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -48,10 +53,10 @@ class Source:
     def read_on(self, client: Client, *columns: str, keep_text: bool) -> ShardedCorpus:
         from colloc_fast import cluster
 
-        if self.where or self.metadata or self.open or self.classes:
+        if self.where or self.metadata or self.open or self.classes or self.dedupe_near:
             raise CollocError(
-                "--where, --metadata, --open and --classes do not work with --cluster; "
-                "apply them with `colloc index`, and give the cluster that index"
+                "--where, --metadata, --open, --classes and --dedupe-near do not work with "
+                "--cluster; apply them with `colloc index`, and give the cluster that index"
             )
         corpus = cluster.read_corpus(client, self.paths, **self._arguments(columns, keep_text))
         _report(corpus.reading)
@@ -60,8 +65,10 @@ class Source:
     def _whole(self, columns: tuple[str, ...], keep_text: bool) -> Corpus:
         if self.open or self.classes:
             columns += RELABELLING
-        if self.where and self.dedupe:
+        if self.where and self._drops_copies:
             columns += ("text",)
+        if self.dedupe_near:
+            columns += ("form",)
         corpus = read_corpus(self.paths, jobs=self.jobs, **self._arguments(columns, keep_text))
         _report(corpus.reading)
         return corpus.with_metadata(self.metadata) if self.metadata else corpus
@@ -73,14 +80,18 @@ class Source:
             "encoding": self.encoding,
             "strict": self.strict,
             # A sentence that --where keeps must not be dropped for a copy that it leaves out.
-            "dedupe": self.dedupe and not self.where,
+            "dedupe": self._drops_copies and not self.where,
             "keep_text": keep_text,
             "progress": True,
         }
 
     def _view(self, corpus: Corpus) -> Corpus:
-        if self.where and self.dedupe:
+        if self.where and self._drops_copies:
             corpus = concatenate([corpus], dedupe=True)
+        if self.dedupe_near:
+            from colloc_fast.corpus.near import without_near_duplicates
+
+            corpus = without_near_duplicates(corpus, progress=True)
         tags = [tag for given in self.open for tag in given.split(",")]
         return (
             corpus.relabelled(open=tags, classes=self.classes) if tags or self.classes else corpus

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import argument
 from colloc_fast.common.results import Table
 from colloc_fast.common.threads import job_count
@@ -23,7 +24,8 @@ from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._listing import Printer
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, prune
-from colloc_fast.mining.selection import Selection, count_patterns, select
+from colloc_fast.mining.guard import Guard
+from colloc_fast.mining.selection import Selection, count_patterns, select, table_room
 from colloc_fast.mining.settings import SCORES, Settings
 
 DEFAULTS = Settings()
@@ -77,16 +79,20 @@ def mine(
     settings, jobs = settings.over(DEFAULTS), job_count(jobs)
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
-    return rank(selection, usage, alphabet, settings)
+    with progress_bar("Ranking", show=progress):
+        return rank(selection, usage, alphabet, settings)
 
 
 def select_patterns(
     corpus: Corpus, settings: Settings, jobs: int, progress: bool = False
 ) -> tuple[Alphabet, Selection]:
     """The closed and maximal patterns."""
-    alphabet, forest = prune(corpus, settings, jobs)
-    count_subset = partial(count_patterns, forest, settings=settings, jobs=jobs, progress=progress)
-    return alphabet, select(count_subset, corpus.edge_count, settings, jobs)
+    alphabet, forest = prune(corpus, settings, jobs, progress=progress)
+    guard = Guard(corpus, forest, settings, table_room())
+    count_subset = partial(
+        count_patterns, forest, settings=settings, jobs=jobs, progress=progress, guard=guard
+    )
+    return alphabet, select(count_subset, corpus.edge_count, settings, jobs, progress)
 
 
 def count_wordings(

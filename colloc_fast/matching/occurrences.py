@@ -43,7 +43,9 @@ def locate(
     """Batches that hold, once, each of these patterns that occurs. None may be a single node."""
     edges = FrequencyFilter(CELLS_PER_EDGE * len(patterns.items()), 1)
     edges.admit(patterns)
-    forest = build_forest(corpus, alphabet, edges, jobs, ordered=ordered, keep="origins")
+    forest = build_forest(
+        corpus, alphabet, edges, jobs, ordered=ordered, keep="origins", progress=progress
+    )
     batches = search(
         forest,
         lambda: Locator(forest, patterns),

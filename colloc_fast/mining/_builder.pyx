@@ -58,7 +58,7 @@ def build_chunk(
     cdef ForestBuilder builder = ForestBuilder(forest, edges, first_node)
     with nogil:
         for sentence in range(first, stop):
-            at = start[sentence]
+            at, forest.sentence_start[sentence] = start[sentence], builder.stop
             builder.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
             builder.add_sentence(Origin(at, sentence), start[sentence + 1] - at)
         if forest.origins == NULL:  # a single node is never looked for

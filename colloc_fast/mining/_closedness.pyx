@@ -164,6 +164,7 @@ cdef class ClosednessVisitor(Visitor):
         cdef Occurrence child
         if spare.empty():
             return 0
+        counter.steps += spare.size()
         self.bucketed.clear()
         self.buckets.tally(spare)
         self.buckets.distribute(spare, self.bucketed)

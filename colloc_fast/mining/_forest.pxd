@@ -49,6 +49,8 @@ cdef class Forest:
     cdef Context* contexts  # or NULL
     cdef Origin* origins    # or NULL
     cdef vector[Chunk] chunks
+    cdef size_t size
+    cdef node_t[::1] sentence_start  # where each sentence's new fragments lie
 
     cdef void* allocate(self, size_t size) except NULL
     cdef int index_labels(self, Chunk* chunk, node_t first, node_t stop) except -1 nogil

@@ -3,11 +3,13 @@ from typing import Literal, final
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.corpus.model import Corpus
+
 @final
 class Forest:
     def __init__(
         self,
-        node_count: int,
+        corpus: Corpus,
         label_count: int,
         chunk_count: int,
         *,
@@ -18,4 +20,6 @@ class Forest:
     def ordered(self) -> bool: ...
     @property
     def label_count(self) -> int: ...
+    def sentences_of(self, nodes: NDArray[np.int32]) -> NDArray[np.intp]: ...
+    def copies_of(self, nodes: NDArray[np.int32]) -> NDArray[np.int64]: ...
     def label_sizes(self) -> NDArray[np.int64]: ...

@@ -24,11 +24,12 @@ from colloc_fast.common.memory import zeroed
 
 @cython.final
 cdef class Forest:
-    def __init__(self, node_count, label_count, chunk_count, *, ordered, keep):
-        cdef size_t size = node_count + chunk_count + 1
+    def __init__(self, corpus, label_count, chunk_count, *, ordered, keep):
+        cdef size_t size = corpus.node_count + chunk_count + 1
         if size > INT32_MAX:
             raise LimitError("one process mines up to 2.1 billion nodes; use a cluster")
         self.ordered, self.label_count, self.memory = ordered, label_count, []
+        self.size, self.sentence_start = size, np.empty(corpus.sentence_count, np.int32)
         self.chunks.resize(chunk_count)
         self.nodes = <Node*>self.allocate(size * sizeof(Node))
         if keep == "contexts":
@@ -40,6 +41,19 @@ cdef class Forest:
         cdef uint8_t[::1] zeros = zeroed(size)
         self.memory.append(zeros.base)
         return &zeros[0]
+
+    def sentences_of(self, nodes):
+        """For each of these nodes, the sentence of its first copy."""
+        return np.searchsorted(self.sentence_start, nodes, "right") - 1
+
+    def copies_of(self, const node_t[::1] nodes):
+        cdef offset_t[::1] copies = np.empty(nodes.shape[0], np.int64)
+        cdef Py_ssize_t at
+        for at in range(nodes.shape[0]):
+            if <size_t>nodes[at] >= self.size:
+                raise IndexError(nodes[at])
+            copies[at] = self.nodes[nodes[at]].copies
+        return copies.base
 
     def label_sizes(self):
         """How many nodes each label has."""

@@ -23,6 +23,8 @@ cdef class Frontier:
     cdef vector[Branch] branches
     cdef vector[Occurrence] occurrences
 
+    cdef size_t stop(self, size_t number) noexcept
+
 
 cdef class Visitor:
     cdef int visit(
@@ -39,6 +41,7 @@ cdef class Miner:
     cdef int32_t trie_node  # of the pattern in hand
     cdef PatternSet seeds
     cdef int max_size
+    cdef readonly size_t visited  # patterns, in the last call of `explore`
     cdef Frontier frontier
     cdef bint is_under_way  # whether the counter has this frontier's last pattern
     cdef vector[Occurrence] current

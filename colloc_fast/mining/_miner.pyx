@@ -23,6 +23,8 @@ from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, Patt
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
+import numpy as np
+
 from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
@@ -73,6 +75,38 @@ cdef class Frontier:
         self.occurrences.resize(start)
         return front
 
+    def outline(self):
+        """For each branch, the size of its pattern and the length of its occurrence list."""
+        return [
+            (self.branches[at].size, self.stop(at) - self.branches[at].start)
+            for at in range(self.branches.size())
+        ]
+
+    def branch(self, size_t number):
+        """A copy of one branch."""
+        cdef Frontier copy = Frontier()
+        cdef Branch branch = self.branches.at(number)
+        copy.pattern = self.pattern
+        copy.occurrences.assign(
+            self.occurrences.begin() + branch.start, self.occurrences.begin() + self.stop(number)
+        )
+        branch.start = 0
+        copy.branches.push_back(branch)
+        return copy
+
+    def roots(self, size_t limit):
+        """The roots of up to `limit` occurrences, evenly spaced."""
+        cdef size_t total = self.occurrences.size(), count = min(total, limit), at
+        cdef node_t[::1] roots = np.empty(count, np.int32)
+        for at in range(count):
+            roots[at] = self.occurrences[at * total // count].root
+        return roots.base
+
+    cdef size_t stop(self, size_t number) noexcept:
+        if number + 1 == self.branches.size():
+            return self.occurrences.size()
+        return self.branches[number + 1].start
+
 
 cdef class Visitor:
     """What is done with each frequent pattern."""
@@ -112,13 +146,18 @@ cdef class Miner:
     def explore(self, Frontier frontier not None, count_t budget):
         """Search for about `budget` steps, and return what the visitor gathered."""
         self.frontier, self.is_under_way = frontier, False
-        self.counter.steps = 0
+        self.counter.steps = self.visited = 0
         self.candidates.clear()  # an error may have left some
         with nogil:
             while not frontier.branches.empty() and self.counter.steps < budget:
                 self.step()
         self.frontier = None
         return self.visitor.take()
+
+    @property
+    def steps(self):
+        """How many the last call of `explore` took."""
+        return self.counter.steps
 
     cdef int step(self) except -1 nogil:
         cdef Branch branch = self.frontier.branches.back()
@@ -146,8 +185,10 @@ cdef class Miner:
         self.is_under_way = True
         if self.trie is not None:
             self.trie_node = self.trie.follow(self.trie_node, branch.item)
-        if self.is_goal() and not self.visitor.visit(self.counter, self.current):
-            return 0
+        if self.is_goal():
+            self.visited += 1
+            if not self.visitor.visit(self.counter, self.current):
+                return 0
         if pattern.size < self.max_size:
             first = self.frontier.branches.size()
             self.open_depths = branch.depths
@@ -177,6 +218,7 @@ cdef class Miner:
         cdef size_t at, kept = 0
         if self.candidates.empty():
             return 0
+        self.counter.steps += self.candidates.size()
         self.buckets.tally(self.candidates)
         if not labels.empty():
             self.frequent_depths |= depth_bit(depth)

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.console import progress_bar
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._builder import build_chunk
@@ -39,31 +40,41 @@ class Alphabet:
 
 
 def prune(
-    corpus: Corpus, settings: Settings, jobs: int, keep: Keep = "contexts"
+    corpus: Corpus, settings: Settings, jobs: int, keep: Keep = "contexts", progress: bool = False
 ) -> tuple[Alphabet, Forest]:
     """What is left to search when the labels and edges that cannot be frequent are gone."""
-    alphabet = find_alphabet(corpus, settings.min_count, jobs)
-    edges = filter_edges(corpus, alphabet, settings.min_count, jobs)
+    alphabet = find_alphabet(corpus, settings.min_count, jobs, progress)
+    edges = filter_edges(corpus, alphabet, settings.min_count, jobs, progress)
     return alphabet, build_forest(
-        corpus, alphabet, edges, jobs, ordered=settings.ordered, keep=keep
+        corpus, alphabet, edges, jobs, ordered=settings.ordered, keep=keep, progress=progress
     )
 
 
-def find_alphabet(corpus: Corpus, min_count: int, jobs: int) -> Alphabet:
+def find_alphabet(corpus: Corpus, min_count: int, jobs: int, progress: bool = False) -> Alphabet:
     frequent = FrequencyFilter(len(corpus.vocabulary), min_count)
-    _each_chunk(corpus, jobs, lambda _, first, stop: frequent.count_labels(corpus, first, stop))
+    _each_chunk(
+        corpus,
+        jobs,
+        lambda _, first, stop: frequent.count_labels(corpus, first, stop),
+        "Counting labels",
+        progress,
+    )
     labels = frequent.passed_labels(corpus.vocabulary)
     ranks = np.full(len(corpus.vocabulary), -1, np.int32)
     ranks[labels] = np.arange(len(labels), dtype=np.int32)
     return Alphabet(corpus.vocabulary, labels, ranks)
 
 
-def filter_edges(corpus: Corpus, alphabet: Alphabet, min_count: int, jobs: int) -> FrequencyFilter:
+def filter_edges(
+    corpus: Corpus, alphabet: Alphabet, min_count: int, jobs: int, progress: bool = False
+) -> FrequencyFilter:
     frequent = FrequencyFilter(corpus.node_count // 2, min_count)
     _each_chunk(
         corpus,
         jobs,
         lambda _, first, stop: frequent.count_edges(corpus, alphabet.ranks, first, stop),
+        "Counting edges",
+        progress,
     )
     return frequent
 
@@ -76,12 +87,15 @@ def build_forest(
     *,
     ordered: bool,
     keep: Keep,
+    progress: bool = False,
 ) -> Forest:
-    forest = Forest(
-        corpus.node_count, len(alphabet), len(_chunks(corpus, jobs)), ordered=ordered, keep=keep
-    )
+    forest = Forest(corpus, len(alphabet), len(_chunks(corpus, jobs)), ordered=ordered, keep=keep)
     _each_chunk(
-        corpus, jobs, lambda *chunk: build_chunk(forest, corpus, alphabet.ranks, edges, chunk)
+        corpus,
+        jobs,
+        lambda *chunk: build_chunk(forest, corpus, alphabet.ranks, edges, chunk),
+        "Cutting trees",
+        progress,
     )
     return forest
 
@@ -94,6 +108,15 @@ def _chunks(corpus: Corpus, jobs: int) -> list[tuple[int, int, int]]:
     return [(number, *pair) for number, pair in enumerate(pairwise(bounds))]
 
 
-def _each_chunk(corpus: Corpus, jobs: int, kernel: Callable[[int, int, int], None]) -> None:
-    for _ in ordered_map(lambda chunk: kernel(*chunk), _chunks(corpus, jobs), jobs):
-        pass
+def _each_chunk(
+    corpus: Corpus,
+    jobs: int,
+    kernel: Callable[[int, int, int], None],
+    description: str,
+    progress: bool,
+) -> None:
+    chunks, total = _chunks(corpus, jobs), corpus.sentence_count
+    with progress_bar(description, unit="sentence", total=total, show=progress) as advance:
+        done = ordered_map(lambda chunk: kernel(*chunk), chunks, jobs)
+        for _, (_, first, stop) in zip(done, chunks, strict=True):
+            advance(stop - first)

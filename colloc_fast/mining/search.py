@@ -15,15 +15,17 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.common.threads import thread_pool
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._freqt import Freqt
-from colloc_fast.mining._miner import Frontier, Visitor
+from colloc_fast.mining._miner import Frontier, Miner, Visitor
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._trie import PatternTrie
 from colloc_fast.mining._unot import Unot
+from colloc_fast.mining.guard import Guard
+from colloc_fast.mining.sampling import Draw, sample
 
 Result = TypeVar("Result")
 
 # A task lasts a few milliseconds: long beside the cost of handing it out, short beside a run.
-TASK_STEPS = 500_000
+TASK_STEPS = 1_000_000
 TASK_NODES = 50_000
 # Finished tasks that may wait for an earlier one, for each thread. This bounds memory.
 BACKLOG = 32
@@ -37,6 +39,7 @@ def search(
     max_size: int = 0,
     only: PatternSet | None = None,
     seeds: PatternSet | None = None,
+    guard: Guard | None = None,
     jobs: int,
     description: str = "Mining",
     progress: bool = False,
@@ -48,32 +51,47 @@ def search(
     trie = None if only is None else PatternTrie(only)
     local = threading.local()
 
-    def explore(frontier: Frontier) -> Result:
+    def own_miner() -> Miner[Result]:
         if not hasattr(local, "miner"):
             rule = Freqt if forest.ordered else Unot
             local.miner = rule(forest, make_visitor(), min_count, max_size, trie, seeds)
-        result: Result = local.miner.explore(frontier, TASK_STEPS)
-        return result
+        miner: Miner[Result] = local.miner
+        return miner
 
-    ranges = _label_ranges(forest)
+    def explore(frontier: Frontier) -> tuple[Result, int, int]:
+        miner = own_miner()
+        return miner.explore(frontier, TASK_STEPS), miner.visited, miner.steps
+
+    def starts() -> Iterator[Frontier]:
+        for first, stop, nodes in _label_ranges(forest):
+            if guard:
+                guard.earn(nodes)
+            yield Frontier.of_labels(forest, first, stop)
+
+    # How many patterns are frequent is not known until the end, so a full search has no total.
+    total = None if only is None else len(only)
     with (
-        progress_bar(description, unit="part", total=len(ranges), show=progress) as advance,
+        progress_bar(description, unit="pattern", total=total, show=progress) as advance,
         thread_pool(jobs) as pool,
     ):
+        agenda = _Agenda(starts(), lambda part: pool.submit(explore, part), jobs)
 
-        def starts() -> Iterator[Frontier]:
-            for first, stop in ranges:
-                yield Frontier.of_labels(forest, first, stop)
-                advance(1)
+        def draw(seed: int) -> list[Draw[Result]]:
+            return sample(agenda.unexplored(), own_miner(), seed, lambda: advance(0))
 
-        yield from _Agenda(starts(), lambda part: pool.submit(explore, part), jobs).results()
+        for result, visited, steps in agenda.results():
+            advance(visited)
+            if guard:
+                guard.spend(steps, draw)
+            yield result
 
 
-def _label_ranges(forest: Forest) -> list[tuple[int, int]]:
-    """Runs of labels with about a task's worth of nodes each."""
-    tasks = np.cumsum(forest.label_sizes()) // TASK_NODES
-    starts = np.flatnonzero(np.diff(tasks, prepend=-1)).tolist()
-    return list(pairwise([*starts, forest.label_count]))
+def _label_ranges(forest: Forest) -> Iterator[tuple[int, int, int]]:
+    """Runs of labels with about a task's worth of nodes each, and their numbers of nodes."""
+    sizes = forest.label_sizes()
+    starts = np.flatnonzero(np.diff(np.cumsum(sizes) // TASK_NODES, prepend=-1)).tolist()
+    for first, stop in pairwise([*starts, forest.label_count]):
+        yield first, stop, int(sizes[first:stop].sum())
 
 
 class _Agenda(Generic[Result]):
@@ -105,6 +123,12 @@ class _Agenda(Generic[Result]):
             self._hand_out()
             for task in finished:
                 yield task.result()
+
+    def unexplored(self) -> list[Frontier]:
+        """What is left of the work that was started, once the tasks in hand have ended."""
+        wait(self.running)
+        waiting = (entry for entry in self.entries if isinstance(entry, Frontier))
+        return [*self.running.values(), *waiting]
 
     def _hand_out(self) -> None:
         at = tasks = 0

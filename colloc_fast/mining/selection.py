@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import LimitError, argument
 from colloc_fast.common.memory import memory_limit
 from colloc_fast.common.threads import ordered_map
@@ -18,10 +20,13 @@ from colloc_fast.mining._maximality import MAXIMAL, UNDECIDED, judge
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._pmi import Scorer
 from colloc_fast.mining._table import CountTable
+from colloc_fast.mining.guard import Guard
 from colloc_fast.mining.search import search
 from colloc_fast.mining.settings import Settings
 
-BATCH = 4096  # patterns judged in one task
+Result = TypeVar("Result")
+
+BATCH = 4096  # patterns judged or scored in one task
 
 # Gives blocks of records: for None, of all that the search visits; else of these patterns.
 PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
@@ -44,6 +49,7 @@ def count_patterns(
     jobs: int,
     progress: bool = False,
     seeds: PatternSet | None = None,
+    guard: Guard | None = None,
 ) -> Iterator[bytes]:
     margin = settings.margin if only is None else None
     return search(
@@ -53,6 +59,7 @@ def count_patterns(
         max_size=settings.max_size,
         only=only,
         seeds=seeds,
+        guard=guard if only is None else None,
         jobs=jobs,
         description="Mining" if only is None else "Counting neighbours",
         progress=progress,
@@ -60,27 +67,35 @@ def count_patterns(
 
 
 def select(
-    count_subset: PatternCounter, edge_count: int, settings: Settings, jobs: int
+    count_subset: PatternCounter,
+    edge_count: int,
+    settings: Settings,
+    jobs: int,
+    progress: bool = False,
 ) -> Selection:
     table = CountTable(edge_count, ordered=settings.ordered)
     _fill(table, count_subset(None), settings)
     ids = table.closed(settings.min_size)
-    verdicts, missing = _judge(table, ids, settings, jobs)
+    verdicts, missing = _judge(table, ids, settings, jobs, progress)
     undecided = verdicts == UNDECIDED
     if undecided.any():
         _fill(table, count_subset(missing), settings)
-        verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs)
+        verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs, progress)
     ids = ids[verdicts == MAXIMAL]
-    scored = ordered_map(lambda part: Scorer(table).score(part), np.array_split(ids, jobs), jobs)
+    scored = _in_batches(lambda batch: Scorer(table).score(batch), ids, jobs, "Scoring", progress)
     counts, scores = map(np.concatenate, zip(*scored, strict=True))
     return Selection(
         table.patterns.take(ids), counts, scores, table.under_one_label(ids), table.largest > 1
     )
 
 
+def table_room() -> int:
+    """The other half of the memory is for the corpus, the forest and the results."""
+    return memory_limit() // 2
+
+
 def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> None:
-    # The other half is for the corpus, the forest and the results.
-    limit = memory_limit() // 2
+    limit = table_room()
     for block in blocks:
         table.add(block)
         if table.bytes_used > limit:
@@ -88,24 +103,36 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
                 f"the first {len(table.patterns):,} frequent patterns fill half of the memory. "
                 f"Raise {argument('min_count')} above {settings.min_count} or lower "
                 f"{argument('max_size')}; if the corpus repeats sentences, "
-                f"{argument('dedupe', True)} helps too"
+                f"{argument('dedupe_near', True)} helps too"
             )
 
 
 def _judge(
-    table: CountTable, ids: NDArray[np.int32], settings: Settings, jobs: int
+    table: CountTable, ids: NDArray[np.int32], settings: Settings, jobs: int, progress: bool
 ) -> tuple[NDArray[np.uint8], PatternSet]:
     """The verdicts, and the patterns whose counts would settle the undecided ones."""
-    verdicts = np.empty(len(ids), np.uint8)
     limits = (core.LEAST_ASSOC, core.MAX_DROP) if settings.select == "core" else (-np.inf, 0)
 
-    def judge_batch(start: int) -> PatternSet:
+    def judge_batch(batch: NDArray[np.int32]) -> tuple[NDArray[np.uint8], PatternSet]:
         scorer = Scorer(table)
-        batch = slice(start, start + BATCH)
-        verdicts[batch] = judge(scorer, ids[batch], *limits)
-        return scorer.missing
+        return judge(scorer, batch, *limits), scorer.missing
 
-    missing = PatternSet()
-    for lacked in ordered_map(judge_batch, range(0, len(ids), BATCH), jobs):
+    verdicts, missing = [], PatternSet()
+    for judged, lacked in _in_batches(judge_batch, ids, jobs, "Selecting", progress):
+        verdicts.append(judged)
         missing.update(lacked)
-    return verdicts, missing
+    return np.concatenate(verdicts), missing
+
+
+def _in_batches(
+    kernel: Callable[[NDArray[np.int32]], Result],
+    ids: NDArray[np.int32],
+    jobs: int,
+    description: str,
+    progress: bool,
+) -> Iterator[Result]:
+    batches = np.array_split(ids, len(ids) // BATCH + 1)
+    with progress_bar(description, unit="pattern", total=len(ids), show=progress) as advance:
+        for result, batch in zip(ordered_map(kernel, batches, jobs), batches, strict=True):
+            advance(len(batch))
+            yield result

@@ -155,7 +155,6 @@ def test_mistakes_get_one_message(arguments, message):
 
 def test_a_terminal_gets_an_aligned_table_of_the_top_rows():
     shown = on_terminal("patterns", EXAMPLE, "--min-count", 3)
-    assert "Reading" in shown
     assert "-o FILE" in shown
     rows = [line for line in shown.split("\r\n") if line.endswith(")")]
     counts = [int(row.split()[0]) for row in rows]
