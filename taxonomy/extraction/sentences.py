@@ -1,5 +1,0 @@
-"""Moved: import these from `language`."""
-
-from taxonomy.extraction.language import wording
-
-__all__ = ["wording"]
