@@ -43,6 +43,19 @@ def write_table(columns: Sequence[str], rows: Rows, output: Path | None) -> None
         (_write_aligned if form == "terminal" else _WRITERS[form])(stream, columns, rows)
 
 
+def table_bytes(columns: Sequence[str], rows: Rows, ending: str) -> bytes:
+    """A file of that format, made without touching the disk."""
+    stream = BytesIO()
+    if ending == ".xlsx":
+        from xlsxwriter import Workbook
+
+        with Workbook(stream, {"in_memory": True}) as workbook:
+            _fill_sheet(workbook, columns, rows)
+    else:
+        _WRITERS[ending](stream, columns, rows)
+    return stream.getvalue()
+
+
 def tsv_line(row: Sequence[Cell]) -> bytes:
     cells = (
         cell.translate(TSV_ESCAPES) if isinstance(cell, str) else _number(cell, DECIMALS)

@@ -105,6 +105,10 @@ class Subtrees(NamedTuple):
         """The query with these tests in place of its slots."""
         return Subtrees(tuple(root.changed(_filler(tests)) for root in self.roots))
 
+    def without_slots(self) -> Subtrees:
+        """The same uses, which `count` then does not divide by filler."""
+        return Subtrees(tuple(root.changed(_unslotted) for root in self.roots))
+
     def on_column(self, column: str) -> Subtrees:
         """The query with its bare labels as tests on this column."""
 
@@ -131,6 +135,9 @@ class Phrase(NamedTuple):
         fill = _filler(tests)
         return Phrase(tuple(fill(p) if isinstance(p, Node) else p for p in self.parts))
 
+    def without_slots(self) -> Phrase:
+        return Phrase(tuple(_unslotted(p) if isinstance(p, Node) else p for p in self.parts))
+
     def on_column(self, column: str) -> Phrase:
         """A phrase has no bare labels."""
         return self
@@ -141,6 +148,10 @@ Query = Subtrees | Phrase
 
 def equals(column: str, text: str) -> Test:
     return Test(column, (Value(text),))
+
+
+def _unslotted(node: Node) -> Node:
+    return node._replace(is_slot=False)
 
 
 def _filler(tests: list[Test]) -> Callable[[Node], Node]:
