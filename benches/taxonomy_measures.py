@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taxonomy import Sense, Taxonomy, UnknownWordError
-from taxonomy.extraction.terms import head, term_key
+from taxonomy.extraction.language import head, term_key
 
 WORDNET_NOUNS = Path("/usr/share/wordnet/data.noun")  # Debian's wordnet-base
 

@@ -20,9 +20,7 @@ def work(request):
         heads, columns, counts = zip(
             *store.connection.execute("SELECT head, id, sentences FROM pairs"), strict=True
         )
-        words = [
-            store.column(key) for key, count, _ in store.hyponyms_under("country") if count > 1
-        ]
+        words = list(map(store.column, store.hyponyms_under("country", ())))
     rows = np.unique(heads, return_inverse=True)[1]
     weights = np.log1p(counts) if request.param == "weighted" else np.ones(len(counts))
     matrix = sparse.csr_array((weights, (rows, columns)))
@@ -49,10 +47,15 @@ def test_scipy(benchmark, work):
 
 def test_kernel(benchmark, work):
     matrix, tasks, benchmark.group = work
-    vectors = SparseVectors()
-    for start, end in zip(matrix.indptr[:-1], matrix.indptr[1:], strict=True):
-        weights = matrix.data[start:end] if benchmark.group == "weighted" else None
-        vectors.add(matrix.indices[start:end].astype(np.int32), weights)
-    results = benchmark(lambda: [vectors.cosines(*task) for task in tasks])
+
+    def with_kernel():  # adding a vector is what multiplies it, so that is timed too
+        vectors, added = SparseVectors(), {}
+        for row in sorted({row for rows, _ in tasks for row in rows}):
+            entries = slice(*matrix.indptr[row : row + 2])
+            weights = matrix.data[entries] if benchmark.group == "weighted" else None
+            added[row] = vectors.add(matrix.indices[entries].astype(np.int32), weights)
+        return [vectors.cosines([added[row] for row in rows], column) for rows, column in tasks]
+
+    results = benchmark(with_kernel)
     for found, expected in zip(results, with_scipy(matrix, tasks), strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-9)

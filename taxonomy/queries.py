@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.extraction import PAPER_PATTERNS, Pattern
-from taxonomy.extraction.terms import head, is_under, query_keys, term_key
+from taxonomy.extraction.language import head, is_under, query_keys, term_key
 from taxonomy.scoring import Relation, best_first
 from taxonomy.scoring.default import DefaultMethod
 from taxonomy.scoring.paper import PaperMethod
+from taxonomy.scoring.relations import Relations
 from taxonomy.store import Citation, Store
 
 MethodName = Literal["default", "paper"]
@@ -32,7 +33,8 @@ class Sense(NamedTuple):
 class Taxonomy:
     """A view of a store. It caches what it reads, so make a new one after adding evidence.
 
-    Words may be in any letter case, and in the plural. An unknown word raises UnknownWordError.
+    Words may be in any letter case, and in the plural. A query about an unknown word raises
+    UnknownWordError, which looks for near matches; `word in taxonomy` is the quick way to ask.
     """
 
     def __init__(
@@ -42,13 +44,30 @@ class Taxonomy:
             raise CollocError(f"no method {method!r}; use {' or '.join(_METHODS)}")
         self._store = store
         self._method = _METHODS[method](store)
-        self._patterns = PAPER_PATTERNS if method == "paper" else tuple(Pattern)
         self.min_score = self._method.threshold if min_score is None else min_score
+
+    def __contains__(self, word: str) -> bool:
+        """Whether any sentence has the word as a hyponym or a hypernym."""
+        return self.key(word) is not None
+
+    def key(self, word: str) -> str | None:
+        """The key of the term that the word means, if it is known."""
+        with self._store.transaction():
+            return self._find(word, self._store.hyponym_count, self._store.hypernym_count)
+
+    def score(self, word: str, hypernym: str) -> float:
+        """The score of the relation, accepted or not; 0 if no sentence states it."""
+        with self._store.transaction():
+            key = self.key(word)
+            found = self._method.word(key).relations if key else None
+            scores = [r.score for kind in query_keys(hypernym) if found for r in found(0, kind)]
+        return max(scores, default=0.0)
 
     def hypernyms(self, word: str) -> list[Relation]:
         """What the word is, best first."""
         with self._store.transaction():
-            return self._hypernyms(self._hyponym_key(word))
+            relations = self._method.word(self._hyponym_key(word)).relations(self.min_score, None)
+            return sorted(relations, key=best_first)
 
     def hyponyms(self, word: str) -> list[Relation]:
         """The members of the word's class and of its compounds' classes, best first."""
@@ -56,9 +75,8 @@ class Taxonomy:
             key = self._hypernym_key(word)
             relations = (
                 relation
-                for member, sentences, total in self._store.hyponyms_under(head(key))
-                if self._method.best_score(sentences, total) >= self.min_score
-                for relation in self._method.relations(member, self.min_score, key)
+                for member in self.relations().candidates(head(key))
+                for relation in self._method.word(member).relations(self.min_score, key)
             )
             return sorted(relations, key=best_first)
 
@@ -82,22 +100,16 @@ class Taxonomy:
         """As `why`, for a relation that another method gave."""
         return self._citations(term_key(relation.hyponym), term_key(relation.hypernym))
 
-    def relations(self) -> Iterator[list[Relation]]:
+    def relations(self) -> Relations:
         """Every accepted relation: for each hyponym that has any, what `hypernyms` gives."""
-        once_is_enough = self._method.best_score(1, 1) >= self.min_score
-        for key in self._store.hyponym_keys(1 if once_is_enough else 2):
-            if accepted := self._hypernyms(key):
-                yield accepted
+        return Relations(self._store, self._method, self.min_score)
 
     def _citations(self, hyponym: str, hypernym: str) -> list[Citation]:
         return [
             citation
             for citation in self._store.citations(hyponym, head(hypernym))
-            if citation.pattern in self._patterns and is_under(citation.hypernym, hypernym)
+            if citation.pattern in self._method.patterns and is_under(citation.hypernym, hypernym)
         ]
-
-    def _hypernyms(self, key: str) -> list[Relation]:
-        return sorted(self._method.relations(key, self.min_score), key=best_first)
 
     def _hyponym_key(self, word: str) -> str:
         return self._key(word, self._store.hyponym_count, self._store.hypernym_count)
@@ -106,21 +118,33 @@ class Taxonomy:
         return self._key(word, self._store.hypernym_count, self._store.hyponym_count)
 
     def _key(self, word: str, *roles: Callable[[str], int]) -> str:
+        if (key := self._find(word, *roles)) is None:
+            raise UnknownWordError(self._unknown(word))
+        return key
+
+    @staticmethod
+    def _find(word: str, *roles: Callable[[str], int]) -> str | None:
         """Of the word as typed and its singular, the commoner in the first role that it has."""
         keys = query_keys(word)
         for count in roles:
             counts = [count(key) for key in keys]
             if any(counts):
                 return keys[counts.index(max(counts))]
-        raise UnknownWordError(self._unknown(word))
+        return None
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        known = {*self._store.hyponym_keys(2), *self._store.head_keys()}
+        if len(known) < 10_000:  # in a large database, words seen once are mostly noise
+            known.update(self._store.hyponym_keys())
+        return sorted(known)
 
     def _unknown(self, word: str) -> str:
         from rapidfuzz import fuzz, process
 
-        known = sorted({*self._store.hyponym_keys(2), *self._store.head_keys()})
-        if len(known) < 10_000:  # in a large database, words seen once are mostly noise
-            known = sorted({*known, *self._store.hyponym_keys()})
-        near = process.extract(term_key(word), known, scorer=fuzz.ratio, limit=5, score_cutoff=66)
+        near = process.extract(
+            term_key(word), self._vocabulary, scorer=fuzz.ratio, limit=5, score_cutoff=66
+        )
         advice = (
             f"near matches: {', '.join(key for key, _, _ in near)}"
             if near

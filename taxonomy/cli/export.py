@@ -15,10 +15,19 @@ from taxonomy.cli.options import db_option, method_option, min_score_option
 if TYPE_CHECKING:
     from taxonomy.queries import MethodName
 
+SHOWN_TERMS = 10
+
 
 @click.command()
 @output_option
 @click.option("--root", metavar="WORD", help="Export only what is under this word.")
+@click.option(
+    "--terms",
+    "terms_file",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    metavar="FILE",
+    help="Build the hierarchy over these terms alone, one a line.",
+)
 @click.option("--title", metavar="TEXT", help="For a page or SKOS.  [default: the file's name]")
 @click.option(
     "--base-iri", metavar="IRI", help="What SKOS identifiers start with.  [default: a URN]"
@@ -29,6 +38,7 @@ if TYPE_CHECKING:
 def export(
     output: Path | None,
     root: str | None,
+    terms_file: Path | None,
     title: str | None,
     base_iri: str | None,
     db: Path,
@@ -43,24 +53,32 @@ def export(
     Examples:
       taxonomy export -o taxonomy.html
       taxonomy export --root animal -o animals.ttl
+      taxonomy export --terms glossary.txt -o glossary.graphml
     """
     from taxonomy.export import ENDINGS, export
+    from taxonomy.export.terms import read_terms
     from taxonomy.queries import Taxonomy
     from taxonomy.store import Store
 
-    check_output(output, [db], ENDINGS)
+    check_output(output, [db, *filter(None, [terms_file])], ENDINGS)
+    terms = read_terms(terms_file) if terms_file else None
     with Store(db) as store:
         hierarchy = export(
             Taxonomy(store, method, min_score),
             output,
             root=root,
+            terms=terms,
             title=title,
             base_iri=base_iri,
             progress=True,
         )
     note(
         f"{counted(len(hierarchy.nodes), 'sense')} and {counted(len(hierarchy.edges), 'edge')}; "
-        f"left out {len(hierarchy.implied):,} implied and {len(hierarchy.circular):,} circular."
+        f"left out {len(hierarchy.implied):,} implied, {len(hierarchy.circular):,} circular and "
+        f"{len(hierarchy.loose):,} that do not hold of a whole class or of any one sense."
     )
+    if unplaced := [node.term for node in hierarchy.unplaced]:
+        shown = ", ".join(unplaced[:SHOWN_TERMS]) + (", …" if unplaced[SHOWN_TERMS:] else "")
+        note(f"Nothing links {counted(len(unplaced), 'term')} to the others: {shown}")
     if not hierarchy.edges:
         note("No relation has enough evidence. Harvest more text, or lower --min-score.")

@@ -42,7 +42,7 @@ def _opened(
 
 def _sum_up(number: int, noun: str, word: str, taxonomy: Taxonomy) -> None:
     if number or not taxonomy.min_score:
-        note(f"{word}: {counted(number, noun)}.")
+        note(f"{word}: {counted(number, noun)} with a score of {taxonomy.min_score:g} or more.")
     else:
         note(
             f"{word}: no {noun} has enough evidence. Harvest more text, or list what there is "
@@ -94,10 +94,17 @@ def senses(
     Example:
       taxonomy senses crane
     """
+    from taxonomy.export.building import Linker
+
     with _opened(db, output, method, min_score) as taxonomy:
         found = taxonomy.senses(word)
+        relations = taxonomy.relations()
+        with relations.store.transaction():
+            unnamed = Linker(relations).class_without_sense(taxonomy.key(word) or "")
     write_table(SENSE_COLUMNS, sense_rows(found), output)
     _sum_up(len(found), "sense", word, taxonomy)
+    if unnamed:
+        note(f"It is also a class with no accepted hypernym: {unnamed.term} ({unnamed.sense}).")
 
 
 def sense_rows(found: Sequence[Sense]) -> list[tuple[Cell, ...]]:

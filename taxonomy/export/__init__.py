@@ -7,12 +7,16 @@ with Store("taxonomy.db") as store:
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, table_format
+from taxonomy.export.building import build_hierarchy, build_under
 from taxonomy.export.formats import BASE_IRI, check_iri, write_edges, write_graphml, write_skos
-from taxonomy.export.hierarchy import Hierarchy, build_hierarchy
+from taxonomy.export.hierarchy import Hierarchy
+from taxonomy.export.terms import build_over
+from taxonomy.extraction.language import query_keys
 from taxonomy.queries import Taxonomy
 
 __all__ = ["ENDINGS", "Hierarchy", "build_hierarchy", "export"]
@@ -25,29 +29,39 @@ def export(
     output: str | os.PathLike[str] | None,
     *,
     root: str | None = None,
+    terms: Iterable[str] | None = None,
     title: str | None = None,
     base_iri: str | None = None,
     progress: bool = False,
 ) -> Hierarchy:
-    """Write the hierarchy in the format that the file's ending names; None is standard output."""
+    """Write the hierarchy in the format that the file's ending names; None is standard output.
+
+    `root` keeps what is under a word, and `terms` builds it over those terms alone.
+    """
     path = None if output is None else Path(output)
     check_output(path, [], ENDINGS)
     base_iri = base_iri or BASE_IRI
     check_iri(base_iri)
-    if root is not None:
-        taxonomy.hypernyms(root)  # an unknown word fails now, with near matches
-    hierarchy = build_hierarchy(taxonomy.relations(), progress=progress)
-    if root is not None:
-        hierarchy = hierarchy.under(root)
-    ending = table_format(path)
-    if path and ending == ".html":
-        from taxonomy.export.page import write_taxonomy
+    relations = taxonomy.relations()
+    with relations.store.transaction():
+        if terms is not None:
+            hierarchy = build_over(taxonomy, relations, terms, progress)
+        elif root is not None:
+            taxonomy.hypernyms(root)  # an unknown word fails now, with near matches
+            hierarchy = build_under(relations, query_keys(root))
+        else:
+            hierarchy = build_hierarchy(relations, progress=progress)
+        if root is not None:
+            hierarchy = hierarchy.under(root)
+        ending = table_format(path)
+        if path and ending == ".html":
+            from taxonomy.export.page import write_taxonomy
 
-        write_taxonomy(hierarchy, taxonomy.citations, path, title or path.stem)
-    elif path and ending == ".ttl":
-        write_skos(hierarchy, path, title or path.stem, base_iri)
-    elif path and ending == ".graphml":
-        write_graphml(hierarchy, taxonomy.citations, path)
-    else:
-        write_edges(hierarchy, taxonomy.citations, path)
+            write_taxonomy(hierarchy, relations.quotations, path, title or path.stem)
+        elif path and ending == ".ttl":
+            write_skos(hierarchy, path, title or path.stem, base_iri)
+        elif path and ending == ".graphml":
+            write_graphml(hierarchy, relations.quotations, path)
+        else:
+            write_edges(hierarchy, relations.quotations, path)
     return hierarchy

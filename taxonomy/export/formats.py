@@ -1,26 +1,34 @@
-"""The hierarchy as a table, as SKOS and as GraphML."""
+"""The hierarchy as a table, as SKOS and as GraphML.
+
+The last two are flat lists of records. Writing them as text is many times quicker than building
+a library's graph first, and the tests read them back with those libraries.
+"""
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-import networkx as nx
-
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.outputs import open_output
 from colloc_fast.common.tables import write_table
-from taxonomy.export.hierarchy import Hierarchy
+from taxonomy.export.hierarchy import Hierarchy, Node
+from taxonomy.extraction.language import CODE
 from taxonomy.scoring import Relation
-from taxonomy.store import Citation
 
-Cite = Callable[[Relation], list[Citation]]
+# For a hyponym's key and its relation, up to so many sentences, each with its source.
+Cite = Callable[[str, Relation, int], list[tuple[str, str]]]
 
 BASE_IRI = "urn:colloc-fast:taxonomy:"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_NOT_NMTOKEN = re.compile("[^A-Za-z0-9. -]")
+_literal = json.JSONEncoder(ensure_ascii=False).encode  # every JSON string is one in Turtle too
 
 
 class Row(NamedTuple):
@@ -32,15 +40,20 @@ class Row(NamedTuple):
     hypernym_sense: str
     hyponym_id: str
     hypernym_id: str
-    basis: str  # "text", or "name" for a compound under its end
-    sentence: str  # the clearest
+    basis: str
+    sentence: str  # one of the clearest
     source: str
+    hypernym_type: str
+
+
+def _type(hierarchy: Hierarchy, node: Node) -> str:
+    return "role" if node in hierarchy.roles else "kind"
 
 
 def edge_rows(hierarchy: Hierarchy, cite: Cite) -> Iterator[Row]:
     for edge in hierarchy.edges:
-        child, parent, relation = edge
-        best = next(iter(cite(relation)), None) if relation else None
+        child, parent, relation, basis = edge
+        sentence, source = next(iter(cite(child.key, relation, 1) if relation else ()), ("", ""))
         yield Row(
             child.term,
             parent.term,
@@ -50,9 +63,10 @@ def edge_rows(hierarchy: Hierarchy, cite: Cite) -> Iterator[Row]:
             parent.sense,
             child.id,
             parent.id,
-            "text" if relation else "name",
-            best.sentence if best else "",
-            best.source if best else "",
+            basis,
+            sentence,
+            source,
+            _type(hierarchy, parent),
         )
 
 
@@ -60,59 +74,91 @@ def write_edges(hierarchy: Hierarchy, cite: Cite, output: Path | None) -> None:
     write_table(Row._fields, edge_rows(hierarchy, cite), output)
 
 
+def _write_lines(lines: Iterable[str], output: Path) -> None:
+    with open_output(output) as stream:
+        # A file name that is not UTF-8 may have become the title.
+        stream.writelines(f"{line}\n".encode(errors="replace") for line in lines)
+
+
 def write_graphml(hierarchy: Hierarchy, cite: Cite, output: Path) -> None:
     """Edges lead from hyponym to hypernym."""
-    graph: nx.DiGraph[str] = nx.DiGraph()
+    _write_lines(_graphml(hierarchy, cite), output)
+
+
+def _graphml(hierarchy: Hierarchy, cite: Cite) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="utf-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for owner, kind, names in (
+        ("edge", "string", ("basis", "sentence", "source_name")),  # "source" is an edge's start
+        ("edge", "double", ("score",)),
+        ("edge", "long", ("documents",)),
+        ("node", "string", ("label", "sense", "type")),
+    ):
+        for name in names:
+            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>'
+    yield '<graph edgedefault="directed">'
+    ids = {node.id: _nmtoken(node.id) for node in hierarchy.nodes}
     for node in hierarchy.nodes:
-        graph.add_node(_xml(node.id), label=_xml(node.term), sense=_xml(node.sense))
+        data = _data(label=node.term, sense=node.sense, type=_type(hierarchy, node))
+        yield f'<node id="{ids[node.id]}">{data}</node>'
     for row in edge_rows(hierarchy, cite):
-        graph.add_edge(
-            _xml(row.hyponym_id),
-            _xml(row.hypernym_id),
+        data = _data(
             score=round(row.score, 6),
             documents=row.documents,
             basis=row.basis,
-            sentence=_xml(row.sentence),
-            source_name=_xml(row.source),  # graph tools take "source" for the edge's start
+            sentence=row.sentence,
+            source_name=row.source,
         )
-    with open_output(output) as stream:
-        nx.write_graphml_xml(graph, stream, named_key_ids=True)
+        yield f'<edge source="{ids[row.hyponym_id]}" target="{ids[row.hypernym_id]}">{data}</edge>'
+    yield "</graph>\n</graphml>"
 
 
-def _xml(text: str) -> str:
+def _nmtoken(name: str) -> str:
+    """A space becomes _, and any other character that an id may lack its code between colons."""
+    return _NOT_NMTOKEN.sub(lambda found: f":{ord(found[0]):x}:", name).replace(" ", "_")
+
+
+def _data(**values: object) -> str:
     """XML has no way to write most control characters, so they are spelt out."""
+    text = "".join(f'<data key="{k}">{escape(str(v), False)}</data>' for k, v in values.items())
     return _NOT_XML.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def check_iri(base: str) -> None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\"{}|\\^`]*[/#:]", base):
         raise CollocError(
-            f"--base-iri {base!r} must be an absolute IRI that ends with /, # or :, "
+            f"{argument('base_iri')} {base!r} must be an absolute IRI that ends with /, # or :, "
             "such as https://example.org/terms/"
         )
 
 
 def write_skos(hierarchy: Hierarchy, output: Path, title: str, base: str) -> None:
-    from rdflib import RDF, SKOS, Graph, Literal, URIRef
+    _write_lines(_skos(hierarchy, title, base), output)
 
-    graph = Graph(store="SimpleMemory")
-    scheme = URIRef(f"{base}scheme")
-    graph.add((scheme, RDF.type, SKOS.ConceptScheme))
-    graph.add((scheme, SKOS.prefLabel, Literal(title)))
-    concepts = {node: URIRef(base + quote(node.id, safe="")) for node in hierarchy.nodes}
-    children = {edge.child for edge in hierarchy.edges}
-    for node, concept in concepts.items():
-        graph.add((concept, RDF.type, SKOS.Concept))
-        graph.add((concept, SKOS.inScheme, scheme))
-        graph.add((concept, SKOS.prefLabel, Literal(node.term, lang="en")))
-        if node.sense:
-            graph.add((concept, SKOS.scopeNote, Literal(node.sense, lang="en")))
-        if node not in children:
-            graph.add((concept, SKOS.topConceptOf, scheme))
-            graph.add((scheme, SKOS.hasTopConcept, concept))
-    for child, parent, _ in hierarchy.edges:
-        graph.add((concepts[child], SKOS.broader, concepts[parent]))
-        graph.add((concepts[parent], SKOS.narrower, concepts[child]))
-    graph.bind("", base)
-    with open_output(output) as stream:
-        graph.serialize(stream, format="turtle")
+
+def _skos(hierarchy: Hierarchy, title: str, base: str) -> Iterator[str]:
+    scheme = f"<{base}scheme>"
+    iris = {node: f"<{base}{quote(node.id, safe='')}>" for node in hierarchy.nodes}
+    broader, narrower = defaultdict(list), defaultdict(list)
+    for edge in hierarchy.edges:
+        broader[edge.child].append(iris[edge.parent])
+        narrower[edge.parent].append(iris[edge.child])
+    yield "@prefix skos: <http://www.w3.org/2004/02/skos/core#> ."
+    for node, iri in iris.items():
+        yield _resource(
+            iri,
+            "Concept",
+            inScheme=[scheme],
+            prefLabel=[f"{_literal(node.term)}@{CODE}"],
+            scopeNote=[f"{_literal(node.sense)}@{CODE}"] if node.sense else [],
+            topConceptOf=[] if node in broader else [scheme],
+            broader=broader.get(node, []),
+            narrower=narrower.get(node, []),
+        )
+    tops = [iri for node, iri in iris.items() if node not in broader]
+    yield _resource(scheme, "ConceptScheme", prefLabel=[_literal(title)], hasTopConcept=tops)
+
+
+def _resource(iri: str, kind: str, **properties: list[str]) -> str:
+    said = (f" ;\n    skos:{name} {', '.join(all_)}" for name, all_ in properties.items() if all_)
+    return f"\n{iri} a skos:{kind}{''.join(said)} ."

@@ -1,34 +1,43 @@
-"""From relations between words to a graph of senses with no cycle and no implied edge.
-
-docs/export.md gives the rules.
-"""
+"""A graph of senses, and how it is rid of cycles and of edges that paths imply."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from graphlib import TopologicalSorter
+from math import inf
+from typing import Literal, NamedTuple
 
-import networkx as nx
-
-from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError
-from taxonomy.extraction.terms import head, query_keys, term_key
+from colloc_fast.common.errors import CollocError, argument
+from taxonomy.extraction.language import query_keys, term_key
 from taxonomy.scoring import Relation
 
-OTHER_USES = "other uses"
-# A class takes on a sense of its word only if that is not thinly attested beside the class,
-DOCUMENTS_PER_MEMBER = 0.1
-# and, once so many members have other hypernyms, if enough of them share one with the sense.
-ENOUGH_VOTERS = 5
-LEAST_SHARED = 0.15
+STRONG_PATH = 0.5  # a path replaces an edge if each of its steps has this share of the documents
+
+Basis = Literal[
+    "text",  # an accepted relation
+    "members",  # a weakly stated one that the child's members bear out
+    "weak",  # a weakly stated one, the best that a user's term has
+    "name",  # the parent is the end of the child's name
+    "path",  # through classes that are not among the user's terms
+]
 
 
 class Node(NamedTuple):
-    id: str  # the term's key and the sense's number: crane.2
+    id: str  # the keys of the term and of the sense's name: crane.bird
     term: str
-    sense: str  # a telling hypernym; empty if none is known
+    sense: str  # a telling hypernym or, for a class that has none, a member
+
+    @property
+    def key(self) -> str:
+        return self.id.partition(".")[0]
+
+    @staticmethod
+    def of(key: str, relation: Relation) -> Node:
+        """The sense of the word with this key that the relation belongs to."""
+        return Node(f"{key}.{term_key(relation.sense)}", relation.hyponym, relation.sense)
 
 
 class Edge(NamedTuple):
@@ -36,7 +45,8 @@ class Edge(NamedTuple):
 
     child: Node
     parent: Node
-    relation: Relation | None  # None if the parent is the end of the child's name
+    relation: Relation | None  # None if the text does not state it
+    basis: Basis = "text"
 
     @property
     def score(self) -> float:
@@ -50,149 +60,93 @@ class Edge(NamedTuple):
 @dataclass(frozen=True)
 class Hierarchy:
     edges: list[Edge]
-    implied: list[Edge]  # left out, since a path of `edges` says the same
+    implied: list[Edge]  # left out, since a path of `edges` says the same about as strongly
     circular: list[Edge]  # left out, since they would close a cycle of stronger edges
+    loose: list[Edge]  # left out, since they hold of no sense, or not of the child's members
+    roles: frozenset[Node]  # the classes that are roles or vague, and no kinds
+    unplaced: list[Node] = field(default_factory=list)  # a user's terms that have no edge
 
-    @property
+    @cached_property
     def nodes(self) -> list[Node]:
-        return sorted({node for edge in self.edges for node in (edge.child, edge.parent)})
+        linked = {node for edge in self.edges for node in (edge.child, edge.parent)}
+        return sorted(linked.union(self.unplaced))
 
     def under(self, word: str) -> Hierarchy:
         """The word's senses and all that is below them."""
-        graph = nx.DiGraph((edge.parent, edge.child) for edge in self.edges)
+        children = defaultdict(list)
+        for edge in self.edges:
+            children[edge.parent].append(edge.child)
         for key in query_keys(word):
-            if roots := [n for n in graph if graph.out_degree(n) and term_key(n.term) == key]:
+            if roots := [node for node in children if node.key == key]:
                 break
         else:
             raise CollocError(
-                f"nothing is under {word!r}; give --root a class, or lower --min-score"
+                f"nothing is under {word!r}; give {argument('root')} a class, "
+                f"or lower {argument('min_score')}"
             )
-        kept = set(roots).union(*(nx.descendants(graph, root) for root in roots))
-        return Hierarchy(
-            *(
-                [edge for edge in edges if edge.child in kept and edge.parent in kept]
-                for edges in (self.edges, self.implied, self.circular)
-            )
+        kept = _reached(roots, children)
+        edges, implied, circular, loose = (
+            [edge for edge in edges if edge.child in kept and edge.parent in kept]
+            for edges in (self.edges, self.implied, self.circular, self.loose)
         )
+        return Hierarchy(edges, implied, circular, loose, self.roles & kept)
 
 
-@dataclass(eq=False)
-class _Sense:
-    node: Node
-    relations: Sequence[Relation] = ()
-    # The head nouns of its hypernyms, each with its best score.
-    kinds: dict[str, float] = field(default_factory=dict)
-
-    def shared(self, other: _Sense, besides: str) -> float:
-        common = sorted((self.kinds.keys() & other.kinds.keys()) - {besides})
-        return sum(self.kinds[noun] * other.kinds[noun] for noun in common)
+def _reached(starts: Iterable[Node], steps: dict[Node, list[Node]]) -> set[Node]:
+    reached = set(starts)
+    pending = list(reached)
+    while pending:
+        new = [node for node in steps.get(pending.pop(), ()) if node not in reached]
+        reached.update(new)
+        pending += new
+    return reached
 
 
-def build_hierarchy(words: Iterable[Sequence[Relation]], *, progress: bool = False) -> Hierarchy:
-    """`words` has each hyponym's relations, best first, as `Taxonomy.relations` gives them."""
-    senses: dict[str, list[_Sense]] = {}
-    with progress_bar("Scoring", unit="word", show=progress) as advance:
-        for relations in words:
-            senses.setdefault(term_key(relations[0].hyponym), _senses(relations))
-            advance(1)
-    members: dict[str, list[tuple[_Sense, Relation]]] = defaultdict(list)
-    for key in sorted(senses):
-        for sense in senses[key]:
-            for relation in sense.relations:
-                members[term_key(relation.hypernym)].append((sense, relation))
-    classes = {key: _Class(key, senses.get(key, []), found) for key, found in members.items()}
-    edges = []
-    for key, found in members.items():
-        parents = [classes[key].sense_for(member) for member, _ in found]
-        edges += [
-            Edge(member.node, parent.node, relation)
-            for (member, relation), parent in zip(found, parents, strict=True)
-        ]
-        endings = (key[at + 1 :] for at, character in enumerate(key) if character == " ")
-        if wider := next(filter(None, map(classes.get, endings)), None):
-            edges += [Edge(own.node, wider.sense_for(own).node, None) for own in set(parents)]
-    return _reduced(edges)
-
-
-def _senses(relations: Sequence[Relation]) -> list[_Sense]:
-    """The best attested first, as `Taxonomy.senses` has them; then the relations in no sense."""
-    groups = defaultdict(list)
-    for relation in relations:
-        groups[relation.sense].append(relation)
-    names = sorted(groups, key=lambda name: (not name, -max(r.plain_score for r in groups[name])))
-    key = term_key(relations[0].hyponym)
-    return [
-        _Sense(
-            Node(f"{key}.{number}", groups[name][0].hyponym, name or OTHER_USES),
-            groups[name],
-            {head(term_key(r.hypernym)): r.score for r in reversed(groups[name])},
-        )
-        for number, name in enumerate(names, 1)
-    ]
-
-
-class _Class:
-    """A word as a hypernym. Sentences do not say in which sense, so its members' other
-    hypernyms do: a crane is an animal, and so is one sense of bird.
-    """
-
-    def __init__(
-        self, key: str, senses: list[_Sense], members: list[tuple[_Sense, Relation]]
-    ) -> None:
-        self._head = head(key)
-        needed = DOCUMENTS_PER_MEMBER * len(members)
-        self._senses = [
-            sense
-            for sense in senses
-            if any(relation.sense and relation.documents >= needed for relation in sense.relations)
-        ]
-        votes = Counter(self._closest(member) for member, _ in members)
-        usual = max(self._senses, key=lambda sense: votes[sense], default=None)
-        voters = sum(len(member.kinds) > 1 for member, _ in members)
-        if votes[usual] and usual is not None:
-            is_doubtful = voters >= ENOUGH_VOTERS and votes[usual] < LEAST_SHARED * voters
-        else:  # the word's only sense will do, unless the members are known as something else
-            is_doubtful = voters > 0 or len(self._senses) > 1
-        if usual is None or is_doubtful:
-            [(term, _)] = Counter(relation.hypernym for _, relation in members).most_common(1)
-            usual = _Sense(Node(f"{key}.{len(senses) + 1}", term, ""))
-        self._usual = usual
-
-    def sense_for(self, member: _Sense) -> _Sense:
-        return self._closest(member) or self._usual
-
-    def _closest(self, member: _Sense) -> _Sense | None:
-        best = max(self._senses, key=lambda sense: sense.shared(member, self._head), default=None)
-        return best if best and best.shared(member, self._head) else None
-
-
-def _reduced(edges: list[Edge]) -> Hierarchy:
-    # A compound is always under its end. Of a stated edge and its twin by name, keep the stated.
-    by_name = {(edge.child, edge.parent) for edge in edges if not edge.relation}
-    distinct = {edge[:2]: edge for edge in sorted(edges, key=lambda edge: bool(edge.relation))}
-    graph = nx.DiGraph(list(distinct))
-    tangles = {
-        node: number
-        for number, nodes in enumerate(nx.strongly_connected_components(graph))
-        for node in nodes
-    }
+def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
+    """The edges that stay, the stated ones that are implied, and those that are circular."""
+    distinct: dict[tuple[Node, Node], Edge] = {}
+    by_name = set()
+    for edge in edges:
+        pair = edge.child, edge.parent
+        if edge.basis == "name":
+            by_name.add(pair)
+        if edge.relation or pair not in distinct:
+            distinct[pair] = edge
 
     def strength(pair: tuple[Node, Node]) -> tuple[object, ...]:
-        return pair not in by_name, -round(distinct[pair].score, 9), -distinct[pair].documents, pair
+        edge = distinct[pair]
+        return pair not in by_name, -round(edge.score, 9), -edge.documents, pair
 
-    # Only edges within a strongly connected component can close a cycle.
-    tangled = sorted(
-        (pair for pair in distinct if tangles[pair[0]] == tangles[pair[1]]), key=strength
-    )
-    graph.remove_edges_from(tangled)
-    for child, parent in tangled:
-        if not nx.has_path(graph, parent, child):
-            graph.add_edge(child, parent)
-    reduction = nx.transitive_reduction(graph)
-    result = Hierarchy([], [], [])
-    for pair in sorted(distinct):
-        if reduction.has_edge(*pair):
-            result.edges.append(distinct[pair])
-        elif distinct[pair].relation:
-            (result.implied if graph.has_edge(*pair) else result.circular).append(distinct[pair])
-    return result
+    # Only edges between classes can close a cycle.
+    classes = {parent for _, parent in distinct}
+    parents: dict[Node, list[Node]] = {node: [] for node in classes}
+    circular = []
+    for child, parent in sorted((pair for pair in distinct if pair[0] in classes), key=strength):
+        if child in _reached([parent], parents):
+            circular.append(distinct.pop((child, parent)))
+        else:
+            parents[child].append(parent)
+
+    # What a name says is certain, so it never weakens a path.
+    steps: dict[Node, dict[Node, float]] = defaultdict(dict)
+    for pair, edge in distinct.items():
+        steps[pair[0]][pair[1]] = edge.documents if edge.relation and pair not in by_name else inf
+    # For each class's ancestors, the weakest step on the strongest path there.
+    paths: dict[Node, dict[Node, float]] = {}
+    for node in TopologicalSorter(parents).static_order():
+        paths[node] = best = dict(steps[node])
+        for parent, first in steps[node].items():
+            for ancestor, rest in paths[parent].items():
+                best[ancestor] = max(best.get(ancestor, 0), min(first, rest))
+
+    kept, implied = [], []
+    for (child, parent), edge in sorted(distinct.items()):
+        needed = STRONG_PATH * edge.documents
+        if len(steps[child]) == 1 or not any(
+            min(first, paths[other].get(parent, -1)) >= needed
+            for other, first in steps[child].items()
+        ):
+            kept.append(edge)
+        elif edge.relation:
+            implied.append(edge)
+    return kept, implied, sorted(edge for edge in circular if edge.relation)

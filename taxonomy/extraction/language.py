@@ -9,6 +9,7 @@ from taxonomy.extraction.english.sentences import cue_sentences, wording
 from taxonomy.extraction.english.tagging import load_tagger
 from taxonomy.extraction.english.terms import (
     broader,
+    endings,
     halves,
     head,
     is_name,
@@ -24,6 +25,7 @@ __all__ = [
     "MENTIONS",
     "broader",
     "cue_sentences",
+    "endings",
     "find_matches",
     "halves",
     "head",

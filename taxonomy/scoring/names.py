@@ -1,4 +1,4 @@
-"""Names that hold "and", told by how the whole corpus uses them.
+"""Joined names, told by how the whole corpus uses them.
 
 One sentence cannot show whether "Trinidad and Tobago" at the end of a list is one name or two. In
 the middle of a list it is read as one, and so, now and then, is "Australia and New Zealand".
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from taxonomy.extraction.terms import term_key
+from taxonomy.extraction.language import halves, term_key
 from taxonomy.store import Sighting, Store
 
 # A true name is seen whole at least this often for each time that its rarer half is seen.
@@ -22,7 +22,7 @@ class JoinedNames:
     def sightings(self, hyponym: str) -> list[Sighting]:
         """The hyponym's sightings, less those as a false name or as half of a true one."""
         sightings = self._store.sightings(hyponym)
-        if " and " in hyponym:
+        if halves(hyponym):
             return [sighting for sighting in sightings if self._is_true(hyponym, sighting.head)]
         names = self._by_half.get(hyponym)
         if not names:
@@ -41,16 +41,15 @@ class JoinedNames:
     def _by_half(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in self._store.joined_names():
-            for half in name.split(" and ", 1):
-                names.setdefault(half.removeprefix("the "), []).append(name)
+            for half in halves(name) or ():
+                names.setdefault(half, []).append(name)
         return names
 
     def _is_true(self, name: str, noun: str) -> bool:
         """Whether the name holds together under all its hypernyms, or under this one."""
         for under in (None, noun):
-            whole, *halves = (
-                self._store.hyponym_count(key, under) for key in (name, *name.split(" and ", 1))
-            )
-            if whole >= WHOLE_SHARE * min(halves) and whole:
+            whole = self._store.hyponym_count(name, under)
+            parts = (self._store.hyponym_count(half, under) for half in halves(name) or ())
+            if whole and whole >= WHOLE_SHARE * min(parts):
                 return True
         return False

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from taxonomy.extraction import PAPER_PATTERNS
-from taxonomy.extraction.terms import head, is_under
+from taxonomy.extraction import PAPER_PATTERNS, Pattern
+from taxonomy.extraction.language import head, is_under
 from taxonomy.scoring import Relation, support
 from taxonomy.senses.linkage import single_link
 from taxonomy.senses.vectors import BinaryVectors
@@ -34,8 +36,14 @@ def _score(counts: Counts, totals: Counts) -> float:
     return sum([count / total for count, total in zip(counts, totals, strict=True) if count])
 
 
+class PaperWord(NamedTuple):
+    sightings: list[Sighting]
+    relations: Callable[[float, str | None], Iterator[Relation]]  # as the default method's
+
+
 class PaperMethod:
     threshold = THRESHOLD
+    patterns = PAPER_PATTERNS
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -43,15 +51,17 @@ class PaperMethod:
         self._parents: dict[str, set[str]] = {}
 
     @staticmethod
-    def best_score(sentences: int, total: int) -> float:
-        """A bound on a pair's score. Even one sentence can be all that a pattern has."""
-        return min(sentences, len(PAPER_PATTERNS))
+    def enough_alone(min_score: float) -> Iterable[Pattern]:
+        """The patterns of which one sentence may reach the score: it can be all that they have."""
+        return PAPER_PATTERNS
 
-    def relations(
-        self, hyponym: str, min_score: float, under: str | None = None
+    def word(self, key: str) -> PaperWord:
+        sightings = self._sightings(key)
+        return PaperWord(sightings, partial(self._relations, key, sightings))
+
+    def _relations(
+        self, hyponym: str, sightings: list[Sighting], min_score: float, under: str | None = None
     ) -> Iterator[Relation]:
-        """The word's relations that reach the score: all, or that with the hypernym `under`."""
-        sightings = self._sightings(hyponym)
         groups = support.by_head(sightings)
         wanted = under and head(under)
         if not groups or (wanted and wanted not in groups):

@@ -83,7 +83,7 @@ def hyponym_spelling(sightings: Iterable[Sighting]) -> str:
 def hypernym_spelling(sightings: Iterable[Sighting], key: str) -> str:
     """How the part of the hypernyms that makes up the key is spelt."""
     spellings = {sighting.sentence: sighting.hypernym for sighting in sightings}.values()
-    return _commonest([spelt_as(spelling, key) for spelling in spellings])
+    return _commonest([key if whole == key else spelt_as(whole, key) for whole in spellings])
 
 
 def _commonest(spellings: Iterable[str]) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from taxonomy.extraction import PAPER_PATTERNS
+from taxonomy.extraction import PAPER_PATTERNS, Pattern
+from taxonomy.extraction.language import head
 from taxonomy.senses._cosine import SparseVectors
 from taxonomy.store import Store
 
@@ -19,6 +20,11 @@ MIN_CORPUS = 500_000
 USUAL_TELLING = 0.1
 TELLING_PRIOR = 3  # sightings' worth of the usual value
 NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members to come
+# Things are defined by their kinds: "iron is a metal", but seldom "iron is a factor". The first
+# sentence of an article does not count, since those are mostly about names.
+DEFINITIONS = sum(1 << p for p in (Pattern.IS_A, Pattern.ARE, Pattern.KIND_OF, Pattern.CALLED))
+USUAL_DEFINING = 0.035
+DEFINING_PRIOR = 20  # members' worth of the usual value
 
 
 def _numbers(text: str) -> NDArray[np.int64]:
@@ -51,8 +57,11 @@ class Profile(NamedTuple):
     """What a head noun's hyponyms say about it as a class."""
 
     row: int
+    sightings: int
     telling: float  # how often a member is called so again: 0.4 for bird, 0.05 for substance
     novelty: float  # the share of its sightings that name a member seen under it only once
+    force: float  # what its evidence counts for towards a sense: less if vague, more if telling
+    defining: float  # how many of its members a definition gives it, against the usual share
 
 
 class WeightedVectors:
@@ -61,34 +70,47 @@ class WeightedVectors:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._vectors = SparseVectors()
-        self._profiles: dict[str, Profile] = {}
+        self.profile = cache(self._read)
 
-    def cosines(self, heads: Sequence[str], hyponym: str) -> NDArray[np.float64]:
-        rows = [self.profile(noun).row for noun in heads]
+    def cosines(self, heads: Sequence[Profile], hyponym: str) -> NDArray[np.float64]:
+        if len(heads) == 1:  # as most words have
+            return np.ones((1, 1))
+        rows = [noun.row for noun in heads]
         return self._vectors.cosines(rows, self._store.column(hyponym), 0.0)
 
-    def profile(self, noun: str) -> Profile:
-        if noun not in self._profiles:
-            self._profiles[noun] = self._read(noun)
-        return self._profiles[noun]
+    def uses(self, key: str) -> int:
+        """The sightings of which the term is the head noun."""
+        return self._store.hypernym_count(key) if key == head(key) else 0
+
+    def likeness(self, noun: str, others: Sequence[str]) -> list[float]:
+        """The cosine between a head noun and each of the others."""
+        rows = [self.profile(other).row for other in (noun, *others)]
+        cosines: list[float] = self._vectors.cosines(rows)[0, 1:].tolist()
+        return cosines
 
     @cached_property
     def _totals(self) -> NDArray[np.int64]:
         return np.insert(_numbers(self._store.column_counts()), 0, 0)
 
     @cached_property
-    def _corpus(self) -> int:
-        return max(int(self._totals.sum()), MIN_CORPUS)
+    def sightings(self) -> int:
+        return int(self._totals.sum())
 
     def _read(self, noun: str) -> Profile:
-        columns, counts = _numbers(self._store.member_counts(noun)).reshape(2, -1)
+        columns, counts, patterns = _numbers(self._store.member_counts(noun)).reshape(3, -1)
         size = int(counts.sum())
+        defined = int(np.count_nonzero(patterns & DEFINITIONS)) / USUAL_DEFINING
+        listed = int(np.count_nonzero(patterns != 1 << Pattern.FIRST_SENTENCE))
+        defining = (defined + DEFINING_PRIOR) / (listed + DEFINING_PRIOR)
         novelty = (int(np.count_nonzero(counts == 1)) + NOVELTY_PRIOR) / (size + NOVELTY_PRIOR)
         totals = self._totals[columns]
         kept = totals > 1
         columns, counts, totals = columns[kept], counts[kept], totals[kept]
-        pmi = np.log(counts / totals * (self._corpus / size))
+        pmi = np.log(counts / totals * (max(self.sightings, MIN_CORPUS) / max(size, 1)))
         weights = _exact(np.maximum(pmi, 0) * np.log1p(counts))
         again = _exact((counts - 1) / (totals - 1)) @ counts + TELLING_PRIOR * USUAL_TELLING
         telling = float(again / (counts.sum() + TELLING_PRIOR))
-        return Profile(self._vectors.add(columns.astype(np.int32), weights), telling, novelty)
+        row = self._vectors.add(columns.astype(np.int32), weights)
+        return Profile(
+            row, size, telling, novelty, min(max(telling / USUAL_TELLING, 0.3), 1.5), defining
+        )

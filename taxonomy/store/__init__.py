@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 from taxonomy.extraction import VERSION, Evidence, Pattern
@@ -23,6 +24,9 @@ class Sighting(NamedTuple):
     hyponym: str  # as spelt
     hypernym: str  # as spelt
     is_fair: bool  # not picked by a search for some other word
+
+
+_sighting = partial(tuple.__new__, Sighting)  # twice as fast as Sighting._make
 
 
 class Citation(NamedTuple):
@@ -87,14 +91,14 @@ class Store(Sources):
         """All the evidence about a hyponym, in a fixed order."""
         rows = self.connection.execute(
             """SELECT head, sentence, document, pattern, doubts, hyponym_spelling,
-                hypernym_spelling, local OR document IN
+                hypernym_spelling, CASE WHEN local THEN 1 ELSE document IN
                     (SELECT document FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
-                IS TRUE
-            FROM evidence JOIN appearances USING (sentence)
-            WHERE hyponym = ?1 ORDER BY head, sentence, pattern, document""",
+                IS TRUE END
+            FROM evidence CROSS JOIN appearances USING (sentence)
+            WHERE hyponym = ?1 ORDER BY head, sentence, pattern""",
             (hyponym,),
         )
-        return list(map(Sighting._make, rows))
+        return list(map(_sighting, rows))
 
     def sentences(self, hyponym: str) -> dict[int, str]:
         """The texts of a hyponym's sightings."""
@@ -104,22 +108,6 @@ class Store(Sources):
             (hyponym,),
         )
         return dict(rows)
-
-    def listed_with(self, hyponym: str) -> list[tuple[str, int, str]]:
-        """The head noun, sentence and key of each term that stands beside the hyponym in a list."""
-        rows = self.connection.execute(
-            "SELECT head, sentence, matches FROM evidence JOIN statements USING (sentence) "
-            "WHERE hyponym = ?",
-            (hyponym,),
-        )
-        return sorted(
-            {
-                (noun, sentence, other)
-                for noun, sentence, matches in rows
-                for other, other_noun, *_ in json.loads(matches)
-                if other_noun == noun and other != hyponym
-            }
-        )
 
     def joined_names(self) -> list[str]:
         """The hyponyms that join two names and have been seen more than once."""
@@ -150,12 +138,27 @@ class Store(Sources):
             for _, _, text, pattern, kind, name in sorted(originals.values())
         ]
 
+    def quotation(self, sentence: int) -> tuple[str, str]:
+        """A sentence's text and source, as `citations` gives them."""
+        rows = self.connection.execute(
+            """SELECT size, length(name), name, text
+            FROM appearances CROSS JOIN documents ON documents.id = document CROSS JOIN statements
+                ON statements.sentence = ?1 AND statements.id = statement
+            WHERE appearances.sentence = ?1""",
+            (sentence,),
+        )
+        _, _, name, text = min(rows)
+        return text, name
+
     def member_counts(self, noun: str) -> str:
-        """The column of each hyponym of a head noun, then its sentences there.
+        """The column of each hyponym of a head noun, then its sentences there, then its patterns.
 
         The numbers come as one text, divided by commas, which is far quicker to read than rows.
         """
-        sql = "SELECT group_concat(id) || ',' || group_concat(sentences) FROM pairs WHERE head = ?"
+        sql = (
+            "SELECT group_concat(id) || ',' || group_concat(sentences) || ',' || "
+            "group_concat(patterns) FROM pairs WHERE head = ?"
+        )
         return self._value(sql, noun) or ""
 
     def column_counts(self) -> str:
@@ -176,13 +179,24 @@ class Store(Sources):
         """The hyponym's place in vectors."""
         return self._value("SELECT id FROM hyponyms WHERE hyponym = ?", hyponym) or 0
 
-    def hyponyms_under(self, noun: str) -> list[tuple[str, int, int]]:
-        """Each hyponym of a head noun, with its sentences there and those in all."""
-        return self.connection.execute(
-            "SELECT hyponym, pairs.sentences, hyponyms.sentences "
-            "FROM pairs JOIN hyponyms USING (id) WHERE head = ?",
-            (noun,),
-        ).fetchall()
+    def hyponyms_under(self, noun: str | None, enough_alone: Iterable[Pattern]) -> list[str]:
+        """The hyponyms of a head noun, or of any, in two sentences or in one of these patterns."""
+        rows = self.connection.execute(
+            "SELECT hyponym FROM hyponyms WHERE id IN (SELECT id FROM pairs "
+            f"WHERE {'?1 IS NULL' if noun is None else 'head = ?1'} "
+            "AND (sentences > 1 OR patterns & ?2)) ORDER BY hyponym",
+            (noun, sum(1 << pattern for pattern in enough_alone)),
+        )
+        return [key for (key,) in rows]
+
+    def is_searched(self) -> bool:
+        """Whether most of the sentences were found by searching the Web."""
+        # Sentences are in order of their digests, so the first are a fair sample.
+        sql = (
+            "SELECT avg(is_local) < 0.5 FROM "
+            "(SELECT max(local) AS is_local FROM appearances GROUP BY sentence LIMIT 5000)"
+        )
+        return bool(self._value(sql))
 
     def hyponym_count(self, key: str, noun: str | None = None) -> int:
         """How many sentences give the term a hypernym: any, or one with this head noun."""

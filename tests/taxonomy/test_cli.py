@@ -23,6 +23,8 @@ def test_the_demo_gives_both_senses_of_bat(tmp_path):
     assert {(sense, hypernym) for sense, hypernym, *_ in rows} == {
         ("mammal", "mammal"),
         ("mammal", "animal"),
+        ("mammal", "small mammal"),
+        ("equipment", "wooden equipment"),
         ("equipment", "equipment"),
         ("equipment", "gear"),
     }

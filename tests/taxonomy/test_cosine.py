@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taxonomy.senses._average import average_link
 from taxonomy.senses._cosine import SparseVectors
-from taxonomy.senses.linkage import average_link, single_link
+from taxonomy.senses.linkage import single_link
 
 
 def plain_cosine(first, second):
@@ -17,7 +18,7 @@ def plain_cosine(first, second):
     return sum(x * second.get(column, 0) for column, x in first.items()) / norms if norms else 0
 
 
-weights = st.integers(-40, 40).map(lambda number: number / 7)
+weights = st.integers(-40, 40).map(lambda number: number / 8)  # so that sums are exact
 vector_lists = st.lists(st.dictionaries(st.integers(0, 12), weights), min_size=1, max_size=8)
 
 

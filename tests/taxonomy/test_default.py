@@ -3,6 +3,7 @@
 import pytest
 
 from taxonomy import Store, Taxonomy, UnknownWordError, extract
+from taxonomy.scoring import default
 from tests.taxonomy.helpers import say
 
 
@@ -14,16 +15,45 @@ def test_confidence_grows_with_documents(store):
     for documents in range(1, 5):
         say(store, "we saw birds such as owls.")
         assert scores(store, "owl") == {"bird": pytest.approx(documents / (documents + 2))}
-        assert bool(Taxonomy(store).hypernyms("owl")) == (documents > 1)
 
 
-def test_one_sentence_is_enough_only_with_full_backing(store):
-    say(store, "we saw birds such as owls, herons and storks.", 3)
-    say(store, "we saw animals such as owls, herons and storks.", 3)
-    say(store, "we saw birds such as wrens and kites.")
-    say(store, "we saw animals such as wrens.", 2)
-    assert scores(store, "wren", None)["bird"] == 0.5
-    assert scores(store, "kite", None) == {}
+def test_a_pattern_weighs_by_its_reliability(store):
+    say(store, "we saw birds such as owls.")
+    say(store, "we saw birds, including wrens.")
+    store.add([extract("article", "A kite is a bird.")])
+    found = Taxonomy(store).hyponyms("bird")
+    assert [relation.hyponym for relation in found] == ["kite", "owl", "wren"]
+    assert found[0].score == 0.5
+
+
+def test_the_threshold_rises_with_the_corpus(store, monkeypatch):
+    say(store, "we saw birds such as owls.")
+    say(store, "we saw birds such as wrens.", 9)
+    assert Taxonomy(store).min_score == 0.25
+    assert scores(store, "owl", None)
+    monkeypatch.setattr(default, "SMALL_CORPUS", 1)
+    for large, threshold in ((100, 0.38), (10, 0.5), (5, 0.5)):
+        monkeypatch.setattr(default, "LARGE_CORPUS", large)
+        assert Taxonomy(store).min_score == threshold
+        assert not scores(store, "owl", None)
+
+
+def test_pages_from_a_search_need_the_full_threshold(store):
+    store.finish_page("http://a/", "read", extract("http://a/", "We saw birds such as owls."))
+    assert Taxonomy(store).min_score == 0.5
+
+
+def test_membership_and_the_score_of_a_pair(store):
+    say(store, "we saw sea birds such as gulls.", 3)
+    taxonomy = Taxonomy(store, min_score=0.9)
+    assert [word in taxonomy for word in ("Gulls", "bird", "gul", "")] == [True, True, False, False]
+    assert taxonomy.score("gulls", "Birds") == taxonomy.score("gull", "sea bird") == 0.6
+    assert taxonomy.score("gull", "fish") == taxonomy.score("gul", "bird") == 0
+
+
+def test_a_name_is_not_cut_into_classes(store):
+    say(store, "we saw Third World nations such as Mali.", 2)
+    assert set(scores(store, "Mali")) == {"nation", "Third World nation"}
 
 
 def test_one_document_counts_for_less_than_several(store):
@@ -53,14 +83,14 @@ def test_a_rare_sense_survives_and_a_stray_does_not(store):
     say(store, "we hired machines such as diggers and tractors.", 5)
     say(store, "we saw shapes such as cranes.")
     say(store, "we spelt words such as cranes.", 5)
-    taxonomy = Taxonomy(store)
+    taxonomy = Taxonomy(store, min_score=0.5)
     bird, machine = taxonomy.senses("crane")
     assert (bird.name, [r.hypernym for r in bird.relations]) == ("bird", ["bird", "animal"])
     [relation] = machine.relations
     assert relation.plain_score < taxonomy.min_score <= relation.score
     assert relation in taxonomy.hypernyms("crane")
     assert relation in taxonomy.hyponyms("machine")
-    assert "shape" not in scores(store, "crane", None)
+    assert "shape" not in scores(store, "crane", 0.5)
 
 
 def test_each_sense_has_its_own_spelling(store):
@@ -120,7 +150,7 @@ def test_an_unknown_word_gets_near_matches(store):
 
 
 @pytest.mark.parametrize(
-    ("method", "min_score"), [("default", None), ("default", 0.2), ("paper", None)]
+    ("method", "min_score"), [("default", None), ("default", 0.5), ("paper", None)]
 )
 def test_all_queries_agree(demo_db, method, min_score):
     with Store(demo_db) as store:

@@ -75,8 +75,8 @@ function matching(items, query) {
 /**
  * Runs the page.
  * `find(query)` gives sections of the list of words: {title, items, first, describe}, where
- * `describe(item)` is {text, count, route}. `show(route)` draws an address, and may return the
- * element to go to.
+ * `describe(item)` is {text, count, route}. `show(route, memory)` draws an address, and may
+ * return the element to go to. What it leaves in `memory` is there when Back or Forward returns.
  */
 function start({ find, show }) {
   const [search, results, main] = ["search", "results", "main"].map(byId);
@@ -106,15 +106,24 @@ function start({ find, show }) {
     markCurrent();
   }
 
+  const visits = new Map(); // by the number that each entry of the history is given
+  let visit = {};
+  history.scrollRestoration = "manual";
+
   function go() {
+    Object.assign(visit, { top: scrollY, focus: document.activeElement });
     setSearching(false);
-    const target = show(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+    if (!history.state) history.replaceState(Math.random() + 1, "");
+    if (!visits.has(history.state)) visits.set(history.state, { memory: {} });
+    visit = visits.get(history.state);
+    const route = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const target = show(route, visit.memory);
     const heading = main.querySelector("h1").textContent;
     document.title = location.hash.length > 1 ? `${heading} · ${TITLE}` : TITLE;
     markCurrent();
-    scrollTo(0, 0);
-    (target ?? main).focus({ preventScroll: true });
-    if (target && target.parentNode.getBoundingClientRect().bottom > innerHeight) {
+    scrollTo(0, visit.top ?? 0);
+    (main.contains(visit.focus) ? visit.focus : (target ?? main)).focus({ preventScroll: true });
+    if (target && !visit.top && target.parentNode.getBoundingClientRect().bottom > innerHeight) {
       target.scrollIntoView();
     }
   }
@@ -130,7 +139,9 @@ function start({ find, show }) {
   };
   // A link to the present address changes no hash.
   addEventListener("click", ({ target }) => {
-    if (target.closest("nav a, #home")?.hash === location.hash) go();
+    if (target.closest("nav a, #home")?.hash !== location.hash) return;
+    visits.delete(history.state);
+    go();
   });
   addEventListener("hashchange", go);
   addEventListener("keydown", (event) => {

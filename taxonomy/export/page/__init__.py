@@ -7,54 +7,32 @@ from pathlib import Path
 from colloc_fast.common.page import write_page
 from taxonomy.export.formats import Cite
 from taxonomy.export.hierarchy import Edge, Hierarchy
-from taxonomy.extraction.lexicon import lemmas, singular
-from taxonomy.extraction.terms import head, term_key
-from taxonomy.store import Citation
+from taxonomy.extraction.language import CODE, head, irregular_plurals
 
 SENTENCES = 3  # for each edge
 
 
 def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -> None:
-    numbers = {node: number for number, node in enumerate(hierarchy.nodes)}
+    nodes = sorted({*hierarchy.nodes, *(node for edge in hierarchy.loose for node in edge[:2])})
+    numbers = {node: number for number, node in enumerate(nodes)}
     # A list in one sentence gives many edges, so sentences are stored once.
     sentences: dict[tuple[str, str], int] = {}
 
     def link(edge: Edge) -> list[object]:
-        cited = _varied(cite(edge.relation)) if edge.relation else []
-        quotes = [sentences.setdefault((c.sentence, c.source), len(sentences)) for c in cited]
-        return [
-            numbers[edge.child],
-            numbers[edge.parent],
-            round(edge.score, 2),
-            edge.documents,
-            quotes,
-        ]
+        cited = cite(edge.child.key, edge.relation, SENTENCES) if edge.relation else []
+        quotes = [sentences.setdefault(quote, len(sentences)) for quote in cited]
+        ends = numbers[edge.child], numbers[edge.parent]
+        basis = [] if edge.basis == "text" else [edge.basis]
+        return [*ends, round(edge.score, 2), edge.documents, quotes, *basis]
 
     data = {
-        "nodes": list(numbers),
+        "nodes": nodes,
+        "roles": sorted(numbers[node] for node in hierarchy.roles if node in numbers),
         "edges": list(map(link, hierarchy.edges)),
         "implied": list(map(link, hierarchy.implied)),
+        "loose": list(map(link, hierarchy.loose + hierarchy.circular)),
         "sentences": list(sentences),
-        "plurals": _irregular_plurals({head(term_key(node.term)) for node in numbers}),
+        "plurals": irregular_plurals({head(node.key) for node in nodes}),
     }
     template = Path(__file__).with_name("taxonomy.html")
-    write_page(output, template, data, title=title, language="en", hierarchy=hierarchy)
-
-
-def _irregular_plurals(nouns: set[str]) -> list[tuple[str, str]]:
-    """The nouns' plurals that the page's search cannot undo by itself, each with its singular."""
-    forms = ((form, singular(form)) for form in lemmas("noun") if form.islower())
-    return [
-        (form, noun) for form, noun in forms if noun in nouns and form not in (noun, noun + "s")
-    ]
-
-
-def _varied(citations: list[Citation]) -> list[Citation]:
-    """The clearest sentences, no two from one source."""
-    chosen: list[Citation] = []
-    for found in citations:
-        if all(found.source != c.source and found.sentence != c.sentence for c in chosen):
-            chosen.append(found)
-            if len(chosen) == SENTENCES:
-                break
-    return chosen
+    write_page(output, template, data, title=title, language=CODE, hierarchy=hierarchy)

@@ -1,56 +1,80 @@
 
-// The taxonomy. Addresses: #word=crane, #word=crane&sense=2, and # for the top.
+// The taxonomy. Addresses: #word=crane, #word=crane&sense=bird, and # for the top.
+
+/** What a term is looked up by: letter case, accents and full stops play no part. */
+const plain = (text) =>
+  fold(text).normalize("NFD").replace(/[\u0300-\u036f.]/g, "").replace(/\s+/g, " ").normalize();
 
 const plurals = new Map(DATA.plurals);
 const words = new Map();
 const nodes = DATA.nodes.map(([id, term, sense]) => {
-  const dot = id.lastIndexOf(".");
-  const key = id.slice(0, dot);
+  const [key, senseKey = ""] = id.split(".");
   if (!words.has(key)) words.set(key, { key, term, keys: [key], senses: [], weight: 0 });
   const word = words.get(key);
-  // `members` counts implied edges too, so it is what the text itself puts under the sense.
-  const number = +id.slice(dot + 1);
-  const node = { word, term, sense, number, up: [], down: [], members: 0, weight: 0 };
+  if (!word.keys.includes(plain(term))) word.keys.push(plain(term));
+  const node = { word, term, sense, senseKey, up: [], down: [], looseUp: [], looseDown: [], size: 0, weight: 0 };
   word.senses.push(node);
   return node;
 });
-for (const kind of ["edges", "implied"]) {
-  for (const [from, to, score, documents, quotes] of DATA[kind]) {
+for (const at of DATA.roles) nodes[at].isRole = true;
+for (const kind of ["edges", "implied", "loose"]) {
+  for (const [from, to, score, documents, quotes, basis] of DATA[kind]) {
     const [child, parent] = [nodes[from], nodes[to]];
-    const edge = { child, parent, score, documents, quotes, implied: kind === "implied" };
-    child.up.push(edge);
-    if (!edge.implied) parent.down.push(edge);
-    parent.members += 1;
+    const edge = { child, parent, score, documents, quotes, basis, kind };
+    (kind === "loose" ? child.looseUp : child.up).push(edge);
+    (kind === "loose" ? parent.looseDown : parent.down).push(edge);
     for (const holder of [child, parent, child.word, parent.word]) holder.weight += documents;
   }
 }
-const byWeight = [...words.values()].sort((a, b) => b.weight - a.weight);
-const bySize = nodes.filter((node) => node.members).sort((a, b) => b.members - a.members);
 
+function ancestors(node) {
+  node.ancestors ??= new Set(node.up.flatMap(({ parent }) => [parent, ...ancestors(parent)]));
+  return node.ancestors;
+}
+for (const node of nodes) for (const ancestor of ancestors(node)) ancestor.size += 1;
+
+const byKey = new Map([...words.values()].flatMap((word) => word.keys.map((key) => [key, word])));
+const byWeight = [...words.values()].sort((a, b) => b.weight - a.weight);
 const strongest = (a, b) => b.documents - a.documents || b.score - a.score;
-const largest = (a, b) => b.child.members - a.child.members || strongest(a, b);
-const senseLink = ({ word, number, term }, name = "a") =>
-  h(name, { href: address({ word: word.key, sense: number }) }, term);
+const senseAddress = ({ word, senseKey }) => address({ word: word.key, sense: senseKey });
+
+/** The words that a typed one may be: as it stands, then in the singular. */
+function lookUp(text) {
+  const key = plain(text);
+  const irregular = key.replace(/[^ -]+$/, (noun) => plurals.get(noun) ?? noun);
+  const singulars = [key.replace(/ies$/, "y"), key.replace(/s$/, ""), key.replace(/es$/, "")];
+  return [key, irregular, ...singulars].map((form) => words.get(form) ?? byKey.get(form)).filter(Boolean);
+}
 
 /** The sentence in parts, with the terms marked where they stand, also in the plural. */
 function marked(sentence, terms) {
   const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const stems = terms.map((term) => `${escaped(term)}(?:e?s)?|${escaped(term.slice(0, -1) || term)}[iv]es`);
-  return sentence.split(new RegExp(`(?<![\\p{L}\\d])(${stems.join("|")})(?![\\p{L}\\d])`, "iu"));
+  const irregular = [...plurals].filter(([, noun]) => terms.includes(noun)).map(([form]) => escaped(form));
+  return sentence.split(new RegExp(`(?<![\\p{L}\\d])(${[...stems, ...irregular].join("|")})(?![\\p{L}\\d])`, "iu"));
 }
 
-function evidence({ child, parent, score, documents, quotes }) {
+const EXPLANATIONS = {
+  name: ({ child, parent }) => `No sentence is needed: “${child.term}” is a narrower name for “${parent.term}”.`,
+  path: () => "No sentence says so. It follows through classes that are not among these terms.",
+  members: ({ child }) => `Seldom stated, but what is said of the members of “${child.term}” bears it out.`,
+  weak: ({ child }) => `Seldom stated, but the best place for “${child.term}” among these terms.`,
+};
+
+function evidence(edge) {
+  const { child, parent, score, documents, quotes, basis } = edge;
   const sentences = quotes.map((at) => {
     const [sentence, source] = DATA.sentences[at];
     return quote(marked(sentence, [child.term, parent.term]), source);
   });
   const rest = documents > quotes.length ? `; ${quotes.length} of ${number(documents)} documents` : "";
-  return h("div.evidence", h("ul.quotes", sentences), h("p.figure", `Score ${score.toFixed(2)}${rest}`));
+  const notes = [documents && `Score ${score.toFixed(2)}${rest}.`, EXPLANATIONS[basis]?.(edge)];
+  return h("div.evidence", h("ul.quotes", sentences), h("p.figure", notes.filter(Boolean).join(" ")));
 }
 
 /** A button that shows and hides what `make` draws, in `holder`. */
-function toggle(name, properties, holder, make) {
-  const button = h(name, { type: "button", ariaExpanded: "false", ...properties });
+function toggle(name, properties, holder, make, ...label) {
+  const button = h(name, { type: "button", ariaExpanded: "false", ...properties }, label);
   button.onclick = () => {
     const open = button.ariaExpanded === "false";
     button.ariaExpanded = open;
@@ -59,99 +83,126 @@ function toggle(name, properties, holder, make) {
   return button;
 }
 
+/** The class through which an implied edge's child reaches its parent. */
+const via = ({ child, parent }) =>
+  child.up.filter((edge) => ancestors(edge.parent).has(parent)).sort(strongest)[0].parent;
+
 /** A line of a list or tree: a sense, and the edge that led to it, if any. */
 function row(node, edge, { opens }) {
   const [sentences, branch] = [h("div"), h("div")];
   const label = `What is under ${node.term}`;
   const twisty =
-    opens && node.down.length
+    opens && node.size
       ? toggle("button.twisty", { ariaLabel: label }, branch, () => h("div.branch", below(node)))
       : h("span.leaf");
   const notes = [
-    node.word.senses.length > 1 && opens && !edge && node.sense && `(${node.sense})`,
-    opens && node.members && number(node.members),
-    edge?.implied && "implied",
+    opens && !edge && node.word.senses.length > 1 && `(${node.sense})`,
+    opens && node.size && number(node.size),
+    edge && node.isRole && "role",
+    edge?.kind === "implied" && `via ${via(edge).term}`,
   ];
   const name = h(
-    "span.name",
-    senseLink(node, opens && node.members ? "a.class" : "a"),
+    opens && node.size ? "a.name.class" : "a.name",
+    { href: senseAddress(node) },
+    h("span.term", node.term),
     notes.map((note) => note && h("small", note)),
   );
-  let why = edge && figure("by name");
-  if (edge?.documents) {
-    const properties = { textContent: counted(edge.documents, "doc"), title: "Show the sentences" };
-    why = toggle("button.why.figure", properties, sentences, () => evidence(edge));
-  }
+  const reason = edge && figure(edge.documents ? counted(edge.documents, "doc") : `by ${edge.basis}`);
+  const why = edge && toggle("button.why", { title: "Show why" }, sentences, () => evidence(edge), reason);
   return h("div", h("div.row", twisty, name, why), sentences, branch);
 }
 
+/** A class's members. Its well-attested subclasses lead, and those by name alone come after. */
 function below(node) {
-  const draw = (edge) => row(edge.child, edge, { opens: true });
-  return longList("ul", node.down.sort(largest), draw, 15);
+  const rank = ({ child, documents }) => (documents || 0.5) * (1 + Math.sqrt(child.size));
+  const members = node.down.sort((a, b) => rank(b) - rank(a) || strongest(a, b));
+  return longList("ul", members, (edge) => row(edge.child, edge, { opens: true }), 15);
+}
+
+/** Links from the top down to the sense, by the nearest kinds. */
+function trail(node) {
+  const rank = ({ parent, documents }) => !parent.isRole * (documents || 1) * (1 + ancestors(parent).size);
+  const [best] = node.up.filter((edge) => edge.kind === "edges").sort((a, b) => rank(b) - rank(a));
+  if (!best) return [];
+  return [...trail(best.parent), h("a", { href: senseAddress(best.parent) }, best.parent.term), "›"];
 }
 
 function card(node) {
-  const parents = node.up.sort(strongest);
+  const list = (edges, end, first) =>
+    longList("ul", edges.sort(strongest), (edge) => row(edge[end], edge, { opens: false }), first);
+  const title = h("a", { href: senseAddress(node), title: "A link to this sense" }, node.term);
+  if (node.sense) title.append(h("span.gloss", ` (${node.sense})`));
   return h(
     "section.sense.card",
-    h("h2", { tabIndex: -1 }, node.term, node.sense && h("span.gloss", ` (${node.sense})`)),
-    parents.length && [
-      h("h3.caption", "Is a kind or instance of"),
-      longList("ul", parents, (edge) => row(edge.parent, edge, { opens: false }), 8),
+    h("h2", { tabIndex: -1 }, title),
+    node.up.length && [h("p.trail", trail(node), node.term), h("h3.caption", "Is a kind or instance of"), list(node.up, "parent", 6)],
+    node.size && [h("h3.caption", node.isRole ? "Things in this role" : "Kinds and instances"), below(node)],
+    node.looseUp.length && [
+      h("h3.caption", "Is also called"),
+      h("p", "Stated, but outside the tree: it may not hold of this sense, or of all that is under it."),
+      list(node.looseUp, "parent", 3),
     ],
-    node.down.length && [h("h3.caption", "Kinds and instances"), below(node)],
+    node.looseDown.length && [h("h3.caption", "Also called so, outside the tree"), list(node.looseDown, "child", 3)],
   );
 }
 
 function overview() {
-  const tree = (title, list) =>
-    h(
-      "section.sense.card",
-      h("h2", title),
-      longList("ul", list, (node) => row(node, null, { opens: true }), 25),
-    );
-  const tops = bySize.filter((node) => !node.up.length);
-  const inner = bySize.filter((node) => node.up.length);
+  const tree = (title, about, list) =>
+    list.length &&
+    h("section.sense.card", h("h2", title), h("p", about), longList("ul", list, (node) => row(node, null, { opens: true }), 25));
+  // A class's subclasses say more of its height than its instances, which may be thousands of names.
+  const heights = new Map();
+  for (const node of nodes.filter(({ size }) => size)) {
+    for (const ancestor of ancestors(node)) heights.set(ancestor, (heights.get(ancestor) ?? 0) + 1);
+  }
+  const tops = nodes
+    .filter((node) => node.size && !node.up.length)
+    .sort((a, b) => (heights.get(b) ?? 0) - (heights.get(a) ?? 0) || b.size - a.size);
+  const alone = nodes.filter((node) => !node.weight && !node.size && !node.up.length);
   return [
     h("h1", "The hierarchy"),
     h("p.lead", `${counted(nodes.length, "sense")} of ${counted(words.size, "word")}`),
-    h("div.senses", tree("From the top", tops), inner.length && tree("Large classes further down", inner)),
+    h(
+      "div.senses",
+      tree("Kinds", "What things are. Those with most subclasses come first.", tops.filter((node) => !node.isRole)),
+      tree("Roles and vague classes", "What things do, or are counted among.", tops.filter((node) => node.isRole)),
+      tree("Not placed", "Nothing links these terms to the others.", alone),
+    ),
   ];
 }
 
-function show(route) {
-  const view = byId("view");
-  const word = words.get(route.word);
-  if (route.word === undefined) {
-    view.replaceChildren(...overview());
-  } else if (!word) {
-    view.replaceChildren(h("h1", route.word), h("p.empty", "This word is not in the hierarchy."));
-  } else {
-    const senses = word.senses.sort((a, b) => b.weight - a.weight);
-    const cards = senses.map(card);
-    // With room to spare, each sense shows its best sentences at once.
-    if (innerWidth > 832 && !senses.some((node) => node.down.length)) {
-      for (const element of cards) element.querySelector(".why")?.click();
-    }
-    view.replaceChildren(
-      h("h1", word.term),
-      h("p.lead", counted(senses.length, "sense")),
-      h("div.senses", cards),
-    );
-    const chosen = senses.findIndex((node) => node.number === +route.sense);
-    if (senses.length > 1) return cards[chosen]?.firstChild;
+function entry(word, senseKey) {
+  const senses = word.senses.sort((a, b) => b.weight - a.weight);
+  const cards = senses.map(card);
+  // With room to spare, each sense shows its best sentences at once.
+  if (innerWidth > 832 && !senses.some((node) => node.size)) {
+    for (const element of cards) element.querySelector(".why")?.click();
   }
+  const chosen = senseKey !== undefined && cards[senses.findIndex((node) => node.senseKey === plain(senseKey))];
+  if (chosen) chosen.ariaCurrent = "true";
+  const missing = senseKey && !chosen ? `; none is named “${senseKey}”` : "";
+  return [h("h1", senses[0].term), h("p.lead", counted(senses.length, "sense"), missing), h("div.senses", cards)];
+}
+
+function draw(route) {
+  if (route.word === undefined) return overview();
+  const [word] = lookUp(route.word);
+  if (word) return entry(word, route.sense);
+  return [h("h1", route.word), h("p.empty", "This word is not in the hierarchy.")];
+}
+
+function show(route, memory) {
+  memory.elements ??= draw(route); // so that Back finds the tree open as it was left
+  byId("view").replaceChildren(...memory.elements);
+  return byId("view").querySelector(".sense[aria-current]:not(:first-child) h2") ?? undefined;
 }
 
 function find(query) {
-  const key = query.replaceAll(".", "");
-  const singulars = [key.replace(/ies$/, "y"), key.replace(/es$/, ""), key.replace(/s$/, "")];
-  const irregular = key.replace(/[^ -]+$/, (noun) => plurals.get(noun) ?? noun);
-  const exact = [key, irregular, ...singulars].map((form) => words.get(form)).filter(Boolean);
+  const key = plain(query);
   return [
     {
       title: "Words, by evidence",
-      items: key ? [...new Set([...exact, ...matching(byWeight, key)])] : byWeight,
+      items: key ? [...new Set([...lookUp(query), ...matching(byWeight, key)])] : byWeight,
       first: 50,
       describe: (word) => ({ text: word.term, count: word.weight, route: { word: word.key } }),
     },

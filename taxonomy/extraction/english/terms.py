@@ -44,6 +44,13 @@ def broader(term: str) -> list[str]:
     return [term_key(" ".join(words[cut:])) for cut in cuts]
 
 
+def endings(key: str) -> list[str]:
+    """As `broader`, but cut anywhere: for when the classes are known, as in a user's glossary."""
+    core, of, _ = key.partition(" of ")
+    words = core.split(" ")
+    return [" ".join(words[first:]) for first in range(0 if of else 1, len(words))]
+
+
 def _may_cut(before: str, after: str) -> bool:
     """Whether a class begins between two modifiers."""
     if not _PLAIN.isdisjoint((before, after)):

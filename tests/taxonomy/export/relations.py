@@ -1,39 +1,41 @@
-"""Relations written out, so that these tests do not depend on scoring."""
+"""A hierarchy written out, so that the tests of its formats do not depend on scoring."""
 
-from itertools import groupby
-
-from taxonomy import Citation, Relation
-from taxonomy.export import build_hierarchy
-from taxonomy.extraction import Pattern
+from taxonomy import Relation
+from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
+from taxonomy.extraction.language import term_key
 
 HOSTILE = "=1+1 </script><img src=x> \"q\" 'r' \\ &amp;\t\x01"
 
 
-def relation(hyponym, hypernym, sense=None, score=0.8, documents=5):
-    return Relation(
-        hyponym, hypernym, score, score, documents, hypernym if sense is None else sense
-    )
+def node(term):
+    """From "crane" or "crane.bird"."""
+    term, _, sense = term.partition(".")
+    return Node(f"{term_key(term)}.{sense}".rstrip("."), term, sense)
 
 
-def hierarchy_of(*relations):
-    ranked = sorted(relations, key=lambda r: (r.hyponym.lower(), -r.score, r.hypernym))
-    return build_hierarchy(list(group) for _, group in groupby(ranked, lambda r: r.hyponym.lower()))
+def edge(child, parent, documents=5, score=0.8):
+    child, parent = node(child), node(parent)
+    if not documents:
+        return Edge(child, parent, None, "name")
+    return Edge(child, parent, Relation(child.term, parent.term, score, score, documents, ""))
 
 
-def cite(found):
-    sentence = f"{HOSTILE} We saw {found.hypernym}s such as the {found.hyponym}."
-    return [Citation(found.hypernym, next(iter(Pattern)), sentence, f"{HOSTILE} source")]
+def hierarchy_of(*edges):
+    return Hierarchy(*reduced(edges), [], frozenset())
 
 
-BIRDS = [
-    relation("crane", "bird", score=0.9),
-    relation("crane", "wading bird", "bird"),
-    relation("crane", "animal", "bird"),
-    relation("crane", "machine", score=0.7),
-    relation("tower crane", "crane", score=0.9),
-    relation("tower crane", "machine", "crane"),
-    relation("sandhill", "crane", score=0.9),
-    relation("sandhill", "bird", "crane"),
-    relation("bird", "animal"),
-    relation(HOSTILE, "machine"),
-]
+def cite(key, relation, most):
+    sentence = f"{HOSTILE} We saw {relation.hypernym}s such as the {relation.hyponym}."
+    return [(sentence, f"{HOSTILE} source")]
+
+
+HIERARCHY = hierarchy_of(
+    edge("crane.bird", "bird.animal", 9),
+    edge("crane.bird", "wading bird"),
+    edge("wading bird", "bird.animal", 0),
+    edge("crane.machine", "machine"),
+    edge("tower crane.crane", "crane.machine"),
+    edge("sandhill.crane", "crane.bird"),
+    edge("bird.animal", "animal"),
+    edge(f"{HOSTILE}.machine", "machine"),
+)

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -11,9 +12,8 @@ from rdflib import RDF, SKOS, Graph, URIRef
 
 from taxonomy import harvest
 from taxonomy.export.formats import write_edges, write_graphml, write_skos
-from tests.taxonomy.export.relations import BIRDS, HOSTILE, cite, hierarchy_of
+from tests.taxonomy.export.relations import HIERARCHY, HOSTILE, cite
 
-HIERARCHY = hierarchy_of(*BIRDS)
 TERMS = sorted((edge.child.term, edge.parent.term) for edge in HIERARCHY.edges)
 
 
@@ -26,7 +26,7 @@ def test_rdflib_reads_skos_back_whole(tmp_path):
     assert broader == {(b, a) for a, b in graph.subject_objects(SKOS.narrower)}
     assert len(set(graph.subjects(RDF.type, SKOS.Concept))) == len(HIERARCHY.nodes)
     assert {labels[top] for top in graph.objects(None, SKOS.hasTopConcept)} == {"animal", "machine"}
-    crane = URIRef("https://example.org/terms/crane.2")
+    crane = URIRef("https://example.org/terms/crane.machine")
     assert str(graph.value(crane, SKOS.scopeNote)) == "machine"
 
 
@@ -35,7 +35,8 @@ def test_networkx_reads_graphml_back_whole(tmp_path):
     graph = nx.read_graphml(tmp_path / "out.graphml")
     labels = {id: label.replace(r"\x01", "\x01") for id, label in graph.nodes(data="label")}
     assert sorted((labels[child], labels[parent]) for child, parent in graph.edges) == TERMS
-    edge = graph.edges["bird.1", "animal.1"]
+    assert all(re.fullmatch(r"[A-Za-z0-9._:-]+", name) for name in graph), "no NMTOKEN"
+    edge = graph.edges["bird.animal", "animal"]
     assert (edge["score"], edge["documents"], edge["basis"]) == (0.8, 5, "text")
     assert edge["sentence"].startswith(HOSTILE[:-1])
 
@@ -49,7 +50,7 @@ def test_text_stays_text_in_tables(tmp_path):
     assert next(rows)["hyponym"] == f"'{HOSTILE}"
     cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"]
     assert (cell.data_type, cell.value[:-1].startswith(HOSTILE[:-1])) == ("s", True)
-    assert {line.count("\t") for line in (tmp_path / "out.tsv").read_text().splitlines()} == {10}
+    assert {line.count("\t") for line in (tmp_path / "out.tsv").read_text().splitlines()} == {11}
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +81,7 @@ def test_the_command_prints_the_edges_under_a_root(run, method):
     result = run("--root", "Animals", "--method", method)
     rows = [line.split("\t") for line in result.stdout.splitlines()[1:]]
     assert [row[:2] for row in rows] == [["cat", "mammal"], ["dog", "mammal"], ["mammal", "animal"]]
-    assert rows[0][-2].endswith("mammals such as cats and dogs.")
+    assert rows[0][9].endswith("mammals such as cats and dogs.")
     assert "4 senses and 3 edges; left out 2 implied" in result.stderr
 
 
@@ -98,6 +99,7 @@ def test_the_same_input_gives_the_same_bytes(run, tmp_path, ending):
     ("arguments", "message"),
     [
         (["--root", "mamal"], "near matches: mammal"),
+        (["--terms", os.devnull], "holds no term"),
         (["-o", "out.owl"], ".html or .ttl"),
         (["--base-iri", "my terms"], "absolute IRI"),
     ],

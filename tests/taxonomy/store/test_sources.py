@@ -198,12 +198,6 @@ def test_a_wrong_name_forgets_nothing(name, cause):
     assert documents() == 2
 
 
-def test_terms_listed_side_by_side():
-    with Store(DB, create=True) as opened:
-        opened.add([extract("a", "We saw birds such as owls and hawks.")])
-        assert [(noun, other) for noun, _, other in opened.listed_with("owl")] == [("bird", "hawk")]
-
-
 def test_every_upsert_names_its_columns():
     """SQLite before 3.35 calls a database malformed if one in its schema does not."""
     files = [file for file in Path(store.__file__).parent.iterdir() if file.is_file()]

@@ -1,0 +1,126 @@
+"""From relations between words to edges between senses. docs/export.md gives the rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import cache
+
+from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
+from taxonomy.extraction.language import broader, head, term_key
+from taxonomy.scoring import Relation
+from taxonomy.scoring.classes import classes_of
+from taxonomy.scoring.relations import Relations
+
+
+def build_hierarchy(words: Relations, *, progress: bool = False) -> Hierarchy:
+    """The whole hierarchy of what `Taxonomy.relations` gives."""
+    with words.store.transaction():
+        return Linker(words).hierarchy({*words.score_all(progress), *words.class_keys()})
+
+
+def build_under(relations: Relations, roots: list[str]) -> Hierarchy:
+    """A hierarchy that has all that the whole one has under these keys, and not much more."""
+    linker = Linker(relations)
+    words, classes = set(roots), {key for key in roots if relations.members(key)}
+    pending = list(classes)
+    while pending:
+        key = pending.pop()
+        words.update(member for member, _ in relations.members(key))
+        for word in {*relations.classes(head(key)), *relations.said_to_be(key)} - classes:
+            edges = [edge for edge, holds in linker.edges(word, {key}) if holds]
+            if any(linker.has_members(edge.child) for edge in edges):
+                classes.add(word)
+                pending.append(word)
+    return linker.hierarchy(words | classes, classes)
+
+
+class Linker:
+    """Makes a word's edges. Words are given by key."""
+
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+        self.classes = classes_of(relations)
+        self.senses = cache(self._senses)
+        self.class_node = cache(self._class_node)
+        self._parents = cache(self._senses_with_members)
+
+    def hierarchy(self, keys: set[str], among: Container[str] | None = None) -> Hierarchy:
+        edges: list[Edge] = []
+        loose: list[Edge] = []
+        for key in keys:
+            for edge, holds in self.edges(key, among):
+                (edges if holds else loose).append(edge)
+        return Hierarchy(*reduced(edges), sorted(loose), self.roles(edges + loose))
+
+    def roles(self, edges: list[Edge]) -> frozenset[Node]:
+        classes = {edge.parent for edge in edges}
+        return frozenset(node for node in classes if self.classes.is_role(node.key))
+
+    def _senses(self, key: str) -> dict[str, Node]:
+        """By name, the best attested first, as `Taxonomy.senses` has them."""
+        ranked = sorted(self._relations.of(key), key=lambda relation: -relation.plain_score)
+        return {r.sense: Node.of(key, r) for r in ranked if r.sense}
+
+    def _class_node(self, key: str) -> Node:
+        """The sense that most members are under. If the word has no such sense, they name one."""
+        if sense := self.classes.usual_sense(key):
+            return self.senses(key)[sense]
+        relations = [relation for _, relation in self._relations.members(key)]
+        [(term, _)] = Counter(relation.hypernym for relation in relations).most_common(1)
+        best = max(relations, key=lambda relation: (relation.documents, relation.score))
+        return Node(key, term, f"e.g. {best.hyponym}")
+
+    def class_without_sense(self, key: str) -> Node | None:
+        """The word's node that none of its hypernyms names, if it has one."""
+        is_one = self._relations.members(key) and not self.classes.usual_sense(key)
+        return self.class_node(key) if is_one else None
+
+    def _senses_with_members(self, key: str) -> set[Node]:
+        return {self._parent(key, *member) for member in self._relations.members(key)}
+
+    def has_members(self, node: Node) -> bool:
+        key = node.key
+        return bool(self._relations.members(key)) and (
+            node == self.class_node(key) or node in self._parents(key)
+        )
+
+    def _parent(self, hypernym: str, key: str, relation: Relation) -> Node:
+        sense = self.classes.sense_for(hypernym, (key, relation))
+        return self.senses(hypernym)[sense] if sense else self.class_node(hypernym)
+
+    def edges(self, key: str, among: Container[str] | None = None) -> Iterator[tuple[Edge, bool]]:
+        """The word's edges, to any class or to these, and whether each belongs in the tree."""
+        for relation in self._relations.of(key):
+            hypernym = term_key(relation.hypernym)
+            if among is None or hypernym in among:
+                child, holds = self._child(key, relation)
+                yield Edge(child, self._parent(hypernym, key, relation), relation), holds
+        if (among is None or self._may_be_under(key, among)) and self._relations.members(key):
+            yield from ((edge, True) for edge in self._class_edges(key, among))
+
+    def _may_be_under(self, key: str, classes: Container[str]) -> bool:
+        """A quick test, since finding a word's members is slow."""
+        weak = self._relations.word(key).relations(self._relations.weak_score, None)
+        return key != head(key) or any(term_key(r.hypernym) in classes for r in weak)
+
+    def _child(self, key: str, relation: Relation) -> tuple[Node, bool]:
+        """The sense that the relation is of, and whether it holds of all that is under that."""
+        senses = self.senses(key)
+        if relation.sense:
+            child = senses[relation.sense]
+            return child, not self.has_members(child) or self.classes.passes_on(key, relation)
+        # A relation in no sense goes to the likeliest, and into the tree only if that is plain.
+        if self._relations.members(key):
+            return self.class_node(key), self.classes.passes_on(key, relation)
+        alike = [node for node in senses.values() if node.term == relation.hyponym]
+        child = next(iter(alike or senses.values()), Node(key, relation.hyponym, ""))
+        return child, len(alike) == 1 or not senses
+
+    def _class_edges(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
+        child = self.class_node(key)
+        wider = next(filter(self._relations.members, broader(child.term)), None)
+        if wider and wider != key and (among is None or wider in among):
+            yield Edge(child, self.class_node(wider), None, "name")
+        for relation in self.classes.suggested(key, among):
+            yield Edge(child, self.class_node(term_key(relation.hypernym)), relation, "members")

@@ -1,0 +1,127 @@
+"""The hierarchy over a user's own terms."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from colloc_fast.common.errors import InputError
+from colloc_fast.common.inputs import input_name, open_text
+from taxonomy.export.building import Linker
+from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
+from taxonomy.extraction import MAX_TERM
+from taxonomy.extraction.language import endings, query_keys, term_key
+from taxonomy.queries import Taxonomy
+from taxonomy.scoring import best_first
+from taxonomy.scoring.relations import Relations
+
+
+def read_terms(path: Path) -> list[str]:
+    """One a line. Blank lines are passed over."""
+    terms = []
+    with open_text(path) as lines:
+        for number, line in enumerate(lines, 1):
+            term = line.strip()
+            if len(term) > 2 * MAX_TERM or "\t" in term:
+                raise InputError(
+                    f"{input_name(path)}, line {number}: not one term; give a file with one term "
+                    "on each line, and no other column"
+                )
+            if term:
+                terms.append(term)
+    if not terms:
+        raise InputError(f"{input_name(path)} holds no term; write one on each line")
+    return terms
+
+
+def build_over(
+    taxonomy: Taxonomy, relations: Relations, terms: Iterable[str], progress: bool
+) -> Hierarchy:
+    """Only the terms are nodes, spelt as they are given."""
+    spellings: dict[str, str] = {}
+    for term in (" ".join(term.split()) for term in terms):
+        if term_key(term):
+            # An unknown term is taken in the singular, so that longer ones may end with it.
+            spellings.setdefault(taxonomy.key(term) or query_keys(term)[:2][-1], term)
+    relations.score_all(progress)  # the classes above any term soon hold most words
+    linker = _TermLinker(relations, spellings)
+    edges = [edge for key in spellings for edge in linker.by_text(key)]
+    linker.choose_senses(edges)
+    edges += [edge for key in spellings for edge in linker.by_name(key)]
+    placed = {edge.child.key for edge in edges}
+    edges += [edge for key in spellings.keys() - placed for edge in linker.by_weak_text(key)]
+
+    def respelt(node: Node) -> Node:
+        return node._replace(term=spellings[node.key])
+
+    kept, implied, circular = reduced(
+        edge._replace(child=respelt(edge.child), parent=respelt(edge.parent)) for edge in edges
+    )
+    linked = {node.key for edge in kept for node in edge[:2]}
+    unplaced = [respelt(linker.node(key)) for key in spellings if key not in linked]
+    return Hierarchy(kept, implied, circular, [], linker.roles(kept), unplaced)
+
+
+class _TermLinker(Linker):
+    def __init__(self, relations: Relations, terms: dict[str, str]) -> None:
+        super().__init__(relations)
+        self._terms = terms
+        self._chosen: dict[str, Node] = {}
+        self._upward = cache(self._edges_by_sense)
+        self._forms = {form: key for key, term in terms.items() for form in query_keys(term)}
+        self._forms.update({key: key for key in terms})
+
+    def _edges_by_sense(self, key: str) -> dict[Node, list[Edge]]:
+        edges = defaultdict(list)
+        for edge, holds in self.edges(key):
+            if holds:
+                edges[edge.child].append(edge)
+        return edges
+
+    def by_text(self, key: str) -> Iterator[Edge]:
+        """The term's edges to other terms, directly or through classes that are none."""
+        for child, edges in self._upward(key).items():
+            pending = [edge.parent for edge in edges if edge.parent.key not in self._terms]
+            seen = {child, *(edge.parent for edge in edges)}
+            yield from (edge for edge in edges if edge.parent.key in self._terms)
+            while pending:
+                node = pending.pop()
+                for parent in {e.parent for e in self._upward(node.key).get(node, ())} - seen:
+                    seen.add(parent)
+                    if parent.key not in self._terms:
+                        pending.append(parent)
+                    elif parent.key != key:
+                        yield Edge(child, parent, None, "path")
+
+    def choose_senses(self, edges: list[Edge]) -> None:
+        """A term means the sense that is best linked to the other terms."""
+        for edge in sorted(edges, key=lambda edge: (-edge.documents, edge[:2])):
+            for node in edge[:2]:
+                self._chosen.setdefault(node.key, node)
+
+    def node(self, key: str) -> Node:
+        if key in self._chosen:
+            return self._chosen[key]
+        if self._relations.members(key):
+            return self.class_node(key)
+        return next(iter(self.senses(key).values()), Node(key, self._terms[key], ""))
+
+    def by_name(self, key: str) -> Iterator[Edge]:
+        """To the longest other term that the term ends with."""
+        forms = (form for ending in endings(key) for form in query_keys(ending))
+        wider = next(filter(None, map(self._forms.get, forms)), key)
+        if wider != key:
+            yield Edge(self.node(key), self.node(wider), None, "name")
+
+    def by_weak_text(self, key: str) -> Iterator[Edge]:
+        """The best relation with another term that has some evidence, and more than its reverse."""
+        weak = self._relations.weak_score
+        for relation in sorted(self._relations.word(key).relations(weak, None), key=best_first):
+            hypernym = term_key(relation.hypernym)
+            if hypernym in self._terms:
+                reverse = self._relations.word(hypernym).relations(relation.score, key)
+                if not any(reverse):
+                    yield Edge(self.node(key), self.node(hypernym), relation, "weak")
+                    return

@@ -1,0 +1,256 @@
+"""Words as classes: which sense their members are under, and what the members inherit.
+
+"Birds such as cranes" does not say which sense of bird is meant, and "prey such as insects" does
+not make every insect prey. What else the members are called settles both. docs/export.md has the
+rules, and docs/taxonomy-quality.md how the constants were chosen.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator
+from functools import cache
+from math import log, sqrt
+from operator import mul
+from typing import NamedTuple, cast
+
+from taxonomy.extraction.language import head, is_name, term_key
+from taxonomy.scoring import Relation
+from taxonomy.scoring.default import DefaultMethod, Word
+from taxonomy.scoring.relations import Member, Relations
+
+VOICES = 15  # how many of the members' other hypernyms are heard
+ENOUGH_HEARD = 1.5  # members' worth of other hypernyms, below which they contradict nothing
+SURE = 0.6  # the score at which one noun is fully under another
+ALIKE = 0.25  # the cosine at which two nouns are fully compatible
+OWN_SENSE = 0.12  # members less compatible than this with every sense make a class of their own
+
+# A noun's kindness is its telling, and these for being used in definitions and being classified.
+KINDNESS_DEFINING = 0.035
+KINDNESS_CLASSIFIED = 0.5
+MOST_CLASSIFIED = 0.1
+KIND = 0.15  # with less it is a role, unless
+ROLE_MEMBERS = 10  # it has too few members to tell,
+ROLE_NAMES = 0.45  # or so many of them are names, which instances of a kind have,
+GENERAL_WIDTH = 0.4  # or so many are classes
+GENERAL_DEFINING = 0.7  # and definitions use it nearly as often as usual
+
+
+class Signs(NamedTuple):
+    """What speaks for and against passing a class's members on to a hypernym."""
+
+    one: float
+    score: float  # the relation's own
+    compatible: float  # log of the members' other hypernyms that are under, over or like it
+    agreeing: float  # root of the share of those nouns that are under it, or are it
+    side_by_side: float  # the share of the two's sentences that list them as equals
+    opposite: float  # the weight of the opposite relation, against this one's
+    carried: float  # log of the members and of theirs
+    width: float  # root of the share of the members that are classes
+    telling: float  # log: a vague class has no one thing that all its members are
+    is_role: float
+    hypernym_members: float  # log
+    hypernym_width: float  # log
+    hypernym_telling: float  # log
+
+
+WEIGHTS = Signs(3.3, 5.0, 1.9, 2.0, -1.0, -1.0, -0.25, -1.2, 1.2, -1.0, 0.2, 0.8, 0.7)
+
+
+class _Voices(NamedTuple):
+    """What some members are called, besides their class's head noun."""
+
+    shares: dict[str, float]  # of the commonest nouns
+    heard: float  # how many members' worth they are in all
+
+
+class Classes:
+    """The paper's method has no say here: a class is its word's first sense, and all is passed on.
+
+    Terms are given by key. Answers rest only on the words in question and on what is under them,
+    so a part of the hierarchy can be built without the rest.
+    """
+
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+
+    def usual_sense(self, key: str) -> str:
+        """The name of the sense that is the class; empty if the word has no such sense."""
+        best = max(self._relations.of(key), key=lambda r: r.plain_score, default=None)
+        return best.sense if best else ""
+
+    def sense_for(self, key: str, member: Member) -> str:
+        return self.usual_sense(key)
+
+    def passes_on(self, key: str, relation: Relation) -> bool:
+        """Whether a relation of the word holds of all that is under its sense, or the usual one."""
+        return True
+
+    def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
+        """Relations, with any hypernym or with these, that are weak but borne out by members."""
+        return iter(())
+
+    def is_role(self, key: str) -> bool:
+        """Whether the class is a role or is vague, and no kind."""
+        return False
+
+
+class JudgedClasses(Classes):
+    """The default method's."""
+
+    def __init__(self, relations: Relations, method: DefaultMethod) -> None:
+        super().__init__(relations)
+        self._vectors = method.vectors
+        self._word = cast(Callable[[str], Word], relations.word)
+        self._scores = cache(lambda noun: self._word(noun).scores(relations.weak_score))
+        self._senses = cache(self._find_senses)
+        self._members = cache(self._find_members)
+        self._voices = cache(lambda key, sense: self._listen(key, self._members(key, sense)))
+        self._subclasses = cache(self._find_subclasses)
+        self._roles = cache(self._find_role)
+        self._unders = cache(self._under)
+
+    def usual_sense(self, key: str) -> str:
+        return self._senses(key)[0]
+
+    def sense_for(self, key: str, member: Member) -> str:
+        usual, others = self._senses(key)
+        return others.get(member, usual) if others else usual
+
+    def _find_senses(self, key: str) -> tuple[str, dict[Member, str]]:
+        """The usual sense, and the members that belong to another."""
+        members, noun = self._relations.members(key), head(key)
+        senses: dict[str, set[str]] = defaultdict(set)
+        for relation in self._relations.of(key):
+            # Time the magazine is not the class time.
+            if relation.sense and is_name(relation.hyponym) <= is_name(members[0][1].hypernym):
+                senses[relation.sense].add(head(term_key(relation.hypernym)))
+        if not senses:
+            return "", {}
+        voices = self._listen(key, members)
+        fits = {s: max(self._fit(voices, other)[0] for other in senses[s]) for s in senses}
+        usual = max(fits, key=fits.__getitem__)
+        if fits[usual] < OWN_SENSE and voices.heard >= ENOUGH_HEARD:
+            usual = ""
+        rivals = {term_key(s): s for s in senses if s != usual and not self.is_role(term_key(s))}
+        others = {}
+        for member in members if rivals else ():
+            called = [term_key(r.hypernym) for r in self._relations.of(member[0])]
+            if all(other == noun or other not in senses.get(usual, ()) for other in called):
+                if rival := next(filter(None, map(rivals.get, called)), None):
+                    others[member] = rival
+        return usual, others
+
+    def _find_members(self, key: str, sense: str) -> list[Member]:
+        return [m for m in self._relations.members(key) if self.sense_for(key, m) == sense]
+
+    def _find_subclasses(self, key: str) -> list[int]:
+        """For each member that is a class, the number of its own."""
+        sizes = (len(self._relations.members(member)) for member, _ in self._relations.members(key))
+        return list(filter(None, sizes))
+
+    def _width(self, key: str) -> float:
+        return len(self._subclasses(key)) / len(self._relations.members(key))
+
+    def _listen(self, key: str, members: list[Member]) -> _Voices:
+        """Each member has up to one voice, shared among its other hypernyms."""
+        noun = head(key)
+        voices: dict[str, float] = defaultdict(float)
+        for member, _ in members:
+            heads = self._word(member).heads
+            others = dict(zip(heads.keys, heads.weights, strict=True))
+            others.pop(noun, None)
+            total = sum(others.values()) + 1
+            for other, weight in others.items():
+                voices[other] += weight / total
+        heard = sum(voices.values())
+        commonest = Counter(voices).most_common(VOICES)
+        total = sum(voice for _, voice in commonest) + (heard + 1) / 10
+        return _Voices({other: voice / total for other, voice in commonest}, heard)
+
+    def _under(self, noun: str, other: str) -> float:
+        """From 0 to 1, how surely the text puts one noun under another."""
+        score = self._scores(noun).get(other, 0)
+        if score <= self._scores(other).get(noun, 0):
+            return float(noun == other)
+        return float(min(score / SURE, 1) ** 2)
+
+    def _fit(self, voices: _Voices, noun: str) -> tuple[float, float]:
+        """The share of the voices that are compatible with the noun, and of the nouns under it."""
+        cosines = self._vectors.likeness(noun, list(voices.shares))
+        compatible = agreeing = 0.0
+        for (other, share), cosine in zip(voices.shares.items(), cosines, strict=True):
+            under, over = self._unders(other, noun), self._unders(noun, other)
+            compatible += share * max(under, over, min(cosine / ALIKE, 1))
+            agreeing += under
+        return compatible, agreeing / (len(cosines) + 2)
+
+    def passes_on(self, key: str, relation: Relation) -> bool:
+        if relation.sense and len(self._members(key, relation.sense)) <= 1:
+            return True  # it carries next to nothing
+        return self._holds(key, relation.sense or self.usual_sense(key), relation)
+
+    def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
+        sense = self.usual_sense(key)
+        if len(self._members(key, sense)) <= 1:
+            return
+        for noun, score in self._scores(key).items():
+            if score < self._relations.min_score and (among is None or noun in among):
+                relations = self._word(key).relations(score, noun)
+                yield from (r for r in relations if self._holds(key, sense, r))
+
+    def _holds(self, key: str, sense: str, relation: Relation) -> bool:
+        signs = self.signs(key, sense, relation)
+        return signs is not None and sum(map(mul, WEIGHTS, signs)) > 0
+
+    def signs(self, key: str, sense: str, relation: Relation) -> Signs | None:
+        """None where one thing alone rules the edge out."""
+        hypernym = term_key(relation.hypernym)
+        noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
+        weight, opposite = word.weight(noun), parent.weight(head(key))
+        # That a few birds are small animals says nothing of the rest.
+        is_narrow = hypernym != noun and 2 * relation.documents < weight
+        if opposite >= weight or is_narrow or is_name(relation.hyponym):
+            return None
+        if not (members := self._relations.members(hypernym)) or self.is_role(hypernym):
+            return None
+        voices, beside = self._voices(key, sense), len(word.lists() & parent.lists())
+        if beside >= weight and noun not in voices.shares:  # vertebrates and invertebrates
+            return None
+        compatible, agreeing = self._fit(voices, noun)
+        return Signs(
+            1.0,
+            relation.score,
+            log(compatible + 0.03),
+            sqrt(agreeing),
+            beside / (beside + weight),
+            opposite / weight,
+            log(1 + len(self._members(key, sense)) + sum(self._subclasses(key))),
+            sqrt(self._width(key)),
+            log(self._vectors.profile(head(key)).telling + 0.02),
+            self.is_role(key),
+            log(len(members)),
+            log(self._width(hypernym) + 0.05),
+            log(self._vectors.profile(noun).telling + 0.02),
+        )
+
+    def is_role(self, key: str) -> bool:
+        return self._roles(head(key))
+
+    def _find_role(self, noun: str) -> bool:
+        profile = self._vectors.profile(noun)
+        classified = min(len(self._word(noun).lists()) / (profile.sightings or 1), MOST_CLASSIFIED)
+        kindness = KINDNESS_DEFINING * profile.defining + KINDNESS_CLASSIFIED * classified
+        if profile.telling + kindness >= KIND:
+            return False
+        if len(members := self._relations.members(noun)) < ROLE_MEMBERS:
+            return False
+        names = sum(is_name(relation.hyponym) for _, relation in members) / len(members)
+        defines = profile.defining >= GENERAL_DEFINING * (1 - names)
+        return names < ROLE_NAMES and not (defines and self._width(noun) >= GENERAL_WIDTH)
+
+
+def classes_of(relations: Relations) -> Classes:
+    if isinstance(relations.method, DefaultMethod):
+        return JudgedClasses(relations, relations.method)
+    return Classes(relations)

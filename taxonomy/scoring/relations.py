@@ -1,0 +1,114 @@
+"""A store's accepted relations under one method, scored when they are first asked for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from colloc_fast.common.console import progress_bar
+from taxonomy.extraction import Pattern
+from taxonomy.extraction.language import head, is_under, term_key
+from taxonomy.scoring import Relation, best_first
+from taxonomy.scoring.default import DefaultMethod, Word
+from taxonomy.scoring.paper import PaperMethod, PaperWord
+from taxonomy.scoring.weights import weight
+from taxonomy.store import Store
+
+BATCH = 1000  # words scored under one lock of the database
+WEAK = 0.5  # a relation with this share of the threshold counts where other evidence bears it out
+
+Member = tuple[str, Relation]  # a hyponym's key, and its relation with the class
+
+
+class Relations:
+    """Iterating gives each hyponym's relations, best first. Terms are given by key."""
+
+    def __init__(self, store: Store, method: DefaultMethod | PaperMethod, min_score: float) -> None:
+        self.store = store
+        self.method = method
+        self.min_score = min_score
+        self.weak_score = WEAK * min_score
+        self._words: dict[str, Word | PaperWord] = {}
+        self._accepted: dict[str, list[Relation]] = {}
+        self._classes: dict[str, dict[str, list[Member]]] = {}  # by head noun
+        self._has_all = False
+        self._quotation = cache(store.quotation)
+
+    def __iter__(self) -> Iterator[list[Relation]]:
+        keys = iter(self.candidates())
+        while batch := list(islice(keys, BATCH)):
+            with self.store.transaction():
+                words = [self._score(self.method.word(key)) for key in batch]
+            yield from filter(None, words)
+
+    def candidates(self, noun: str | None = None) -> list[str]:
+        """The words that may have an accepted relation: any, or one with this head noun."""
+        return self.store.hyponyms_under(noun, self.method.enough_alone(self.min_score))
+
+    def said_to_be(self, key: str) -> list[str]:
+        """The words that any sentence puts under the term's head noun."""
+        return self.store.hyponyms_under(head(key), Pattern)
+
+    def word(self, key: str) -> Word | PaperWord:
+        if key not in self._words:
+            self._words[key] = self.method.word(key)
+        return self._words[key]
+
+    def of(self, key: str) -> list[Relation]:
+        if key not in self._accepted:
+            self._accepted[key] = self._score(self.word(key))
+        return self._accepted[key]
+
+    def _score(self, word: Word | PaperWord) -> list[Relation]:
+        return sorted(word.relations(self.min_score, None), key=best_first)
+
+    def score_all(self, progress: bool) -> list[str]:
+        """Score every word now, which is quicker than class by class. Returns the hyponyms."""
+        keys = self.candidates()
+        with progress_bar("Scoring", total=len(keys), unit="word", show=progress) as advance:
+            for key in keys:
+                self.of(key)
+                advance(1)
+        self._classes = self._by_class(keys)
+        self._has_all = True
+        return [key for key in keys if self._accepted[key]]
+
+    def class_keys(self) -> list[str]:
+        """The classes that have been found so far."""
+        return [key for classes in self._classes.values() for key in classes]
+
+    def classes(self, noun: str) -> dict[str, list[Member]]:
+        """The head noun and its compounds, each with its members, if it has any."""
+        if noun not in self._classes and not self._has_all:
+            self._classes[noun] = self._by_class(self.candidates(noun)).get(noun, {})
+        return self._classes.get(noun, {})
+
+    def members(self, key: str) -> list[Member]:
+        return self.classes(head(key)).get(key, [])
+
+    def _by_class(self, keys: list[str]) -> dict[str, dict[str, list[Member]]]:
+        members = defaultdict(list)
+        for key in keys:
+            for relation in self.of(key):
+                members[term_key(relation.hypernym)].append((key, relation))
+        classes: dict[str, dict[str, list[Member]]] = defaultdict(dict)
+        for key, found in members.items():
+            classes[head(key)][key] = found
+        return classes
+
+    def quotations(self, key: str, relation: Relation, most: int) -> list[tuple[str, str]]:
+        """The relation's weightiest sentences with their sources, no two from one document."""
+        kind = term_key(relation.hypernym)
+        sightings = self.word(key).sightings
+        sightings = [s for s in sightings if s.head == kind] or [
+            s for s in sightings if is_under(s.hypernym, kind)
+        ]
+        sentences: dict[int, int] = {}
+        for sighting in sorted(sightings, key=weight, reverse=True):
+            if sighting.sentence not in sentences and sighting.source not in sentences.values():
+                sentences[sighting.sentence] = sighting.source
+                if len(sentences) == most:
+                    break
+        return list(map(self._quotation, sentences))

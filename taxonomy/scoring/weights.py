@@ -1,0 +1,43 @@
+"""What evidence weighs: a sighting by its pattern and doubts, and many by their independence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from taxonomy.extraction import Pattern
+from taxonomy.scoring import support
+from taxonomy.store import Sighting
+
+DOUBT = 0.6  # what is left of a sighting's weight after each doubt
+REPEATS = 0.7  # n clear sentences in one document weigh n to this power
+# Against "such as", by how often WordNet confirms each: see docs/taxonomy-quality.md.
+RELIABILITY = dict.fromkeys(Pattern, 1.0) | {
+    Pattern.SUCH_X_AS: 0.9,
+    Pattern.INCLUDING: 0.85,  # it often means containment: "orchards, including pears"
+    Pattern.AND_OTHER: 0.7,
+    Pattern.OR_OTHER: 0.7,
+    Pattern.INCLUDE: 0.5,
+    Pattern.APPOSITION: 0.6,
+    Pattern.FIRST_SENTENCE: 2.0,  # an article's own definition, which no other will repeat
+}
+_BY_NUMBER: dict[int, float] = {pattern.value: RELIABILITY[pattern] for pattern in Pattern}
+
+
+def weight(sighting: Sighting) -> float:
+    return _BY_NUMBER[sighting.pattern] * DOUBT**sighting.doubts
+
+
+def weigh(sightings: Sequence[Sighting]) -> tuple[float, int]:
+    """The weight of sightings of one relation, and their independent documents."""
+    if len(sightings) == 1:
+        return weight(sightings[0]), 1
+    # A sentence that is read in two ways counts once, by its last reading here.
+    documents = support.documents(sorted(sightings, key=weight))
+    total = 0.0
+    for document in documents:
+        if len(document) == 1:
+            total += weight(document[0])
+        else:
+            weights = list(map(weight, document))
+            total += max(weights) * (sum(weights) / max(weights)) ** REPEATS
+    return round(total, 9), len(documents)

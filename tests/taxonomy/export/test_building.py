@@ -1,0 +1,119 @@
+"""From sentences to the hierarchy: senses of classes, what is inherited, roots and terms."""
+
+import pytest
+
+from colloc_fast import CollocError
+from taxonomy import Store, Taxonomy
+from taxonomy.export import build_hierarchy, export
+from taxonomy.export.terms import read_terms
+from tests.taxonomy.export.world import write_world
+from tests.taxonomy.helpers import run
+
+
+@pytest.fixture(scope="module")
+def database(tmp_path_factory):
+    return write_world(tmp_path_factory.mktemp("world") / "world.db")
+
+
+@pytest.fixture(scope="module")
+def taxonomy(database):
+    with Store(database) as store:
+        yield Taxonomy(store)
+
+
+@pytest.fixture(scope="module")
+def whole(taxonomy):
+    return build_hierarchy(taxonomy.relations())
+
+
+def terms_under(hierarchy, word):
+    return {edge.child.term for edge in hierarchy.under(word).edges}
+
+
+def pairs(edges):
+    return {(edge.child.term, edge.parent.term) for edge in edges}
+
+
+def test_a_class_is_one_node_with_its_hypernyms_and_its_members(whole):
+    assert [node.id for node in whole.nodes if node.term == "bird"] == ["bird.animal"]
+    assert {("bird", "animal"), ("gull", "bird")} <= pairs(whole.edges)
+    assert {"ostrich", "moth"} <= terms_under(whole, "animal")
+
+
+def test_members_find_their_sense(whole):
+    parents = {e.child.term: e.parent.id for e in whole.edges if e.parent.term == "crane"}
+    assert parents == {"sandhill": "crane.bird", "brolga": "crane.bird", "derrick": "crane.machine"}
+
+
+def test_a_class_is_not_put_under_a_sense_that_its_members_do_not_share(whole, database):
+    assert terms_under(whole, "genre") == {"country", "jazz", "rock"}
+    senses = [node.sense for node in whole.nodes if node.term == "country"]
+    assert senses == ["e.g. France", "genre"]
+    assert "country (e.g. France)" in run("senses", "country", "--db", database).stderr
+
+
+def test_nodes_are_the_senses_that_queries_give(whole, taxonomy):
+    for node in whole.nodes:
+        if node.id != node.key:
+            assert node.sense in [sense.name for sense in taxonomy.senses(node.term)]
+
+
+def test_what_is_said_of_some_birds_is_not_passed_on_to_all(whole):
+    assert terms_under(whole, "small animal") == {"mouse"}
+
+
+def test_a_contradicted_edge_moves_nothing(whole):
+    assert ("invertebrate", "vertebrate") in pairs(whole.loose)
+    assert "gull" in terms_under(whole, "vertebrate")
+    assert "insect" not in terms_under(whole, "vertebrate")
+
+
+def test_a_role_has_its_members_but_inherits_none(whole):
+    assert {node.term for node in whole.roles} == {"factor"}
+    assert ("insect", "factor") in pairs(whole.loose)
+    assert {"age", "cost"} <= terms_under(whole, "factor")
+    assert "ant" not in terms_under(whole, "factor")
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_a_root_gives_that_part_of_the_whole(database, tmp_path, method):
+    with Store(database) as store:
+        whole = build_hierarchy(Taxonomy(store, method).relations())
+        for term in {edge.parent.term for edge in whole.edges}:
+            part = export(Taxonomy(store, method), tmp_path / "part.tsv", root=term)
+            assert part == whole.under(term)
+
+
+def test_a_hierarchy_over_a_users_terms(taxonomy, tmp_path):
+    terms = ["Animals", "moth", "gull", "herring gull", "ice cream", "vanilla ice cream", "zyx"]
+    hierarchy = export(taxonomy, tmp_path / "out.tsv", terms=[*terms, "GULLS"])
+    assert {(e.child.term, e.parent.term, e.basis) for e in hierarchy.edges} == {
+        ("gull", "Animals", "text"),
+        ("moth", "Animals", "path"),
+        ("herring gull", "gull", "name"),
+        ("vanilla ice cream", "ice cream", "name"),
+    }
+    assert sorted(node.term for node in hierarchy.nodes) == sorted(terms)
+    assert [node.term for node in hierarchy.unplaced] == ["zyx"]
+
+
+def test_a_term_with_no_other_place_takes_a_weak_one(database, tmp_path):
+    with Store(database) as store:
+        taxonomy = Taxonomy(store, min_score=0.5)
+        [edge] = export(taxonomy, tmp_path / "out.tsv", terms=["age", "factor"]).edges
+    assert (edge.child.term, edge.basis) == ("age", "weak")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_of_terms_as_editors_save_it(database, tmp_path, encoding):
+    path = tmp_path / "terms.txt"
+    path.write_bytes("Beyoncé \r\n\r\nsingers\r\nzyx".encode(encoding))
+    result = run("export", "--terms", path, "--db", database)
+    assert result.stdout.splitlines()[1].startswith("Beyoncé\tsingers\t")
+    assert "Nothing links 1 term to the others: zyx" in result.stderr
+
+
+def test_a_table_is_no_list_of_terms(tmp_path):
+    (tmp_path / "terms.tsv").write_text("gull\n1\tbird\n")
+    with pytest.raises(CollocError, match="line 2: not one term"):
+        read_terms(tmp_path / "terms.tsv")

@@ -1,0 +1,38 @@
+"""A small corpus with kinds, a role, a word of two senses, and a slip."""
+
+from taxonomy import Store
+from tests.taxonomy.helpers import say
+
+SENTENCES = {
+    "animals such as birds": 12,
+    "animals such as vertebrates and invertebrates": 6,
+    "vertebrates such as birds": 4,
+    "small animals such as birds and mice": 2,
+    "birds such as gulls, ostriches, herons and cranes": 9,
+    "animals such as gulls, herons, cranes and mice": 4,
+    "invertebrates such as insects, snails and worms": 8,
+    "insects such as ants, bees and moths": 8,
+    "animals such as insects, snails, worms, ants and bees": 4,
+    "vertebrates such as invertebrates": 2,
+    "machines such as cranes, diggers and tractors": 6,
+    "cranes such as derricks": 3,
+    "machines such as derricks": 3,
+    "cranes such as sandhills and brolgas": 3,
+    "birds such as sandhills and brolgas": 3,
+    "countries such as France, Peru, Mali and Japan": 8,
+    "nations such as France, Peru, Mali and Japan": 4,
+    "genres such as country, jazz and rock": 5,
+    "singers such as Beyoncé": 2,
+    "firms such as Procter & Gamble": 2,
+    "factors such as insects": 2,
+}
+FACTORS = "age cost speed height weight price colour distance size depth width"
+
+
+def write_world(path):
+    with Store(path, create=True) as store:
+        for sentence, times in SENTENCES.items():
+            say(store, f"we saw {sentence}.", times)
+        for factor in FACTORS.split():
+            say(store, f"we saw factors such as {factor}.")
+    return path
