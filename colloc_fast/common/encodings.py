@@ -16,7 +16,11 @@ ENCODINGS = (
     *_CODE_PAGES,
 )
 _WEAK_CONFIDENCE = 0.1
-_UTF8_CHARACTER = rb"[\xc2\xc3][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|(?:[\xc4-\xdf][\x80-\xbf]){2}"
+# One pair from C6 on is no sign of UTF-8: in Windows-1252 it is the end of „groß“ or “CAFÉ”.
+_UTF8_CHARACTER = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}|(?:[\xc6-\xdf][\x80-\xbf]){2}"
+)
+_DECLARATION = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=["'\s]*([\w-]+)""", re.I)
 
 # Encoded with "surrogateescape", this gives the byte 0xFF, which no UTF-8 holds.
 codecs.register_error("colloc-mark", lambda error: ("\udcff", getattr(error, "end", 0)))
@@ -46,9 +50,20 @@ def detect_encoding(data: bytes, declared: str | None = None) -> str:
         raise NotTextError(f"this is a binary file ({guess['mime_type']}), not text")
     # Some code page fits any bytes, and would garble a whole file for one stray byte.
     is_weak = guess["encoding"] in _CODE_PAGES and guess["confidence"] < _WEAK_CONFIDENCE
-    if is_weak and re.search(_UTF8_CHARACTER, sample):
+    if is_weak and _UTF8_CHARACTER.search(sample):
         return declared or "utf-8"
     return guess["encoding"]
+
+
+def web_decoded(content: bytes, charset: str | None) -> str:
+    """As in a browser, a byte that is not valid becomes U+FFFD and costs nothing else."""
+    from resiliparse.parse.encoding import map_encoding_to_html5
+
+    if not charset and (meta := _DECLARATION.search(content, 0, 4096)):
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        charset = meta[1].decode().lower().replace("utf-16", "utf-8")
+    declared = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None
+    return content.decode(detect_encoding(content, declared), "replace").removeprefix("\ufeff")
 
 
 def named_encoding(encoding: str) -> str:
@@ -63,7 +78,7 @@ def named_encoding(encoding: str) -> str:
     return {"shift_jis": "cp932"}.get(name, name)
 
 
-def transcoded(chunks: Iterable[bytes], codec: str) -> Iterator[bytes]:
+def transcoded(chunks: Iterable[bytes], codec: str, *, is_guess: bool = False) -> Iterator[bytes]:
     """The chunks in UTF-8. What cannot be decoded comes out as invalid UTF-8."""
     if codec in ("utf-8", "utf-8-sig"):
         yield from chunks
@@ -71,7 +86,20 @@ def transcoded(chunks: Iterable[bytes], codec: str) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(codec)("colloc-mark")
     try:
         for chunk in chunks:
-            yield decoder.decode(chunk).encode(errors="surrogateescape")
+            if is_guess and codec in _CODE_PAGES and _UTF8_CHARACTER.search(chunk):
+                lines = chunk.splitlines(keepends=True)
+                text = "".join(_marked_if_utf8(line, decoder.decode(line)) for line in lines)
+            else:
+                text = decoder.decode(chunk)
+            yield text.encode(errors="surrogateescape")
         yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
     except UnicodeError:  # such as UTF-16 without its byte order mark
         yield b"\xff"
+
+
+def _marked_if_utf8(line: bytes, text: str) -> str:
+    """A code page takes nearly any bytes, so it would garble a line of UTF-8 without an error."""
+    signs = len(_UTF8_CHARACTER.findall(line))
+    if not signs or signs < line.decode(errors="replace").count("\ufffd"):
+        return text
+    return re.sub(r"[^\0-\x7f]", "\udcff", text)

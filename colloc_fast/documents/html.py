@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from colloc_fast.common.encodings import detect_encoding
+from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.paragraphs import UNSPACED
 from colloc_fast.documents.text import from_lines
@@ -18,7 +18,6 @@ _FURNITURE = [
     *("#siteSub", ".mw-jump", ".mw-jump-link"),
     *("span.notes", ".bibliographical_information", ".notation_notes"),  # Aozora Bunko
 ]
-_DECLARATION = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=["'\s]*([\w-]+)""", re.I)
 # Between Japanese characters, a break in the source is not a space.
 _UNSPACED_BREAK = rf"\n(?<={UNSPACED}\n)\s*+(?={UNSPACED})"
 _FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)---\r?\n", re.DOTALL)
@@ -26,26 +25,19 @@ _FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']?\r?$""", re.MULTILIN
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
     rb"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
-    rb"([a-z]\w*+)[^<>]*+(?<!/)>"
+    rb"([a-z]\w*+)[^<>]*?(/?)>"
+)
+# "/>" ends an element only in SVG and MathML. To the parser, <div/> is <div>.
+_DRAWN = re.compile(
+    rb"svg|path|g|rect|circle|ellipse|line|poly\w+|use|stop|image|text|defs|fe\w+|m[a-z]|mspace"
 )
 
 
 def page_text(page: bytes, charset: str | None = None) -> tuple[str, dict[str, str]]:
     """The page's text without menus and other furniture, and its title."""
     _check_nesting(page)
-    if not charset and (meta := _DECLARATION.search(page, 0, 4096)):
-        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        charset = meta[1].decode().lower().replace("utf-16", "utf-8")
     text, title = _text(web_decoded(page, charset), _FURNITURE, main_content=True)
     return from_lines(text), {"title": " ".join(title.split())}
-
-
-def web_decoded(content: bytes, charset: str | None) -> str:
-    """As in a browser, a byte that is not valid becomes U+FFFD and costs nothing else."""
-    from resiliparse.parse.encoding import map_encoding_to_html5
-
-    declared = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None
-    return content.decode(detect_encoding(content, declared), "replace").removeprefix("\ufeff")
 
 
 def markdown_text(source: str) -> tuple[str, dict[str, str]]:
@@ -84,7 +76,9 @@ def _check_nesting(page: bytes) -> None:
         return
     unclosed: Counter[bytes] = Counter()
     depth = 0
-    for closes, name in _NESTING_TAG.findall(page.lower()):
+    for closes, name, ends in _NESTING_TAG.findall(page.lower()):
+        if ends and _DRAWN.fullmatch(name):
+            continue
         step = -bool(unclosed[name]) if closes else 1
         unclosed[name] += step
         depth += step

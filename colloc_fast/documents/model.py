@@ -47,7 +47,8 @@ class Document(NamedTuple):
     text: str  # a block on each line: a paragraph, heading, list item or cell
     metadata: Mapping[str, str]
     address: str | None = None
-    id: str | None = None  # as its file gives it, so another file may give the same
+    id: str | None = None  # as its file gives it, so other records may have the same
+    unread: str = ""  # what is missing from the text, which the user must hear of
 
     @property
     def blocks(self) -> list[str]:

@@ -9,6 +9,7 @@ from contextlib import closing
 from ctypes import c_double
 from itertools import pairwise
 from statistics import median_high
+from typing import NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
@@ -17,7 +18,9 @@ from colloc_fast.common.errors import InputError
 from colloc_fast.documents.layout import Line, paragraphs
 from colloc_fast.documents.text import from_lines, plain_characters
 
-MIN_LETTERS = 20  # on a page that is a picture, fewer are just a stamp or a number
+MIN_LETTERS = 20  # on a page with a picture, fewer are just a number or a label
+STAMP_LETTERS = 200  # what a scanner or a library may print on a picture that fills the page
+_NAMED_PAGES = 10
 _SAMPLES = 5  # characters measured in each line
 _PDFIUM_LOCK = threading.Lock()  # PDFium serves one thread at a time
 # PDFium marks a hyphen at a line's end with \x02, and leaves out the break.
@@ -31,7 +34,13 @@ _ACCENTS = dict(zip("`´ˆ˜¨ˇ", "\u0300\u0301\u0302\u0303\u0308\u030c", stric
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])(?<!\\W`)([aeiouıyncszrAEIOU])")
 
 
-def pdf_text(content: bytes) -> str:
+class _Page(NamedTuple):
+    lines: list[Line]  # in the order in which they are drawn
+    is_picture: bool
+
+
+def pdf_text(content: bytes) -> tuple[str, str]:
+    """The text, and a message if some pages may be scans."""
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(content)) as document:
             pages = [_page(document, number) for number in range(len(document))]
@@ -39,28 +48,47 @@ def pdf_text(content: bytes) -> str:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError("this PDF is encrypted; save a copy without a password") from None
         raise InputError("this PDF is truncated or damaged; fetch or make it again") from None
-    text = "".join(line.text for lines in pages if lines for line in lines)
-    if (scans := pages.count(None)) > len(pages) / 2 or not text:
+    text = "".join(line.text for page in pages for line in page.lines)
+    scans = sum(page.is_picture and not page.lines for page in pages)
+    if scans > len(pages) / 2 or not text:
         raise InputError(
             f"this PDF is scanned: {scans or len(pages)} of its {len(pages)} pages have no text "
             "layer; run OCR on it first"
         )
     if sum(map(str.isalnum, text)) < len(text) / 3:
         raise InputError("this PDF's fonts do not say which letters they draw; run OCR on it first")
-    return from_lines("\n".join(paragraphs([lines for lines in pages if lines])))
+    blocks = paragraphs([page.lines for page in pages if page.lines])
+    return from_lines("\n".join(blocks)), _pictures_named(pages)
 
 
-def _page(document: pypdfium2.PdfDocument, number: int) -> list[Line] | None:
-    """The lines in the order in which they are drawn, or None for a picture of a page."""
+def _pictures_named(pages: list[_Page]) -> str:
+    numbers = [str(number) for number, page in enumerate(pages, 1) if page.is_picture]
+    if not numbers:
+        return ""
+    named = ", ".join(numbers[:_NAMED_PAGES])
+    if len(numbers) > _NAMED_PAGES:
+        named += f" and {len(numbers) - _NAMED_PAGES:,} more"
+    which = f"pages {named} are pictures" if numbers[1:] else f"page {named} is a picture"
+    return f"{which} with little or no text layer; if scanned, run OCR on the file"
+
+
+def _page(document: pypdfium2.PdfDocument, number: int) -> _Page:
     with closing(document[number]) as page, closing(page.get_textpage()) as layer:
         # Read one by one, characters keep the numbers by which they are measured.
         codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(layer.count_chars()))
         text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-        is_bare = sum(map(str.isalpha, text[:1000])) < MIN_LETTERS
-        if is_bare and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-            return None
+        letters = sum(map(str.isalpha, text[:1000]))
+        pictured = _pictured_share(page) if letters < STAMP_LETTERS else 0
+        if pictured and letters < MIN_LETTERS:
+            return _Page([], is_picture=True)
         lines = [line for found in _LINE.finditer(text) for line in _lines(layer, found)]
-    return _from_the_right([line for line in lines if line.text])
+    return _Page(_from_the_right([line for line in lines if line.text]), pictured > 0.8)
+
+
+def _pictured_share(page: pypdfium2.PdfPage) -> float:
+    boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area: float = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return area / max(1.0, math.prod(page.get_size()))
 
 
 def _lines(layer: pypdfium2.PdfTextPage, found: re.Match[str]) -> list[Line]:

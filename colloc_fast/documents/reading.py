@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.documents import notations
 from colloc_fast.documents.fields import json_document
-from colloc_fast.documents.html import markdown_text, page_text, web_decoded
+from colloc_fast.documents.html import markdown_text, page_text
 from colloc_fast.documents.model import Document, Kind, Record
 from colloc_fast.documents.text import from_lines, from_plain_text
 
@@ -16,6 +17,11 @@ def read_document(record: Record) -> Document:
     """The record's document. Raises InputError, with the reason alone, if it is broken."""
     if record.kind is Kind.JSON:
         return json_document(_decoded(record), record)
+    if record.kind is Kind.PDF:
+        from colloc_fast.documents.pdf import pdf_text
+
+        text, unread = pdf_text(record.content)
+        return Document(record.file, "", text, {}, unread=unread)
     text, found = _text_and_metadata(record)
     metadata = {key: value for key, value in {**(record.metadata or {}), **found}.items() if value}
     address = record.address or metadata.get("url")
@@ -44,10 +50,6 @@ def _text_and_metadata(record: Record) -> tuple[str, Mapping[str, str]]:
             from colloc_fast.documents.office import word_text
 
             return word_text(record.content), {}
-        case Kind.PDF:
-            from colloc_fast.documents.pdf import pdf_text
-
-            return pdf_text(record.content), {}
     raise InputError(record.content.decode())
 
 

@@ -101,6 +101,12 @@ def test_encodings_are_told_by_content(text, encoding, times, read):
     assert read(data) == read(data, encoding) == text * times
 
 
+@pytest.mark.parametrize("line", ["Es ist „groß“.", "NESTLÉ’S.", "«\xa0Le café\xa0» ferme."])
+def test_a_code_page_may_look_like_utf8_by_chance(line, read):
+    text = ENGLISH * 2000 + line
+    assert read(text.encode("cp1252")) == text
+
+
 def test_a_long_ascii_opening_does_not_decide(read):
     text = "plain\n" * (CHUNK_BYTES // 3) + JAPANESE
     assert read(text.encode("euc_jp")) == text
@@ -116,8 +122,11 @@ def test_a_long_ascii_opening_does_not_decide(read):
         (JAPANESE.encode("cp932") * 9 + b"\x81 \n", "its encoding"),
         (b"\x89PNG\r\n\x1a\n" + bytes(99), "image/png"),
         (bytes(range(256)) * 9, "binary"),
+        (ENGLISH.encode("cp1252") * 2000 + ENGLISH.encode(), "input:2001: "),
+        (ENGLISH.encode("cp1252") * 20_000 + JAPANESE.encode(), "input:20001: "),
+        ("Znam już tę drogę.\n".encode() + b"It\x92s far.\n", "input:2: "),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_text_is_never_garbled(data, message, read):
     with pytest.raises(InputError, match=message):

@@ -11,6 +11,8 @@ import xlsxwriter
 
 from colloc_fast.documents import read_document, read_records
 
+PICTURE = "600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"  # it fills a PDF's page
+
 
 def documents(path, **options):
     return [read_document(record) for record in read_records(path, **options)]

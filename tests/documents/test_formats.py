@@ -12,7 +12,16 @@ from hypothesis import strategies as st
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents import paragraphs, read_records
 from colloc_fast.documents.text import from_plain_text
-from tests.documents.files import blocks, delimited, documents, pdf, response, workbook, zipped
+from tests.documents.files import (
+    PICTURE,
+    blocks,
+    delimited,
+    documents,
+    pdf,
+    response,
+    workbook,
+    zipped,
+)
 
 
 @pytest.fixture
@@ -234,7 +243,6 @@ def test_a_crawled_body_that_is_half_decoded(save):
 
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
-PICTURE = "600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
 
 
@@ -259,3 +267,19 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd
 def test_an_unreadable_file_names_its_true_cause(save, content, cause):
     with pytest.raises(InputError, match=cause):
         documents(save(content, "a.csv"))
+
+
+def test_a_pdf_s_scanned_pages_are_named(save):
+    typed = [(50, 700, 10, "Owls hunt at night, and sleep by day.")]
+    stamped = [PICTURE.join(("q ", " Q")), (50, 20, 8, "Scanned by the library of Seaton")]
+    [document] = documents(save(pdf([typed, [PICTURE], stamped, []])))
+    assert document.blocks[0] == typed[0][3]
+    assert document.unread.startswith("pages 2, 3 are pictures")
+    assert not documents(save(pdf([typed, []])))[0].unread
+
+
+def test_only_drawings_have_tags_that_close_themselves(save):
+    with pytest.raises(InputError, match="nest deeper"):
+        blocks(save("<div/>" * 6000))
+    page = "<p>Owls hunt.</p><svg>" + '<path d="M0 0"/>' * 6000 + "</svg>" + "<br/>" * 6000
+    assert blocks(save(page)) == ["Owls hunt."]

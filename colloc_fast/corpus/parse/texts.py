@@ -59,9 +59,13 @@ class Reading:
     def _read_file(self, file: str, name: str) -> None:
         script, before = Script(), self.checkpoint.characters
         comments = None  # of a document that has had no passage yet
+        parts: set[str] = set()
         for record, document in self._documents(file):
             if record.opens_document:
-                comments = _comments(name, record, document)
+                # An id may recur, as in shards that were joined, and a name means one document.
+                part = document.part + record.place * (document.part in parts)
+                parts.add(part)
+                comments = _comments(name, part, record, document)
             for block in document.blocks:
                 for passage in passages(block.removeprefix(ITEM), self.language):
                     if comments:
@@ -94,6 +98,8 @@ class Reading:
                     raise InputError(broken[-1]) from None
             else:
                 has_sound = True
+                if document.unread:
+                    broken.append(f"{record.file}: {document.unread}")
                 yield record, document
         if broken and not has_sound:
             raise InputError(broken[0])
@@ -112,7 +118,7 @@ def _short_names(files: list[str]) -> list[str]:
     return [Path(os.path.relpath(file, folder)).as_posix() for file in files]
 
 
-def _comments(name: str, record: Record, document: Document) -> str:
+def _comments(name: str, part: str, record: Record, document: Document) -> str:
     """What opens a document in CoNLL-U. No value can end its line, nor a field's name hold "="."""
     *folders, file = name.split("/")
     folders = [folder for folder in folders if not _ARCHIVE.search(folder)]
@@ -121,7 +127,7 @@ def _comments(name: str, record: Record, document: Document) -> str:
     metadata = origin | dict(document.metadata)
     if record.address:
         metadata["url"] = record.address
-    pairs = [("newdoc id", printable(record.address or name + document.part))]
+    pairs = [("newdoc id", printable(record.address or name + part))]
     pairs += [
         (f"meta::{_one_line(k).replace('=', '_')}", _one_line(v)) for k, v in metadata.items()
     ]

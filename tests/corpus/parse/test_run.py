@@ -9,6 +9,7 @@ from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.parse import parser, run
 from colloc_fast.corpus.parse.checkpoint import checkpoint_path, open_checkpoint
 from colloc_fast.corpus.parse.run import parse_text
+from tests.documents.files import PICTURE, pdf
 
 
 class Inline(Executor):
@@ -185,3 +186,16 @@ def test_names_are_sought_only_if_the_trees_need_them(spacy, english_model, adde
         pipeline.add_pipe(component)
     parser._trim(pipeline)
     assert pipeline.disabled == disabled
+
+
+def test_records_with_one_id_stay_apart(tmp_path, output, english_model):
+    rows = [f'{{"id": "row_0", "text": "Cats chase {what}."}}\n' for what in ("mice", "rats")]
+    (tmp_path / "all.jsonl").write_text("".join(rows))
+    parse_text(tmp_path / "all.jsonl", output, model=english_model, executor=Inline())
+    assert read_corpus(output).document_names.tolist() == ["all.jsonl#row_0", "all.jsonl#row_0:2"]
+
+
+def test_a_pdf_s_scanned_pages_are_named(tmp_path, output, english_model, capsys):
+    (tmp_path / "a.pdf").write_bytes(pdf([[(50, 700, 10, "Cats chase mice.")], [PICTURE]]))
+    parse_text(tmp_path / "a.pdf", output, model=english_model, executor=Inline())
+    assert "a.pdf: page 2 is a picture" in capsys.readouterr().err
