@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import Located, PathName, input_name
@@ -30,7 +31,14 @@ class Key(NamedTuple):
 
     file: Located
     digest: int  # of all that decides the result, apart from the extractor
-    opening: int  # the digest of the file's first batch
+
+
+class Unopened(NamedTuple):
+    """A small file, left to the worker: reading it costs as much as extracting from it."""
+
+    file: Located
+    size: int
+    finished: Collection[int] = ()  # the digests of its batches that need no more reading
 
 
 class Unread(NamedTuple):
@@ -68,8 +76,10 @@ class End(NamedTuple):
     remarks: tuple[str, ...] = ()  # of what the reader guessed
 
 
-Piece = list[Unread | Known | End]  # one task's work: part of a file, or many small ones
+Item = Unopened | Unread | Known | End
+Piece = list[Item]  # one task's work: part of a file, or many small ones
 Outcome = Yield | Known | End
+Taken = TypeVar("Taken", bound=Item)
 
 
 class _OwnOutputError(Exception):
@@ -85,7 +95,7 @@ def read_file(
     path: PathName, options: Options, advance: Callable[[int], object] = int
 ) -> Iterator[Unread | End]:
     """A file's records in batches, which are the same on every run, and then its end."""
-    file = Located(os.fspath(path), input_name(path))
+    file = path if isinstance(path, Located) else Located(os.fspath(path), input_name(path))
     digests: list[int] = []
     records: list[Record] = []
     size, failure = 0, ""
@@ -100,7 +110,7 @@ def read_file(
             *(record.content for record in records),
         ]
         digests.append(digest(b"\0".join(contents)))
-        return Unread(Key(file, digests[-1], digests[0]), records, size)
+        return Unread(Key(file, digests[-1]), records, size)
 
     try:
         for record in read_records(
@@ -123,12 +133,12 @@ def read_file(
     yield End(file, digests, failure, remarks=remarks)
 
 
-def take_piece(items: Iterator[Unread | End], size: int) -> tuple[Piece, list[Key]]:
+def take_piece(items: Iterator[Taken], size: int) -> tuple[list[Taken], list[Key]]:
     """The next items, of about so many bytes, and their batches' keys."""
-    piece: Piece = []
+    piece = []
     for item in items:
         piece.append(item)
-        size -= item.size if isinstance(item, Unread) else RECORD_BYTES
+        size -= item.size if isinstance(item, (Unread, Unopened)) else RECORD_BYTES
         if size <= 0:
             break
     return piece, [item.key for item in piece if isinstance(item, Unread)]
@@ -136,41 +146,79 @@ def take_piece(items: Iterator[Unread | End], size: int) -> tuple[Piece, list[Ke
 
 def without_finished(piece: Piece, finished: Collection[Key]) -> Piece:
     return [
-        Known(item.key, sum(record.opens_document for record in item.records))
-        if isinstance(item, Unread) and item.key in finished
-        else item
+        _known(item) if isinstance(item, Unread) and item.key in finished else item
         for item in piece
     ]
 
 
+def _known(batch: Unread) -> Known:
+    return Known(batch.key, sum(record.opens_document for record in batch.records))
+
+
 def extract_piece(piece: Piece, options: Options) -> list[Outcome]:
-    return [_extract_batch(item, options) if isinstance(item, Unread) else item for item in piece]
+    outcomes: list[Outcome] = []
+    items = _opened(piece, options)
+    while some := take_piece(items, 2 * BATCH_BYTES)[0]:  # a small file may expand to any size
+        read = {at: _texts(item) for at, item in enumerate(some) if isinstance(item, Unread)}
+        texts = [text for texts, _ in read.values() for text in texts]
+        evidence = iter(extract_all(texts, options.spacy_model))
+        outcomes += [
+            _yield(item.key, *read[at], evidence) if isinstance(item, Unread) else item
+            for at, item in enumerate(some)
+        ]
+    return outcomes
 
 
-def _extract_batch(batch: Unread, options: Options) -> Yield:
+def _opened(piece: Piece, options: Options) -> Iterator[Unread | Known | End]:
+    for item in piece:
+        if not isinstance(item, Unopened):
+            yield item
+            continue
+        for part in read_file(item.file, options):
+            if isinstance(part, Unread) and part.key.digest in item.finished:
+                yield _known(part)
+            else:
+                yield part
+
+
+def _texts(batch: Unread) -> tuple[list[Text], list[str]]:
+    """Its documents, and what could not be read."""
     texts, problems = [], []
     for record in batch.records:
         try:
             document = read_document(record)
         except InputError as error:
             problems.append(f"{record.file}{record.place}: {error}")
-        else:
-            texts.append(Text(_source(document), document.text, record.opens_document))
-    evidence = extract_all(texts, options.spacy_model)
+            continue
+        texts.append(Text(_source(record, document), document.text, record.opens_document))
+        if document.unread:
+            problems.append(f"part of {record.file}: {document.unread}")
+    return texts, problems
+
+
+def _yield(key: Key, texts: list[Text], problems: list[str], found: Iterator[Evidence]) -> Yield:
+    evidence = list(islice(found, len(texts)))
     return Yield(
-        batch.key,
+        key,
         sum(text.opens_document for text in texts),
-        sum(found.cue_sentences for found in evidence),
-        [found for found in evidence if found.statements],
+        sum(each.cue_sentences for each in evidence),
+        [each for each in evidence if each.statements],
         problems,
     )
 
 
-def _source(document: Document) -> str | Source:
-    """An address, or else a `Source` whose key tells the document within its file."""
+def named_texts(path: PathName, options: Options) -> Iterator[tuple[str, str]]:
+    """Each document's name and text, as far as the file can be read."""
+    for item in read_file(path, options):
+        for source, text, _ in _texts(item)[0] if isinstance(item, Unread) else ():
+            yield source if isinstance(source, str) else source.name, text
+
+
+def _source(record: Record, document: Document) -> str | Source:
+    """An address, or else a `Source` whose key is the record's place, for ids recur."""
     own_id = document.id or ""
     if "://" in own_id or (document.address and not own_id):
         return own_id or str(document.address)
-    # Other files have the same ids, and a number says nothing without its file.
+    # A number says nothing without its file.
     name = own_id if own_id and not own_id.isdigit() else document.file + document.part
-    return Source(document.address or name, document.part)
+    return Source(document.address or name, record.place if record.is_part else "")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 import time
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
@@ -15,24 +16,28 @@ from typing import TYPE_CHECKING
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Located, PathName, find_inputs
+from colloc_fast.common.inputs import Located, PathName, find_inputs, input_name
 from colloc_fast.common.threads import job_count
 from colloc_fast.common.urls import is_url
 from colloc_fast.documents import TextFields
 from taxonomy.batches import (
     End,
+    Item,
     Key,
     Known,
     Options,
     Outcome,
     Piece,
+    Unopened,
     Unread,
     Yield,
     extract_piece,
+    named_texts,
     read_file,
     take_piece,
     without_finished,
 )
+from taxonomy.extraction import Evidence
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
@@ -43,6 +48,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 PIECE_BYTES = 1 << 19
+SMALL_FILE_BYTES = 1 << 15
+FILE_BYTES = 500  # what a file costs beside its content
 COMMIT_SECONDS = 3.0
 COMMIT_SIGHTINGS = 15_000
 NAMED_PROBLEMS = 20
@@ -90,9 +97,9 @@ def harvest(
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        writer = _Writer(store, report)
+        writer = _Writer(store, report, options)
         if client is None:
-            items = (item for file in files for item in read_file(file, options, advance))
+            items = _items(files, writer.origins, options, advance)
             outcomes = _extracted(_pieces(items, writer), options, job_count(jobs))
         else:
             from taxonomy.cluster import extract_on
@@ -122,12 +129,31 @@ def _size(files: list[str]) -> int | None:
     return sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None
 
 
-def _pieces(items: Iterator[Unread | End], writer: _Writer) -> Iterator[Piece]:
+def _items(
+    paths: list[str], origins: _Origins, options: Options, advance: Callable[[int], object]
+) -> Iterator[Item]:
+    for path in paths:
+        file = Located(path, input_name(path))
+        size = origins.enter(file)
+        if size is not None and size <= SMALL_FILE_BYTES:
+            advance(size)
+            yield Unopened(file, size + FILE_BYTES)
+        else:
+            yield from read_file(file, options, advance)
+
+
+def _pieces(items: Iterator[Item], writer: _Writer) -> Iterator[Piece]:
     while True:
         piece, keys = take_piece(items, PIECE_BYTES)
         if not piece:
             return
-        yield without_finished(piece, writer.finished_among(keys))
+        finished = writer.finished_of([item.file for item in piece if isinstance(item, Unopened)])
+        yield [
+            item._replace(finished=finished[item.file])
+            if isinstance(item, Unopened) and item.file in finished
+            else item
+            for item in without_finished(piece, writer.finished_among(keys))
+        ]
 
 
 def _extracted(
@@ -137,7 +163,7 @@ def _extracted(
     work = partial(extract_piece, options=options)
     opening: list[Piece] = []
     for piece in pieces:
-        if opening or any(isinstance(item, Unread) for item in piece):
+        if opening or any(isinstance(item, (Unread, Unopened)) for item in piece):
             opening.append(piece)
             if len(opening) == jobs:
                 break
@@ -158,39 +184,54 @@ class _Origins(dict[Located, Origin]):
 
     def __init__(self) -> None:
         self.archives: set[Path] = set()
-        self._real_folder = cache(os.path.realpath)
+        self._real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
 
     def __missing__(self, file: Located) -> Origin:
+        self.enter(file)
+        return self[file]
+
+    def enter(self, file: Located) -> int | None:
+        """Returns the size of a plain file on disk, which any process here can open."""
         path = file.place
+        with suppress(OSError):
+            if path != "-" and stat.S_ISREG((status := os.lstat(path)).st_mode):
+                self[file] = Origin.at(Kind.FILE, place_of(path, self._real_path), file.name)
+                return status.st_size
         is_file = os.path.isfile(path)
         if path == "-" or (not is_file and os.path.exists(path)):
             self[file] = Origin.at(Kind.STREAM, file.name)
         else:
-            self[file] = Origin.at(Kind.FILE, place_of(path, self._real_path), file.name)
+            self[file] = Origin.at(Kind.FILE, place_of(path), file.name)
             if not is_file and not is_url(path):
                 self.archives.update(filter(os.path.isfile, Path(path).parents))
-        return self[file]
+        return None
 
     def _real_path(self, path: str) -> str:
-        if os.path.islink(path):
-            return os.path.realpath(path)
         folder, name = os.path.split(path)  # many files share one
-        return os.path.join(self._real_folder(folder), name)
+        return self._real_folder(folder) + name
 
 
 class _Writer:
     """Stores each batch whole, and drops a file's earlier version when its end is reached."""
 
-    def __init__(self, store: Store, report: HarvestReport) -> None:
+    def __init__(self, store: Store, report: HarvestReport, options: Options) -> None:
         self.report = report
+        self._options = options
         self._store = store
-        self._origins = _Origins()
+        self.origins = _Origins()
         self._batches: list[Batch] = []
         self._ended: dict[Origin, list[int]] = {}
 
     def finished_among(self, keys: list[Key]) -> set[Key]:
         with self._store.transaction():  # one lock for all
-            return {k for k in keys if self._store.is_finished(self._origins[k.file], k.digest)}
+            return {k for k in keys if self._store.is_finished(self.origins[k.file], k.digest)}
+
+    def finished_of(self, files: list[Located]) -> dict[Located, set[int]]:
+        """The digests of the finished batches, for each file that has any."""
+        found = self._store.finished_batches(self.origins[file].id for file in files)
+        return {
+            file: found[self.origins[file].id] for file in files if self.origins[file].id in found
+        }
 
     def write(self, pieces: Iterable[list[Outcome]]) -> None:
         report = self.report
@@ -209,14 +250,13 @@ class _Writer:
                 self._commit()
                 written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
         self._commit()
-        for archive in sorted(self._origins.archives):
+        for archive in sorted(self.origins.archives):
             report.replaced += self._store.drop_lost_members(archive)
 
     def _add(self, result: Yield) -> None:
         key, report = result.key, self.report
-        origin = self._origins[key.file]
-        scope = f"{key.opening if origin.kind is Kind.STREAM else origin.place}\0"
-        documents = [document_of(found, scope) for found in result.evidence]
+        origin = self.origins[key.file]
+        documents = [document_of(found, _scope(origin, key, found)) for found in result.evidence]
         # A batch with a problem or no cue is read again, so that each run reports it.
         finished = result.cue_sentences > 0 and not result.problems
         self._batches.append(Batch(origin, key.digest, result.documents, documents, finished))
@@ -230,12 +270,15 @@ class _Writer:
             report.problems += result.problems[: NAMED_PROBLEMS - len(report.problems)]
 
     def _end(self, end: End) -> None:
-        origin, failure = self._origins[end.file], end.failure
+        origin, failure = self.origins[end.file], end.failure
         for remark in end.remarks:
             self.report.remarks.setdefault(remark, origin.name)
         if end.is_own_output:
             self.report.own_outputs.append(origin.name)
-        elif origin.kind is Kind.FILE:
+        elif origin.kind is Kind.STREAM:
+            self._commit()
+            self._store.close_stream(origin, end.digests)
+        else:
             if not failure or (os.path.isfile(end.file) and not os.path.getsize(end.file)):
                 self._ended[origin] = end.digests
             elif self._store.has_other_version(origin, end.digests):
@@ -246,5 +289,14 @@ class _Writer:
     def _commit(self) -> None:
         with self._store.transaction():
             self.report.new_sightings += self._store.add_batches(self._batches)
-            self.report.replaced += self._store.keep_latest(self._ended)
+            self.report.replaced += self._store.keep_latest(self._ended, self._read_again)
         self._batches, self._ended = [], {}
+
+    def _read_again(self, origin: Origin) -> Iterator[tuple[str, str]]:
+        return named_texts(Located(origin.place, origin.name), self._options)
+
+
+def _scope(origin: Origin, key: Key, found: Evidence) -> str:
+    """Within what a document's key tells it from the others. A stream has only its content."""
+    is_record = not isinstance(found.source, str) and found.source.key
+    return f"{key.digest if origin.kind is Kind.STREAM and is_record else origin.place}\0"

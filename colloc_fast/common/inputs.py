@@ -8,7 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import cache
 from itertools import combinations, zip_longest
 from typing import IO, NamedTuple, TextIO
@@ -192,20 +192,28 @@ def open_text(path: PathName, encoding: str | None = None) -> TextIO:
 
 def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunks:
     """The file's bytes, decompressed, in pieces of CHUNK_BYTES. `advance` counts stored bytes."""
-    with ExitStack() as stack:
-        try:
-            file: IO[bytes]
-            if is_url(os.fspath(path)):
-                file = stack.enter_context(as_file(url_chunks(os.fspath(path), CHUNK_BYTES)))
-            elif member := find_member(os.fspath(path)):
-                file = stack.enter_context(member.open())
-            elif path == "-" and sys.stdin is None:
-                raise InputError("standard input is closed; name a file")
-            else:
-                file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-        except OSError as error:
-            raise InputError(f"{input_name(path)}: {error.strerror}") from None
-        yield from expanded_chunks(file, input_name(path), advance)
+    name = input_name(path)
+    try:
+        opened = _opened(os.fspath(path))
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+    with opened as file:
+        yield from expanded_chunks(file, name, advance)
+
+
+def _opened(path: str) -> AbstractContextManager[IO[bytes]]:
+    if is_url(path):
+        return as_file(url_chunks(path, CHUNK_BYTES))
+    if path == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed; name a file")
+        return nullcontext(sys.stdin.buffer)
+    try:
+        return open(path, "rb", buffering=io.DEFAULT_BUFFER_SIZE)
+    except OSError:
+        if member := find_member(path):
+            return member.open()
+        raise
 
 
 def is_compressed(path: PathName) -> bool:
@@ -223,7 +231,7 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             yield from transcoded(chunks, named_encoding(encoding))
             return
         for chunk in chunks:
-            if _needs_no_detection(chunk):
+            if _is_plain(chunk):
                 yield chunk
                 continue
             chunk += next(chunks, b"")
@@ -231,13 +239,14 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
                 codec = detect_encoding(chunk)
             except NotTextError as error:
                 raise _binary_file(chunk, name, error) from None
-            yield from transcoded(prefixed(chunk, chunks), codec)
+            yield from transcoded(prefixed(chunk, chunks), codec, is_guess=True)
 
 
-def _needs_no_detection(chunk: bytes) -> bool:
+def _is_plain(chunk: bytes) -> bool:
     """ASCII reads alike in every candidate, so the first other byte decides.
 
-    A last chunk that is UTF-8 needs none either, and chardet takes longer than reading a tiny file.
+    A last chunk in UTF-8 decides nothing either. chardet would agree, but it always goes on to tell
+    the language, which takes longer than harvesting a tiny file.
     """
     if b"\0" in chunk or b"\x1b" in chunk:
         return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import threading
@@ -55,6 +56,7 @@ def _serve(parent: int, used: Interface) -> None:
         os._exit(1)
 
     set_interface(used)
+    gc.set_threshold(100_000)  # as in a command: the work makes many objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -115,7 +115,7 @@ def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) 
     chunks = prefixed(first, chunks)
     opening = first[:_TELLING_BYTES].decode(errors="replace").removeprefix("\ufeff")
     lines = list(islice(filter(str.strip, opening.splitlines()), _TELLING_LINES))
-    if _is_json_lines(lines):
+    if "{" in opening and _is_json_lines(lines):
         return _json_records(cutting.lines(chunks), name, named)
     if opening.lstrip().startswith("<doc id="):
         return cutting.wiki_articles(cutting.lines(chunks), name)

@@ -45,7 +45,7 @@ _LETTERS = re.compile(r"[^\W\d_]{1,40}")
 
 def unwrapped(text: str) -> str:
     """The text's paragraphs, headings and list items, each on one line."""
-    stretches = _BLANK_LINES.split(text)
+    stretches = _BLANK_LINES.split(text.rstrip())
     return "\n".join([_unwrap_stretch(part, text) if "\n" in part else part for part in stretches])
 
 

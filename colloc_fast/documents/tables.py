@@ -26,7 +26,8 @@ _NUMBER = re.compile(r"[\d.,:/ T-]*\d")
 
 def looks_like_table(opening: str) -> bool:
     """Whether rows of one width stand under short names. Commas in prose have a space after."""
-    if "\t" not in opening and not _UNSPACED_DELIMITER.search(opening):
+    has_rows = opening.count("\n") + opening.count("\r") >= 2
+    if not has_rows or ("\t" not in opening and not _UNSPACED_DELIMITER.search(opening)):
         return False  # most prose ends here, which matters for many tiny files
     lines = _first_lines(opening)
     dialect, rows = find_dialect(lines)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
@@ -13,6 +14,7 @@ from taxonomy.store.evidence import Batch, Document, Kind, Origin, insert
 EXTRACTOR = 1
 BATCHES_AT_ONCE = 5000
 EDITED_LIKENESS = 80  # per cent
+_NO_LETTER = re.compile(r"[\W_]+")
 _UNCHANGED = ("queries", "pages", "samples")
 _CHANGED = ("sources", "sentences", "appearances", "evidence")
 
@@ -78,3 +80,9 @@ def is_earlier_version(old: list[str], new: list[str], *, is_same_path: bool) ->
             if not process.extractOne(text, new, scorer=fuzz.ratio, score_cutoff=EDITED_LIKENESS)
         }
     return 2 * len(missing) < len(old)
+
+
+def standing_in(text: str, sentences: list[str]) -> list[str]:
+    """Those whose letters and digits the text has, in a row."""
+    letters = _NO_LETTER.sub("", text) if sentences else ""
+    return [sentence for sentence in sentences if _NO_LETTER.sub("", sentence) in letters]

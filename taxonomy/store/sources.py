@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,7 +25,10 @@ from taxonomy.store.evidence import (
     remove,
     select_in,
 )
-from taxonomy.store.migration import is_earlier_version
+from taxonomy.store.migration import is_earlier_version, standing_in
+
+SAMPLED_SENTENCES = 20
+Reader = Callable[[Origin], Iterable[tuple[str, str]]]  # gives each document's name and text
 
 
 class Harvested(NamedTuple):
@@ -73,7 +76,15 @@ class Sources(Database):
         """As `add`. A batch replaces an earlier reading of the same content of its source."""
         sql = "SELECT id FROM batches WHERE source = ? AND digest = ?"
         with self.transaction(write=True):
-            earlier = {self._value(sql, batch.origin.id, batch.digest) for batch in batches}
+            sources = {batch.origin.id for batch in batches}
+            known = set(
+                select_in(self.connection, "SELECT id FROM sources WHERE id IN ({})", sources)
+            )
+            earlier = {
+                self._value(sql, batch.origin.id, batch.digest)
+                for batch in batches
+                if (batch.origin.id,) in known
+            }
             new = insert(self.connection, batches)
             remove(self.connection, earlier - {None})
         return new
@@ -83,7 +94,37 @@ class Sources(Database):
         sql = "SELECT finished FROM batches WHERE source = ? AND digest = ? AND extractor = ?"
         return bool(self._value(sql, origin.id, content, VERSION))
 
-    def keep_latest(self, files: Mapping[Origin, Collection[int]]) -> list[Replacement]:
+    def finished_batches(self, sources: Iterable[int]) -> dict[int, set[int]]:
+        """The digests of all such batches, for each source that has any."""
+        sql = "SELECT source, digest, extractor FROM batches WHERE finished AND source IN ({})"
+        found = defaultdict(set)
+        for source, content, extractor in select_in(self.connection, sql, sources):
+            if extractor == VERSION:
+                found[source].add(content)
+        return found
+
+    def close_stream(self, origin: Origin, digests: Sequence[int]) -> None:
+        """Make the text in these batches a document of its own, now that all of it is known."""
+        unfinished, whole = (digest(f"{key}\0".encode()) for key in (origin.place, digests))
+        sql = "SELECT id FROM batches WHERE source = ? AND digest = ?"
+        run = self.connection.execute
+        with self.transaction(write=True):
+            run("INSERT OR IGNORE INTO documents VALUES (?, ?, 0)", (whole, origin.name))
+            for batch in [self._value(sql, origin.id, content) for content in digests]:
+                # A batch that an earlier stream had too belongs to both.
+                run(
+                    """INSERT OR IGNORE INTO appearances
+                    SELECT sentence, statement, ?, batch, local
+                    FROM appearances CROSS JOIN documents ON documents.id = document
+                    WHERE batch = ? AND name = ?""",
+                    (whole, batch, origin.name),
+                )
+                run("DELETE FROM appearances WHERE batch = ? AND document = ?", (batch, unfinished))
+            run("DELETE FROM documents WHERE id = ? AND size = 0", (whole,))
+
+    def keep_latest(
+        self, files: Mapping[Origin, Collection[int]], read: Reader = lambda _: ()
+    ) -> list[Replacement]:
         """Take out all of each file but the batches with these digests: its latest version."""
         origins = {origin.id: origin for origin in files}
         latest = {(source, batch) for source, origin in origins.items() for batch in files[origin]}
@@ -94,7 +135,7 @@ class Sources(Database):
                     stale[source].append(batch)
             replacements = []
             for source, origin in origins.items():
-                batches = stale[source] + self._migrated_versions(origin)
+                batches = stale[source] + self._migrated_versions(origin, read)
                 if not batches:
                     continue
                 old = self._sentences(batches)
@@ -208,21 +249,34 @@ class Sources(Database):
                 sources[place_of(path)].add(source)
         return dict(sources)
 
-    def _migrated_versions(self, origin: Origin) -> list[int]:
+    def _migrated_versions(self, origin: Origin, read: Reader) -> list[int]:
         """The batches of migrated documents that the file's supersede."""
         if not self._migrated:
             return []
         texts = self._texts(origin.id)
         candidates = {s: new for name, new in texts.items() for s in self._migrated.get(name, ())}
         at_path = self._migrated.get(origin.place, set())
+        candidates = {source: [] for source in self._migrated.get(origin.name, ())} | candidates
         candidates |= {source: list(chain(*texts.values())) for source in at_path}
-        superseded = [
+        old = cache(self._all_texts)
+        superseded = {
             source
             for source, new in candidates.items()
-            for old in self._texts(source).values()
-            if is_earlier_version(old, new, is_same_path=source in at_path)
-        ]
+            if is_earlier_version(old(source), new, is_same_path=source in at_path)
+        }
+        # Today's extractor may cut a sentence elsewhere or find nothing in it: look in the text.
+        if (superseded and len(texts) > 1) or any(map(old, candidates.keys() - superseded)):
+            found: defaultdict[int, set[str]] = defaultdict(set)
+            for name, text in read(origin):
+                for source in (self._migrated.get(name, set()) | at_path) - superseded:
+                    sample = old(source)[:SAMPLED_SENTENCES]
+                    found[source].update(standing_in(text, sample))
+                    if 2 * len(found[source]) > len(sample):
+                        superseded.add(source)
         return [batch for batch, _, _ in self._batches(superseded)]
+
+    def _all_texts(self, source: int) -> list[str]:
+        return list(chain(*self._texts(source).values()))
 
     def _texts(self, source: int) -> dict[str, list[str]]:
         """The sentences of each of its documents, by name."""

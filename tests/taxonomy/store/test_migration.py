@@ -140,6 +140,17 @@ def test_further_harvests_add_and_replace(old):
     assert documents("heron", "bird") == 3
 
 
+def test_a_document_that_is_read_otherwise_today_is_replaced(old, monkeypatch):
+    with Store(old) as store:
+        sentences = store.connection.execute(
+            "SELECT text FROM documents JOIN appearances ON document = documents.id "
+            "JOIN statements USING (sentence) WHERE name = 'bay.txt'"
+        ).fetchall()
+    monkeypatch.setattr("taxonomy.extraction.find_matches", lambda found, _: [[]] * len(found))
+    Path("bay.txt").write_text("\n".join(text for (text,) in sentences))
+    assert harvest("bay.txt", old, jobs=1).replaced == [("bay.txt", 0, len(sentences))]
+
+
 def test_a_namesake_with_other_content_costs_nothing(old):
     Path("bay.txt").write_text("Rocks such as granite line the northern shore.")
     assert harvest("bay.txt", old, jobs=1).replaced == []

@@ -14,6 +14,7 @@ from taxonomy import Store, Taxonomy, batches, extract, harvest, store
 from taxonomy.cli import taxonomy
 from taxonomy.export import ENDINGS
 from taxonomy.extraction import VERSION, Evidence, Match, Pattern, Statement
+from tests.documents.files import PICTURE, pdf
 from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
 
 DB = "taxonomy.db"
@@ -91,6 +92,13 @@ def test_shards_with_the_same_ids_are_other_documents():
     assert documents() == 4
 
 
+@pytest.mark.parametrize("rows", [1, 2])
+def test_shards_that_were_joined_are_other_documents(rows):
+    shards = [Path(write("a.jsonl", *OWLS[n : n + rows])).read_text() for n in range(0, 4, rows)]
+    harvest(write("all", *shards))
+    assert documents() == 4
+
+
 def test_records_with_one_address_are_one_document():
     rows = [json.dumps({"url": "https://example.org/", "text": text}) for text in OWLS]
     harvest([write(f"{n}.json", row) for n, row in enumerate(rows)])
@@ -107,6 +115,39 @@ def test_streams_add_up():
     for text in OWLS[0], OWLS[1], OWLS[0]:
         said("harvest", "-", stdin=text)
     assert documents() == 2
+
+
+@pytest.mark.parametrize("form", ["{}\n", '{{"text": "{}"}}\n'])
+def test_streams_that_begin_alike_are_other_documents(form):
+    filler = form.format("Nothing is said here. " * 50) * 1000
+    opening = form.format("We use tools such as saws.") + filler
+    for text in OWLS[0], OWLS[1], OWLS[0]:
+        said("harvest", "-", "-j1", stdin=opening + form.format(text))
+    assert (documents(), documents("saw")) == (2, 1)
+
+
+def test_a_long_stream_is_one_document():
+    said("harvest", "-", "-j1", stdin=("Nothing is said here.\n" * 30_000).join(OWLS[:2]))
+    assert documents() == 1
+    said("forget", "standard input")
+    assert not any(contents(DB, sources=True))
+
+
+def test_small_files_are_read_by_workers_as_by_one_process(monkeypatch):
+    monkeypatch.setattr("taxonomy.harvesting.PIECE_BYTES", 1000)
+    files = [write(f"{n}.txt", text) for n, text in enumerate([*OWLS, ""])]
+    assert harvest(files, jobs=2) == harvest(files, "one.db", jobs=1)
+    assert contents(DB, sources=True) == contents("one.db", sources=True)
+    write(files[0], "We saw birds such as hawks.")
+    report = harvest(files, jobs=2)
+    assert (report.documents, report.known_documents, documents()) == (1, 3, 3)
+
+
+def test_scanned_pages_are_named_on_every_run():
+    Path("a.pdf").write_bytes(pdf([[(50, 700, 10, OWLS[0])], [PICTURE]]))
+    for _ in range(2):
+        assert "part of a.pdf: page 2 is a picture" in said("harvest", "a.pdf")
+    assert documents() == 1
 
 
 def test_a_first_sentence_stays_one_sighting_in_a_joined_copy():
