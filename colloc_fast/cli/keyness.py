@@ -68,8 +68,9 @@ def keyness(
     if spread is not None:
         settings = replace(settings, min_docs=spread)
     if against:
-        corpus = source.read(keep_text=True)
-        reference = replace(source, paths=against, where=(), label=corpus.label_kind).read()
+        corpus = source.read("rel", keep_text=True)
+        other = replace(source, paths=against, where=(), metadata=None, label=corpus.label_kind)
+        reference = other.read("rel")
     else:
         corpus, reference = source.read_split(keep_text=True)
     rows = key_phrases.keyness(

@@ -82,7 +82,13 @@ def sketch(
         lay_out: Callable[..., Iterable[str]]
         lay_out = sketch_lines if versus is None else contrast_lines
         echo(lay_out(found, terminal_width(), in_full=top is not None))
-    words = " and ".join(f"{one.lemma} ({counted(one.uses, 'use')})" for one in found.headwords)
-    summarise(corpus, f"{counted(len(found), 'collocate')} of {words}", found.why_empty)
+    result = f"{counted(len(found), 'collocate')} of {_named(found.headwords)}"
+    summarise(corpus, result, found.why_empty)
+    if others := [other for one in found.headwords for other in sketches.see_also(corpus, one)]:
+        note(f"See also {_named(others)}.")
     if on_terminal and found and not top:
         note("These are the top rows. For more, add --top N; for all, -o FILE.xlsx or a pipe.")
+
+
+def _named(headwords: Iterable[sketches.Headword]) -> str:
+    return " and ".join(f"{one.lemma} ({counted(one.uses, 'use')})" for one in headwords)

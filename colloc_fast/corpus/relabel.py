@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial, reduce
 
@@ -12,16 +13,24 @@ from colloc_fast.common.errors import CollocError, InputError, argument
 from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.corpus._respell import respell
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.columns import Coded, Column, Strings
-from colloc_fast.corpus.view import TreeView, fold
+from colloc_fast.corpus.columns import RELABELLING, Coded, Column, Strings
+from colloc_fast.corpus.view import TreeView, Unit, fold
 from colloc_fast.languages.tables import JAPANESE_TAGS, PENN_TAGS
 
 UNIVERSAL_TAGS = {*PENN_TAGS.values(), *JAPANESE_TAGS.values(), "X"}
+_TOKEN_TAGS = ("token_upos", "token_xpos")
 Names = NDArray[np.int32]  # for each node or token, the place of its new name, or -1
 
 
 def slot(name: str) -> str:
     return f"⟨{name}⟩"
+
+
+def fold_around_slots(text: str, unit: Unit) -> str:
+    """As `fold`, but ⟨NUM⟩ keeps its capitals."""
+    parts = re.split("(⟨[^⟨⟩]*⟩)", text)
+    parts[::2] = (fold(part, unit) for part in parts[::2])
+    return "".join(parts)
 
 
 def new_labels(
@@ -33,15 +42,20 @@ def new_labels(
         return {}
     relabelling = _Relabelling(corpus, tags, table)
     labels = {"form", "lemma", corpus.label_kind} & corpus.columns.keys()
+    changes: dict[str, Callable[[], Column]]
     changes = {name: partial(relabelling.labels, name) for name in labels}
-    return {**changes, "class": relabelling.classes} if table else {**changes}
+    if all(name in corpus.columns for name in RELABELLING):
+        changes["token_lemma"] = relabelling.token_lemmas
+    if table:
+        changes["class"] = relabelling.classes
+    return changes
 
 
 class _Relabelling:
     def __init__(self, corpus: TreeView, tags: list[str], table: Mapping[str, str]) -> None:
         self._corpus = corpus
         by_token = corpus.unit == "bunsetsu"
-        self._tag_columns = ["token_upos", "token_xpos"] if by_token else ["upos", "pos"]
+        self._tag_columns = _TOKEN_TAGS if by_token else ("upos", "pos")
         self._tags = {(tag := self._known(given)): slot(tag) for given in tags}
         self._table = {fold(word, corpus.unit): name for word, name in table.items() if name}
         self._names = list(dict.fromkeys([*self._table.values(), *self._tags.values()]))
@@ -66,10 +80,12 @@ class _Relabelling:
         coded = (self._corpus.coded(name) for name in present or [self._corpus.label_kind])
         return _first([places[listed.find(values)][ids] for ids, values in coded])
 
-    def _by_tag(self) -> Names:
+    def _by_tag(self, columns: tuple[str, str]) -> Names:
         found = []
-        for ids, values in map(self._corpus.coded, self._tag_columns):
-            slots = [self._tags.get(_main_tag(value), "") for value in values]
+        own = {tag: name for tag, name in self._tags.items() if tag not in UNIVERSAL_TAGS}
+        for column, tags in zip(columns, (self._tags, own), strict=True):
+            ids, values = self._corpus.coded(column)
+            slots = [tags.get(_main_tag(value), "") for value in values]
             found.append(np.array([self._places.get(name, -1) for name in slots], np.int32)[ids])
         return _first(found)
 
@@ -93,23 +109,32 @@ class _Relabelling:
         old, found = corpus.coded(name), [self._node_classes] if self._table else []
         if corpus.unit == "bunsetsu" and name != "pos" and "token_form" in corpus.columns:
             by_token = [self._token_classes] if self._table else []
-            by_token += [self._by_tag()] if self._tags else []
+            by_token += [self._by_tag(self._tag_columns)] if self._tags else []
             old = respell(corpus, name, _first(by_token), names)
             if self._table and name == "form":  # 子供だ becomes 子どもだ, and keeps its だ
                 found = [np.where(self._holds_class_token(), self._by_class(["form"]), found[0])]
         elif corpus.unit != "bunsetsu" and self._tags:
-            found.append(self._by_tag())
-        if not found:
-            return old
-        new, table = _first(found), _numbered(old.values)
-        ids = table.add(names, np.arange(len(names), dtype=np.int32))
-        return Coded(np.where(new < 0, old.ids, ids[new]), table.strings())
+            found.append(self._by_tag(self._tag_columns))
+        return _renamed(old, _first(found), names) if found else old
+
+    def token_lemmas(self) -> Coded:
+        """Forms stay, so that a phrase finds a word both as written and by its new label."""
+        found = [self._by_class(["token_form", "token_lemma"])] if self._table else []
+        found += [self._by_tag(_TOKEN_TAGS)] if self._tags else []
+        names = Strings.of(fold_around_slots(name, self._corpus.unit) for name in self._names)
+        return _renamed(self._corpus.coded("token_lemma"), _first(found), names)
 
     def classes(self) -> Coded:
         bare = [name.removeprefix("⟨").removesuffix("⟩") for name in self._names]
         table = StringTable()
         ids = table.add(Strings.of(["", *bare]), np.arange(len(bare) + 1, dtype=np.int32))
         return Coded(ids[self._node_classes + 1], table.strings())
+
+
+def _renamed(old: Coded, new: Names, names: Strings) -> Coded:
+    table = _numbered(old.values)
+    ids = table.add(names, np.arange(len(names), dtype=np.int32))
+    return Coded(np.where(new < 0, old.ids, ids[new]), table.strings())
 
 
 def _main_tag(tag: str) -> str:
@@ -132,6 +157,8 @@ def read_classes(path: PathName) -> dict[str, str]:
 
     rows = read_table(path)
     header = [title.lower() for title in rows[0]]
+    if len(rows) == 1 and header[:2] in (["word", "class"], ["hyponym", "hypernym"]):
+        raise InputError(f"{input_name(path)}: the table has a header, but no words")
     if header[:2] == ["hyponym", "hypernym"]:
         return _hierarchy_classes([dict(zip(header, row, strict=False)) for row in rows[1:]])
     if "word" in header and "class" in header:

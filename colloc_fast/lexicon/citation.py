@@ -92,6 +92,7 @@ class _Text:
         self.starts, self.ends = part.numbers("span_start").data, part.numbers("span_end").data
         self.forms, self.tags = part.coded("form"), part.coded("upos")
         self.has_slots = "⟨".encode() in self.forms.values.data.tobytes()
+        self.classes = part.coded("class") if "class" in part.columns else None
 
     def between(self, sentence: int, start: int, end: int) -> str:
         return self.data[self.offsets[sentence] + start : self.offsets[sentence] + end].decode()
@@ -100,6 +101,8 @@ class _Text:
         """As written, but for a capital that it owes to its place."""
         if self.has_slots and "⟨" in (slot := self.forms.values[self.forms.ids[node]]):
             return slot
+        if self.classes and (name := self.classes.values[self.classes.ids[node]]):
+            return name
         word = self.between(sentence, self.starts[node], self.ends[node])
         if word.istitle() and word != "I" and node == self.part.sentence_start[sentence]:
             return word if self.tags.values[self.tags.ids[node]] == "PROPN" else word.lower()

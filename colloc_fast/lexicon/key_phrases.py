@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from colloc_fast.common.console import warn
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.results import Table
 from colloc_fast.common.threads import job_count
@@ -24,6 +25,8 @@ from colloc_fast.mining.settings import Settings
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
 RANKINGS = ("log_likelihood", "log_ratio", "uses")
 DEFAULTS = Settings(select="core")
+# By a relation that tells them. The first has "case" too, for the possessive.
+SCHEMES = {"pobj": "spaCy's English models", "case": "Universal Dependencies"}
 
 
 class KeyPhrase(NamedTuple):
@@ -60,6 +63,12 @@ def keyness(
             f"the corpus has {corpus.unit} and the reference has {reference.unit}; "
             "parse both in the same way"
         )
+    if {_scheme(corpus), _scheme(reference)} == set(SCHEMES.values()):
+        warn(
+            f"the corpus is parsed as by {_scheme(corpus)} and the reference as by "
+            f"{_scheme(reference)}, so phrases with prepositions or copulas will seem absent from "
+            "the reference; parse both in the same way"
+        )
     documents = np.count_nonzero(np.bincount(corpus.documents))
     spread = min(max(int(documents) // 10, 2), 5) if documents > 1 else 1
     settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
@@ -88,6 +97,14 @@ def keyness(
     ]
     rows.sort(key=lambda row: (-getattr(row, sort), -row.uses, row.text, row.pattern))
     return Table(rows, KeyPhrase._fields, collocations.why_empty)
+
+
+def _scheme(corpus: Corpus) -> str | None:
+    """How the parser links a preposition and its noun, if the relations tell."""
+    if corpus.unit != "words" or "rel" not in corpus.columns:
+        return None
+    uses = dict(zip(corpus.values("rel"), corpus.frequencies("rel").tolist(), strict=True))
+    return next((name for rel, name in SCHEMES.items() if uses.get(rel)), None)
 
 
 def log_ratio(uses: int, other_uses: int, size: int, other_size: int) -> float:

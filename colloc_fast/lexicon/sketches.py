@@ -15,12 +15,13 @@ from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.results import Row, Table
 from colloc_fast.corpus import fold
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.languages.japanese_words import LIGHT_VERB
 from colloc_fast.lexicon.citation import cite
 from colloc_fast.lexicon.pairs import STORED_MIN_COUNT, grammar, pair_table, pairs_of
 from colloc_fast.matching.arrays import Ints, run_starts
 from colloc_fast.matching.concordance import find
 from colloc_fast.matching.counting import count
-from colloc_fast.matching.labels import bases, frequencies
+from colloc_fast.matching.labels import bases, frequencies, other_widths
 from colloc_fast.matching.query import Node, Subtrees, Value, equals
 
 MIN_COUNT = STORED_MIN_COUNT
@@ -107,6 +108,23 @@ def sketches(
         yield Sketch(islice(unread, size), Collocate._fields, lexicon.headword(lemma, uses))
 
 
+def see_also(corpus: Corpus, headword: Headword) -> list[Headword]:
+    """Commoner words that may be meant: cell for a few unlemmatised "cells", 検討する for 検討."""
+    lexicon, word = Lexicon(corpus, compounds=False), headword.lemma
+    others = [word + LIGHT_VERB] if corpus.unit == "bunsetsu" else []
+    form = corpus.values("form").find(word)
+    if form >= 0 and frequencies(corpus, "form")[form] > 2 * headword.uses:
+        others.append(_commonest_lemma(corpus, "form", word) or word)
+    ids = (lexicon.lemmas.find(other) for other in dict.fromkeys(others))
+    found = (lexicon.headword_at(id) for id in ids if id >= 0)
+    return [other for other in found if other.uses > headword.uses and other.lemma != word]
+
+
+def _commonest_lemma(corpus: Corpus, column: str, word: str) -> str | None:
+    lemmas = count(corpus, Subtrees((Node((equals(column, word),), is_slot=True),)), top=1)
+    return lemmas[0].text if lemmas else None
+
+
 def why_unknown(corpus: Corpus, word: str) -> str:
     try:
         uses = len(find(corpus, word))
@@ -114,6 +132,8 @@ def why_unknown(corpus: Corpus, word: str) -> str:
         uses = 0
     if not uses:
         return f"the corpus lacks {word}" + "; a sketch is of one word" * (" " in word.strip())
+    if "class" in corpus.columns:
+        return f"{word} is not a headword; a word in {argument('classes')} goes by its class"
     return (
         f"{word} is not a headword by itself; sketch the word that it belongs to, "
         f"or see its {counted(uses, 'use')} with `colloc find`"
@@ -139,16 +159,19 @@ class Lexicon:
         """A headword, with its id if the corpus has it. A form stands for its commonest lemma."""
         if (id := self._find(word)) is None:
             return None, self.headword(word, 0)
-        return id, self.headword(self.names[id], int(self.frequencies()[id]))
+        return id, self.headword_at(id)
+
+    def headword_at(self, id: int) -> Headword:
+        return self.headword(self.names[id], int(self.frequencies()[id]))
 
     def _find(self, word: str) -> int | None:
-        for spelling in (word, fold(word.strip(), self.corpus.unit)):
+        folded = fold(word.strip(), self.corpus.unit)
+        for spelling in (word, folded, *other_widths(folded, self.corpus.unit)):
             if (id := self.names.find(spelling)) >= 0 and self.frequencies()[id]:
                 return id
         for column in ("lemma", "form"):
-            query = Subtrees((Node((equals(column, word.strip()),), is_slot=True),))
-            if lemmas := count(self.corpus, query, top=1):
-                id = self.lemmas.find(lemmas[0].text)
+            if (lemma := _commonest_lemma(self.corpus, column, word.strip())) is not None:
+                id = self.lemmas.find(lemma)
                 return int(bases(self.corpus).ids[id]) if self.compounds else id
         return None
 

@@ -13,6 +13,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libcpp.vector cimport vector
 
+from colloc_fast.corpus.trees cimport Links, link_children
 from colloc_fast.matching._scanner cimport Scanner
 from colloc_fast.types cimport node_t, offset_t
 
@@ -36,7 +37,7 @@ cdef class SubtreeMatcher(Scanner):
     cdef vector[int] roots, rarest
     cdef vector[vector[int]] paths
     # For each node of the sentence.
-    cdef vector[node_t] first_child, next_sibling, degrees
+    cdef vector[Links] links
     cdef vector[node_t] filling
     cdef int64_t round
 
@@ -87,19 +88,6 @@ cdef class SubtreeMatcher(Scanner):
                             self.may_be_top[origin + node] = True
         return 0
 
-    cdef int link_children(self) except -1 nogil:
-        cdef node_t node, head
-        self.first_child.assign(self.size, NONE)
-        self.degrees.assign(self.size, 0)
-        self.next_sibling.resize(self.size)
-        for node in range(self.size - 1, -1, -1):
-            head = self.heads[self.origin + node]
-            if head >= 0:
-                self.next_sibling[node], self.first_child[head] = self.first_child[head], node
-                self.degrees[head] += 1
-        self.is_prepared = True
-        return 0
-
     cdef inline bint fits(self, int item, node_t node) except -1 nogil:
         if not self.passes(item, node) or NONE != self.pinned[item] != node:
             return False
@@ -110,28 +98,29 @@ cdef class SubtreeMatcher(Scanner):
         cdef size_t siblings = self.branches[item].size()
         cdef int branch
         if not self.is_prepared:
-            self.link_children()
-        if <size_t>self.degrees[node] < siblings:
+            link_children(&self.heads[self.origin], self.size, self.links)
+            self.is_prepared = True
+        if <size_t>self.links[node].degree < siblings:
             return False
-        cdef node_t child = self.first_child[node]
+        cdef node_t child = self.links[node].first_child
         if self.ordered or siblings == 1:
             for branch in self.branches[item]:
                 while child != NONE and not self.fits(branch, child):
                     self.spend(1)
-                    child = self.next_sibling[child]
+                    child = self.links[child].next_sibling
                 if child == NONE:
                     return False
                 self.spend(1)
-                self.taken[branch], child = child, self.next_sibling[child]
+                self.taken[branch], child = child, self.links[child].next_sibling
             return True
         for branch in self.branches[item]:
             self.candidates[branch].clear()
-            self.taken[branch], child = NONE, self.first_child[node]
+            self.taken[branch], child = NONE, self.links[node].first_child
             while child != NONE and self.candidates[branch].size() < siblings:
                 self.spend(1)
                 if self.fits(branch, child):
                     self.candidates[branch].push_back(child)
-                child = self.next_sibling[child]
+                child = self.links[child].next_sibling
             if self.candidates[branch].empty():
                 return False
         for branch in self.branches[item]:
@@ -200,7 +189,7 @@ cdef class SubtreeMatcher(Scanner):
                     self.filling.push_back(self.pinned[item])
             return self.add_row(top, self.filling.data(), self.slot_count)
         item = path[depth]
-        child = self.first_child[self.pinned[self.parents[item]]]
+        child = self.links[self.pinned[self.parents[item]]].first_child
         while child != NONE:
             self.spend(1)
             self.pinned[item] = child
@@ -209,6 +198,6 @@ cdef class SubtreeMatcher(Scanner):
                 self.branches[self.parents[item]].size() == 1 or self.fits(path[0], top)
             ):
                 self.pin(path, depth + 1)
-            child = self.next_sibling[child]
+            child = self.links[child].next_sibling
         self.pinned[item] = NONE
         return 0

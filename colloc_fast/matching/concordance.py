@@ -12,10 +12,11 @@ from colloc_fast.common.errors import CollocError
 from colloc_fast.common.results import Tabular
 from colloc_fast.common.tables import Cell
 from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.matching.advice import why_nothing
 from colloc_fast.matching.arrays import Integers, Ints, number, run_starts
 from colloc_fast.matching.labels import present
 from colloc_fast.matching.query import Query
-from colloc_fast.matching.search import Search, why_nothing
+from colloc_fast.matching.search import Search
 
 Side = Literal["left", "right", "match"]
 SIDES = ("left", "right", "match")

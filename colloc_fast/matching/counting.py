@@ -8,10 +8,11 @@ import numpy as np
 
 from colloc_fast.common.results import Table
 from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.matching.advice import why_nothing
 from colloc_fast.matching.arrays import Integers, count_distinct, number, pack, run_starts
 from colloc_fast.matching.labels import present
 from colloc_fast.matching.query import Query, equals
-from colloc_fast.matching.search import Search, why_nothing
+from colloc_fast.matching.search import Search
 
 
 class Count(NamedTuple):

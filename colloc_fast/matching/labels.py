@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,18 +14,19 @@ from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus import fold
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import Coded
-from colloc_fast.corpus.model import Corpus, LabelKind, Strings
-from colloc_fast.languages.japanese_words import head_noun_starts
+from colloc_fast.corpus.model import Corpus, LabelKind, Strings, Unit
+from colloc_fast.corpus.relabel import UNIVERSAL_TAGS
+from colloc_fast.languages.japanese_words import FULL_WIDTH, head_noun_starts
 from colloc_fast.matching.arrays import Integers, Ints, distinct, number
 from colloc_fast.matching.figures import FIGURE, ids_with_figure
-from colloc_fast.matching.query import LABEL, Test, Value
+from colloc_fast.matching.query import LABEL, Test, Value, equals
 
 WORD_COLUMNS = ("form", "lemma", "token_form", "token_lemma")  # these have postings
 _TOKEN_COLUMNS = {
     LABEL: ("token_form", "token_lemma"),
     "form": ("token_form",),
     "lemma": ("token_lemma",),
-    "pos": ("token_upos", "token_xpos"),
+    "pos": ("token_upos",),
     "rel": ("token_rel",),
 }
 _FEW_WORDS = 16  # more are found in one pass over the vocabulary
@@ -53,16 +55,33 @@ def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
         columns = [label] if label else present(corpus, "form", "lemma", or_else=corpus.label_kind)
     elif test.column == "pos":
         columns = present(corpus, "pos", "upos", or_else="pos")
-    return _test(corpus, columns, test)
+    found = _test(corpus, columns, test)
+    # Only a bare label is this lenient: a row's query must find the same in any corpus.
+    if test.column == LABEL and not label:
+        for word in other_widths(test.values[0].text, corpus.unit):
+            if not any(map(len, found.ids.values())):
+                found = _test(corpus, columns, equals(LABEL, word))
+    return found
 
 
 def token_test(corpus: Corpus, test: Test) -> IdTest:
     if test.column not in _TOKEN_COLUMNS:
         raise CollocError(f"a phrase cannot test {test.column}; use a subtree, as in ({test})")
-    if test.column == "pos":  # 動詞 stands for 動詞-一般 too
-        finer = (Value(v.text + mark, v.any_start, True) for v in test.values for mark in "-, ")
-        test = test._replace(values=(*test.values, *finer))
-    return _test(corpus, _TOKEN_COLUMNS[test.column], test)
+    found = _test(corpus, _TOKEN_COLUMNS[test.column], test)
+    if test.column == "pos":
+        # A universal tag means just that, though German's own tags have an ADV too.
+        own = [value for value in test.values if value.text.upper() not in UNIVERSAL_TAGS]
+        # 動詞 stands for 動詞-一般 too.
+        own += [Value(value.text + mark, value.any_start, True) for value in own for mark in "-, "]
+        found.ids["token_xpos"] = _ids(corpus, corpus.values("token_xpos"), own, is_word=False)
+    return found
+
+
+def other_widths(word: str, unit: Unit) -> list[str]:
+    """What to try if the corpus lacks a word: SVM for ＳＶＭ, データ for ﾃﾞｰﾀ, ＮＨＫ for NHK."""
+    narrow = unicodedata.normalize("NFKC", word)
+    others = {"words": [narrow], "bunsetsu": [narrow, narrow.translate(FULL_WIDTH)], "nodes": []}
+    return [other for other in others[unit] if other != word]
 
 
 def frequencies(corpus: Corpus, column: str) -> NDArray[np.int64]:
@@ -84,9 +103,11 @@ def _test(corpus: Corpus, columns: Iterable[str], test: Test) -> IdTest:
 
 
 def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], is_word: bool) -> Ints:
-    found = []
+    found = [np.empty(0, np.int32)]
     for value in values:
         ids = _matching(strings, value)
+        if not is_word and not len(ids):  # pos=noun, rel=OBJ
+            ids = _matching(strings, value._replace(text=value.text.swapcase()))
         # As typed first, since slots such as ⟨NUM⟩ are not folded.
         if is_word and not len(ids) and (folded := fold(value.text, corpus.unit)) != value.text:
             ids = _matching(strings, value._replace(text=folded))

@@ -13,8 +13,9 @@ from colloc_fast.corpus import fold
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_words import FUSED_PARTICLES
 from colloc_fast.matching.arrays import Ints, distinct, number
-from colloc_fast.matching.labels import IdTest, find_words, token_test
-from colloc_fast.matching.query import LABEL, Test, Value
+from colloc_fast.matching.figures import FIGURE
+from colloc_fast.matching.labels import IdTest, find_words, other_widths, token_test
+from colloc_fast.matching.query import LABEL, Test, Value, equals
 
 LONGEST_TOKEN = 64  # characters, where spaces do not mark it off
 CONTRACTIONS = "contraction_sentences"  # in an index
@@ -48,22 +49,36 @@ def readings(corpus: Corpus, text: str) -> list[Reading]:
 
 def _all_readings(corpus: Corpus, text: str) -> Iterator[Reading]:
     stretches = _stretches(text)
-    words = list(dict.fromkeys(text[start:stop] for start, stop in stretches))
-    ids = {
-        column: dict(zip(words, find_words(corpus.values(column), words), strict=True))
-        for column in ("token_form", "token_lemma")
-    }
+    known = _known_words(corpus, {text[start:stop] for start, stop in stretches})
     contracted = _contractions(corpus) if corpus.unit == "words" else {}
     for start, stop in stretches:
         word = text[start:stop]
         if start == 0 and stop < len(text) and word in FUSED_PARTICLES:
             ending = Test(LABEL, (Value(word, any_start=True),))
             yield Reading(start, stop, (token_test(corpus, ending),))
-        elif known := {c: np.array([of[word]], np.int32) for c, of in ids.items() if of[word] >= 0}:
-            yield Reading(start, stop, (IdTest(known),))
+        elif word in known:
+            yield Reading(start, stop, (known[word],))
+        elif word == FIGURE:
+            yield Reading(start, stop, (token_test(corpus, equals(LABEL, word)),))
         for forms in sorted(contracted.get(word, ())):
             tests = (IdTest({"token_form": np.array([form], np.int32)}) for form in forms)
             yield Reading(start, stop, tuple(tests))
+
+
+def _known_words(corpus: Corpus, words: set[str]) -> dict[str, IdTest]:
+    """Those that are some token's form or lemma, as typed or else in another width."""
+    spellings = {word: [word, *other_widths(word, corpus.unit)] for word in words}
+    sought = list({spelling for each in spellings.values() for spelling in each})
+    ids: dict[str, dict[str, Ints]] = defaultdict(dict)
+    for column in ("token_form", "token_lemma"):
+        for spelling, id in zip(sought, find_words(corpus.values(column), sought), strict=True):
+            if id >= 0:
+                ids[spelling][column] = np.array([id], np.int32)
+    return {
+        word: IdTest(found[0])
+        for word, each in spellings.items()
+        if (found := [ids[spelling] for spelling in each if spelling in ids])
+    }
 
 
 def _stretches(text: str) -> list[tuple[int, int]]:

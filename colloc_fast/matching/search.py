@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus import fold
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.corpus.relabel import fold_around_slots
 from colloc_fast.matching._phrases import PhraseMatcher
 from colloc_fast.matching._scanner import Scanner
 from colloc_fast.matching._subtrees import SubtreeMatcher
@@ -28,7 +28,16 @@ from colloc_fast.matching.labels import (
     token_test,
 )
 from colloc_fast.matching.lattice import readings
-from colloc_fast.matching.query import LABEL, Node, Phrase, Query, Subtrees, equals, parse_query
+from colloc_fast.matching.query import (
+    LABEL,
+    Node,
+    Phrase,
+    Query,
+    Subtrees,
+    Test,
+    equals,
+    parse_query,
+)
 
 # The default limit: several seconds, and enough for any plain query on any corpus.
 MAX_STEPS, STEPS_PER_NODE = 1_000_000_000, 200
@@ -59,8 +68,16 @@ class Search:
         self.query = parse_query(query) if isinstance(query, str) else query
         if corpus.unit == "nodes" and isinstance(self.query, Phrase):
             self.query = _as_subtree(self.query)
+        elif isinstance(self.query, Phrase) and "token_form" not in corpus.columns:
+            raise CollocError(
+                "a phrase needs tokens, which this index lacks; run `colloc index` on the corpus "
+                "again, or give a subtree, such as (take(care))"
+                if "index" in corpus.reading.formats
+                else f"a phrase needs a corpus that was read with {argument('keep_text', True)}"
+            )
         self.items: list[Item] = []
         self.unknown: list[str] = []  # the parts of the query that the corpus lacks
+        self._required: list[tuple[Test, IdTest]] = []
         # For each tree, or the phrase: sets of words, of each of which a match has one.
         self._anchors: list[list[dict[str, Ints]]] = []
         self._parents: list[int] = []
@@ -126,6 +143,12 @@ class Search:
             yield batch, part, matcher
             first, size, steps = first + size, min(4 * size, LARGEST_BATCH), matcher.steps
 
+    def unused(self) -> list[str]:
+        """The tests that nothing passes. A subset or a view keeps words that it no longer has."""
+        return [
+            Node((t,)).spelling() for t, test in self._required if not self._frequency(test.ids)
+        ]
+
     def _candidates(self) -> Ints:
         if not all(self._anchors):
             return np.arange(self.corpus.sentence_count, dtype=np.int32)
@@ -151,6 +174,7 @@ class Search:
         for written, test in zip(node.tests, tests, strict=True):
             if test.negated:
                 continue
+            self._required.append((written, test))
             if not any(map(len, test.ids.values())):
                 self.unknown.append(Node((written,)).spelling())
                 self._anchors[-1].append({})
@@ -175,7 +199,7 @@ class Search:
                 self._edges.append((state, state + 1, False))
                 self._is_gap.append(False)
             else:
-                self._add_text(fold(part, self.corpus.unit), state)
+                self._add_text(fold_around_slots(part, self.corpus.unit), state)
 
     def _opening(self) -> Iterator[list[int]]:
         """The items that may read a use's first token, its second, … up to a gap or the end."""
@@ -218,22 +242,3 @@ def _as_subtree(phrase: Phrase) -> Subtrees:
     if word is None or len(phrase.parts) > 1 or (isinstance(word, str) and " " in word):
         raise CollocError("S-expressions have no word order; give a subtree, such as (a(b))")
     return Subtrees((Node((equals(LABEL, word),)) if isinstance(word, str) else word,))
-
-
-def why_nothing(search: Search) -> str:
-    """Why a search may have found nothing."""
-    if not search.unknown:
-        if isinstance(search.query, Phrase):
-            return "the words never stand in this order; for a gap, write ... between them"
-        return "the nodes are never linked so; `colloc trees` shows how the corpus is parsed"
-    missing = search.unknown[0]
-    column = missing.partition("=")[0]
-    if column in ("pos", "rel") and not search.prefix:
-        counts, names = search.corpus.frequencies(column), search.corpus.values(column)
-        common = [names[id] for id in np.argsort(-counts, kind="stable")[:12] if counts[id]]
-        return f"no node has {missing}; the commonest values are {', '.join(common)}"
-    if missing.startswith("（"):
-        return f"the corpus lacks {missing}; a subtree takes half-width parentheses"
-    if search.prefix:
-        return f"the corpus lacks a word of “{missing}”"
-    return f"no node is {missing}; a phrase, without parentheses, finds words within a node too"

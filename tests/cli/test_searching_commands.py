@@ -4,7 +4,7 @@ import pytest
 from wcwidth import wcswidth
 
 from tests.cli.running import EXAMPLE, colloc, on_terminal, rows_of
-from tests.matching.corpora import conllu
+from tests.matching.corpora import clause, conllu
 from tests.matching.test_concordance import ENGLISH
 
 
@@ -88,3 +88,37 @@ def test_keyness_of_some_documents_against_the_rest(tmp_path):
 )
 def test_errors(arguments, message):
     assert message in colloc(*arguments, status=1).stderr
+
+
+def test_metadata_is_for_the_first_corpus(tmp_path):
+    (tmp_path / "table.csv").write_text("file,genre\npapers,paper\n")
+    other = tmp_path / "other.conllu"
+    other.write_text(conllu(clause("本", "を", "見=見る")), encoding="utf-8")
+    options = "--metadata", tmp_path / "table.csv", "--where", "genre=paper", "--min-docs", 1
+    assert rows_of(colloc("keyness", EXAMPLE, "--against", other, *options).stdout)
+
+
+def test_keyness_warns_of_two_schemes(tmp_path):
+    (tmp_path / "ud").write_text(conllu("look/VERB/0/root for/ADP/3/case it/PRON/1/obl"))
+    (tmp_path / "spacy").write_text(conllu("look/VERB/0/root for/ADP/1/prep it/PRON/2/pobj"))
+    for other, is_warned in ("spacy", True), ("ud", False):
+        said = colloc("keyness", tmp_path / "ud", "--against", tmp_path / other).stderr
+        assert ("parse both in the same way" in said) == is_warned
+
+
+def test_a_sketch_names_the_commoner_word_that_may_be_meant(tmp_path):
+    path = tmp_path / "corpus.conllu"
+    path.write_text(conllu("cells/NOUN/0/root", *["cells=cell/NOUN/0/root"] * 3))
+    assert "See also cell (3 uses)." in colloc("sketch", "cells", path).stderr
+    assert "See also" not in colloc("sketch", "cell", path).stderr
+    clauses = clause("検討", "を", "見=見る"), *[clause("本", "を", "検討し=検討する")] * 2
+    path.write_text(conllu(*clauses), encoding="utf-8")
+    assert "See also 検討する (2 uses)." in colloc("sketch", "検討", path).stderr
+
+
+def test_a_sketch_words_a_class_by_its_name(tmp_path):
+    path = tmp_path / "corpus.conllu"
+    path.write_text(conllu(*(f"{w}/ADJ/2/amod sky/NOUN/0/root" for w in ("gray", "grey", "grey"))))
+    (tmp_path / "classes.tsv").write_text("gray\tgrey\n")
+    [row] = rows_of(colloc("sketch", "sky", path, "--classes", tmp_path / "classes.tsv").stdout)
+    assert (row["text"], row["uses"]) == ("grey sky", "3")

@@ -135,3 +135,61 @@ def test_batches_join_up(tmp_path):
     corpus = corpus_from(tmp_path, "(a(b))\n(c(b))\n" * 3000, "corpus.trees")
     assert [line.sentence_number for line in find(corpus, "(a(b))")] == list(range(0, 6000, 2))
     assert [row[:2] for row in count(corpus, "(?(b))")] == [("a", 3000), ("c", 3000)]
+
+
+def test_width_is_forgiven_where_the_corpus_lacks_the_spelling(tmp_path):
+    nouns = "SVM", "ＮＨＫ", "データ", "3", "３"
+    corpus = corpus_from(tmp_path, conllu(*(clause(noun, "を", "見=見る") for noun in nouns)))
+    for typed, noun in zip(("ＳＶＭ", "NHK", "ﾃﾞｰﾀ", "3", "３"), nouns, strict=True):
+        for query in f"{typed}を", f"(を({typed}))":
+            assert [line.match for line in find(corpus, query)] == [f"{noun}を"]
+    assert not find(corpus, "(form=NHK)")  # as keyness counts it
+
+
+def test_a_figure_in_a_phrase(tmp_path):
+    corpus = corpus_from(tmp_path, conllu(*(clause(f"表+{n}", "に", "見=見る") for n in "37A")))
+    assert [line.match for line in find(corpus, "表⟨NUM⟩に")] == ["表3に", "表7に"]
+
+
+def test_a_universal_tag_is_not_taken_for_the_tag_sets_own(tmp_path):
+    corpus = corpus_from(tmp_path, conllu("geh/VERB:VVIMP/0/root mal/PART:ADV/1/x oft/ADV:ADV/1/x"))
+    for row in count(corpus, "?", label="pos"):
+        assert len(find(corpus, row.query)) == row.uses == 1
+    for query in "[pos=adv]", "(pos=adv)", "(*&rel=X&pos=ADV)":
+        assert [line.match for line in find(corpus, query)] == ["oft"]
+    assert len(find(corpus, "[pos=VVIMP]")) == 1
+    assert len(find(corpus.relabelled(open="ADV"), "⟨ADV⟩")) == 1
+
+
+def test_phrases_know_classes_and_slots(corpus):
+    view = corpus.relabelled(open="PROPN", classes={"in": "Up", "give": "⟨Hand⟩"})
+    assert [line.match for line in find(view, "⟨PROPN⟩ ⟨Hand⟩")] == ["Zoë gave", "Al gives"]
+    assert [line.match for line in find(view, "⟨Hand⟩ up")] == ["give up", "gives in"]
+    assert len(find(view, "gives in")) == 1
+    rows = count(view, "⟨Hand⟩ ?")
+    assert [(row.text, len(find(view, row.query))) for row in rows] == [("up", 2), ("it", 1)]
+    assert "goes by its class" in find(view, "(gave)").why_empty
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("（give（up））", "half-width"),
+        ("(give(？))", "half-width"),
+        ("give ～", "any one word is ?"),
+        ("give .. up", "a gap is ..."),
+        ('[lemma="give"]', "unquoted"),
+        ("[word=give]", "unquoted"),
+        ("(give&pos=VERB)", "(lemma=take&pos=VERB)"),
+        ("give|take", "[lemma=take|give]"),
+        ("“give up”", "quotation marks"),
+        ("[pos=J]", "the commonest values are ADP"),
+        ("giveup", "lacks “giveup”"),
+    ],
+)
+def test_habits_from_elsewhere_get_advice(corpus, query, advice):
+    assert advice in find(corpus, query).why_empty
+
+
+def test_a_word_that_a_subset_lacks_is_named(corpus):
+    assert "no node is al" in find(corpus.where("year=1990"), "(give(al))").why_empty
