@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import shutil
 from pathlib import Path
 from random import Random
@@ -9,7 +10,8 @@ from random import Random
 import numpy as np
 
 from colloc_fast.common.outputs import open_output
-from colloc_fast.corpus import read_corpus, write_trees
+from colloc_fast.corpus import concatenate, read_corpus, write_index, write_trees
+from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, Strings
 
 ROOT = Path(__file__).parents[1]
@@ -17,6 +19,7 @@ DATA = ROOT.parent / "shared" / "data"
 CACHE = Path(os.environ.get("BENCH_CACHE", ROOT / "build" / "bench"))
 EWT = DATA / "formats" / "en_ewt.conllu"
 REPEATED_BYTES = 300_000_000
+TINY_FILES = 20_000
 
 
 def cached(name, write):
@@ -139,56 +142,83 @@ def item_lists():
     return flat_trees("lists", lambda random: random.sample(range(40), 30))
 
 
-def generated_trees(scale):
-    """`scale` times the large corpus's sentences, from a model of it."""
+def tiny_files():
+    """A folder of 20,000 files of five English sentences each, and the same text in one file."""
+    packed = DATA / "english-parsed" / "openstax.conllu.xz"
 
     def write(out):
-        write_numbered(generate(read_corpus(large_trees()), scale), out)
+        whole = re.sub(rb"# newdoc.*\n", b"", lzma.decompress(packed.read_bytes()))
+        sentences = whole.strip().split(b"\n\n")
+        (CACHE / "tiny").mkdir(exist_ok=True)
+        for number in range(TINY_FILES):
+            chosen = (sentences[at % len(sentences)] for at in range(5 * number, 5 * number + 5))
+            text = b"".join(sentence + b"\n\n" for sentence in chosen)
+            (CACHE / "tiny" / f"{number:05}.conllu").write_bytes(text)
+            out.write(text)
 
-    return cached(f"generated-{scale}.trees", write)
+    return CACHE / "tiny", cached("tiny.conllu", write)
 
 
-def generate(model, scale, seed=0):
-    """Trees grown top-down: a node takes the dependents of a random real node with its label.
+def generated_trees(scale):
+    """`scale` times the large corpus's sentences, from a model of it."""
+    return cached(
+        f"generated-{scale}.trees", lambda out: write_trees(concatenate(generate(scale)), out)
+    )
+
+
+def generated_index(scale):
+    """The same as an index. It is joined on disk, so that a hundred times fits in memory."""
+    path = CACHE / f"generated-{scale}.colloc"
+    if not path.exists():
+        joiner = Joiner(spool=CACHE)
+        for part in generate(scale):
+            joiner.add(part)
+        write_index(joiner.corpus(), path)
+    return path
+
+
+def generate(scale, seed=0):
+    """Corpora as large as the model. A node takes the dependents of a real node with its label.
 
     A label seen f times is then replaced, with chance 0.8 / f, by one of its endless variants,
     whose numbers have a heavy tail. So the vocabulary keeps growing, as in real text.
     """
-    random = np.random.default_rng(seed)
+    model, random = read_corpus(large_trees()), np.random.default_rng(seed)
     parents = model.parents()
     by_parent = np.argsort(parents, kind="stable")
     first_child = np.searchsorted(parents[by_parent], np.arange(model.node_count + 1))
     by_label = np.argsort(model.labels, kind="stable")
     frequency = np.bincount(model.labels)
     first_with_label = np.cumsum(frequency) - frequency
+    count = model.sentence_count
+    for _ in range(scale):
+        level = model.labels[random.choice(by_parent[: first_child[0]], count)]
+        labels, heads, sentences = [level], [np.full(count, -1)], [np.arange(count)]
+        done = 0
+        while len(level) and len(labels) < 100:
+            donors = by_label[first_with_label[level] + random.integers(frequency[level])]
+            degrees = first_child[donors + 1] - first_child[donors]
+            owners = np.repeat(np.arange(len(level)), degrees)
+            ranks = np.arange(len(owners)) - (np.cumsum(degrees) - degrees)[owners]
+            heads.append(done + owners)
+            sentences.append(sentences[-1][owners])
+            done += len(level)
+            level = model.labels[by_parent[first_child[donors][owners] + ranks]]
+            labels.append(level)
+        labels, heads, sentences = map(np.concatenate, (labels, heads, sentences))
+        novel = np.flatnonzero(random.random(len(labels)) < 0.8 / frequency[labels])
+        variants = np.minimum(random.zipf(1.3, len(novel)), 2**30)
+        new, ids = np.unique(variants * len(frequency) + labels[novel], return_inverse=True)
+        labels[novel] = len(frequency) + ids
+        names = Strings.of(map(str, [*range(len(frequency)), *new.tolist()]))
+        yield by_sentence(labels, heads, sentences, names)
 
-    count = scale * model.sentence_count
-    level = model.labels[random.choice(by_parent[: first_child[0]], count)]
-    labels, heads, sentences = [level], [np.full(count, -1)], [np.arange(count)]
-    done = 0
-    while len(level) and len(labels) < 100:
-        donors = by_label[first_with_label[level] + random.integers(frequency[level])]
-        degrees = first_child[donors + 1] - first_child[donors]
-        owners = np.repeat(np.arange(len(level)), degrees)
-        ranks = np.arange(len(owners)) - (np.cumsum(degrees) - degrees)[owners]
-        heads.append(done + owners)
-        sentences.append(sentences[-1][owners])
-        done += len(level)
-        level = model.labels[by_parent[first_child[donors][owners] + ranks]]
-        labels.append(level)
-    labels, heads, sentences = map(np.concatenate, (labels, heads, sentences))
 
-    novel = random.random(len(labels)) < 0.8 / frequency[labels]
-    variants = np.minimum(random.zipf(1.3, len(labels)), 2**30) * novel
-    labels = np.unique(variants * len(frequency) + labels, return_inverse=True)[1]
-
+def by_sentence(labels, heads, sentences, names):
+    """The corpus of nodes that are in any order, and whose heads are places in that order."""
     order = np.argsort(sentences, kind="stable")
-    sentence_start = np.searchsorted(sentences[order], np.arange(count + 1))
+    start = np.append(0, np.cumsum(np.bincount(sentences)))
     position = np.empty_like(order)
-    position[order] = np.arange(len(order)) - sentence_start[sentences[order]]
-    return Corpus.from_arrays(
-        labels[order],
-        np.where(heads < 0, -1, position[heads])[order],
-        sentence_start,
-        Strings.blank(labels.max() + 1),
-    )
+    position[order] = np.arange(len(order)) - start[sentences[order]]
+    heads = np.where(heads < 0, -1, position[heads])
+    return Corpus.from_arrays(labels[order], heads[order], start, names, unit="nodes")

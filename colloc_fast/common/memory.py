@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import mmap
 import os
 import resource
@@ -30,6 +31,8 @@ def zeroed(size: int) -> memoryview:
     """Bytes that, if many, take memory only once they are written."""
     if size < MAPPED_FROM:
         return memoryview(bytearray(size))
+    if size >= HUGE_FROM and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc holds on to what the last stage freed
     try:
         pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
@@ -38,3 +41,12 @@ def zeroed(size: int) -> memoryview:
         with suppress(OSError):  # the kernel has none
             pages.madvise(mmap.MADV_HUGEPAGE)
     return memoryview(pages)
+
+
+def release(data: object) -> None:
+    """If this array or view is of a mapped file, give up the file's pages until they are read."""
+    while data is not None and not isinstance(data, mmap.mmap):
+        data = data.obj if isinstance(data, memoryview) else getattr(data, "base", None)
+    # Only a file is mapped read-only. Releasing any other pages would clear them.
+    if data is not None and memoryview(data).readonly:
+        data.madvise(mmap.MADV_DONTNEED)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import mmap
 import os
 import struct
 import zlib
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.memory import release
 from colloc_fast.common.outputs import open_output
 from colloc_fast.common.streams import Chunks
 from colloc_fast.corpus._check import are_strings
@@ -115,7 +115,7 @@ def _arrays(corpus: Corpus, extras: Extras | None) -> Iterator[_Array]:
                 starts = np.append(0, np.cumsum(holders))
                 yield _whole(f"{name}.starts", starts, starts.dtype)
                 yield f"{name}.sentences", np.dtype("<i4"), _postings(column.ids, offsets, starts)
-            _release(column.ids)
+            release(column.ids)
     for name, array in (extras(corpus) if extras else {}).items():
         yield _whole(f"extra.{name}", array, array.dtype)
 
@@ -144,15 +144,7 @@ def _windows(array: NDArray[Any]) -> Iterator[NDArray[Any]]:
     step = WINDOW_BYTES // array.itemsize
     for start in range(0, len(array), step):
         yield array[start : start + step]
-        _release(array)
-
-
-def _release(data: object) -> None:
-    while isinstance(data, memoryview | np.ndarray):
-        data = data.obj if isinstance(data, memoryview) else data.base
-    # Only a file is mapped read-only. Releasing any other pages would clear them.
-    if isinstance(data, mmap.mmap) and memoryview(data).readonly:
-        data.madvise(mmap.MADV_DONTNEED)
+        release(array)
 
 
 class Stored(Columns):
@@ -253,7 +245,7 @@ def index_slices(path: PathName, chunks: Chunks, nodes: int) -> Iterator[tuple[C
     step = nodes * count // max(corpus.node_count, 1) + 1
     for first in range(0, max(count, 1), step):
         yield corpus.select(np.arange(first, min(first + step, count))), first + step >= count
-        _release(data)
+        release(data)
 
 
 def stored_label(path: str) -> LabelKind | None:

@@ -10,9 +10,7 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport (
-    Forest, Occurrence, Origin, child_count, prefetch, read_ahead
-)
+from colloc_fast.mining._forest cimport Forest, Node, Occurrence, child_count, prefetch, read_ahead
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport CAPACITY, PatternSet, Shape
@@ -46,9 +44,10 @@ cdef class Locator(Visitor):
     """Gathers the arrays of an Occurrences, for chosen patterns, from a forest with origins."""
 
     cdef PatternSet patterns
-    cdef const Origin* origins
+    cdef const node_t* origins
     cdef vector[Occurrence] roots
     cdef node_t image[CAPACITY]
+    cdef int32_t sentence  # of image[0]
     cdef offset_t tries
     cdef vector[int32_t] ids, sizes, counts, sentences, nodes
 
@@ -73,12 +72,13 @@ cdef class Locator(Visitor):
         cdef size_t before = self.sentences.size(), at
         cdef Occurrence root
         counter.list_roots(leaves, self.roots)
+        self.image[0] = -1
         for at in range(self.roots.size()):
             prefetch(self.origins + self.roots[min(at + 12, self.roots.size() - 1)].node)
             root = read_ahead(counter.nodes, self.roots, at)
             if root.weight > <size_t>(MAX_TRIES // counter.pattern.size):
                 refuse_sentence()
-            self.image[0], self.tries = root.node, 0
+            self.move_to(counter.nodes, root.node)
             self.fill(counter, 1)
             counter.steps += self.tries
         self.ids.push_back(id)
@@ -86,13 +86,22 @@ cdef class Locator(Visitor):
         self.counts.push_back(self.sentences.size() - before)
         return True
 
+    cdef inline void move_to(self, const Node* nodes, node_t root) noexcept nogil:
+        """Go on to a later root. A climb that passes the last one is in the same fragment."""
+        cdef node_t above = root
+        while above > self.image[0]:
+            above = nodes[above].parent
+        if above < 0:
+            self.sentence = -1 - above
+        self.image[0], self.tries = root, 0
+
     cdef int fill(self, OccurrenceCounter counter, int pattern_node) except -1 nogil:
         """Try each match for this pattern node, given the matches of those before it."""
         cdef const Shape* shape = &counter.shape
         if pattern_node == counter.pattern.size:
-            self.sentences.push_back(self.origins[self.image[0]].sentence)
+            self.sentences.push_back(self.sentence)
             for pattern_node in range(counter.pattern.size):
-                self.nodes.push_back(self.origins[self.image[pattern_node]].node)
+                self.nodes.push_back(self.origins[self.image[pattern_node]])
             return 0
         cdef node_t parent = self.image[shape.parent[pattern_node]], child
         cdef node_t first = counter.nodes[parent].first_child

@@ -13,7 +13,7 @@ from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.trees cimport Links, link_children
-from colloc_fast.mining._forest cimport Context, Forest, Node, Origin, Chunk
+from colloc_fast.mining._forest cimport Context, Forest, Node, Chunk
 from colloc_fast.mining._filter cimport FrequencyFilter
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -29,6 +29,13 @@ cdef struct Word:
     int32_t left_siblings  # -1 for a root of the sentence
 
 
+cdef struct Leaves:
+    # Sums over a label's words that have no child in their fragment.
+    uint32_t copies
+    uint32_t attached
+    uint32_t children
+
+
 cdef struct Recent:
     uint32_t hash
     node_t root
@@ -39,10 +46,9 @@ cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
     return <uint64_t>label << 32 | <uint64_t>node
 
 
-cdef inline void add_context(Context* context, const Word* word) noexcept nogil:
-    context.attached += word.left_siblings >= 0
+cdef inline void add_context(Context* context, const Word* word, bint is_root) noexcept nogil:
     context.children += word.children
-    context.left_siblings += word.left_siblings  # meaningless, and unused, for a fragment's root
+    context.placing += <int32_t>(word.left_siblings >= 0) if is_root else word.left_siblings
 
 
 def build_chunk(
@@ -54,15 +60,15 @@ def build_chunk(
     cdef const offset_t[::1] start = corpus.sentence_start
     cdef offset_t number = chunk[0], first = chunk[1], stop = chunk[2], sentence, at
     cdef Chunk* target = &forest.chunks.at(number)
-    cdef node_t first_node = start[first] + number + 1
+    cdef node_t first_node = 1 + start[first] + number * (forest.label_count + 1)
     cdef ForestBuilder builder = ForestBuilder(forest, edges, first_node)
     with nogil:
         for sentence in range(first, stop):
-            at, forest.sentence_start[sentence] = start[sentence], builder.stop
+            at = start[sentence]
             builder.link(&labels[at], &heads[at], start[sentence + 1] - at, &ranks[0])
-            builder.add_sentence(Origin(at, sentence), start[sentence + 1] - at)
+            builder.add_sentence(sentence, at, start[sentence + 1] - at)
         if forest.origins == NULL:  # a single node is never looked for
-            builder.add_singles()
+            builder.add_leaves()
         forest.nodes[builder.stop].parent = -1
         forest.index_labels(target, first_node, builder.stop)
 
@@ -82,16 +88,13 @@ cdef class ForestBuilder:
     cdef vector[node_t] roots
     cdef vector[Recent] recent
     # By label plus one, so that rare words need no test.
-    cdef vector[uint32_t] single_copies
-    cdef vector[Context] single_contexts
+    cdef vector[Leaves] leaves
     cdef vector[uint64_t] siblings
 
     def __init__(self, Forest forest, FrequencyFilter edges, node_t start):
         self.forest, self.edges, self.stop = forest, edges, start
         self.recent.resize(1 << RECENT_BITS)
-        self.single_copies.resize(forest.label_count + 1)
-        if forest.contexts != NULL:
-            self.single_contexts.resize(forest.label_count + 1)
+        self.leaves.resize(forest.label_count + 1)
 
     cdef int link(
         self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
@@ -124,51 +127,49 @@ cdef class ForestBuilder:
         link_children(parents, size, self.links)
         return 0
 
-    cdef int add_sentence(self, Origin start, node_t size) except -1 nogil:
+    cdef int add_sentence(self, int32_t sentence, node_t start, node_t size) except -1 nogil:
         cdef node_t at, root_count = 0, node
         cdef Word* word
-        cdef bint is_single
+        cdef Leaves* leaves
+        cdef int is_leaf
         for at in range(size):
-            word = &self.words[at]
+            word, is_leaf = &self.words[at], self.links[at].first_child < 0
             self.roots[root_count] = at
-            root_count += (self.parents[at] < 0) & (self.links[at].first_child >= 0)
-            # Both are -1: the word is a fragment by itself.
-            is_single = (self.parents[at] & self.links[at].first_child) < 0
-            self.single_copies[word.label + 1] += is_single
-        if self.forest.contexts != NULL:
-            for at in range(size):
-                word = &self.words[at]
-                if (self.parents[at] & self.links[at].first_child) < 0:
-                    add_context(&self.single_contexts[word.label + 1], word)
+            root_count += (self.parents[at] < 0) & (1 - is_leaf)
+            leaves = &self.leaves[word.label + 1]
+            leaves.copies += is_leaf
+            leaves.attached += is_leaf & (word.left_siblings >= 0)
+            leaves.children += is_leaf * word.children
         for at in range(root_count):
-            size = self.lay_out(self.roots[at])
+            size = self.lay_out(self.roots[at], sentence)
             if self.forest.origins == NULL:
                 self.merge_or_keep(size)
                 continue
             for node in range(size):
-                self.forest.origins[self.stop + node] = Origin(
-                    start.node + <node_t>self.order[node], start.sentence
-                )
+                self.forest.origins[self.stop + node] = start + <node_t>self.order[node]
             self.stop += size
         return 0
 
-    cdef void add_singles(self) noexcept nogil:
-        """One node for all the fragments that are just this label."""
+    cdef void add_leaves(self) noexcept nogil:
+        """For each label, one node that stands for its leaves."""
         cdef label_t label
+        cdef Leaves leaves
         for label in range(self.forest.label_count):
-            if self.single_copies[label + 1]:
-                self.forest.nodes[self.stop] = Node(label, -1, 0, self.single_copies[label + 1])
+            leaves = self.leaves[label + 1]
+            if leaves.copies:
+                self.forest.nodes[self.stop] = Node(label, -1, 0, leaves.copies)
                 if self.forest.contexts != NULL:
-                    self.forest.contexts[self.stop] = self.single_contexts[label + 1]
+                    self.forest.contexts[self.stop].placing = leaves.attached
+                    self.forest.contexts[self.stop].children = leaves.children
                 self.stop += 1
 
-    cdef inline node_t lay_out(self, node_t root) noexcept nogil:
+    cdef inline node_t lay_out(self, node_t root, int32_t sentence) noexcept nogil:
         """Write the fragment under this word from `stop` on, and return its size."""
         cdef Node* nodes = self.forest.nodes + self.stop
         cdef uint64_t* order = self.order.data()
         cdef node_t size = 1, parent = 0, first, child
         order[0] = root
-        nodes[0] = Node(self.words[root].label, -1, 0, 1)
+        nodes[0] = Node(self.words[root].label, -1 - sentence, 0, 1)
         while parent < size:
             first, child = size, self.links[<node_t>order[parent]].first_child
             nodes[parent].first_child = self.stop + first
@@ -219,11 +220,13 @@ cdef class ForestBuilder:
 
     cdef int add_contexts(self, node_t root, node_t size) except -1 nogil:
         cdef const Node* nodes = self.forest.nodes
+        cdef const Word* word
         cdef node_t at, first
         if nodes[root].copies == 1:  # a new page that is read before it is written faults twice
             memset(self.forest.contexts + root, 0, size * sizeof(Context))
         for at in range(size):
-            add_context(&self.forest.contexts[root + at], &self.words[<node_t>self.order[at]])
+            word = &self.words[<node_t>self.order[at]]
+            add_context(&self.forest.contexts[root + at], word, at == 0)
         if nodes[root].copies == 1:
             first = root + 1
             for at in range(root + 2, root + size + 1):

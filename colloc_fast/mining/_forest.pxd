@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast.types cimport count_t, label_t, node_t
@@ -7,24 +7,24 @@ from colloc_fast.types cimport count_t, label_t, node_t
 
 cdef struct Node:
     label_t label
-    node_t parent       # -1 for the root of a fragment
+    node_t parent       # for a fragment's root, -1 less the sentence of its first copy
     node_t first_child  # the children follow it for as long as their parent is this node
     uint32_t copies     # the corpus nodes that it stands for
 
 
-cdef struct Context:
-    # Summed over a node's copies, in the corpus, where no edge is cut.
-    uint32_t attached   # those that have a parent
-    uint32_t children
-    uint32_t left_siblings
-    # Whether, in its fragment, any sibling has its label; and whether an earlier one has.
-    uint8_t shares_label
-    uint8_t repeats_label
-
-
-cdef struct Origin:
-    node_t node
-    int32_t sentence
+cdef extern from *:
+    """
+    #include <stdint.h>
+    struct Context { uint32_t children: 31, shares_label: 1, placing: 31, repeats_label: 1; };
+    """
+    cdef struct Context:
+        # Summed over a node's copies, in the corpus, where no edge is cut.
+        uint32_t children
+        # For a fragment's root, the copies that have a parent. For others, their left siblings.
+        uint32_t placing
+        # Whether, in its fragment, any sibling has its label; and whether an earlier one has.
+        bint shares_label
+        bint repeats_label
 
 
 cdef struct Occurrence:
@@ -35,7 +35,8 @@ cdef struct Occurrence:
 
 
 cdef struct Chunk:
-    # The nodes of one range of sentences. Label l has by_label[label_start[l]:label_start[l + 1]].
+    # Where the patterns of one range of sentences may have their root.
+    # Label l has by_label[label_start[l]:label_start[l + 1]].
     vector[node_t] by_label
     vector[node_t] label_start
 
@@ -47,10 +48,9 @@ cdef class Forest:
     cdef list memory
     cdef Node* nodes
     cdef Context* contexts  # or NULL
-    cdef Origin* origins    # or NULL
+    cdef node_t* origins    # or NULL
     cdef vector[Chunk] chunks
     cdef size_t size
-    cdef node_t[::1] sentence_start  # where each sentence's new fragments lie
 
     cdef void* allocate(self, size_t size) except NULL
     cdef int index_labels(self, Chunk* chunk, node_t first, node_t stop) except -1 nogil

@@ -3,13 +3,11 @@ from typing import Literal, final
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.model import Corpus
-
 @final
 class Forest:
     def __init__(
         self,
-        corpus: Corpus,
+        node_count: int,
         label_count: int,
         chunk_count: int,
         *,
@@ -20,6 +18,5 @@ class Forest:
     def ordered(self) -> bool: ...
     @property
     def label_count(self) -> int: ...
-    def sentences_of(self, nodes: NDArray[np.int32]) -> NDArray[np.intp]: ...
-    def copies_of(self, nodes: NDArray[np.int32]) -> NDArray[np.int64]: ...
+    def trace(self, nodes: NDArray[np.int32]) -> NDArray[np.int64]: ...
     def label_sizes(self) -> NDArray[np.int64]: ...

@@ -166,7 +166,10 @@ cdef class Miner:
         cdef count_t support = 0
         cdef size_t at, first
         self.frontier.branches.pop_back()
-        self.current.assign(stack.begin() + branch.start, stack.end())
+        if branch.start:
+            self.current.assign(stack.begin() + branch.start, stack.end())
+        else:  # saves copying, and keeping, a common label's list
+            self.current.swap(stack[0])
         stack.resize(branch.start)
         self.counter.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
         if branch.size > MAX_SIZE:

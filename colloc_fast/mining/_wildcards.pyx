@@ -55,12 +55,16 @@ cdef class WildcardCounter:
             self.sums[at] = Sums(0, 0, 0, 0)
         for at in range(site_count(counter.pattern.size, counter.ordered)):
             self.spare[at].clear()
-        counter.list_roots(leaves, self.roots)
-        for root in range(self.roots.size()):
-            soon = self.roots[min(root + 12, self.roots.size() - 1)].node
+        cdef const vector[Occurrence]* roots = &leaves  # a lone node's list is too long to copy
+        if counter.pattern.size > 1:
+            counter.list_roots(leaves, self.roots)
+            roots = &self.roots
+        for root in range(roots.size()):
+            soon = roots[0][min(root + 12, roots.size() - 1)].node
             prefetch(counter.contexts + soon)
+            prefetch(counter.nodes + max(counter.nodes[soon].parent, 0))  # for closedness
             prefetch(counter.contexts + counter.nodes[soon].first_child + 1)
-            self.descend(counter, 0, read_ahead(counter.nodes, self.roots, root))
+            self.descend(counter, 0, read_ahead(counter.nodes, roots[0], root))
         return 0
 
     cdef count_t star_count(self, OccurrenceCounter counter, int site) except? -1 nogil:
@@ -89,10 +93,14 @@ cdef class WildcardCounter:
         cdef Sums* sums = &self.sums[pattern_node]
         cdef int member = pattern_node + 1, stop = counter.shape.stop[pattern_node], n
         cdef node_t child = nodes[entry.node].first_child
+        cdef count_t attached
         sums.copies += <wide_t>entry.weight * nodes[entry.node].copies
-        sums.attached += <wide_t>entry.weight * context.attached
+        if pattern_node:
+            sums.left_siblings += <wide_t>entry.weight * context.placing
+        else:
+            attached = context.placing if nodes[entry.node].parent < 0 else nodes[entry.node].copies
+            sums.attached += <wide_t>entry.weight * attached
         sums.children += <wide_t>entry.weight * context.children
-        sums.left_siblings += <wide_t>entry.weight * context.left_siblings
         if counter.ordered and member < stop and has_repeated_label(counter, entry.node):
             return self.descend_sequence(counter, pattern_node, entry)
         while nodes[child].parent == entry.node and (member < stop or self.keeps_spare):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.console import progress_bar
+from colloc_fast.common.memory import release
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._builder import build_chunk
@@ -20,8 +21,8 @@ from colloc_fast.mining.settings import Settings
 
 Keep = Literal["contexts", "origins"] | None
 
-# A chunk is one task, so it is small enough for Ctrl-C to wait for.
-CHUNK_NODES = 2_500_000
+# Larger chunks merge more fragments. One takes under a second, which Ctrl-C waits for.
+CHUNK_NODES = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +90,15 @@ def build_forest(
     keep: Keep,
     progress: bool = False,
 ) -> Forest:
-    forest = Forest(corpus, len(alphabet), len(_chunks(corpus, jobs)), ordered=ordered, keep=keep)
-    _each_chunk(
-        corpus,
-        jobs,
-        lambda *chunk: build_chunk(forest, corpus, alphabet.ranks, edges, chunk),
-        "Cutting trees",
-        progress,
+    forest = Forest(
+        corpus.node_count, len(alphabet), len(_chunks(corpus, jobs)), ordered=ordered, keep=keep
     )
+
+    def build(number: int, first: int, stop: int) -> None:
+        build_chunk(forest, corpus, alphabet.ranks, edges, (number, first, stop))
+        release(corpus.labels)  # the forest grows as an index's pages go
+
+    _each_chunk(corpus, jobs, build, "Cutting trees", progress)
     return forest
 
 

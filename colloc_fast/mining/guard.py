@@ -22,7 +22,7 @@ from colloc_fast.mining.sampling import Draw
 from colloc_fast.mining.settings import Settings
 
 GRACE_STEPS = 20_000_000
-STEPS_PER_NODE = 25  # ordinary text takes 10 to 15
+STEPS_PER_NODE = 35  # for each that has a child; ordinary text takes 10 to 25
 SLOW = 8  # a search is slow if the rest of it would take this many allowances
 # A refusal needs this many samples in a row to overfill the memory twice over.
 OPINIONS = 3
@@ -132,9 +132,10 @@ def _blame(
     lengths = [len(draw.roots) for draw in draws]
     costs = [draw.weight * draw.steps / max(len(draw.roots), 1) for draw in draws]
     steps = np.repeat(costs, lengths)
-    sentences, owners = np.unique(forest.sentences_of(roots), return_inverse=True)
+    first_seen, copies = forest.trace(roots)
+    sentences, owners = np.unique(first_seen, return_inverse=True)
     totals = np.bincount(owners, steps)
-    in_copies = np.bincount(owners, steps * (forest.copies_of(roots) > 1))
+    in_copies = np.bincount(owners, steps * (copies > 1))
     order = np.argsort(-totals, kind="stable")
     return sentences[order], totals[order] / totals.sum(), (2 * in_copies > totals)[order]
 

@@ -68,7 +68,7 @@ def sample(
         for at in _systematic(chances, random.random()):
             frontier, number = pool.branches[at]
             branch, weight = frontier.branch(number), pool.weights[at] / min(chances[at], 1)
-            roots = branch.roots(ROOTS_PER_DRAW)
+            roots = branch.roots(ROOTS_PER_DRAW if size > 1 else 0)  # leaves are of no sentence
             result = miner.explore(branch, 1)
             draws.append(Draw(weight, size, miner.steps, result, roots))
             offer(branch, weight)
