@@ -5,32 +5,18 @@ Where a field comes twice, the later line stands.
 
 from __future__ import annotations
 
-import operator
 import os
-import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError, InputError, argument
+from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.common.urls import is_url
 from colloc_fast.corpus.columns import Coded, Strings
 
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "!=": operator.ne,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-}
-_CONDITION = re.compile(r"(.+?)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 _MOST_LISTED = 12
 
 
@@ -57,56 +43,24 @@ def field_names(records: Strings) -> list[str]:
 
 
 def field_of(names: Strings, records: Strings, field: str) -> Coded:
-    if field == "document":
+    if field.lower() == "document":
         return Coded(np.arange(len(names), dtype=np.int32), names)
     listed, ids = records.tolist(), dict[str, int]()
-    values = {record: parse_record(record).get(field, "") for record in dict.fromkeys(listed)}
+    values = {record: _value(record, field) for record in dict.fromkeys(listed)}
     if not any(values.values()):
         known = field_names(records)
         advice = "; an index of version 1 has none, so index again" if len(known) == 1 else ""
         raise CollocError(
-            f"no document has the field {field!r}; there are: {_listed(known)}{advice}"
+            f"no document has the field {field!r}; there are: {listed_values(known)}{advice}"
         )
     numbers = [ids.setdefault(values[record], len(ids)) for record in listed]
     return Coded(np.array(numbers, np.int32), Strings.of(ids))
 
 
-def chosen_documents(
-    names: Strings, records: Strings, conditions: Iterable[str]
-) -> NDArray[np.bool_]:
-    """Those that meet every condition, except that several = on one field are alternatives."""
-    groups: dict[str, list[NDArray[np.bool_]]] = defaultdict(list)
-    for condition in conditions:
-        parts = _CONDITION.fullmatch(unicodedata.normalize("NFC", condition))
-        if not parts:
-            raise CollocError(
-                f"{argument('where')} takes FIELD=VALUE, or != < <= > >=, not {condition!r}"
-            )
-        field, sign, wanted = parts[1].strip(), parts[2].replace("==", "="), parts[3].strip()
-        ids, values = field_of(names, records, field)
-        passes = np.array([_meets(value, sign, wanted) for value in values], bool)
-        if not passes.any():
-            raise CollocError(
-                f"no document has {condition}; the values of {field} are: {_listed(values)}"
-            )
-        groups[field if sign == "=" else condition].append(passes[ids])
-    chosen = np.ones(len(names), bool)
-    for alternatives in groups.values():
-        chosen &= np.any(alternatives, axis=0)
-    if not chosen.any():
-        raise CollocError(f"no document has all of {', '.join(conditions)}")
-    return chosen
-
-
-def _meets(value: str, sign: str, wanted: str) -> bool:
-    """= compares text. Order is by number if one is asked for: 1950-04 and 1950年 count as 1950."""
-    compare = _COMPARISONS[sign]
-    if sign in ("=", "!="):
-        return compare(value, wanted)
-    if not _NUMBER.fullmatch(wanted):
-        return bool(value) and compare(value, wanted)
-    number = _NUMBER.match(value.replace(",", ""))
-    return number is not None and compare(float(number[0]), float(wanted))
+def _value(record: str, field: str) -> str:
+    """A spreadsheet's Author and a comment's author are one field."""
+    lines = (line.partition("\t") for line in reversed(record.split("\n")))
+    return next((value for name, _, value in lines if name.lower() == field.lower()), "")
 
 
 def with_table(names: Strings, records: Strings, path: PathName) -> Strings:
@@ -121,27 +75,33 @@ def with_table(names: Strings, records: Strings, path: PathName) -> Strings:
     added: dict[str, str] = defaultdict(str)
     for row in rows:
         fields = list(zip(header, row, strict=False))
-        added["".join(row[key : key + 1])] += make_record(fields[:key] + fields[key + 1 :])
+        named = "".join(row[key : key + 1]).replace("\\", "/")
+        added[named] += make_record(fields[:key] + fields[key + 1 :])
+    # A file is known by its own folder alone, so that is all that counts of a longer path.
+    for named in [named for named in added if named.count("/") > 1]:
+        added.setdefault("/".join(named.split("/")[-2:]), added[named])
     extended, is_used = [], False
     for name, record in zip(names, records, strict=True):
-        keys = [*_short_names(parse_record(record).get("file", "")), *_short_names(name)]
+        file = f"{_value(record, 'folder')}/{_value(record, 'file')}"
+        keys = [*_short_names(file), *_short_names(name.replace("\\", "/"))]
         found = [added[key] for key in dict.fromkeys(keys) if key and key in added]
         is_used |= bool(found)
         extended.append(record + "".join(found))
     if not is_used:
         raise InputError(
             f"{input_name(path)}: its column {header[key]!r} names no document or file; "
-            f"the documents are: {_listed(names)}"
+            f"the documents are: {listed_values(names)}"
         )
     return Strings.of(extended)
 
 
 def _short_names(name: str) -> list[str]:
     """The ways to name a document or a file, from the loosest."""
-    base = os.path.basename(name)
-    return [base.partition(".")[0], os.path.splitext(base)[0], base, name]
+    folder, base = os.path.split(name)
+    bases = [base.partition(".")[0], os.path.splitext(base)[0], base]
+    return [*bases, *(f"{folder}/{base}" for base in bases if folder), name]
 
 
-def _listed(values: Iterable[str]) -> str:
+def listed_values(values: Iterable[str]) -> str:
     shown = [value for value in values if value]
     return ", ".join(shown[:_MOST_LISTED]) + (", …" if len(shown) > _MOST_LISTED else "")

@@ -20,13 +20,8 @@ from colloc_fast.corpus.columns import (
     with_prerequisites,
 )
 from colloc_fast.corpus.columns import Strings as Strings
-from colloc_fast.corpus.metadata import (
-    chosen_documents,
-    field_names,
-    field_of,
-    parse_record,
-    with_table,
-)
+from colloc_fast.corpus.conditions import chosen_documents
+from colloc_fast.corpus.metadata import field_names, field_of, parse_record, with_table
 from colloc_fast.corpus.store import Columns, Overlay, with_given
 from colloc_fast.corpus.view import MAX_PROBLEMS as MAX_PROBLEMS
 from colloc_fast.corpus.view import LabelKind as LabelKind

@@ -71,6 +71,52 @@ def test_a_condition_that_chooses_nothing_is_explained(corpus, conditions, cause
         corpus.where(*conditions)
 
 
+@pytest.mark.parametrize(
+    ("values", "condition"),
+    [
+        (["1950/10/1", "1950/9/30"], "x>1950-09"),
+        (["1950-04-30 12:00:00", "1950-05-01"], "x<=1950-04"),
+        (["1950年10月", "１９５０年９月"], "x>=1950-10"),
+        (["1950.10.01", "unknown"], "x<1951"),
+        (["1,200 words", "999"], "x>1000"),
+        (["1.2E+03", "999.5"], "x>1000"),
+        (["-300", "14"], "x<0"),
+    ],
+)
+def test_numbers_and_dates_as_spreadsheets_write_them(corpus, save, values, condition):
+    table = save("Document\tX\na\t{}\nb\t{}\n".format(*values), "table.tsv")
+    assert documents(corpus.with_metadata(table).where(condition)) == ["a"]
+
+
+@pytest.mark.parametrize("value", ["3,5", "1.200,5", "1 200", "13/05/1960", "13 May 1960", "$4"])
+def test_a_value_that_could_be_misread_is_refused(corpus, save, value):
+    corpus = corpus.with_metadata(save(f"document\tx\na\t2000\nb\t{value}\n", "table.tsv"))
+    for condition in "x>4", "x>1950-04", "x>01/04/1950":
+        with pytest.raises(CollocError, match="in order; write numbers as"):
+            corpus.where(condition)
+    assert documents(corpus.where(f"x={value}")) == ["b", "b"]
+
+
+def test_a_table_overrules_a_field_in_another_case(corpus, save):
+    corpus = corpus.with_metadata(save("document,Author\nb,Cy\n", "table.csv"))
+    assert corpus.field("author").values.tolist() == ["Ann Lee", "Cy", ""]
+
+
+@pytest.mark.parametrize("path", ["{}/1.conllu", "{}/1", "C:\\texts\\{}\\1.conllu"])
+def test_a_table_tells_files_of_one_name_by_their_folders(save, path):
+    for folder in "xy":
+        Path(folder).mkdir()
+        save(f"# newdoc id = in-{folder}\n{RAIN}", f"{folder}/1.conllu")
+    table = save(f"file,genre\n{path.format('x')},news\n{path.format('y')},verse\n", "table.csv")
+    corpus = read_corpus(["x", "y"]).with_metadata(table)
+    assert documents(corpus.where("genre=verse")) == ["in-y"]
+
+
+def test_a_table_of_classes_needs_words(corpus, save):
+    with pytest.raises(CollocError, match="no words"):
+        corpus.relabelled(classes=save("word,class\n", "classes.csv"))
+
+
 def test_a_table_names_documents_or_files(corpus, save):
     with xlsxwriter.Workbook("table.xlsx") as book:
         sheet = book.add_worksheet()
