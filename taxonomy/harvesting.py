@@ -273,6 +273,8 @@ class _Writer:
         origin, failure = self.origins[end.file], end.failure
         for remark in end.remarks:
             self.report.remarks.setdefault(remark, origin.name)
+        if not (end.digests or failure or end.is_own_output):  # such as a table without rows
+            self.report.has_cue.setdefault(origin.name, False)
         if end.is_own_output:
             self.report.own_outputs.append(origin.name)
         elif origin.kind is Kind.STREAM:

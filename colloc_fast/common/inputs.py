@@ -163,7 +163,8 @@ def _real_path(file: str) -> str:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_FILES
+    """Word and Excel keep a file named like ~$a.docx while a.docx is open."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
 def input_name(path: PathName) -> str:

@@ -17,6 +17,7 @@ CLEAR_LEAD = 3  # the obvious field has this many times the prose of any other
 MAX_VALUE = 1000  # characters of a metadata value
 _USUAL_NAMES = ("text", "content", "body", "本文", "テキスト")
 _ADDRESS_NAMES = ("url", "warc_headers.warc-target-uri", "metadata.url", "meta.url")
+_ADDRESS = re.compile(r"/|[\w+-]+(?::\S|\.\w\w)")  # "N/A" would join unlike records
 _PROSE = re.compile(r"[^\W\d]\S* +\S+ +\S*[^\W\d]|[ぁ-ゖ].{3}|.{3}[ぁ-ゖ。]|[一-鿿]{8}")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -99,7 +100,7 @@ def json_document(line: str, record: Record) -> Document:
         f"#{own_id}" if own_id else record.place,
         from_lines(without_stray_html("\n".join(texts))),
         metadata,
-        next(filter(None, map(fields.get, _ADDRESS_NAMES)), None),
+        next(filter(_ADDRESS.match, filter(None, map(fields.get, _ADDRESS_NAMES))), None),
         own_id,
     )
 

@@ -27,6 +27,7 @@ _TELLING_LINES = 20
 _TELLING_BYTES = 1 << 16
 _OFFICE = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _WARC = re.compile(rb"\s*WARC/\d")
+_LATE_PDF = re.compile(rb"%PDF-\d\.\d\s+(?:%[^\r\n]*\s+)*\d+ 0 obj")  # after a server's litter
 _ENDING = re.compile(r"\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
 # Not lists: one that stands alone is taken for a menu, so it loses less if it is read as text.
 _ELEMENTS = (
@@ -41,13 +42,15 @@ _HTML = re.compile(
 _OTHER_TAG = re.compile(rb"</?(?!h[1-5]>)[a-z]+\d?[\s/>]", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _BULK_ACTION = re.compile(rb'\s*\{\s*"index"\s*:\s*\{[^{}]*\}\s*\}\s*$')  # in Wikimedia's dumps
-_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+[\d:]+[.,]\d+ +--> )")
+_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|(?:\d+\s+)?[\d:]+[.,]\d+ *--> *\d)")
 _PARSED = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}$|\* (?:0 )?-?\d+[DPAI](?:\s|$)")
 _REFUSED = {
     r'\s*\[\s*\{\s*"': "this is a JSON array; save one object on each line",
     r'\s*+\{(?:[^\r\n]*[,{\[])?[ \t]*+[\r\n]\s*+"': (
         "this JSON spans several lines; save one object on each line"
     ),
+    r"\[Script Info\]": "these subtitles are in ASS; save them as SRT or WebVTT",
+    r"From: <Saved by ": "this is a Web archive (MHTML); save the page as HTML",
     r"\{\\rtf": "this is RTF; save it as .docx or plain text",
     r"(?:<\?xml[^>]*>\s*)?<mediawiki\b": "this is a MediaWiki dump; run WikiExtractor on it first",
 }
@@ -80,8 +83,6 @@ def _records(
     ascii_opening = first[:_TELLING_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     if not ascii_opening.strip() and len(first) <= _TELLING_BYTES:
         raise NotTextError(f"{name}: the file holds no text")
-    if first.lstrip().startswith(b"%PDF-"):
-        return [Record(Kind.PDF, name, "", _whole(chunks, name, MAX_FILE_BYTES))]
     if first.startswith(_OFFICE):
         from colloc_fast.documents.office import is_spreadsheet, spreadsheet_records
 
@@ -93,6 +94,8 @@ def _records(
         from colloc_fast.documents.warc import warc_records
 
         return warc_records(chunks, name)
+    if first.startswith(b"%PDF-") or _LATE_PDF.search(first, 0, 1024):
+        return [Record(Kind.PDF, name, "", _whole(chunks, name, MAX_FILE_BYTES))]
     if ending in ("md", "markdown"):
         return [Record(Kind.MARKDOWN, name, "", _whole(to_utf8(chunks, name, encoding), name))]
     if refused := _REFUSED_SIGNS.match(ascii_opening):

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.paragraphs import UNSPACED
 from colloc_fast.documents.text import from_lines
+
+if TYPE_CHECKING:
+    from resiliparse.parse.html import HTMLTree
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
 _RUBY = ["rt", "rp"]
@@ -64,10 +68,26 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
     if "。" in markup or "．" in markup:
         markup = re.sub(_UNSPACED_BREAK, "", markup.replace("\r\n", "\n"))
     tree = HTMLTree.parse(markup)
+    if main_content:
+        _spare_lists(tree)
     text = extract_plain_text(
         tree, main_content=main_content, alt_texts=False, skip_elements=skipped + _RUBY
     )
     return text.replace("\t\t", "\n"), tree.title or ""  # two tabs divide cells
+
+
+def _spare_lists(tree: HTMLTree) -> None:
+    """Resiliparse takes a <ul> for a menu if it is near the top or full of links, but no <ol>."""
+    for bullets in list(tree.document.query_selector_all("ul")):
+        before = bullets.prev_element
+        is_announced = before and before.tag == "p" and before.text.rstrip().endswith((":", "："))
+        if is_announced or not bullets.query_selector("a"):
+            numbered = tree.create_element("ol")
+            for name in bullets.attrs:
+                numbered[name] = bullets[name]
+            for item in list(bullets.child_nodes):
+                numbered.append_child(item)
+            bullets.parent.replace_child(numbered, bullets)
 
 
 def _check_nesting(page: bytes) -> None:

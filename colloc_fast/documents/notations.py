@@ -21,7 +21,7 @@ _NOTE = re.compile(r"［＃(?:[^［］\n]|［[^［］\n]*］)*］")
 _REPEAT_MARKS = {"／″＼": "〴〵", "／＼": "〳〵"}
 _HEADING_LINES = 6
 
-CUE_TIMES = re.compile(r"^[\d:]+[.,]\d+ +--> +[\d:]+[.,]\d+.*\n", re.MULTILINE)
+CUE_TIMES = re.compile(r"^(?:\d+\n)?[\d:]+[.,]\d+ *--> *[\d:]+[.,]\d+.*\n", re.MULTILINE)
 _CUE_MARKUP = re.compile(r"<rt>.*?</rt>|</?[a-z\d][^<>]*>|\{\\[^{}]*\}|\[[^][]*\]|[♪♫]")
 _SPEAKER = re.compile(r"^(?:[-–] ?|>> ?|（[^（）]*）|[A-Z][A-Z ]+: )+")
 
@@ -33,7 +33,9 @@ _BLOCK_TAG = re.compile(r"<br ?/?>|</?p>")
 
 def is_aozora(opening: str) -> bool:
     """Ruby alone shows it too, but the same brackets hold titles, and one may be in kana."""
-    if any(mark in opening for mark in ("［＃", "テキスト中に現れる記号について", "\n底本：")):
+    if "［＃" in opening or "テキスト中に現れる記号について" in opening:
+        return True
+    if "\n入力：" in opening.partition("\n底本：")[2]:  # any study may name its 底本
         return True
     readings = len(re.findall(_KANA_RUBY, opening)) if "《" in opening else 0
     return readings + ("｜" in opening) >= 2 and readings >= 0.8 * opening.count("《") > 0

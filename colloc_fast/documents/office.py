@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 from colloc_fast.common.archives import MAX_EXPANDED_BYTES
@@ -23,6 +24,7 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _NOT_TEXT = (f"{_W}rt", f"{_W}del", f"{_W}moveFrom", _FALLBACK)
 _CHARACTERS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 _NOTES = ("/footnotes", "/endnotes")
+_NOTE_ROWS = 10
 _SAVE_AS = "save it as .docx, .xlsx or PDF"
 
 
@@ -94,15 +96,32 @@ def spreadsheet_records(content: bytes, name: str, named: Sequence[str]) -> Iter
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and (rows := rows_of(sheet.name))
         }
-    errors = []
+    tables, errors = {}, []
     for title, rows in sheets.items():
         cells = enumerate(([_cell_text(cell) for cell in row] for row in rows), 1)
         try:
-            yield from table_records(cells, name, named, title if len(sheets) > 1 else "")
+            tables[title] = list(
+                table_records(cells, name, named, title if len(sheets) > 1 else "")
+            )
         except NoTextFieldError as error:
             errors.append(error)
-    if errors and len(errors) == len(sheets):
+    if errors and not tables:
         raise errors[0]
+    # A short single column beside a real table is a title page or a note on the data.
+    wide = [title for title in tables if tables[title] and _width(sheets[title]) > 1]
+    notes = [
+        title for title in tables if 0 < len(tables[title]) <= _NOTE_ROWS and title not in wide
+    ]
+    if wide and notes and not named:
+        first = tables[wide[0]][0]
+        remark = f"the sheet {', '.join(notes)} is taken for notes and left out"
+        tables[wide[0]][0] = first._replace(remark="; ".join(filter(None, (remark, first.remark))))
+        tables = {title: tables[title] for title in tables if title not in notes}
+    return chain.from_iterable(tables.values())
+
+
+def _width(rows: list[list[Any]]) -> int:
+    return max(sum(cell != "" for cell in row) for row in rows)
 
 
 def _cell_text(value: object) -> str:

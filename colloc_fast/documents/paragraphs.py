@@ -78,7 +78,9 @@ def joined(lines: list[str], context: str = "") -> str:
 
 
 def _is_unspaced(lines: list[str]) -> bool:
-    return any(map(_UNSPACED.search, filterfalse(str.isascii, lines)))
+    """A name in kanji does not make an English paragraph so."""
+    wide = sum(len(_UNSPACED.findall(line)) for line in filterfalse(str.isascii, lines))
+    return wide > 0 and 2 * wide > sum(line.strip().count(" ") for line in lines)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:

@@ -35,7 +35,12 @@ def looks_like_table(opening: str) -> bool:
     if width < 2 or agreeing < max(3, 0.9 * len(rows) - 2):
         return False
     header = rows[header_index(rows)]
-    are_names = all(len(cell) <= _MAX_NAME and not CLOSED.search(cell) for cell in header)
+    # A Japanese clause or a speaker's words are no name, except in a table that has figures.
+    has_figures = any(map(_NUMBER.fullmatch, rows[-1]))
+    are_names = all(
+        len(cell) <= _MAX_NAME and not CLOSED.search(cell) and (has_figures or not is_prose(cell))
+        for cell in header
+    )
     is_spaced = dialect["delimiter"] != "\t" and any(cell.startswith(" ") for cell in header)
     # A note on a few tab-separated lines is better read as text than refused.
     has_prose = sum(any(map(is_prose, row)) for row in rows) >= len(rows) / 2
@@ -72,7 +77,7 @@ def _first_lines(opening: str) -> list[str]:
 def find_dialect(lines: list[str]) -> tuple[dict[str, Any], list[list[str]]]:
     """The separator that gives most rows one width, with those rows."""
     found = []
-    for delimiter in "\t;,":
+    for delimiter in "\t;,|":
         dialect: dict[str, Any] = {"delimiter": delimiter}
         if delimiter == "\t" and any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]', x) for x in lines):
             dialect["quoting"] = csv.QUOTE_NONE  # most programs but spreadsheets quote nothing
@@ -100,6 +105,8 @@ def table_records(
         return
     del sample[: header_index([cells for _, cells in sample[:_TELLING_ROWS]])]
     header = sample.pop(0)[1] if _has_header([cells for _, cells in sample], named) else []
+    if sample[1:] and sample[1][1][0].startswith('{"ImportId":'):
+        del sample[:2]  # Qualtrics has two more rows of headers
     names = _field_names(header or [""] * max(len(cells) for _, cells in sample))
     if not sample:
         return

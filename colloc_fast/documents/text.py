@@ -48,7 +48,8 @@ def from_lines(text: str) -> str:
 def plain_characters(text: str) -> str:
     """Without what cannot be seen, and with letters in place of ligatures and look-alikes."""
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        # Writing CRLF in text mode on Windows doubles the CR.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     unusual = text.encode().translate(None, _PLAIN_ASCII).decode()
     if _REPLACED.search(unusual):
         text = _COLOUR.sub("", text).replace("\xad\n", "")

@@ -36,7 +36,7 @@ def read(tmp_path):
 
 def test_folders_give_their_visible_files_once_in_order(tmp_path):
     (tmp_path / "b").mkdir()
-    for name in ("c", "a", "b/z", ".DS_Store", "Thumbs.db"):
+    for name in ("c", "a", "b/z", ".DS_Store", "Thumbs.db", "~$open.docx"):
         (tmp_path / name).touch()
     (tmp_path / "b/up").symlink_to(tmp_path)
     found = find_inputs([tmp_path, tmp_path / "a", "-"])

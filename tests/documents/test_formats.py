@@ -1,5 +1,6 @@
 import gzip
 import io
+import textwrap
 from datetime import date
 
 import docx
@@ -19,6 +20,7 @@ from tests.documents.files import (
     documents,
     pdf,
     response,
+    table,
     workbook,
     zipped,
 )
@@ -258,11 +260,13 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd
         (workbook(a=SURVEY)[:-40], "truncated"),
         (zipped({"ppt/presentation.xml": ""}), "PowerPoint"),
         ("{\\rtf1 Hello}", "RTF"),
+        ("[Script Info]\nTitle: Owls", "ASS"),
+        ("From: <Saved by Blink>\nSubject: Owls", "MHTML"),
         ('<mediawiki xmlns="x">', "WikiExtractor"),
         ('n,text\n1,"It is never closed.\n2,Next one here.\n', "a.csv:2: a quotation mark"),
         ("n,text\n1,One and two.\n2,Two and one.\n3,Yes, it is.\n", "more cells than the header"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_an_unreadable_file_names_its_true_cause(save, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -283,3 +287,49 @@ def test_only_drawings_have_tags_that_close_themselves(save):
         blocks(save("<div/>" * 6000))
     page = "<p>Owls hunt.</p><svg>" + '<path d="M0 0"/>' * 6000 + "</svg>" + "<br/>" * 6000
     assert blocks(save(page)) == ["Owls hunt."]
+
+
+OWLS = "Owls hunt at night."
+TIMES = "00:00:01,000 --> 00:00:02,000"
+TOKYO = 'Tokyo (東京) was renamed in 1868, and it has held the "Olympic" games in 2 large stadiums.'
+CLAUSES = ["本稿では,新しい手法を提案する", "実験の結果,精度が向上した", "今後は,他にも適用したい"]
+STUDY = ["本を読む。", "底本：文庫を用いた。", "本文が続く。"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", textwrap.fill(TOKYO, 12), [TOKYO]),
+        ("a.txt", textwrap.fill(TOKYO, 30).replace("\n", "\r\r\n"), [TOKYO]),
+        ("a.txt", "\n".join(CLAUSES), CLAUSES),
+        ("a.txt", "\n\n".join(STUDY), STUDY),
+        ("a.txt", "A file opens with %PDF-1.4 and more.", ["A file opens with %PDF-1.4 and more."]),
+        ("a.pdf", b"\xef\xbb\xbf" + pdf([[(50, 700, 10, OWLS)]]), [OWLS]),
+        ("a.srt", f"1\n{TIMES}\nOwls hunt\n2\n{TIMES}\nat night.\n", [OWLS]),
+        ("a.srt", f"{TIMES.replace(' ', '')}\n{OWLS}\n", [OWLS]),
+        ("a.csv", f"id|text\n1|{OWLS}\n2|Yes, they do.\n", [OWLS, "Yes, they do."]),
+        ("a.csv", delimited([["Q1"], ["What did you see?"], ['{"ImportId":"Q"}'], [OWLS]]), [OWLS]),
+        ("a.xlsx", workbook(About=[["Notes"], ["Made by us."]], Data=table([OWLS])), [OWLS]),
+        (
+            "a.html",
+            "<ul><li><a href=/>Home</a></ul><ul><li>owls<li>bats</ul>",
+            ["- owls", "- bats"],
+        ),
+        ("a.html", "<p>We saw:</p><ul><li><a href=/>owls</a></ul>", ["We saw:", "- owls"]),
+    ],
+    ids=range(13),
+)
+def test_no_text_is_lost_and_none_added(save, name, content, expected):
+    assert blocks(save(content, name)) == expected
+
+
+def test_a_sheet_of_notes_is_named(save):
+    path = save(workbook(Data=table([OWLS]), About=[["Notes"], ["Made by us."]]))
+    assert "About is taken for notes" in next(read_records(path)).remark
+    assert blocks(path, text_field=["answer", "Notes"]) == [OWLS, "Made by us."]
+
+
+def test_a_placeholder_is_no_address(save):
+    rows = [["url", "text"], *([url, OWLS] for url in ("N/A", "-", "n.a.", "example.org/a"))]
+    found = documents(save(delimited(rows), "a.csv"))
+    assert [each.address for each in found] == [None, None, None, "example.org/a"]

@@ -143,6 +143,10 @@ def test_small_files_are_read_by_workers_as_by_one_process(monkeypatch):
     assert (report.documents, report.known_documents, documents()) == (1, 3, 3)
 
 
+def test_a_table_without_rows_is_named():
+    assert harvest(write("a.csv", "id,text")).has_cue == {"a.csv": False}
+
+
 def test_scanned_pages_are_named_on_every_run():
     Path("a.pdf").write_bytes(pdf([[(50, 700, 10, OWLS[0])], [PICTURE]]))
     for _ in range(2):
