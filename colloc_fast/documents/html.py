@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import Any
 
 from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.paragraphs import UNSPACED
 from colloc_fast.documents.text import from_lines
-
-if TYPE_CHECKING:
-    from resiliparse.parse.html import HTMLTree
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
 _RUBY = ["rt", "rp"]
@@ -76,7 +73,7 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
     return text.replace("\t\t", "\n"), tree.title or ""  # two tabs divide cells
 
 
-def _spare_lists(tree: HTMLTree) -> None:
+def _spare_lists(tree: Any) -> None:
     """Resiliparse takes a <ul> for a menu if it is near the top or full of links, but no <ol>."""
     for bullets in list(tree.document.query_selector_all("ul")):
         before = bullets.prev_element
