@@ -178,7 +178,7 @@ def _adapted(index: Whole, label: LabelKind | None, needs_text: bool) -> Corpus:
     if label and label not in corpus.columns:
         raise InputError(
             f"{index.file}: this index is labelled by {corpus.label_kind} alone, not {label}; "
-            f"leave out {argument('label')}, or run `colloc index` on the corpus again"
+            f"give {argument('label', corpus.label_kind)}, or run `colloc index` again"
         )
     if needs_text and "text" not in corpus.columns:
         raise InputError(

@@ -44,6 +44,8 @@ def new_labels(
     labels = {"form", "lemma", corpus.label_kind} & corpus.columns.keys()
     changes: dict[str, Callable[[], Column]]
     changes = {name: partial(relabelling.labels, name) for name in labels}
+    if corpus.unit == "words" and "pos" in changes and "upos" in corpus.columns:
+        changes["upos"] = partial(relabelling.labels, "upos")  # a test on pos reads both
     if all(name in corpus.columns for name in RELABELLING):
         changes["token_lemma"] = relabelling.token_lemmas
     if table:

@@ -32,7 +32,8 @@ def _sheet(path: PathName) -> Iterable[Iterable[object]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_path(path)
+        with open(path, "rb") as file:  # so that an error names it
+            book = CalamineWorkbook.from_filelike(file)
         return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     except CalamineError as error:
         raise ValueError(error) from None

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.errors import CollocError, interface
 from colloc_fast.corpus._unicode import fold_word
 from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
@@ -97,10 +97,8 @@ class TreeView:
             raise CollocError(
                 f"this index has no column {name!r}; run `colloc index` on the corpus again"
             )
-        raise CollocError(
-            f"this corpus has no column {name!r}; if its format has one, "
-            f"read it with {argument('columns', [name])} or {argument('keep_text', True)}"
-        )
+        advice = f"; if its format has one, read it with columns={[name]} or keep_text=True"
+        raise CollocError(f"this corpus has no column {name!r}{advice * (interface() == 'python')}")
 
     # The trees
 

@@ -8,6 +8,7 @@ an index stores the finished table, and a sketch is a slice of it.
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ NODE_COLUMNS = ("form", "lemma", "pos", "upos", "rel")
 ROLES = ("governor", "marker", "dependent")
 STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
 LONGEST_WORDING = 6  # nodes, if it is to have no gap
+SUBJECTS = ("nsubj", "nsubj:pass", "nsubjpass", "expl")
 UNGAPPED_WEIGHT = 4  # "play a role" heads its row, though "play … role" stands for more uses
 
 PAIR = np.dtype(
@@ -49,7 +51,6 @@ PAIR = np.dtype(
         ("queries", "u1"),  # a bit for each of the relation's queries that finds the pair
     ]
 )
-_STORED = [f"sketch_{VERSION}_{name}" for name in ("starts", "pairs", "totals")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +84,17 @@ def grammar(corpus: Corpus) -> tuple[Relation, ...]:
     return GRAMMARS[corpus.unit]
 
 
+def _stored_names(corpus: Corpus) -> list[str]:
+    """A pair knows its relation and queries by place, so only its own grammar may read it."""
+    edition = zlib.crc32(repr((VERSION, PAIR.names, GRAMMARS.get(corpus.unit))).encode())
+    return [f"sketch_{edition:08x}_{name}" for name in ("starts", "pairs", "totals")]
+
+
 def pairs_of(
     corpus: Corpus, word: int, *, min_count: int, compounds: bool, jobs: int | None = None
 ) -> NDArray[np.void]:
     """A headword's pairs, from the index or else from a table that is made once for the corpus."""
-    starts, rows, totals = map(corpus.stored, _STORED)
+    starts, rows, totals = map(corpus.stored, _stored_names(corpus))
     if compounds or starts is None or rows is None or totals is None:
         tables = _TABLES.setdefault(corpus, {})
         key = compounds, min(min_count, STORED_MIN_COUNT)
@@ -115,7 +122,7 @@ def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArra
     sizes = np.diff(table.starts)
     table.pairs["check"] = np.repeat(np.arange(len(sizes)) + sizes, sizes) - _checks(table.pairs)
     parts: list[NDArray[Any]] = [table.starts, table.pairs.view("<i4"), table.totals]
-    arrays = dict(zip(_STORED, parts, strict=True))
+    arrays = dict(zip(_stored_names(corpus), parts, strict=True))
     if corpus.unit == "words" and "token_span_start" in corpus.columns:
         arrays[CONTRACTIONS] = contraction_sentences(corpus)
     return arrays
@@ -129,7 +136,7 @@ def _checks(pairs: NDArray[np.void]) -> Ints:
 
 def stored_totals(corpus: Corpus) -> Ints | None:
     """`PairTable.totals`, if the corpus is an index that has them."""
-    return corpus.stored(_STORED[-1])
+    return corpus.stored(_stored_names(corpus)[-1])
 
 
 def pair_table(
@@ -247,11 +254,15 @@ def _wordings(
         return keys, np.zeros(len(origins), bool)
     first, last = np.minimum(governors, dependents), np.maximum(governors, dependents)
     is_gapped = (last - first >= LONGEST_WORDING) | ((markers >= 0) & (markers < first))
+    rel = corpus.coded("rel")
+    # A subject cannot follow a verb's dictionary form: geht es um is not cited as "gehen es um".
+    is_subject = np.array([name in SUBJECTS and not as_written for name in rel.values], bool)
     between = np.zeros(len(origins), np.int64)
     for step in range(1, LONGEST_WORDING - 1):
         rows = np.flatnonzero(first + step < last)
         nodes = origins[rows] + first[rows] + step
         is_gapped[rows] |= (corpus.is_content[nodes] != 0) & (first[rows] + step != markers[rows])
+        is_gapped[rows] |= is_subject[rel.ids[nodes]] & (first[rows] == governors[rows])
         between[rows] = (between[rows] * 1_000_003 + forms[nodes] + 1) % (2**31 - 1)
     is_written = as_written | (governors > dependents)
     keys, _ = number(

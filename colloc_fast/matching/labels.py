@@ -19,7 +19,7 @@ from colloc_fast.corpus.relabel import UNIVERSAL_TAGS
 from colloc_fast.languages.japanese_words import FULL_WIDTH, head_noun_starts
 from colloc_fast.matching.arrays import Integers, Ints, distinct, number
 from colloc_fast.matching.figures import FIGURE, ids_with_figure
-from colloc_fast.matching.query import LABEL, Test, Value, equals
+from colloc_fast.matching.query import LABEL, Node, Test, Value, equals
 
 WORD_COLUMNS = ("form", "lemma", "token_form", "token_lemma")  # these have postings
 _TOKEN_COLUMNS = {
@@ -65,8 +65,9 @@ def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
 
 
 def token_test(corpus: Corpus, test: Test) -> IdTest:
-    if test.column not in _TOKEN_COLUMNS:
-        raise CollocError(f"a phrase cannot test {test.column}; use a subtree, as in ({test})")
+    if test.column not in _TOKEN_COLUMNS or _TOKEN_COLUMNS[test.column][0] not in corpus.columns:
+        node = Node((test,))
+        raise CollocError(f"a phrase cannot test {test.column} here; use a subtree, as in {node}")
     found = _test(corpus, _TOKEN_COLUMNS[test.column], test)
     if test.column == "pos":
         # A universal tag means just that, though German's own tags have an ADV too.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.corpus.relabel import fold_around_slots
 from colloc_fast.matching._phrases import PhraseMatcher
@@ -73,7 +73,7 @@ class Search:
                 "a phrase needs tokens, which this index lacks; run `colloc index` on the corpus "
                 "again, or give a subtree, such as (take(care))"
                 if "index" in corpus.reading.formats
-                else f"a phrase needs a corpus that was read with {argument('keep_text', True)}"
+                else "a phrase needs tokens; read the corpus with keep_text=True"
             )
         self.items: list[Item] = []
         self.unknown: list[str] = []  # the parts of the query that the corpus lacks

@@ -158,3 +158,7 @@ def test_open_numbers_make_one_row(tmp_path):
         colloc("mine", tmp_path, "--open", "NUM", "--select", "core", "--min-count", "3").stdout
     )
     assert "結果を表⟨NUM⟩に示す" in [row["text"] for row in found]
+
+
+def test_a_missing_workbook_is_named():
+    assert "lost.xlsx" in colloc("trees", EXAMPLE, "--metadata", "lost.xlsx", status=1).stderr

@@ -4,7 +4,9 @@ from math import log2
 import pytest
 
 from colloc_fast import CollocError, contrast, find, read_corpus, sketch, sketches
-from colloc_fast.lexicon.pairs import pairs_of
+from colloc_fast.corpus import write_index
+from colloc_fast.languages import relations
+from colloc_fast.lexicon.pairs import arrays_to_store, pairs_of
 from tests.cli.running import EXAMPLE, colloc
 from tests.matching.corpora import clause, conllu, corpus_from
 
@@ -153,3 +155,20 @@ def test_an_index_and_the_one_pass_give_each_sketch(tmp_path, min_count):
             assert (found.headword, found) == (headword, rows)
         best = [row for of in found.relations().values() for row in of[:2]]
         assert sketch(index, headword.lemma, min_count=min_count, top=2) == best
+
+
+def test_no_subject_follows_a_dictionary_form(tmp_path):
+    sentence = (
+        "Hier/ADV/2/advmod geht=gehen/VERB/0/root es/PRON/2/nsubj um/ADP/5/case Geld/NOUN/2/obl"
+    )
+    corpus = corpus_from(tmp_path, conllu(sentence, sentence))
+    texts = {row.relation: row.text for row in sketch(corpus, "gehen")}
+    assert (texts["preposition"], texts["pronoun subject"]) == ("gehen … um", "geht es")
+
+
+def test_a_table_of_another_grammar_is_not_read(tmp_path, monkeypatch):
+    corpus = corpus_from(tmp_path, conllu(*["see/VERB/0/root owls/NOUN/1/obj"] * 2))
+    write_index(corpus, tmp_path / "old.colloc", arrays_to_store)
+    monkeypatch.setitem(relations.GRAMMARS, "words", relations.WORDS[::-1])
+    [row] = sketch(read_corpus(tmp_path / "old.colloc"), "see")
+    assert row.relation == "object"

@@ -193,3 +193,14 @@ def test_habits_from_elsewhere_get_advice(corpus, query, advice):
 
 def test_a_word_that_a_subset_lacks_is_named(corpus):
     assert "no node is al" in find(corpus.where("year=1990"), "(give(al))").why_empty
+
+
+def test_a_class_replaces_a_tag_that_is_the_label(corpus):
+    view = corpus.labelled("pos").relabelled(classes={"up": "way"})
+    assert [len(find(view, query, label="pos")) for query in ("(ADP)", "(pos=ADP)")] == [2, 2]
+
+
+def test_what_a_format_lacks_is_said(tmp_path):
+    text = "* 0 -1D\n本\t名詞,一般,*,*,*,*,本,ホン,ホン\nEOS\n"
+    with pytest.raises(CollocError, match=r"use a subtree, as in \(rel=D\)"):
+        find(corpus_from(tmp_path, text, "corpus.cabocha"), "[rel=D]")
