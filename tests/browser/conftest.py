@@ -19,19 +19,30 @@ FIREFOX_PREFERENCES = {
 LAST_PLAYWRIGHT = (1, 64)
 
 
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    """Where both browsers save files. Playwright hears of only some of Firefox's downloads."""
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request, require):
+def browser(request, require, downloads):
     with sync_playwright() as playwright:
         if request.param == "chromium":
             require(path := shutil.which("chromium"), "Chromium")
-            yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+            yield playwright.chromium.launch(
+                executable_path=path, args=CHROMIUM_FLAGS, downloads_path=downloads
+            )
         else:
             require(path := shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
             installed = tuple(map(int, version("playwright").split(".")[:2]))
             require(installed <= LAST_PLAYWRIGHT, "the Playwright that pyproject.toml names")
             # This channel drives a stock Firefox, through WebDriver BiDi.
             yield playwright.firefox.launch(
-                channel="moz-firefox", executable_path=path, firefox_user_prefs=FIREFOX_PREFERENCES
+                channel="moz-firefox",
+                executable_path=path,
+                firefox_user_prefs=FIREFOX_PREFERENCES,
+                downloads_path=downloads,
             )
 
 
