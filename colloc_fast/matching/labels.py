@@ -31,6 +31,8 @@ _TOKEN_COLUMNS = {
 }
 _FEW_WORDS = 16  # more are found in one pass over the vocabulary
 _FREQUENCIES: WeakKeyDictionary[Corpus, dict[str, NDArray[np.int64]]] = WeakKeyDictionary()
+_KEPT_WILDCARDS = 256
+_WILDCARDS: WeakKeyDictionary[Strings, dict[Value, Ints]] = WeakKeyDictionary()
 _BASES: WeakKeyDictionary[Corpus, Coded] = WeakKeyDictionary()
 
 
@@ -122,6 +124,16 @@ def _matching(strings: Strings, value: Value) -> Ints:
     if not (value.any_start or value.any_end):
         id = strings.find(value.text)
         return np.array([id] * (id >= 0), np.int32)
+    # Each entry and contrast asks again for the wildcards of the sketch grammar.
+    known = _WILDCARDS.setdefault(strings, {})
+    if (ids := known.get(value)) is None:
+        if len(known) >= _KEPT_WILDCARDS:
+            known.clear()
+        ids = known[value] = _holding(strings, value)
+    return ids
+
+
+def _holding(strings: Strings, value: Value) -> Ints:
     part, offsets = value.text.encode(), strings.offsets
     if value.any_start and value.any_end:
         places = np.flatnonzero(strings.data[len(part) - 1 :] == part[-1])
