@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,6 +61,7 @@ def export(
     from taxonomy.queries import Taxonomy
     from taxonomy.store import Store
 
+    gc.disable()  # millions of objects live to the end, and each collection would visit them all
     check_output(output, [db, *filter(None, [terms_file])], ENDINGS)
     terms = read_terms(terms_file) if terms_file else None
     with Store(db) as store:

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 
 from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
-from taxonomy.extraction.language import broader, head, term_key
+from taxonomy.extraction.language import broader, endings, head, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.classes import classes_of
 from taxonomy.scoring.relations import Relations
@@ -26,8 +26,10 @@ def build_under(relations: Relations, roots: list[str]) -> Hierarchy:
     pending = list(classes)
     while pending:
         key = pending.pop()
-        words.update(member for member, _ in relations.members(key))
-        for word in {*relations.classes(head(key)), *relations.said_to_be(key)} - classes:
+        members = {member for member, _ in relations.members(key)}
+        words |= members
+        weak = relations.said_to_be(key) if key == head(key) else ()
+        for word in members.union(relations.classes(head(key)), weak) - classes:
             edges = [edge for edge, holds in linker.edges(word, {key}) if holds]
             if any(linker.has_members(edge.child) for edge in edges):
                 classes.add(word)
@@ -86,6 +88,8 @@ class Linker:
         )
 
     def _parent(self, hypernym: str, key: str, relation: Relation) -> Node:
+        if not self._relations.of(hypernym):  # as for most compounds
+            return self.class_node(hypernym)
         sense = self.classes.sense_for(hypernym, (key, relation))
         return self.senses(hypernym)[sense] if sense else self.class_node(hypernym)
 
@@ -101,8 +105,8 @@ class Linker:
 
     def _may_be_under(self, key: str, classes: Container[str]) -> bool:
         """A quick test, since finding a word's members is slow."""
-        weak = self._relations.word(key).relations(self._relations.weak_score, None)
-        return key != head(key) or any(term_key(r.hypernym) in classes for r in weak)
+        by_name = any(wider in classes for wider in endings(key))
+        return by_name or any(noun in classes for noun in self.classes.weak_hypernyms(key))
 
     def _child(self, key: str, relation: Relation) -> tuple[Node, bool]:
         """The sense that the relation is of, and whether it holds of all that is under that."""

@@ -86,6 +86,10 @@ class Classes:
         """Whether a relation of the word holds of all that is under its sense, or the usual one."""
         return True
 
+    def weak_hypernyms(self, key: str) -> list[str]:
+        """The head nouns that `suggested` may give."""
+        return []
+
     def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
         """Relations, with any hypernym or with these, that are weak but borne out by members."""
         return iter(())
@@ -128,6 +132,8 @@ class JudgedClasses(Classes):
         if not senses:
             return "", {}
         voices = self._listen(key, members)
+        if len(senses) == 1 and voices.heard < ENOUGH_HEARD:
+            return next(iter(senses)), {}
         fits = {s: max(self._fit(voices, other)[0] for other in senses[s]) for s in senses}
         usual = max(fits, key=fits.__getitem__)
         if fits[usual] < OWN_SENSE and voices.heard >= ENOUGH_HEARD:
@@ -190,13 +196,17 @@ class JudgedClasses(Classes):
             return True  # it carries next to nothing
         return self._holds(key, relation.sense or self.usual_sense(key), relation)
 
+    def weak_hypernyms(self, key: str) -> list[str]:
+        threshold = self._relations.min_score
+        return [noun for noun, score in self._scores(key).items() if score < threshold]
+
     def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
         sense = self.usual_sense(key)
-        if len(self._members(key, sense)) <= 1:
+        if len(self._relations.members(key)) <= 1:
             return
-        for noun, score in self._scores(key).items():
-            if score < self._relations.min_score and (among is None or noun in among):
-                relations = self._word(key).relations(score, noun)
+        for noun in self.weak_hypernyms(key):
+            if among is None or noun in among:
+                relations = self._word(key).relations(self._relations.weak_score, noun)
                 yield from (r for r in relations if self._holds(key, sense, r))
 
     def _holds(self, key: str, sense: str, relation: Relation) -> bool:

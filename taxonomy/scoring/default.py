@@ -6,11 +6,11 @@ docs/taxonomy.md has the formulas, and docs/taxonomy-quality.md how the constant
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import log
 
 from taxonomy.extraction import Pattern
-from taxonomy.extraction.language import MENTIONS, broader, head, is_under, term_key
+from taxonomy.extraction.language import MENTIONS, broader, head, term_key
 from taxonomy.scoring import Relation, support
 from taxonomy.scoring._heads import Heads
 from taxonomy.scoring.names import JoinedNames
@@ -56,16 +56,20 @@ class Word:
     def relations(self, min_score: float, under: str | None = None) -> Iterator[Relation]:
         """Those that reach the score: all, or that with the hypernym `under`."""
         heads = self.heads
+        wanted = under and head(under)
         for rank in self._reaching(min_score):
             noun, sightings = heads.keys[rank], heads.groups[rank]
-            if under and head(under) != noun:
+            if wanted and wanted != noun:
                 continue
             term, sense = self._spellings(rank)
             if under in (None, noun):
                 kind = support.hypernym_spelling(sightings, noun)
                 yield Relation(term, kind, *heads.scores(rank), heads.documents[rank], sense)
+            if under == noun:
+                return
             for key, own in _compounds(noun, sightings).items():
-                if under in (None, key):
+                # A compound is not backed, so one sentence for it is seldom enough.
+                if under in (None, key) and (len(own) > 1 or _alone(own[0].pattern) >= min_score):
                     weight, documents = weigh(own)
                     score, plain_score = heads.scores(rank, weight)
                     if score >= min_score:
@@ -110,7 +114,7 @@ class Word:
         if sense not in self._names:
             leader = heads.leaders[sense]
             self._names[sense] = (
-                support.hyponym_spelling(s for r in heads.senses[sense] for s in heads.groups[r]),
+                support.hyponym_spelling([s for r in heads.senses[sense] for s in heads.groups[r]]),
                 support.hypernym_spelling(heads.groups[leader], heads.keys[leader]),
             )
         return self._names[sense]
@@ -127,10 +131,18 @@ def _compounds(noun: str, sightings: list[Sighting]) -> dict[str, list[Sighting]
     return compounds
 
 
+@cache
+def _alone(pattern: int) -> float:
+    """The best score that one sentence of a pattern can have."""
+    weight = RELIABILITY[Pattern(pattern)]
+    return weight / (weight + CONSTANTS["half_sure"])
+
+
 @lru_cache(1 << 16)
 def _classes(hypernym: str) -> tuple[str, ...]:
     """The keys of the hypernym and of the wider terms that it ends with."""
-    return term_key(hypernym), *(key for key in broader(hypernym) if is_under(hypernym, key))
+    whole = term_key(hypernym)
+    return whole, *(key for key in broader(hypernym) if whole.endswith(key))
 
 
 class DefaultMethod:
@@ -153,7 +165,7 @@ class DefaultMethod:
     @staticmethod
     def enough_alone(min_score: float) -> Iterable[Pattern]:
         """The patterns of which one sentence may reach the score."""
-        return [p for p, w in RELIABILITY.items() if w / (w + CONSTANTS["half_sure"]) >= min_score]
+        return [pattern for pattern in Pattern if _alone(pattern) >= min_score]
 
     def word(self, key: str) -> Word:
         return Word(key, self._names.sightings(key), self.vectors)

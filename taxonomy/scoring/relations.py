@@ -58,7 +58,7 @@ class Relations:
 
     def of(self, key: str) -> list[Relation]:
         if key not in self._accepted:
-            self._accepted[key] = self._score(self.word(key))
+            self._accepted[key] = [] if self._has_all else self._score(self.word(key))
         return self._accepted[key]
 
     def _score(self, word: Word | PaperWord) -> list[Relation]:
@@ -81,7 +81,7 @@ class Relations:
 
     def classes(self, noun: str) -> dict[str, list[Member]]:
         """The head noun and its compounds, each with its members, if it has any."""
-        if noun not in self._classes and not self._has_all:
+        if not self._has_all and noun not in self._classes:
             self._classes[noun] = self._by_class(self.candidates(noun)).get(noun, {})
         return self._classes.get(noun, {})
 
@@ -102,9 +102,12 @@ class Relations:
         """The relation's weightiest sentences with their sources, no two from one document."""
         kind = term_key(relation.hypernym)
         sightings = self.word(key).sightings
-        sightings = [s for s in sightings if s.head == kind] or [
-            s for s in sightings if is_under(s.hypernym, kind)
-        ]
+        if len(sightings) == 1:
+            return [self._quotation(sightings[0].sentence)]
+        noun = head(kind)
+        sightings = [s for s in sightings if s.head == noun] or sightings
+        if kind != sightings[0].head:
+            sightings = [s for s in sightings if is_under(s.hypernym, kind)]
         sentences: dict[int, int] = {}
         for sighting in sorted(sightings, key=weight, reverse=True):
             if sighting.sentence not in sentences and sighting.source not in sentences.values():

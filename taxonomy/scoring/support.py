@@ -76,14 +76,18 @@ def by_hypernym(sightings: Iterable[Sighting]) -> dict[str, list[Sighting]]:
     return groups
 
 
-def hyponym_spelling(sightings: Iterable[Sighting]) -> str:
+def hyponym_spelling(sightings: Sequence[Sighting]) -> str:
+    if len(sightings) == 1:
+        return sightings[0].hyponym
     return _commonest({sighting.sentence: sighting.hyponym for sighting in sightings}.values())
 
 
-def hypernym_spelling(sightings: Iterable[Sighting], key: str) -> str:
+def hypernym_spelling(sightings: Sequence[Sighting], key: str) -> str:
     """How the part of the hypernyms that makes up the key is spelt."""
+    if all(sighting.hypernym.endswith(key) for sighting in sightings):
+        return key
     spellings = {sighting.sentence: sighting.hypernym for sighting in sightings}.values()
-    return _commonest([key if whole == key else spelt_as(whole, key) for whole in spellings])
+    return _commonest([spelt_as(whole, key) for whole in spellings])
 
 
 def _commonest(spellings: Iterable[str]) -> str:

@@ -31,6 +31,8 @@ def weigh(sightings: Sequence[Sighting]) -> tuple[float, int]:
     """The weight of sightings of one relation, and their independent documents."""
     if len(sightings) == 1:
         return weight(sightings[0]), 1
+    if len({s.source for s in sightings}) == len({s.sentence for s in sightings}) == len(sightings):
+        return round(sum(map(weight, sightings)), 9), len(sightings)
     # A sentence that is read in two ways counts once, by its last reading here.
     documents = support.documents(sorted(sightings, key=weight))
     total = 0.0

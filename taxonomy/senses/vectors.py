@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from taxonomy.extraction import PAPER_PATTERNS, Pattern
 from taxonomy.extraction.language import head
 from taxonomy.senses._cosine import SparseVectors
+from taxonomy.senses._members import weigh_members
 from taxonomy.store import Store
 
 # PMI is taken as if the corpus had at least so many sightings. In a small text on one subject
@@ -23,17 +24,13 @@ NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members t
 # Things are defined by their kinds: "iron is a metal", but seldom "iron is a factor". The first
 # sentence of an article does not count, since those are mostly about names.
 DEFINITIONS = sum(1 << p for p in (Pattern.IS_A, Pattern.ARE, Pattern.KIND_OF, Pattern.CALLED))
+OPENING = 1 << Pattern.FIRST_SENTENCE
 USUAL_DEFINING = 0.035
 DEFINING_PRIOR = 20  # members' worth of the usual value
 
 
 def _numbers(text: str) -> NDArray[np.int64]:
     return np.fromstring(text, np.int64, sep=",")
-
-
-def _exact(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Rounded so that sums of products are exact, whatever order harvesting gave the columns."""
-    return np.rint(values * 4096) / 4096
 
 
 class BinaryVectors:
@@ -57,7 +54,7 @@ class Profile(NamedTuple):
     """What a head noun's hyponyms say about it as a class."""
 
     row: int
-    sightings: int
+    sightings: float
     telling: float  # how often a member is called so again: 0.4 for bird, 0.05 for substance
     novelty: float  # the share of its sightings that name a member seen under it only once
     force: float  # what its evidence counts for towards a sense: less if vague, more if telling
@@ -97,20 +94,15 @@ class WeightedVectors:
         return int(self._totals.sum())
 
     def _read(self, noun: str) -> Profile:
-        columns, counts, patterns = _numbers(self._store.member_counts(noun)).reshape(3, -1)
-        size = int(counts.sum())
-        defined = int(np.count_nonzero(patterns & DEFINITIONS)) / USUAL_DEFINING
-        listed = int(np.count_nonzero(patterns != 1 << Pattern.FIRST_SENTENCE))
-        defining = (defined + DEFINING_PRIOR) / (listed + DEFINING_PRIOR)
-        novelty = (int(np.count_nonzero(counts == 1)) + NOVELTY_PRIOR) / (size + NOVELTY_PRIOR)
-        totals = self._totals[columns]
-        kept = totals > 1
-        columns, counts, totals = columns[kept], counts[kept], totals[kept]
-        pmi = np.log(counts / totals * (max(self.sightings, MIN_CORPUS) / max(size, 1)))
-        weights = _exact(np.maximum(pmi, 0) * np.log1p(counts))
-        again = _exact((counts - 1) / (totals - 1)) @ counts + TELLING_PRIOR * USUAL_TELLING
-        telling = float(again / (counts.sum() + TELLING_PRIOR))
-        row = self._vectors.add(columns.astype(np.int32), weights)
+        members = _numbers(self._store.member_counts(noun)).reshape(3, -1)
+        corpus = max(self.sightings, MIN_CORPUS)
+        columns, weights, sums = weigh_members(members, self._totals, corpus, DEFINITIONS, OPENING)
+        telling = (sums["again"] + TELLING_PRIOR * USUAL_TELLING) / (sums["known"] + TELLING_PRIOR)
         return Profile(
-            row, size, telling, novelty, min(max(telling / USUAL_TELLING, 0.3), 1.5), defining
+            self._vectors.add(columns, weights),
+            sums["sightings"],
+            telling,
+            (sums["once"] + NOVELTY_PRIOR) / (sums["sightings"] + NOVELTY_PRIOR),
+            min(max(telling / USUAL_TELLING, 0.3), 1.5),
+            (sums["defined"] / USUAL_DEFINING + DEFINING_PRIOR) / (sums["listed"] + DEFINING_PRIOR),
         )

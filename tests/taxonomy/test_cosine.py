@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from taxonomy.senses._average import average_link
 from taxonomy.senses._cosine import SparseVectors
+from taxonomy.senses._members import weigh_members
 from taxonomy.senses.linkage import single_link
 
 
@@ -85,3 +86,24 @@ def test_single_link_matches_the_twin(links):
         reach[first, second] = reach[second, first] = True
     groups = {tuple(row.nonzero()[0].tolist()) for row in np.linalg.matrix_power(reach, 10)}
     assert single_link(10, links) == sorted(map(list, groups))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_weighing_members_matches_the_twin(seed):
+    random = np.random.default_rng(seed)
+    columns, (counts, patterns) = np.arange(seed), random.integers(1, 4, (2, seed))
+    totals = counts + random.integers(0, 2, seed) * 9
+    found, weights, sums = weigh_members(np.array([columns, counts, patterns]), totals, 99, 1, 2)
+    known = totals > 1
+    pmi = np.log(counts / totals * 99 / counts.sum())
+    assert found.tolist() == columns[known].tolist()
+    assert weights == pytest.approx((pmi.clip(0) * np.log1p(counts))[known], abs=1e-3)
+    expected = {
+        "sightings": counts.sum(),
+        "once": sum(counts == 1),
+        "defined": sum(patterns & 1),
+        "listed": sum(patterns != 2),
+        "known": counts[known].sum(),
+        "again": (counts[known] - 1) / (totals[known] - 1) @ counts[known],
+    }
+    assert sums == pytest.approx(expected, abs=1e-2)
