@@ -1,8 +1,8 @@
-"""What the two HTML pages cost on the reference data, and how sound the exported hierarchy is.
+"""What the two HTML pages cost on the reference data.
 
-    python -m benches.pages [dictionary] [taxonomy] [wordnet]
+    python -m benches.pages [dictionary] [taxonomy]
 
-The pages need Chromium and GNU time; `wordnet` needs Debian's wordnet-base.
+The pages need Chromium and GNU time.
 """
 
 import shutil
@@ -12,7 +12,6 @@ import click
 
 from benches import corpora, process
 from benches.taxonomy_data import full_database
-from benches.taxonomy_measures import WordNet
 
 # From the keystroke until the frame that shows its results has been drawn.
 KEYSTROKE = """async (text) => {
@@ -58,25 +57,7 @@ def taxonomy():
     report(command, corpora.CACHE / "taxonomy.html", queries)
 
 
-def wordnet():
-    """The share of pairs that WordNet confirms, among those of which it has both words."""
-    import networkx as nx
-
-    from taxonomy import Store, Taxonomy
-    from taxonomy.export import build_hierarchy
-
-    nouns = WordNet()
-    with Store(full_database()) as store:
-        words = list(Taxonomy(store).relations())
-    graph = nx.DiGraph(edge[:2] for edge in build_hierarchy(words).edges)
-    stated = {(r.hyponym.lower(), r.hypernym.lower()) for relations in words for r in relations}
-    paths = {(a.term.lower(), b.term.lower()) for a in graph for b in nx.descendants(graph, a)}
-    for name, pairs in (("Stated in the text", stated), ("Only along a path", paths - stated)):
-        verdicts = nouns.verdicts(pairs)
-        print(f"{name}: {sum(verdicts) / len(verdicts):.0%} of {len(verdicts):,} pairs")
-
-
-PARTS = {part.__name__: part for part in (dictionary, taxonomy, wordnet)}
+PARTS = {part.__name__: part for part in (dictionary, taxonomy)}
 
 
 @click.command(help=__doc__)

@@ -97,6 +97,16 @@ class WordNet:
         for word in set(self._words[synset]):
             self.synsets[word].append(synset)
 
+    @staticmethod
+    def first_senses() -> dict[str, str]:
+        """Each noun's commonest synset."""
+        firsts: dict[str, str] = {}
+        for line in WORDNET_NOUNS.with_name("index.noun").read_text("utf-8").splitlines():
+            if not line.startswith(" "):
+                word, _, senses, *rest = line.split()
+                firsts.setdefault(term_key(word.replace("_", " ")), rest[-int(senses)])
+        return firsts
+
     def above(self, synset: str) -> frozenset[str]:
         """The words of all the synset's hypernyms."""
         if synset not in self._above:

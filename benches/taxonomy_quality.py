@@ -3,7 +3,6 @@
 Exits with an error if the default method misses a target. Needs Debian's wordnet-base.
 """
 
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from benches.taxonomy_data import GOLD, full_database
 from benches.taxonomy_measures import WordNet, list_accuracy, sense_accuracy, senses_of
 from taxonomy import Store, Taxonomy
 from taxonomy.extraction import Pattern
+from taxonomy.scoring.weights import RELIABILITY
 
 DEVELOPMENT_SENSES = Path(__file__).with_name("taxonomy_dev_senses.txt")
 PAPER_WORDS = ("bat", "mouse", "crane")
@@ -52,28 +52,27 @@ def senses(store):
 
 
 def agreement(store, wordnet):
-    heading("Method", "Accepted pairs", "Known to WordNet", "Confirmed", "CPU seconds")
+    heading("Method", "Accepted pairs", "Known to WordNet", "Confirmed", "Share")
     for method in ("paper", "default"):
-        start = time.process_time()
         taxonomy = Taxonomy(store, method)
         accepted = [relation for relations in taxonomy.relations() for relation in relations]
-        seconds = time.process_time() - start
-        row(method, *confirmed(accepted, wordnet), f"{seconds:.0f}")
+        row(method, *confirmed(accepted, wordnet))
     lone = [
         relation
         for relation in accepted
         if relation.documents == 1 and len({c.sentence for c in taxonomy.citations(relation)}) == 1
     ]
-    row("default, those from one sentence", *confirmed(lone, wordnet), "")
+    row("default, those from one sentence", *confirmed(lone, wordnet))
 
 
 def confirmed(relations, wordnet):
     verdicts = wordnet.verdicts(relation[:2] for relation in relations)
-    return f"{len(relations):,}", f"{len(verdicts):,}", f"{sum(verdicts) / len(verdicts):.1%}"
+    counts = len(relations), len(verdicts), sum(verdicts)
+    return *(f"{count:,}" for count in counts), f"{sum(verdicts) / len(verdicts):.1%}"
 
 
 def patterns(store, wordnet):
-    heading("Pattern", "Sightings", "Confirmed, no doubt", "Confirmed, with doubts")
+    heading("Pattern", "Reliability", "Sightings", "Confirmed, no doubt", "Confirmed, with doubts")
     sightings = Counter()
     pairs = {(pattern, doubted): [] for pattern in Pattern for doubted in (False, True)}
     sql = "SELECT pattern, doubts > 0, hyponym, head FROM evidence"
@@ -82,8 +81,8 @@ def patterns(store, wordnet):
         pairs[pattern, doubted].append(pair)
     for pattern in Pattern:
         verdicts = [wordnet.verdicts(pairs[pattern, doubted]) for doubted in (False, True)]
-        shares = (f"{sum(known) / len(known):.0%}" for known in verdicts)
-        row(pattern.label, f"{sightings[pattern]:,}", *shares)
+        shares = (f"{sum(known) / (len(known) or 1):.0%}" for known in verdicts)
+        row(pattern.label, RELIABILITY[pattern], f"{sightings[pattern]:,}", *shares)
 
 
 def paper_words(store, wordnet):
