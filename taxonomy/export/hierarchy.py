@@ -14,8 +14,6 @@ from colloc_fast.common.errors import CollocError, argument
 from taxonomy.extraction.language import query_keys, term_key
 from taxonomy.scoring import Relation
 
-STRONG_PATH = 0.5  # a path replaces an edge if each of its steps has this share of the documents
-
 Basis = Literal[
     "text",  # an accepted relation
     "members",  # a weakly stated one that the child's members bear out
@@ -60,7 +58,7 @@ class Edge(NamedTuple):
 @dataclass(frozen=True)
 class Hierarchy:
     edges: list[Edge]
-    implied: list[Edge]  # left out, since a path of `edges` says the same about as strongly
+    implied: list[Edge]  # left out, since a path of `edges` says the same as strongly
     circular: list[Edge]  # left out, since they would close a cycle of stronger edges
     loose: list[Edge]  # left out, since they hold of no sense, or not of the child's members
     roles: frozenset[Node]  # the classes that are roles or vague, and no kinds
@@ -141,9 +139,8 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
 
     kept, implied = [], []
     for (child, parent), edge in sorted(distinct.items()):
-        needed = STRONG_PATH * edge.documents
         if len(steps[child]) == 1 or not any(
-            min(first, paths[other].get(parent, -1)) >= needed
+            min(first, paths[other].get(parent, -1)) >= edge.documents
             for other, first in steps[child].items()
         ):
             kept.append(edge)

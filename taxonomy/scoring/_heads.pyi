@@ -13,6 +13,7 @@ class Heads:
         self,
         sightings: list[Sighting],
         weigh: Callable[[Sequence[Sighting]], tuple[float, int]],
+        reliability: dict[int, float],
         constants: Mapping[str, float],
     ) -> None: ...
     @property

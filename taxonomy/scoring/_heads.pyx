@@ -14,12 +14,13 @@ from taxonomy.senses._average import average_link
 
 cdef struct Constants:
     double half_sure, stray, full_fit, open_class, named_sense
-    double case_gap, link, sense_strength, sense_scale, sense_growth, class_use, lone_name
+    double case_gap, link, sense_strength, sense_scale, sense_growth, class_use
 
 
 cdef struct Head:
     double weight
     double fair_weight  # what it may count for in the scores of the word's other hypernyms
+    double reliability  # the mean of its patterns', up to 1
     double capitals     # the share of its sentences that spell the word with one
     double strength     # the weight, less if the noun is vague and more if it is telling
     double telling, novelty
@@ -45,8 +46,8 @@ cdef class Heads:
     cdef vector[int] everything
     cdef vector[double] likeness
 
-    def __init__(self, list sightings, weigh, Constants constants):
-        """`weigh` gives the weight and the documents of some sightings."""
+    def __init__(self, list sightings, weigh, dict reliability, Constants constants):
+        """`weigh` gives the weight and documents of some sightings; `reliability` is by pattern."""
         cdef list group = None
         self.constants = constants
         self.keys, self.groups, self.weights, self.documents = [], [], [], []
@@ -59,14 +60,15 @@ cdef class Heads:
                 self.groups.append(group)
             group.append(sighting)
         for group in self.groups:
-            self.add(group, weigh)
+            self.add(group, weigh, reliability)
 
-    cdef void add(self, list group, weigh) except *:
-        cdef Head head = Head(0, 0, 0, 0, 0, 0, 0, -1)
+    cdef void add(self, list group, weigh, dict reliability) except *:
+        cdef Head head = Head(0, 0, 0, 0, 0, 0, 0, 0, -1)
         cdef bint is_fair = True
         sentence = None
         for sighting in group:
             is_fair = is_fair and sighting.is_fair
+            head.reliability += min(<double>reliability[sighting.pattern], 1.0) / len(group)
             if sighting.sentence != sentence:
                 sentence = sighting.sentence
                 head.sentences += 1
@@ -103,7 +105,10 @@ cdef class Heads:
             profile = profiles[rank]
             self.heads[rank].telling = profile.telling
             self.heads[rank].novelty = profile.novelty
-            self.heads[rank].strength = self.heads[rank].weight * <double>profile.force
+            # A cluster of like nouns vouches for its sentences, whatever their patterns.
+            self.heads[rank].strength = (
+                self.heads[rank].weight / self.heads[rank].reliability * <double>profile.force
+            )
             for other in self.everything:
                 table[rank, other] *= 1 - self.constants.case_gap * fabs(
                     self.heads[rank].capitals - self.heads[other].capitals
@@ -161,14 +166,9 @@ cdef class Heads:
     cdef int leader(self, vector[int] cluster) noexcept:
         cdef int rank, best = cluster[0]
         for rank in cluster:
-            if self.claim(rank) > self.claim(best):
+            if self.heads[rank].strength > self.heads[best].strength:
                 best = rank
         return best
-
-    cdef double claim(self, int rank) noexcept:
-        """A noun's claim to name its cluster."""
-        cdef Head head = self.heads[rank]
-        return head.strength * (1 if head.sentences > 1 else self.constants.lone_name)
 
     def reaching(self, double score):
         """The ranks of the nouns that have the score."""

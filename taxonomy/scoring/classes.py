@@ -23,6 +23,8 @@ VOICES = 15  # how many of the members' other hypernyms are heard
 ENOUGH_HEARD = 1.5  # members' worth of other hypernyms, below which they contradict nothing
 SURE = 0.6  # the score at which one noun is fully under another
 ALIKE = 0.25  # the cosine at which two nouns are fully compatible
+ATTESTED = 3  # documents; an edge that has them, and one for each member that it carries,
+LENIENCE = 2.5  # may fall so far short in its signs
 OWN_SENSE = 0.12  # members less compatible than this with every sense make a class of their own
 
 # A noun's kindness is its telling, and these for being used in definitions and being classified.
@@ -109,7 +111,8 @@ class JudgedClasses(Classes):
         self._scores = cache(lambda noun: self._word(noun).scores(relations.weak_score))
         self._senses = cache(self._find_senses)
         self._members = cache(self._find_members)
-        self._voices = cache(lambda key, sense: self._listen(key, self._members(key, sense)))
+        self._voices = cache(self._find_voices)
+        self._all_voices = cache(lambda key: self._listen(key, relations.members(key)))
         self._subclasses = cache(self._find_subclasses)
         self._roles = cache(self._find_role)
         self._unders = cache(self._under)
@@ -119,7 +122,7 @@ class JudgedClasses(Classes):
 
     def sense_for(self, key: str, member: Member) -> str:
         usual, others = self._senses(key)
-        return others.get(member, usual) if others else usual
+        return others.get(member, usual)
 
     def _find_senses(self, key: str) -> tuple[str, dict[Member, str]]:
         """The usual sense, and the members that belong to another."""
@@ -131,7 +134,7 @@ class JudgedClasses(Classes):
                 senses[relation.sense].add(head(term_key(relation.hypernym)))
         if not senses:
             return "", {}
-        voices = self._listen(key, members)
+        voices = self._all_voices(key)
         if len(senses) == 1 and voices.heard < ENOUGH_HEARD:
             return next(iter(senses)), {}
         fits = {s: max(self._fit(voices, other)[0] for other in senses[s]) for s in senses}
@@ -148,7 +151,13 @@ class JudgedClasses(Classes):
         return usual, others
 
     def _find_members(self, key: str, sense: str) -> list[Member]:
-        return [m for m in self._relations.members(key) if self.sense_for(key, m) == sense]
+        usual, others = self._senses(key)
+        return [m for m in self._relations.members(key) if others.get(m, usual) == sense]
+
+    def _find_voices(self, key: str, sense: str) -> _Voices:
+        members = self._members(key, sense)
+        is_all = len(members) == len(self._relations.members(key))
+        return self._all_voices(key) if is_all else self._listen(key, members)
 
     def _find_subclasses(self, key: str) -> list[int]:
         """For each member that is a class, the number of its own."""
@@ -210,8 +219,13 @@ class JudgedClasses(Classes):
                 yield from (r for r in relations if self._holds(key, sense, r))
 
     def _holds(self, key: str, sense: str, relation: Relation) -> bool:
-        signs = self.signs(key, sense, relation)
-        return signs is not None and sum(map(mul, WEIGHTS, signs)) > 0
+        if (signs := self.signs(key, sense, relation)) is None:
+            return False
+        is_attested = relation.documents >= max(ATTESTED, self._carried(key, sense))
+        return sum(map(mul, WEIGHTS, signs)) > -LENIENCE * is_attested
+
+    def _carried(self, key: str, sense: str) -> int:
+        return len(self._members(key, sense)) + sum(self._subclasses(key))
 
     def signs(self, key: str, sense: str, relation: Relation) -> Signs | None:
         """None where one thing alone rules the edge out."""
@@ -235,7 +249,7 @@ class JudgedClasses(Classes):
             sqrt(agreeing),
             beside / (beside + weight),
             opposite / weight,
-            log(1 + len(self._members(key, sense)) + sum(self._subclasses(key))),
+            log(1 + self._carried(key, sense)),
             sqrt(self._width(key)),
             log(self._vectors.profile(head(key)).telling + 0.02),
             self.is_role(key),

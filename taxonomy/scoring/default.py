@@ -29,15 +29,13 @@ CONSTANTS = {
     "named_sense": THRESHOLD,  # the least score of the name of one of several senses
     "case_gap": 0.7,  # how much of a cosine is lost between hypernyms of Apple and of apple
     "link": 0.03,  # clusters merge above this mean cosine
-    "sense_strength": 1.8,  # what a further sense needs beside a first one of up to
+    "sense_strength": 1.95,  # what a further sense needs beside a first one of up to
     "sense_scale": 6,  # this weight; beyond it more, since errors grow with a word's frequency
     "sense_growth": 0.2,
     "class_use": 0.25,  # what a sighting as a hypernym adds: such nouns stray into many lists
-    "lone_name": 0.75,  # what is left of a noun's claim to name a sense, if one sentence has it
 }
 # "Objects such as animals" shows no new sense of a word that is a class in so many sightings.
-LARGE_CLASS = 300
-VAGUE_TELLING = 0.15
+LARGE_CLASS = 1000
 
 
 class Word:
@@ -48,7 +46,7 @@ class Word:
     def __init__(self, key: str, sightings: list[Sighting], vectors: WeightedVectors) -> None:
         self.key = key
         self.sightings = sightings
-        self.heads = Heads(sightings, weigh, CONSTANTS)
+        self.heads = Heads(sightings, weigh, RELIABILITY, CONSTANTS)
         self._vectors = vectors
         self._lists: set[tuple[str, int]] | None = None
         self._names: dict[int, tuple[str, str]] = {}
@@ -101,7 +99,7 @@ class Word:
             barred = MENTIONS
             if uses >= LARGE_CLASS:
                 nouns = zip(heads.keys, profiles, strict=True)
-                barred |= {noun for noun, profile in nouns if profile.telling < VAGUE_TELLING}
+                barred |= {noun for noun, profile in nouns if profile.is_vague}
             heads.cluster(profiles, cosines, barred, uses)
         return heads.reaching(min_score)
 
@@ -134,7 +132,7 @@ def _compounds(noun: str, sightings: list[Sighting]) -> dict[str, list[Sighting]
 @cache
 def _alone(pattern: int) -> float:
     """The best score that one sentence of a pattern can have."""
-    weight = RELIABILITY[Pattern(pattern)]
+    weight = RELIABILITY[pattern]
     return weight / (weight + CONSTANTS["half_sure"])
 
 

@@ -11,7 +11,8 @@ from taxonomy.store import Sighting
 DOUBT = 0.6  # what is left of a sighting's weight after each doubt
 REPEATS = 0.7  # n clear sentences in one document weigh n to this power
 # Against "such as", by how often WordNet confirms each: see docs/taxonomy-quality.md.
-RELIABILITY = dict.fromkeys(Pattern, 1.0) | {
+RELIABILITY: dict[int, float] = {
+    **dict.fromkeys(Pattern, 1.0),
     Pattern.SUCH_X_AS: 0.9,
     Pattern.INCLUDING: 0.85,  # it often means containment: "orchards, including pears"
     Pattern.AND_OTHER: 0.7,
@@ -20,11 +21,10 @@ RELIABILITY = dict.fromkeys(Pattern, 1.0) | {
     Pattern.APPOSITION: 0.6,
     Pattern.FIRST_SENTENCE: 2.0,  # an article's own definition, which no other will repeat
 }
-_BY_NUMBER: dict[int, float] = {pattern.value: RELIABILITY[pattern] for pattern in Pattern}
 
 
 def weight(sighting: Sighting) -> float:
-    return _BY_NUMBER[sighting.pattern] * DOUBT**sighting.doubts
+    return RELIABILITY[sighting.pattern] * DOUBT**sighting.doubts
 
 
 def weigh(sightings: Sequence[Sighting]) -> tuple[float, int]:

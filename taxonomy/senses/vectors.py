@@ -25,6 +25,8 @@ NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members t
 # sentence of an article does not count, since those are mostly about names.
 DEFINITIONS = sum(1 << p for p in (Pattern.IS_A, Pattern.ARE, Pattern.KIND_OF, Pattern.CALLED))
 OPENING = 1 << Pattern.FIRST_SENTENCE
+VAGUE_TELLING = 0.15
+VAGUE_UNDEFINING = 0.08  # added for a noun that no definition uses
 USUAL_DEFINING = 0.035
 DEFINING_PRIOR = 20  # members' worth of the usual value
 
@@ -59,6 +61,10 @@ class Profile(NamedTuple):
     novelty: float  # the share of its sightings that name a member seen under it only once
     force: float  # what its evidence counts for towards a sense: less if vague, more if telling
     defining: float  # how many of its members a definition gives it, against the usual share
+
+    @property
+    def is_vague(self) -> bool:
+        return self.telling < VAGUE_TELLING + VAGUE_UNDEFINING * max(1 - self.defining, 0)
 
 
 class WeightedVectors:

@@ -166,3 +166,8 @@ def test_all_queries_agree(demo_db, method, min_score):
         assert all(taxonomy.citations(relation) for relation in bulk)
         if method == "default":
             assert all(relation in taxonomy.hyponyms(relation.hypernym) for relation in bulk)
+
+
+def test_a_participle_is_no_class(store):
+    store.add([extract("article", "Ann Lee was an author best known for her plays.")])
+    assert list(scores(store, "Ann Lee")) == ["author"]

@@ -7,7 +7,7 @@ import pytest
 
 from taxonomy.scoring._heads import Heads
 from taxonomy.scoring.default import CONSTANTS as C
-from taxonomy.scoring.weights import weigh
+from taxonomy.scoring.weights import RELIABILITY, weigh
 from taxonomy.senses.vectors import Profile
 from taxonomy.store import Sighting
 from tests.taxonomy.test_cosine import plain_average_link
@@ -19,7 +19,8 @@ class Twin:
         self.weights = np.array([weigh(group)[0] for group in groups])
         self.fair = np.array([weigh([s for s in group if s.is_fair])[0] for group in groups])
         self.repeated = np.array([len(group) > 1 for group in groups])
-        self.strengths = self.weights * [profile.force for profile in profiles]
+        reliability = [np.mean([RELIABILITY[s.pattern] for s in group]) for group in groups]
+        self.strengths = self.weights / reliability * [profile.force for profile in profiles]
         capitals = np.array([np.mean([s.hyponym.istitle() for s in group]) for group in groups])
         self.likeness = cosines * (1 - C["case_gap"] * abs(capitals[:, None] - capitals))
         clusters = plain_average_link(self.likeness, self.weights, C["link"])
@@ -36,8 +37,7 @@ class Twin:
                 self.senses.append(cluster)
 
     def leader(self, cluster):
-        claims = self.strengths * np.where(self.repeated, 1, C["lone_name"])
-        return max(cluster, key=lambda rank: claims[rank])
+        return max(cluster, key=lambda rank: self.strengths[rank])
 
     def mean(self, first, second):
         weights = np.outer(self.weights[first], self.weights[second])
@@ -81,7 +81,7 @@ def test_senses_and_scores_match_the_twin(seed):
     cosines = np.triu(random.random((size, size)) ** 12, 1)
     cosines += cosines.T + np.eye(size)
     twin = Twin(groups, profiles, cosines, {2}, seed)
-    heads = Heads([s for group in groups for s in group], weigh, C)
+    heads = Heads([s for group in groups for s in group], weigh, RELIABILITY, C)
     heads.cluster(profiles, cosines, {"2"}, seed)
     assert (heads.groups, heads.senses) == (groups, twin.senses)
     for rank in range(size):

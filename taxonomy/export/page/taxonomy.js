@@ -135,7 +135,7 @@ function card(node) {
   return h(
     "section.sense.card",
     h("h2", { tabIndex: -1 }, title),
-    node.up.length && [h("p.trail", trail(node), node.term), h("h3.caption", "Is a kind or instance of"), list(node.up, "parent", 6)],
+    node.up.length && [h("p.trail", trail(node), h("span", node.term)), h("h3.caption", "Is a kind or instance of"), list(node.up, "parent", 6)],
     node.size && [h("h3.caption", node.isRole ? "Things in this role" : "Kinds and instances"), below(node)],
     node.looseUp.length && [
       h("h3.caption", "Is also called"),

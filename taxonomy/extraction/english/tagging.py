@@ -68,6 +68,7 @@ _CLOSED = {word: mark for mark, words in _CLOSED_CLASSES.items() for word in wor
     "for example": tag.FOR_EXAMPLE,
     "for instance": tag.FOR_EXAMPLE,
     "known as": tag.PARTICIPLE,
+    "best": tag.ADVERB,  # an author best known for
     "referred to as": tag.PARTICIPLE,
 }
 _PENN_CLASSES = {
@@ -240,7 +241,7 @@ def _classify(word: str) -> str:
 def _open_class(word: str) -> str:
     mark = _PENN.get(lexicon.penn_tags().get(word, ""))
     if mark in (tag.ADJECTIVE, tag.ADVERB, tag.ING) or (
-        mark == tag.PARTICIPLE and word.endswith("ed")
+        mark == tag.PARTICIPLE and word.endswith(("ed", "en", "wn"))
     ):
         return mark
     is_noun, is_verb = word in lexicon.lemmas("noun"), word in lexicon.lemmas("verb")

@@ -30,7 +30,7 @@ def cite(key, relation, most):
 
 
 HIERARCHY = hierarchy_of(
-    edge("crane.bird", "bird.animal", 9),
+    edge("crane.bird", "bird.animal"),
     edge("crane.bird", "wading bird"),
     edge("wading bird", "bird.animal", 0),
     edge("crane.machine", "machine"),

@@ -17,8 +17,8 @@ def test_the_weakest_edge_of_a_cycle_goes():
     assert pairs(hierarchy.circular) == {("b", "c")}
 
 
-@pytest.mark.parametrize(("documents", "implied"), [(14, {("bird", "animal")}), (101, set())])
-def test_a_much_weaker_path_never_replaces_an_edge(documents, implied):
+@pytest.mark.parametrize(("documents", "implied"), [(7, {("bird", "animal")}), (8, set())])
+def test_a_weaker_path_never_replaces_an_edge(documents, implied):
     path = edge("bird", "small animal", 7), edge("small animal", "animal", 0)
     assert pairs(hierarchy_of(*path, edge("bird", "animal", documents)).implied) == implied
 
@@ -47,6 +47,6 @@ def test_no_cycle_nothing_lost_and_only_strong_paths_imply(stated):
     assert not any(reaches(edges, parent, child) for child, parent in edges)
     assert all(reaches(edges, parent, child) for child, parent in circular)
     for pair in edges | implied:
-        strong = {other for other in edges | implied if 2 * stated[other] >= stated[pair]}
+        strong = {other for other in edges | implied if stated[other] >= stated[pair]}
         assert reaches(strong - {pair}, *pair) == (pair in implied)
         assert reaches(edges, *pair)
