@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 import zlib
 from contextlib import suppress
@@ -41,4 +42,6 @@ def is_own_output(opening: bytes) -> bool:
             packed = opening[sheet.end() + int.from_bytes(sheet[1], "little") :]
             xml = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, _OPENING_BYTES)
             opening = b"\t".join(re.findall(rb"<t>([^<]*)</t>", xml))
+    if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > writes
+        opening = opening[:_OPENING_BYTES].decode("utf-16", "replace").encode()
     return bool(_OUTPUT.match(opening, 0, _OPENING_BYTES))

@@ -123,7 +123,7 @@ def _summary(report: HarvestReport, db: Path) -> str:
         f"{counted(report.new_sightings, 'sighting')} of relations to {db}"
     )
     if known := report.sightings - report.new_sightings:
-        summary += f" ({known:,} were there already)"
+        summary += f" ({known:,} {'was' if known == 1 else 'were'} there already)"
     if report.replaced:
         removed = counted(sum(file.removed for file in report.replaced), "old sentence")
         summary += f"; replaced {counted(len(report.replaced), 'changed file')}, removing {removed}"

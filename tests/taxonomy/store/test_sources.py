@@ -187,9 +187,10 @@ def test_our_own_output_is_skipped_and_named():
         said("export", "--min-score", "0", "-o", f"export{ending}")
     said("why", "bat", "mammal", "-o", "why.csv")
     Path("export.tsv").rename("renamed.txt")
+    Path("wide.txt").write_text(Path("renamed.txt").read_text("utf-8"), "utf-16")
     shutil.copy(DB, "backup")
     report = harvest(".", jobs=1)
-    assert (len(report.own_outputs), report.failures) == (len(ENDINGS) + 2, [])
+    assert (len(report.own_outputs), report.failures) == (len(ENDINGS) + 3, [])
     assert contents(DB, sources=True) == before
     assert "Skipped why.csv: taxonomy's own output" in said("harvest", "demo.txt", "why.csv")
 
