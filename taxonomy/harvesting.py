@@ -41,8 +41,8 @@ from taxonomy.extraction import Evidence
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
-from taxonomy.store.evidence import Batch, Kind, Origin, document_of
-from taxonomy.store.sources import Replacement, place_of
+from taxonomy.store.evidence import Batch, Kind, Origin, document_of, place_of
+from taxonomy.store.sources import Replacement
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -229,9 +229,7 @@ class _Writer:
     def finished_of(self, files: list[Located]) -> dict[Located, set[int]]:
         """The digests of the finished batches, for each file that has any."""
         found = self._store.finished_batches(self.origins[file].id for file in files)
-        return {
-            file: found[self.origins[file].id] for file in files if self.origins[file].id in found
-        }
+        return {file: found[key] for file in files if (key := self.origins[file].id) in found}
 
     def write(self, pieces: Iterable[list[Outcome]]) -> None:
         report = self.report

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from hashlib import sha256
 from itertools import groupby
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.urls import is_url
 from taxonomy.extraction import VERSION, Evidence, Pattern, Statement
 from taxonomy.extraction.language import head, term_key, wording
 
@@ -46,6 +49,13 @@ class Origin(NamedTuple):
     @classmethod
     def at(cls, kind: Kind, place: str, name: str | None = None) -> Origin:
         return cls(digest(f"{kind} {place}".encode()), kind, place, place if name is None else name)
+
+
+def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -> str:
+    """What identifies a file, however it is named."""
+    if is_url(path := os.fspath(path)):
+        return input_name(path)
+    return os.fsencode(resolve(path)).decode(errors="backslashreplace")
 
 
 class Document(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
@@ -13,8 +12,6 @@ from taxonomy.store.evidence import Batch, Document, Kind, Origin, insert
 
 EXTRACTOR = 1
 BATCHES_AT_ONCE = 5000
-EDITED_LIKENESS = 80  # per cent
-_NO_LETTER = re.compile(r"[\W_]+")
 _UNCHANGED = ("queries", "pages", "samples")
 _CHANGED = ("sources", "sentences", "appearances", "evidence")
 
@@ -63,26 +60,3 @@ def _batches(connection: Connection) -> Iterator[Batch]:
             for text, matches in groupby(document, itemgetter(3))
         ]
         yield Batch(origin, 0, 1, [Document(source, name, statements)], extractor=EXTRACTOR)
-
-
-def is_earlier_version(old: list[str], new: list[str], *, is_same_path: bool) -> bool:
-    """Whether most of a migrated document's sentences recur in one of the same name.
-
-    A name such as notes.txt may be another folder's. At the same path, an edited sentence will do.
-    """
-    from rapidfuzz import fuzz, process
-
-    missing = set(old).difference(new)
-    if is_same_path and 2 * len(missing) >= len(old):
-        missing = {
-            text
-            for text in missing
-            if not process.extractOne(text, new, scorer=fuzz.ratio, score_cutoff=EDITED_LIKENESS)
-        }
-    return 2 * len(missing) < len(old)
-
-
-def standing_in(text: str, sentences: list[str]) -> list[str]:
-    """Those whose letters and digits the text has, in a row."""
-    letters = _NO_LETTER.sub("", text) if sentences else ""
-    return [sentence for sentence in sentences if _NO_LETTER.sub("", sentence) in letters]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property
-from itertools import chain
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from colloc_fast.common.archives import find_member
@@ -22,13 +21,11 @@ from taxonomy.store.evidence import (
     digest,
     document_of,
     insert,
+    place_of,
     remove,
     select_in,
 )
-from taxonomy.store.migration import is_earlier_version, standing_in
-
-SAMPLED_SENTENCES = 20
-Reader = Callable[[Origin], Iterable[tuple[str, str]]]  # gives each document's name and text
+from taxonomy.store.migrated import Migrated, Reader
 
 
 class Harvested(NamedTuple):
@@ -52,13 +49,6 @@ class Replacement(NamedTuple):
 class Forgotten(NamedTuple):
     documents: int
     sightings: int  # that no other document has
-
-
-def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -> str:
-    """What identifies a file, however it is named."""
-    if is_url(path := os.fspath(path)):
-        return input_name(path)
-    return os.fsencode(resolve(path)).decode(errors="backslashreplace")
 
 
 class Sources(Database):
@@ -125,7 +115,10 @@ class Sources(Database):
     def keep_latest(
         self, files: Mapping[Origin, Collection[int]], read: Reader = lambda _: ()
     ) -> list[Replacement]:
-        """Take out all of each file but the batches with these digests: its latest version."""
+        """Take out all of each file but the batches with these digests: its latest version.
+
+        A file is `read` again only if it may supersede documents of format 1.
+        """
         origins = {origin.id: origin for origin in files}
         latest = {(source, batch) for source, origin in origins.items() for batch in files[origin]}
         stale: defaultdict[int, list[int]] = defaultdict(list)
@@ -135,7 +128,8 @@ class Sources(Database):
                     stale[source].append(batch)
             replacements = []
             for source, origin in origins.items():
-                batches = stale[source] + self._migrated_versions(origin, read)
+                migrated = self._batches(self._migrated.superseded_by(origin, read))
+                batches = stale[source] + [batch for batch, _, _ in migrated]
                 if not batches:
                     continue
                 old = self._sentences(batches)
@@ -236,62 +230,9 @@ class Sources(Database):
         sql = "SELECT sentence FROM appearances WHERE batch IN ({})"
         return {sentence for (sentence,) in select_in(self.connection, sql, batches)}
 
-    # Format 1 kept only names, so its documents are matched to files by name and content.
-
     @cached_property
-    def _migrated(self) -> dict[str, set[int]]:
-        """Those sources, by name and by the path that it is from the database's folder."""
-        sources = defaultdict(set)
-        sql = "SELECT id, name FROM sources WHERE kind = 'migrated'"
-        for source, name in self.connection.execute(sql).fetchall():
-            sources[name].add(source)
-            if "\0" not in name and os.path.exists(path := self.path.parent / name):
-                sources[place_of(path)].add(source)
-        return dict(sources)
-
-    def _migrated_versions(self, origin: Origin, read: Reader) -> list[int]:
-        """The batches of migrated documents that the file's supersede."""
-        if not self._migrated:
-            return []
-        texts = self._texts(origin.id)
-        candidates = {s: new for name, new in texts.items() for s in self._migrated.get(name, ())}
-        at_path = self._migrated.get(origin.place, set())
-        candidates = {source: [] for source in self._migrated.get(origin.name, ())} | candidates
-        candidates |= {source: list(chain(*texts.values())) for source in at_path}
-        old = cache(self._all_texts)
-        superseded = {
-            source
-            for source, new in candidates.items()
-            if is_earlier_version(old(source), new, is_same_path=source in at_path)
-        }
-        # Today's extractor may cut a sentence elsewhere or find nothing in it: look in the text.
-        if (superseded and len(texts) > 1) or any(map(old, candidates.keys() - superseded)):
-            found: defaultdict[int, set[str]] = defaultdict(set)
-            for name, text in read(origin):
-                for source in (self._migrated.get(name, set()) | at_path) - superseded:
-                    sample = old(source)[:SAMPLED_SENTENCES]
-                    found[source].update(standing_in(text, sample))
-                    if 2 * len(found[source]) > len(sample):
-                        superseded.add(source)
-        return [batch for batch, _, _ in self._batches(superseded)]
-
-    def _all_texts(self, source: int) -> list[str]:
-        return list(chain(*self._texts(source).values()))
-
-    def _texts(self, source: int) -> dict[str, list[str]]:
-        """The sentences of each of its documents, by name."""
-        rows = self.connection.execute(
-            """SELECT name, text FROM batches CROSS JOIN appearances ON batch = batches.id
-                CROSS JOIN documents ON documents.id = document
-                CROSS JOIN statements
-                    ON statements.sentence = appearances.sentence AND statements.id = statement
-            WHERE source = ?""",
-            (source,),
-        )
-        texts = defaultdict(list)
-        for name, text in rows:
-            texts[name].append(text)
-        return texts
+    def _migrated(self) -> Migrated:
+        return Migrated(self.connection, self.path.parent)
 
 
 def _folder(name: str) -> str:
