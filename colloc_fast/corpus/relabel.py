@@ -9,15 +9,17 @@ from functools import cached_property, partial, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError, InputError, argument
-from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.inputs import PathName
 from colloc_fast.corpus._respell import respell
 from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.classes import WITHIN_TERM, Classes, read_classes, term_heads
 from colloc_fast.corpus.columns import RELABELLING, Coded, Column, Strings
 from colloc_fast.corpus.view import TreeView, Unit, fold
 from colloc_fast.languages.tables import JAPANESE_TAGS, PENN_TAGS
 
 UNIVERSAL_TAGS = {*PENN_TAGS.values(), *JAPANESE_TAGS.values(), "X"}
+_NOMINAL = ("NOUN", "PROPN", "X")
 _TOKEN_TAGS = ("token_upos", "token_xpos")
 Names = NDArray[np.int32]  # for each node or token, the place of its new name, or -1
 
@@ -37,8 +39,8 @@ def new_labels(
     corpus: TreeView, tags: list[str], classes: PathName | Mapping[str, str] | None
 ) -> dict[str, Callable[[], Column]]:
     """What makes each column that changes. A word's class comes before its part of speech."""
-    table = classes if isinstance(classes, Mapping) else read_classes(classes) if classes else {}
-    if not tags and not table:
+    table = Classes(classes or {}) if isinstance(classes, Mapping | None) else read_classes(classes)
+    if not tags and not table.of_word:
         return {}
     relabelling = _Relabelling(corpus, tags, table)
     labels = {"form", "lemma", corpus.label_kind} & corpus.columns.keys()
@@ -48,18 +50,22 @@ def new_labels(
         changes["upos"] = partial(relabelling.labels, "upos")  # a test on pos reads both
     if all(name in corpus.columns for name in RELABELLING):
         changes["token_lemma"] = relabelling.token_lemmas
-    if table:
+    if table.of_word:
         changes["class"] = relabelling.classes
     return changes
 
 
 class _Relabelling:
-    def __init__(self, corpus: TreeView, tags: list[str], table: Mapping[str, str]) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: TreeView, tags: list[str], table: Classes) -> None:
+        self._corpus, self._is_hierarchy = corpus, table.is_hierarchy
         by_token = corpus.unit == "bunsetsu"
         self._tag_columns = _TOKEN_TAGS if by_token else ("upos", "pos")
         self._tags = {(tag := self._known(given)): slot(tag) for given in tags}
-        self._table = {fold(word, corpus.unit): name for word, name in table.items() if name}
+        self._table = {
+            fold(word, corpus.unit): slot(name) if table.is_hierarchy else name
+            for word, name in table.of_word.items()
+            if name
+        }
         self._names = list(dict.fromkeys([*self._table.values(), *self._tags.values()]))
         self._places = {name: at for at, name in enumerate(self._names)}
 
@@ -80,7 +86,17 @@ class _Relabelling:
         listed = _numbered(words)
         present = [name for name in columns if name in self._corpus.columns]
         coded = (self._corpus.coded(name) for name in present or [self._corpus.label_kind])
-        return _first([places[listed.find(values)][ids] for ids, values in coded])
+        found = [places[listed.find(values)][ids] for ids, values in coded]
+        if not self._is_hierarchy or "upos" not in self._corpus.columns:
+            return _first(found)
+        is_token = columns[0].startswith("token_")
+        if self._corpus.unit == "words":
+            terms = dict(zip(self._table, places.tolist(), strict=False))
+            heads = term_heads(self._corpus, terms)
+            found = [heads, np.where(heads == WITHIN_TERM, -1, _first(found))]
+        # The metals Be, In and lead are not the words be, in and to lead.
+        ids, tags = self._corpus.coded("token_upos" if is_token else "upos")
+        return np.where(np.array([tag in _NOMINAL for tag in tags], bool)[ids], _first(found), -1)
 
     def _by_tag(self, columns: tuple[str, str]) -> Names:
         found = []
@@ -100,10 +116,15 @@ class _Relabelling:
         """By form alone: the lemma in place of 読み in 読み始めた would be no word."""
         return self._by_class(["token_form"])
 
-    def _holds_class_token(self) -> NDArray[np.bool_]:
-        corpus, before = self._corpus, np.append(0, np.cumsum(self._token_classes >= 0))
+    def _token_places(self, column: str) -> NDArray[np.int64]:
+        """A column of the nodes' tokens, as places in the corpus."""
+        corpus = self._corpus
         origins = np.repeat(corpus.numbers("token_start")[:-1], np.diff(corpus.sentence_start))
-        first, stop = (origins + corpus.numbers(end) for end in ("first_token", "stop_token"))
+        return np.asarray(origins + corpus.numbers(column))
+
+    def _holds_class_token(self) -> NDArray[np.bool_]:
+        before = np.append(0, np.cumsum(self._token_classes >= 0))
+        first, stop = map(self._token_places, ("first_token", "stop_token"))
         return np.asarray(before[stop] > before[first])
 
     def labels(self, name: str) -> Coded:
@@ -121,10 +142,15 @@ class _Relabelling:
 
     def token_lemmas(self) -> Coded:
         """Forms stay, so that a phrase finds a word both as written and by its new label."""
-        found = [self._by_class(["token_form", "token_lemma"])] if self._table else []
+        corpus, found = self._corpus, []
+        if self._table and corpus.unit == "words":
+            found.append(np.full(corpus.numbers("token_start")[-1], -1, np.int32))
+            found[0][self._token_places("first_token")] = self._node_classes
+        elif self._table:
+            found.append(self._by_class(["token_form", "token_lemma"]))
         found += [self._by_tag(_TOKEN_TAGS)] if self._tags else []
-        names = Strings.of(fold_around_slots(name, self._corpus.unit) for name in self._names)
-        return _renamed(self._corpus.coded("token_lemma"), _first(found), names)
+        names = Strings.of(fold_around_slots(name, corpus.unit) for name in self._names)
+        return _renamed(corpus.coded("token_lemma"), _first(found), names)
 
     def classes(self) -> Coded:
         bare = [name.removeprefix("⟨").removesuffix("⟩") for name in self._names]
@@ -151,44 +177,3 @@ def _numbered(strings: Strings) -> StringTable:
 
 def _first(choices: list[Names]) -> Names:
     return reduce(lambda chosen, other: np.where(chosen < 0, other, chosen), choices)
-
-
-def read_classes(path: PathName) -> dict[str, str]:
-    """Each word's class, from a table of the two or from what `taxonomy export` writes."""
-    from colloc_fast.corpus.tables import read_table
-
-    rows = read_table(path)
-    header = [title.lower() for title in rows[0]]
-    if len(rows) == 1 and header[:2] in (["word", "class"], ["hyponym", "hypernym"]):
-        raise InputError(f"{input_name(path)}: the table has a header, but no words")
-    if header[:2] == ["hyponym", "hypernym"]:
-        return _hierarchy_classes([dict(zip(header, row, strict=False)) for row in rows[1:]])
-    if "word" in header and "class" in header:
-        places = header.index("word"), header.index("class")
-        rows = [[row[at] for at in places if at < len(row)] for row in rows[1:]]
-    classes: dict[str, str] = {}
-    for row in rows:
-        if len(row) < 2 or not all(row[:2]):
-            raise InputError(
-                f"{input_name(path)}: the row {' '.join(row)!r} needs two cells, a word and a class"
-            )
-        if classes.setdefault(row[0], row[1]) != row[1]:
-            raise InputError(
-                f"{input_name(path)}: {row[0]} is in both {classes[row[0]]} and {row[1]}; keep one"
-            )
-    return classes
-
-
-def _hierarchy_classes(edges: list[dict[str, str]]) -> dict[str, str]:
-    """The root, if there is just one, or else each word's best-attested hypernym."""
-    edges = [edge for edge in edges if edge.get("hyponym") and edge.get("hypernym")]
-    roots = {edge["hypernym"] for edge in edges} - {edge["hyponym"] for edge in edges}
-    root = roots.pop() if len(roots) == 1 else None
-
-    def documents(edge: dict[str, str]) -> int:
-        return int(count) if (count := edge.get("documents", "")).isdecimal() else 0
-
-    classes: dict[str, str] = {}
-    for edge in sorted(edges, key=documents, reverse=True):
-        classes.setdefault(edge["hyponym"].lower(), slot(root or edge["hypernym"]))
-    return classes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import json
 import os
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import dropwhile
@@ -47,7 +48,16 @@ def _lines(path: PathName) -> Iterable[Iterable[object]]:
         records = [json.loads(line) for line in lines if line.strip()]
         header = list(dict.fromkeys(key for record in records for key in record))
         return [header, *([record.get(key) for key in header] for record in records)]
-    return csv.reader(lines, strict=True, **find_dialect(lines[:_TELLING_ROWS])[0])
+    dialect = find_dialect(lines[:_TELLING_ROWS])[0]
+    rows = [line.rstrip("\r\n").split("\t") for line in lines if line.strip()]
+    if dialect["delimiter"] == "\t" and len(set(map(len, rows))) == 1:
+        # Plain TSV, in which a sentence may open a quotation that it never closes.
+        return ([_unquoted(cell) for cell in row] for row in rows)
+    return csv.reader(lines, strict=True, **dialect)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', cell) else cell
 
 
 def _text(cell: object) -> str:

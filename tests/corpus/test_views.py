@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from colloc_fast import CollocError, Corpus, Settings, mine, read_corpus
+from colloc_fast import CollocError, Corpus, Settings, find, mine, read_corpus
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
 from tests.corpus import samples
 from tests.corpus.samples import contents, documents, row, tokens, trees
+from tests.matching.corpora import conllu
 
 LABELS = ["form", "lemma", "pos"]
 WORDS = tokens(
@@ -181,6 +182,36 @@ def test_tables_of_classes(table, tree, read, save):
     assert values(view, "class").split()[0] == re.findall(r"\w+", tree)[1]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "tree"),
+    [
+        ("lead/NOUN/2/nsubj leads=lead/VERB/0/root in/ADP/2/prt", "(leads(⟨x⟩)(in))"),
+        ("Lyme/PROPN/2/compound diseases=disease/NOUN/0/root", "(⟨x⟩(lyme))"),
+        ("Al/PROPN/3/poss~ ’s/PART/1/case disease/NOUN/0/root", "(⟨x⟩(al('s)))"),
+        ("x/NOUN/3/dep~ -/PUNCT/3/punct~ ray/NOUN/0/root", "(⟨x⟩(x))"),
+        ("bird/NOUN/0/root of/ADP/3/case prey/NOUN/1/nmod", "(⟨x⟩(prey(of)))"),
+        ("Lyme/PROPN/3/obl disease/NOUN/3/nsubj ends/VERB/0/root", "(ends(lyme)(disease))"),
+        ("lead/NOUN/2/compound pipe/NOUN/0/root", "(⟨x⟩(lead))"),
+        ("rare/ADJ/2/amod disease/NOUN/0/root", "(disease(rare))"),
+    ],
+)
+def test_a_hierarchys_terms_are_nouns_and_may_have_several_words(sentence, tree, read, save):
+    terms = "lead", "lead pipe", "In", "Lyme disease", "Al's disease", "X-ray", "bird of prey"
+    table = save("hyponym\thypernym\n" + "".join(f"{term}\tx\n" for term in terms), "export.tsv")
+    text = conllu("Lyme/PROPN/0/root", "disease/NOUN/0/root", sentence)
+    view = read(text, keep_text=True).relabelled(classes=table)
+    assert trees(view) == ["(lyme)", "(disease)", tree]
+    assert len(find(view, "⟨x⟩")) == tree.count("⟨x⟩")
+
+
+@pytest.mark.parametrize("sentences", [['"Woof," it said.', "."], ['"Woof, it said.', 'Slip."']])
+def test_a_late_quotation_in_an_export_is_text(sentences, read, save):
+    rows = ["hyponym\thypernym\tsentence", *["cat\tpet\t."] * 60]
+    rows += [f"{word}\tpet\t{text}" for word, text in zip(["dog", "eels"], sentences, strict=True)]
+    view = read(PETS, keep_text=True).relabelled(classes=save("\n".join(rows), "export.tsv"))
+    assert trees(view) == ["(like(⟨pet⟩)(⟨pet⟩))"]
+
+
 def test_classes_come_before_parts_of_speech(read):
     view = read(PETS, keep_text=True).relabelled(open="noun", classes={"dog": "pet"})
     assert trees(view) == ["(like(pet)(⟨NOUN⟩))"]
@@ -193,6 +224,7 @@ def test_what_cannot_relabel_is_named(read, save):
         ({"open": ["NUMBER"]}, "no word is tagged 'NUMBER'; the tags are NOUN, VERB"),
         ({"classes": save("dog\n", "a")}, "a: the row 'dog' needs two cells"),
         ({"classes": save("dog\tpet\ndog\ttoy\n", "b")}, "dog is in both pet and toy"),
+        ({"classes": save("term\tscore\ndog\t0.9\n", "d")}, "d: this lists terms, but no classes"),
         ({"classes": save("\n", "c")}, "c: the table is empty"),
     ]:
         with pytest.raises(CollocError, match=cause):
