@@ -11,6 +11,7 @@ from .lexicon.collocations import Collocations as Collocations
 from .lexicon.collocations import mine as mine
 from .lexicon.contrast import Contrast as Contrast
 from .lexicon.contrast import contrast as contrast
+from .lexicon.entry import Entry as Entry
 from .lexicon.key_phrases import KeyPhrase as KeyPhrase
 from .lexicon.key_phrases import keyness as keyness
 from .lexicon.sketches import Collocate as Collocate

@@ -1,40 +1,59 @@
-"""Collocations as dictionary entries, with their variants, open places and examples."""
+"""A corpus as a dictionary: each word's entry, with its collocations, variants and examples."""
 
 from __future__ import annotations
 
+import math
 import os
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import shlex
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.console import progress_bar
-from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.console import counted
+from colloc_fast.common.errors import CollocError, LimitError, argument
 from colloc_fast.common.threads import job_count
-from colloc_fast.corpus.model import Corpus
-from colloc_fast.lexicon import lookup
-from colloc_fast.lexicon.collocations import Collocation, count_wordings, rank, select_patterns
-from colloc_fast.lexicon.entry import Entries, Entry, Phrase, Word
-from colloc_fast.lexicon.examples import Picker, word_orders
-from colloc_fast.lexicon.frames import frame, headword_places
-from colloc_fast.lexicon.slots import Dependents
-from colloc_fast.matching.occurrences import Occurrences, locate
-from colloc_fast.mining._listing import Printer
-from colloc_fast.mining.labels import label_names
+from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings
+from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.languages.relations import GRAMMARS
+from colloc_fast.lexicon import pairs
+from colloc_fast.lexicon.collocations import Collocations, mine
+from colloc_fast.lexicon.compiling import Compiler, Relations, passes
+from colloc_fast.lexicon.entry import Counted, Entry, Row, Rows, distinct_rows
+from colloc_fast.lexicon.inventory import STORED, Inventory, packed, take_inventory, unpacked
+from colloc_fast.lexicon.lookup import WordIndex, key, keys, row_keys
+from colloc_fast.lexicon.variants import ranges, ranks
+from colloc_fast.matching.arrays import Integers
+from colloc_fast.matching.concordance import find
+from colloc_fast.matching.figures import folded_ids, with_figures_folded
+from colloc_fast.matching.query import Value
 from colloc_fast.mining.settings import Settings
 
-DEFAULTS = Settings(select="core", sort="count")
+DEFAULTS = Settings(select="core")
 EXAMPLES = 3
 MOST_EXAMPLES = 100
+STORED_EXAMPLES = 10  # of each grammatical phrase
+STORED_BYTES_PER_NODE = 100  # of frequent patterns; past this, indexing gives up mining
+MOST_TYPED = 200  # characters
+MOST_FORMS = 16
+MOST_COMPOUNDS = 12
+
+
+class Matches(NamedTuple):
+    words: list[str]  # headwords, best first
+    rows: Rows  # the collocations that are, or hold, a phrase
 
 
 class Dictionary:
-    """Mines a corpus, which must have been read with `keep_text=True`, to look words up in it.
+    """Looks words up in a corpus, which must have been read with `keep_text=True`.
+
+    Entries are by lemma, unless `label` says otherwise or the corpus has no lemmas.
 
     >>> dictionary = Dictionary(read_corpus("papers.conllu", keep_text=True))
     >>> pandas.DataFrame(dictionary.lookup("示す", "述べる").rows())
@@ -45,163 +64,272 @@ class Dictionary:
         corpus: Corpus,
         settings: Settings = DEFAULTS,
         *,
+        label: LabelKind | None = None,
         examples: int = EXAMPLES,
         jobs: int | None = None,
         progress: bool = False,
     ) -> None:
-        if corpus.text is None:
+        if not all(name in corpus.columns for name in TEXT_COLUMNS):
             raise CollocError("a dictionary quotes its corpus; read that with keep_text=True")
         if not 0 <= examples <= MOST_EXAMPLES:
             raise CollocError(f"{argument('examples')} must be from 0 to {MOST_EXAMPLES}")
-        settings = settings.over(DEFAULTS)
-        self.corpus, self.settings = corpus, settings
-        self._text, self._examples = corpus.text, examples
-        self._jobs, self._progress = job_count(jobs), progress
-        self._alphabet, selection = select_patterns(corpus, settings, self._jobs, progress)
-        self._patterns = selection.patterns
-        usage = count_wordings(
-            corpus, self._alphabet, self._patterns, settings, self._jobs, progress
-        )
-        self.collocations = rank(selection, usage, self._alphabet, settings)
-
-        # What is known of each collocation before its occurrences are read, by its pattern.
-        patterns = Printer(self._alphabet).texts(self._patterns)
-        self._ids = {pattern: id for id, pattern in enumerate(patterns)}
-        names, items = label_names(self._alphabet), self._patterns.items().tolist()
-        bounds = pairwise([0, *np.cumsum(self._patterns.sizes()).tolist()])
-        self._trees = {
-            pattern: [(depth, names[rank]) for depth, rank in items[start:stop]]
-            for pattern, (start, stop) in zip(patterns, bounds, strict=True)
-        }
-        self._variants: dict[str, list[Phrase]] = defaultdict(list)
-        self._spellings: dict[str, list[str]] = defaultdict(list)
-        counts, texts = usage.wordings.counts, usage.wordings.texts()
-        for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
-            id, labels, _ = spelling
-            self._spellings[patterns[id]].append(labels)
-            self._variants[patterns[id]].append(
-                Phrase(texts.get(spelling, labels), counts[spelling])
-            )
+        self.corpus, self.settings = corpus, settings.over(DEFAULTS)
+        has_lemmas = "lemma" in corpus.columns and corpus.label_kind != "pos"
+        self.label: LabelKind = label or ("lemma" if has_lemmas else corpus.label_kind)
+        self._labelled = corpus.labelled(self.label)
+        self._examples, self._jobs, self._progress = examples, job_count(jobs), progress
 
     @cached_property
-    def forms(self) -> dict[str, list[str]]:
-        """The collocations' labels. Lemmas come with the forms that they have in the text."""
-        labels = {label for row in self.collocations for _, label in self._trees[row.pattern]}
-        if self.corpus.label_kind != "lemma":
-            return {label: [] for label in sorted(labels)}
-        used = np.array([name in labels for name in label_names(self._alphabet)], bool)
-        return lookup.written_forms(self.corpus, self._text, self._alphabet.labels[used])
+    def collocations(self) -> Collocations:
+        """What `mine` returns for the corpus and these settings."""
+        return mine(self.corpus, self.settings, jobs=self._jobs, progress=self._progress)
 
-    def entries(self) -> Entries:
-        """Every collocation, under its highest content word."""
-        entries = self._describe(self.collocations)
-        return Entries(entries, self._examples, self.collocations.why_empty)
+    def warm(self) -> None:
+        """Load, or mine, now what the first look-up would."""
+        _ = self._inventory, self._index.compounds, self._forms, self._totals
 
-    def lookup(self, *words: str) -> Entries:
-        """The collocations of each word or phrase in turn. docs/dictionary.md says what matches."""
-        found = {word: self._find(word) for word in words}
-        rows = list(dict.fromkeys(row for matches in found.values() for row, _ in matches))
-        described = dict(zip(rows, self._describe(rows), strict=True))
-        entries = (
-            described[row] if place is None else self._under(described[row], place)
-            for matches in found.values()
-            for row, place in matches
-        )
-        missing = [self._why_missing(word) for word, matches in found.items() if not matches]
-        why_empty = self.collocations.why_empty or "; ".join(missing)
-        return Entries(entries, self._examples, why_empty)
+    def entry(self, word: str, *, min_count: int | None = None) -> Entry:
+        """The entry of a headword, or of a form of one. A lower `min_count` adds rarer pairs."""
+        index = self._index
+        words = index.find(typed := _key(word))
+        own = [word] if word in index.ids else index.words.get(typed, [])[:1]
+        if not own and min_count is not None and self._view.vocabulary.find(word) >= 0:
+            own = [word]
+        if not own:
+            is_phrase = self.search(word).rows
+            why_empty = (
+                f"{word} is a phrase, not a headword" if is_phrase else self._why_missing(word)
+            )
+            return Entry(word, 0, 0.0, "", (), {}, tuple(words[:MOST_COMPOUNDS]), why_empty)
+        entry = self._entry(own[0], self._compile(own, min_count).get(own[0], {}))
+        return entry if entry.relations else entry._replace(why_empty=self._why_missing(word))
+
+    def search(self, text: str) -> Matches:
+        """The words that a user may mean, and the rows that match a phrase."""
+        typed = _key(text)
+        words = self._index.find(typed)
+        rows = self._listed([])
+        if not typed.strip():
+            rows = []
+        elif typed not in self._formula_keys:  # or だけでなく would find all that may precede it
+            covering = self._index.covering(typed, is_whole=bool(words))
+            entries = self._compile(covering)
+            rows = self._listed(entries[word] for word in sorted(covering) if word in entries)
+        keyed = zip(rows, row_keys(rows), strict=True)
+        found = [row for row, own in keyed if own.match(typed, bool(words))]
+        found.sort(key=lambda row: (-row.uses, row.text))
+        return Matches(words, Rows(found, self._examples))
+
+    def lookup(self, *words: str) -> Rows:
+        """The rows of each word or phrase in turn. docs/dictionary.md says what matches."""
+        return self.table(map(self.find, words))
+
+    def table(self, found: Iterable[tuple[list[Entry], Rows]]) -> Rows:
+        """What `find` gave for some words, as flat rows."""
+        rows, missing = [], []
+        for entries, phrases in found:
+            own = distinct_rows([*phrases, *(row for entry in entries for row in entry.rows())])
+            rows += own if self.settings.sort == DEFAULTS.sort else self._sorted(own)
+            missing.append(phrases.why_empty)
+        return Rows(rows, self._examples, "; ".join(filter(None, missing)))
+
+    def find(self, text: str) -> tuple[list[Entry], Rows]:
+        """As `search`, with the entry of each word that has any row."""
+        words, rows = self.search(text)
+        found = self._compile(words)
+        entries = [self._entry(word, found[word]) for word in words if found.get(word)]
+        if not entries and not rows:
+            rows.why_empty = self._why_missing(text)
+        return entries, rows
+
+    def entries(self) -> Rows:
+        """Every row once, under its highest content word, best first."""
+        return Rows(self._rows, self._examples, "" if self._rows else self._inventory.why_empty)
 
     def write_page(self, path: str | os.PathLike[str], title: str = "Collocations") -> None:
         """Write the whole dictionary as one HTML file that works offline."""
         from colloc_fast.report.page import write_dictionary
 
-        write_dictionary(Path(path), title, self.entries(), self.forms, self.corpus, self.settings)
+        words = (word for word in self._index.ids if self._whole.get(word))
+        entries = [self._entry(word, self._whole[word]) for word in words]
+        contents = entries, self._rows, self._index
+        write_dictionary(Path(path), title, *contents, self._view, self.settings)
 
-    def _find(self, word: str) -> list[tuple[Collocation, int | None]]:
-        """The matching collocations, each with the word's place in it unless that is a phrase."""
-        if not lookup.fold(word):
-            raise CollocError("the word to look up is empty")
-        labels, holds = lookup.matching(word, self.forms), lookup.phrase_test(word)
-        found: list[tuple[Collocation, int | None]] = []
-        for row in self.collocations:
-            places = (
-                at for at, (_, label) in enumerate(self._trees[row.pattern]) if label in labels
+    def _listed(self, entries: Iterable[Relations]) -> list[Row]:
+        """The rows of these entries and the grammatical phrases, each once."""
+        pairs = (pair for entry in entries for rows in entry.values() for pair in rows)
+        rows = sorted((row for pair in pairs for row in (pair, *pair.longer)), key=_depth)
+        formulas = (row for row, _ in self._inventory.formulas if passes(row, self.settings))
+        return distinct_rows([*rows, *formulas])
+
+    def _sorted(self, rows: list[Row]) -> list[Row]:
+        def merit(row: Row) -> tuple[float, int, str]:
+            score = row.score(self.settings.sort)
+            return math.inf if math.isnan(score) else -score, -row.uses, row.text
+
+        return sorted(rows, key=merit)
+
+    def _why_missing(self, text: str) -> str:
+        least, query = self.settings.min_count, text.replace("～", "…").strip("… ")
+        try:
+            uses = len(find(self.corpus, query))
+        except CollocError:  # it is no query, or the corpus has no tokens
+            uses = -1
+        if uses <= 0:
+            similar = ", ".join(self._index.near(_key(text)))
+            reason = f"{'no collocation has' if uses else 'the corpus lacks'} {text}"
+            return reason + f" (near matches: {similar})" * bool(similar)
+        if uses < least:
+            reason = f"fewer than {argument('min_count', least)}"
+        elif self._index.find(_key(text)):
+            reason = f"but no collocate with {least}; lower {argument('min_count')}"
+        else:
+            reason = (
+                f"but no row has it: its words are not linked in one way {least} times, "
+                "or they go together no more than a part or an extension does"
             )
-            if (place := next(places, None)) is not None:
-                found.append((row, place))
-            elif self._spans_words(row, holds):
-                found.append((row, None))
-        return found
+        command = f"colloc find {shlex.quote(query) if ' ' in query else query} CORPUS"
+        return f"{text} has {counted(uses, 'use')}, {reason}; `{command}` lists them"
 
-    def _spans_words(self, row: Collocation, holds: Callable[[str], bool]) -> bool:
-        """Whether a wording holds a phrase, and no single word of it does."""
-        labels = (label for _, label in self._trees[row.pattern])
-        words = (form for label in labels for form in (label, *self.forms[label]))
-        texts = [variant.text for variant in self._variants[row.pattern]]
-        texts += self._spellings[row.pattern]
-        return any(map(holds, texts)) and not any(map(holds, words))
+    def _entry(self, word: str, relations: Relations) -> Entry:
+        index, query = self._index, f"({self.label}={Value(word)}"
+        id = index.ids[word] if word in index.ids else self._view.vocabulary.find(word)
+        owners, forms, counts = self._forms
+        own = slice(*np.searchsorted(owners, [id, id + 1]))
+        names = self._view.values("form").take(forms[own]) if len(owners) else ()
+        has_queries = "form" in self.corpus.columns
+        counted_forms = tuple(
+            Counted(name, uses, f"{query}&form={Value(name)})" * has_queries)
+            for name, uses in zip(names, counts[own].tolist(), strict=True)
+        )
+        uses = int(index.frequencies[id])
+        others = tuple(other for other in index.related(word) if other != word)[:MOST_COMPOUNDS]
+        per_million = uses * 1e6 / self.corpus.node_count
+        return Entry(word, uses, per_million, f"{query})", counted_forms, relations, others)
 
-    def _why_missing(self, word: str) -> str:
-        reason = f"no collocation that occurs {self.settings.min_count} times has {word}"
-        if similar := lookup.near(word, self.forms):
-            reason += f" (near matches: {', '.join(similar)})"
-        lemmas = f", or join inflected forms with {argument('label', 'lemma')}"
-        advice = f"lower {argument('min_count')}"
-        return f"{reason}; {advice}{lemmas if self.corpus.label_kind == 'form' else ''}"
-
-    def _under(self, entry: Entry, place: int) -> Entry:
-        construction = frame(entry.words, place, self.corpus.unit)
-        return replace(entry, headword=entry.words[place].label, frame=construction)
-
-    def _describe(self, rows: Sequence[Collocation]) -> list[Entry]:
-        if not rows:
-            return []
-        ids = np.array([self._ids[row.pattern] for row in rows], np.int32)
-        patterns, ordered = self._patterns.take(ids), self.settings.ordered
-        batches = locate(self.corpus, self._alphabet, patterns, ordered=ordered, jobs=self._jobs)
-        picker = Picker(self.corpus, self._text, self._examples)
-        entries = {}
-        with progress_bar(
-            "Examples", unit="entry", total=len(rows), show=self._progress
-        ) as advance:
-            for id, sentences, nodes in _by_pattern(batches):
-                row, orders = rows[id], word_orders(self.corpus, nodes)
-                words = self._words(row, nodes, nodes[orders.argmin()])
-                entry = Entry(
-                    collocation=row,
-                    headword="",
-                    frame="",
-                    words=words,
-                    variants=tuple(self._variants[row.pattern]),
-                    slots=tuple(self._dependents.slots(words, nodes)),
-                    examples=tuple(picker.pick(sentences, nodes, orders)),
-                )
-                entries[id] = self._under(entry, headword_places(words)[0])
-                advance(1)
-        return [entries[id] for id in range(len(rows))]
+    def _compile(
+        self, words: Collection[str], min_count: int | None = None
+    ) -> dict[str, Relations]:
+        """Entries, of which those of these words are whole."""
+        if not words:
+            return {}
+        view, known = self._view, self._index.ids
+        ids = [known[word] if word in known else view.vocabulary.find(word) for word in words]
+        among = np.zeros(len(view.vocabulary), bool)
+        among[ids] = True
+        part = view.select(view.sentences_with(self.label, ids))
+        if not part.sentence_count:
+            return {}
+        compiler = Compiler(part, self.settings, self._examples, 1, among)
+        least = min(min_count or self.settings.min_count, self.settings.min_count)
+        return compiler.compile(self._inventory, least if self._has_pairs else None, self._totals)
 
     @cached_property
-    def _dependents(self) -> Dependents:
-        return Dependents(self.corpus)
+    def _rows(self) -> list[Row]:
+        return self._sorted(self._listed(self._whole.values()))
 
-    def _words(
-        self, row: Collocation, nodes: NDArray[np.int32], typical: NDArray[np.int32]
-    ) -> tuple[Word, ...]:
-        positions = np.argsort(np.argsort(typical)).tolist()
-        is_content = (self.corpus.is_content[nodes].mean(axis=0) > 0.5).tolist()
-        words, path = [], [-1]
-        for place, (depth, label) in enumerate(self._trees[row.pattern]):
-            words.append(Word(label, path[depth], positions[place], is_content[place]))
-            path[depth + 1 :] = [place]
-        return tuple(words)
+    @cached_property
+    def _whole(self) -> dict[str, Relations]:
+        if not self.corpus.sentence_count:
+            return {}
+        compiler = Compiler(self._view, self.settings, self._examples, self._jobs)
+        least = self.settings.min_count if self._has_pairs else None
+        stored = pairs.stored_totals(self.corpus) is not None
+        return compiler.compile(self._inventory, least, self._totals if stored else None)
+
+    @cached_property
+    def _folds(self) -> dict[str, Coded]:
+        names = [name for name in ("form", "lemma") if name in self.corpus.columns]
+        return {name: folded_ids(self.corpus.values(name)) for name in names}
+
+    @cached_property
+    def _view(self) -> Corpus:
+        """The corpus by the dictionary's labels, with figures folded."""
+        view = with_figures_folded(self._labelled, self._folds)
+        if self.label == "lemma" and "form" not in view.columns:
+            return view.with_columns({"form": _written(view)})
+        return view
+
+    @cached_property
+    def _inventory(self) -> Inventory:
+        stored = self.corpus.stored(STORED)
+        is_usual = replace(self.settings, sort=DEFAULTS.sort) == DEFAULTS and self.label == "lemma"
+        if stored is not None and is_usual and self._examples <= STORED_EXAMPLES:
+            return unpacked(stored, self._view, self._examples)
+        settings = replace(self.settings, sort=DEFAULTS.sort)
+        return take_inventory(self._view, settings, self._examples, self._jobs, self._progress)
+
+    @cached_property
+    def _formula_keys(self) -> set[str]:
+        return set(keys(row.text for row in self._listed([])))
+
+    @cached_property
+    def _index(self) -> WordIndex:
+        return WordIndex(self._view, self.settings.min_count)
+
+    @property
+    def _has_pairs(self) -> bool:
+        has_columns = all(name in self.corpus.columns for name in pairs.NODE_COLUMNS)
+        return self.label == "lemma" and self.corpus.unit in GRAMMARS and has_columns
+
+    @cached_property
+    def _totals(self) -> Integers | None:
+        """Each word's uses as a collocate, which logDice needs from the whole corpus."""
+        if not self._has_pairs:
+            return None
+        if (stored := pairs.stored_totals(self.corpus)) is None:
+            return pairs.pair_table(self._view, 2**31 - 1, False, self._jobs).totals
+        ids, values = self._folds["lemma"]
+        return np.bincount(ids, stored, len(values)).astype(np.int32)
+
+    @cached_property
+    def _forms(self) -> tuple[Integers, Integers, Integers]:
+        """Each lemma's commonest forms: the lemma, the form and its uses."""
+        nodes, counts = self._index.pairings if self.label == "lemma" else np.empty((2, 0), int)
+        owners = self._view.labels[nodes]
+        order = np.lexsort([nodes, -counts, owners])
+        order = order[ranks(owners[order]) < MOST_FORMS]
+        forms = self._view.coded("form").ids[nodes[order]] if len(nodes) else nodes
+        return owners[order], forms, counts[order]
 
 
-def _by_pattern(
-    batches: Iterable[Occurrences],
-) -> Iterator[tuple[int, NDArray[np.int32], NDArray[np.int32]]]:
-    """Each pattern's id, and for each of its occurrences the sentence and a row of nodes."""
-    for batch in batches:
-        sentences = np.split(batch.sentences, np.cumsum(batch.counts))
-        nodes = np.split(batch.nodes, np.cumsum(batch.counts * batch.sizes.astype(np.int64)))
-        for at, id in enumerate(batch.ids.tolist()):
-            yield id, sentences[at], nodes[at].reshape(-1, batch.sizes[at])
+def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
+    """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
+    arrays = pairs.arrays_to_store(corpus, jobs)
+    if arrays and all(name in corpus.columns for name in TEXT_COLUMNS):
+        view = Dictionary(corpus, label="lemma")._view
+        most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
+        with suppress(LimitError):
+            inventory = take_inventory(
+                view, DEFAULTS, STORED_EXAMPLES, job_count(jobs), False, most
+            )
+            arrays[STORED] = packed(inventory)
+    return arrays
+
+
+def _key(text: str) -> str:
+    if len(text) > MOST_TYPED:
+        raise CollocError(f"a word or phrase to look up may have {MOST_TYPED} characters")
+    if not text.strip():
+        raise CollocError("the word to look up is empty")
+    return key(text)
+
+
+def _depth(row: Row) -> tuple[int, str]:
+    """Puts first the copy of a row that is listed under its highest content word."""
+    if not row.words:
+        return not row.query.startswith(f"(lemma={Value(row.headword)}&"), row.headword
+    labels = [word.label for word in row.words if word.is_content]
+    return labels.index(row.headword) if row.headword in labels else len(labels), row.headword
+
+
+def _written(corpus: Corpus) -> Coded:
+    """Each node's text, for a version 1 index of lemmas, which has no forms."""
+    texts = corpus.strings("text")
+    starts, ends = corpus.numbers("span_start"), corpus.numbers("span_end")
+    origins = np.repeat(texts.offsets[:-1], np.diff(corpus.sentence_start))
+    data = texts.data[ranges(origins + starts, ends - starts)]
+    table, written = StringTable(), Strings(data, np.append(0, np.cumsum(ends - starts)))
+    ids = table.add(written, np.arange(len(written), dtype=np.int32))
+    folded = folded_ids(table.strings())
+    return Coded(folded.ids[ids], folded.values)

@@ -27,7 +27,7 @@ def corpus():
     ],
 )
 def test_changing_one_setting_of_a_dictionary_changes_only_that(corpus, settings):
-    core = mine(corpus, Settings(min_count=3, select="core", sort="count"))
+    core = mine(corpus, Settings(min_count=3, select="core"))
     assert Dictionary(corpus, settings).collocations == core != mine(corpus, settings)
 
 

@@ -6,11 +6,11 @@ import click
 
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.console import counted
+from colloc_fast.common.console import counted, note
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.corpus import COLUMNS
 from colloc_fast.dictionary import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
-from colloc_fast.lexicon.entry import Entries
 from colloc_fast.mining.settings import Settings
 
 examples_option = click.option(
@@ -22,8 +22,16 @@ examples_option = click.option(
 )
 
 
-def write_entries(entries: Entries, output: Path | None) -> None:
-    write_table(entries.columns, (list(row.values()) for row in entries.rows()), output)
+def open_dictionary(source: Source, settings: Settings, examples: int) -> Dictionary:
+    corpus = source.read(*COLUMNS, keep_text=True)
+    if settings.min_count == 1:
+        note(
+            "At --min-count 1, a longer collocation must beat even its one-off extensions. "
+            "--min-count 2 usually selects more of them."
+        )
+    return Dictionary(
+        corpus, settings, label=source.label, examples=examples, jobs=source.jobs, progress=True
+    )
 
 
 @click.command()
@@ -49,14 +57,14 @@ def dictionary(
     \b
     Examples:
       colloc dictionary papers/ -o papers.html
-      colloc dictionary papers/ --label lemma -o papers.xlsx
+      colloc dictionary papers/ -o papers.xlsx
     """
     check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
-    corpus = source.read(keep_text=True)
-    mined = Dictionary(corpus, settings, examples=examples, jobs=source.jobs, progress=True)
+    compiled = open_dictionary(source, settings, examples)
+    rows = compiled.entries()
     if output.suffix.lower() == ".html":
-        mined.write_page(output, title or output.stem)
+        compiled.write_page(output, title or output.stem)
     else:
-        write_entries(mined.entries(), output)
-    result = f"Wrote {output}: {counted(len(mined.collocations), 'collocation')}"
-    summarise(corpus, result, mined.collocations.why_empty)
+        write_table(rows.columns, rows.records(), output)
+    result = f"Wrote {output}: {counted(len(rows), 'collocation')}"
+    summarise(compiled.corpus, result, rows.why_empty)

@@ -10,7 +10,7 @@ from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.outputs import check_output
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
-from colloc_fast.lexicon.pairs import arrays_to_store
+from colloc_fast.dictionary import arrays_to_store
 
 
 @click.command()

@@ -27,3 +27,8 @@ def penn_tags() -> dict[str, str]:
 
 def is_word(word: str) -> bool:
     return word in penn_tags() or word.lower() in penn_tags()
+
+
+def is_participle(form: str, lemma: str) -> bool:
+    """By its ending: based, shown, necrotizing."""
+    return form != lemma and form.endswith(("ed", "ing", "en", "wn"))

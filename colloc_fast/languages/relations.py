@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 VERSION = 1  # raise it with any change to the pairs, so that those in old indexes are not used
 
 BLANK = "～"
+COORDINATION = "and/or"
 # Tags of prefixes that are written with their verb: stattfinden (STTS), opgeven (CGN).
 SEPARABLE_TAGS = ("PTKVZ", "VZ|fin")
 
@@ -69,7 +70,7 @@ WORDS = (
         ("({governor}&pos!=AUX({dependent}&rel=xcomp|acomp|oprd|attr))",),
     ),
     Relation(
-        "and/or",
+        COORDINATION,
         None,
         tuple(
             query.format(first, second)

@@ -1,42 +1,54 @@
-"""A dictionary's entries, and the rows that they make in a table."""
+"""A dictionary's entries and their rows, as objects, as tables and as JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+from colloc_fast.common.results import Tabular
 from colloc_fast.common.tables import Cell
 from colloc_fast.lexicon.collocations import Collocation
 
+GRAMMAR, OTHER = "grammar", "other"  # relations besides the sketch's
+
 
 class Word(NamedTuple):
-    """A node of an entry's tree."""
+    """A node of a row's tree."""
 
     label: str
-    head: int  # the parent's place in pre-order, or -1
+    head: int  # the parent's number in pre-order, or -1
     position: int  # in the commonest word order
     is_content: bool
 
 
-class Phrase(NamedTuple):
+class Variant(NamedTuple):
     text: str
-    count: int  # type: ignore[assignment]  # hides tuple.count
+    uses: int
+
+
+class Counted(NamedTuple):
+    text: str
+    uses: int
+    query: str  # finds exactly these uses
 
 
 class Slot(NamedTuple):
-    """A word of the pattern on which other words hang."""
+    """A word at the edge of a collocation, on which other words usually hang."""
 
-    place: int  # in Entry.words
     text: str  # the word, with a ～ on the side where they stand
-    fillers: tuple[Phrase, ...]  # the commonest first
+    fillers: tuple[Counted, ...]  # the commonest first
 
 
 class Example(NamedTuple):
-    sentence: str
-    marks: tuple[tuple[int, int], ...]  # the characters of each of Entry.words
+    parts: tuple[str, ...]  # every second one is the collocation's
     document: str
     sentence_id: str
+
+    @property
+    def sentence(self) -> str:
+        return "".join(self.parts)
 
     @property
     def source(self) -> str:
@@ -45,64 +57,147 @@ class Example(NamedTuple):
             return self.sentence_id
         return f"{self.document} {self.sentence_id}".rstrip()
 
-    def parts(self) -> list[str]:
-        """The sentence in pieces, of which every second one is marked."""
-        cuts = [0]
-        for start, end in sorted(self.marks):
-            if len(cuts) > 1 and not self.sentence[cuts[-1] : start].strip():
-                cuts[-1] = max(cuts[-1], end)
-            else:
-                cuts += [start, end]
-        return [self.sentence[a:b] for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
 
+class Row(NamedTuple):
+    """A pair of the sketch, a longer collocation or a grammatical phrase, under a headword."""
 
-@dataclass(frozen=True)
-class Entry:
-    collocation: Collocation
-    headword: str
-    frame: str  # the construction, seen from the headword: ～を 示す
-    words: tuple[Word, ...]  # in pre-order
-    variants: tuple[Phrase, ...]  # the commonest first; their counts add up to the collocation's
-    slots: tuple[Slot, ...]
+    text: str  # in dictionary form
+    uses: int
+    documents: int
+    query: str
+    variants: tuple[Variant, ...]  # the commonest wordings
     examples: tuple[Example, ...]
+    headword: str = ""
+    relation: str = ""
+    collocate: str = ""  # of the pair that it is or extends
+    log_dice: float = math.nan
+    collocation: Collocation | None = None  # its scores, if the miner selected it
+    words: tuple[Word, ...] = ()  # in pre-order; none for a pair
+    frame: str = ""  # the construction, seen from the headword: ～を 示す
+    slots: tuple[Slot, ...] = ()
+    extends: tuple[str, ...] = ()  # the text of each pair that it holds
+    longer: tuple[Row, ...] = ()
 
-    def shares(self, limit: int) -> list[str]:
+    @property
+    def id(self) -> str:
+        return f"{self.relation}:{self.text}"
+
+    def score(self, name: str) -> float:
+        """A column of `mine`, or NaN."""
+        if name in ("uses", "log_dice") or (name == "count" and not self.collocation):
+            return self.log_dice if name == "log_dice" else self.uses
+        return getattr(self.collocation, name) if self.collocation else math.nan
+
+    def shares(self, limit: int | None = None) -> list[str]:
         """The commonest variants and the rest, each with its share."""
         shown = list(self.variants[:limit])
-        if rest := self.variants[limit:]:
-            others = Phrase(f"{len(rest)} others", sum(variant.count for variant in rest))
-            shown.append(others if len(rest) > 1 else rest[0])
-        return [f"{text} ({count}, {count / self.collocation.count:.0%})" for text, count in shown]
+        if rest := self.uses - sum(variant.uses for variant in shown):
+            shown.append(Variant("others", rest))
+        return [f"{text} ({uses}, {uses / self.uses:.0%})" for text, uses in shown]
+
+    def to_json(self) -> dict[str, Any]:
+        plain = "id", "text", "uses", "documents", "query", "headword", "relation", "collocate"
+        scores = {name: self.score(name) for name in ("log_dice", "salience")}
+        return {
+            **{name: getattr(self, name) for name in plain},
+            **{name: None if math.isnan(x) else round(x, 2) for name, x in scores.items()},
+            "variants": [variant._asdict() for variant in self.variants],
+            "slots": [
+                {"text": text, "fillers": [filler._asdict() for filler in fillers]}
+                for text, fillers in self.slots
+            ],
+            "examples": [{"parts": list(e.parts), "source": e.source} for e in self.examples],
+            "words": [list(word) for word in self.words],
+            "longer": [row.to_json() for row in self.longer],
+        }
 
 
-class Entries(list[Entry]):
-    """Best first. If there are none, `why_empty` says what to change."""
+class Entry(NamedTuple):
+    """A word's sketch, with the longer collocations under the pairs that they extend."""
 
-    VARIANTS_IN_A_CELL = 20
+    word: str
+    uses: int
+    per_million: float  # nodes
+    query: str
+    forms: tuple[Counted, ...]
+    relations: dict[str, list[Row]]
+    see_also: tuple[str, ...] = ()
+    why_empty: str = ""
 
-    def __init__(
-        self, entries: Iterable[Entry] = (), examples: int = 0, why_empty: str = ""
-    ) -> None:
-        super().__init__(entries)
-        self.why_empty = why_empty
-        self.columns = [*Collocation._fields, "headword", "frame", "variants", "slots"]
-        for number in range(1, examples + 1):
-            self.columns += [f"example_{number}", f"source_{number}"]
+    def rows(self) -> list[Row]:
+        """In print order, each once."""
+        pairs = (pair for rows in self.relations.values() for pair in rows)
+        return distinct_rows(row for pair in pairs for row in (pair, *pair.longer))
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "forms": [form._asdict() for form in self.forms],
+            "see_also": list(self.see_also),
+            "relations": [
+                {"name": name, "rows": [row.to_json() for row in rows]}
+                for name, rows in self.relations.items()
+            ],
+        }
+
+
+class Rows(list[Row], Tabular):
+    """If there are none, `why_empty` says what to change."""
+
+    def __init__(self, rows: Iterable[Row] = (), examples: int = 0, why_empty: str = "") -> None:
+        super().__init__(rows)
+        self.why_empty, self._examples = why_empty, examples
+
+    @property
+    def columns(self) -> list[str]:
+        numbers = range(1, self._examples + 1)
+        quotes = [f"{name}_{number}" for number in numbers for name in ("example", "source")]
+        own = ["headword", "frame", "variants", "slots"]
+        return [*Collocation._fields, *own, *quotes, "relation", "collocate", "query"]
+
+    def records(self) -> Iterator[Sequence[Cell]]:
+        for row in self:
+            slots = "; ".join(f"{slot.text}: {listed(slot.fillers)}" for slot in row.slots)
+            cells: list[Cell] = [*_as_collocation(row), row.headword, row.frame]
+            cells += ["; ".join(row.shares()), slots]
+            for example in row.examples:
+                parts = list(example.parts)
+                parts[1::2] = (f"【{part}】" for part in parts[1::2])
+                cells += ["".join(parts), example.source]
+            cells += [""] * 2 * (self._examples - len(row.examples))
+            yield [*cells, row.relation, row.collocate, row.query]
 
     def rows(self) -> list[dict[str, Cell]]:
-        """One flat row for each entry, as `pandas.DataFrame` and `polars.DataFrame` take them."""
-        return [dict(zip(self.columns, self._cells(entry), strict=True)) for entry in self]
-
-    def _cells(self, entry: Entry) -> list[Cell]:
-        variants = "; ".join(entry.shares(self.VARIANTS_IN_A_CELL))
-        slots = "; ".join(f"{slot.text}: {listed(slot.fillers)}" for slot in entry.slots)
-        cells: list[Cell] = [*entry.collocation, entry.headword, entry.frame, variants, slots]
-        for example in entry.examples:
-            parts = example.parts()
-            parts[1::2] = (f"【{part}】" for part in parts[1::2])
-            cells += ["".join(parts), example.source]
-        return cells + [""] * (len(self.columns) - len(cells))
+        """Flat rows, as `pandas.DataFrame` and `polars.DataFrame` take them."""
+        columns = self.columns
+        return [dict(zip(columns, cells, strict=True)) for cells in self.records()]
 
 
-def listed(phrases: Iterable[Phrase]) -> str:
-    return ", ".join(f"{text} ({count})" for text, count in phrases)
+def _as_collocation(row: Row) -> Collocation:
+    scores = row.collocation or Collocation(
+        "", row.uses, math.nan, _size(row.query), _pattern(row.query), 0, 0, math.nan, 0, math.nan
+    )
+    own = {"text": row.text, "uses": row.uses, "documents": row.documents}
+    return scores._replace(log_dice=row.log_dice, **own)  # type: ignore[arg-type]
+
+
+_LEMMA_TESTS = re.compile(r"lemma=((?:[^&()\\]|\\.)+)(?:[^()\\]|\\.)*")
+
+
+def _pattern(query: str) -> str:
+    """A pair's first subtree with bare labels: (示す(を(結果)))."""
+    return _LEMMA_TESTS.sub(r"\1", re.sub(r"\)\|\(.*", ")", query))
+
+
+def _size(query: str) -> int:
+    return len(re.findall(r"(?<!\\)[(\[]", _pattern(query)))
+
+
+def distinct_rows(rows: Iterable[Row]) -> list[Row]:
+    found: dict[str, Row] = {}
+    for row in rows:
+        found.setdefault(row.query, row)
+    return list(found.values())
+
+
+def listed(counts: Iterable[Counted]) -> str:
+    return ", ".join(f"{count.text} ({count.uses:,})" for count in counts)

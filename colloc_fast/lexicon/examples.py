@@ -1,4 +1,4 @@
-"""Picks the sentences that show a collocation best.
+"""Picks the sentences that show a collocation best, for many rows at once.
 
 Readability is judged in the manner of GDEX: a whole sentence of moderate length, with few symbols
 and the collocation's words close together.
@@ -7,129 +7,127 @@ and the collocation's words close together.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.model import Corpus, Text
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.languages.japanese import STRANDED_PARTICLE
 from colloc_fast.lexicon.entry import Example
+from colloc_fast.lexicon.variants import Uses, split
+from colloc_fast.matching.arrays import Integers, run_starts
 
 BEST_LENGTH = 12  # nodes; each doubling or halving costs 1
-SPREAD_COST = 0.06  # for each other node between the collocation's
-CLUTTER_COST = 0.15  # for each symbol or digit, and each run of Latin letters in Japanese
+SPREAD_COST = 0.06  # for each other word between the collocation's
+CLUTTER_COST = 0.15  # for each symbol or digit, and each Latin letter in Japanese
 FRAGMENT_COST = 1.5  # for each end that is not a sentence's, and each hole
-SHORTLIST = 24  # for each word order: the sentences whose text is looked at
+RARITY_COST = 0.3  # for each halving of a wording's uses
+UNUSUAL_FIRST_COST = 1  # if the first example is not of the commonest wording
+SAME_WORDING_COST = 0.7  # for each example that has it already
+SAME_DOCUMENT_COST = 1000
+TAKEN = 10**6
 LONGEST = 400  # characters; a longer sentence is cut down to what is near the collocation
 
-_CLUTTER = re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]|(?<![ -~])[A-Za-z]+(?=[^ -~’])")
-_GOOD_START = re.compile(r"[^\W\d_a-z]|[\"“「『]")
-_GOOD_END = re.compile(r"[。．.!?！？][\"”」』]?$")
-
-
-class _Candidate(NamedTuple):
-    cost: float
-    occurrence: int
-    document: int
-    sentence: str
-
-
-def word_orders(corpus: Corpus, nodes: NDArray[np.int32]) -> NDArray[np.intp]:
-    """For each occurrence, the rank of its spelling: 0 for the commonest."""
-    in_order = np.sort(nodes, axis=1)
-    spellings = np.hstack([corpus.labels[in_order], np.diff(in_order) > 1])
-    keys = np.ascontiguousarray(spellings).view(f"V{spellings[0].nbytes}").ravel()
-    _, kinds, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-counts, kind="stable"))[kinds]
+_CLUTTER = re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]")
+_LATIN = re.compile("[A-Za-z]")
+_GOOD_START = re.compile(r"[^\W\d_a-zをがはにのと]|[\"“「『]")
+_GOOD_END = re.compile(r"[。．.!?！？؟।\"”」』]")
 
 
 class Picker:
-    def __init__(self, corpus: Corpus, text: Text, limit: int) -> None:
-        self._corpus, self._text, self._limit = corpus, text, limit
+    def __init__(self, corpus: Corpus, limit: int) -> None:
+        self._corpus, self._limit = corpus, limit
         self._lengths = np.diff(corpus.sentence_start)
-        self._read: dict[int, tuple[str, float]] = {}
+        if limit:
+            self._costs, self._hashes = _judge(corpus.strings("text"), corpus.unit == "bunsetsu")
 
     def pick(
-        self, sentences: NDArray[np.int32], nodes: NDArray[np.int32], orders: NDArray[np.intp]
-    ) -> Iterator[Example]:
-        """Different sentences, from different documents while any is left.
+        self, uses: Uses, variants: Integers, variant_uses: Integers, level: str = ""
+    ) -> list[tuple[Example, ...]]:
+        """For each row, different sentences, from different documents while any is left.
 
-        Word orders get examples in proportion to their counts, the commonest first.
+        With the level "token_", the nodes of `uses` are tokens.
         """
-        costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * nodes.shape[1])))
-        costs += SPREAD_COST * (np.ptp(nodes, axis=1) + 1 - nodes.shape[1])
-        counts = np.bincount(orders)[: self._limit].tolist()
-        pools = [
-            self._shortlist(np.flatnonzero(orders == order), sentences, costs)
-            for order in range(len(counts))
+        rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
+        if not self._limit:
+            return [()] * (int(rows[-1]) + 1)
+        costs = abs(np.log2(self._lengths / max(BEST_LENGTH, 2 * size))) + self._costs
+        costs = costs[sentences] + SPREAD_COST * (np.ptp(uses.nodes, axis=1) + 1 - size)
+        costs += RARITY_COST * (32 - np.log2(variant_uses))
+        starts = np.flatnonzero(run_starts(rows))
+        repeats = [
+            (variants, SAME_WORDING_COST),
+            (self._corpus.documents[sentences], SAME_DOCUMENT_COST),
+            (self._hashes[sentences], TAKEN),
         ]
-        used = [0] * len(counts)
-        documents: set[int] = set()
-        texts: set[str] = set()
+        picks: list[Integers] = []
+        is_unusual = variants != np.minimum.reduceat(variants, starts)[rows]
         for _ in range(self._limit):
-            offers = (
-                (found.document in documents, -counts[order] / (1 + 2 * used[order]), found, order)
-                for order, pool in enumerate(pools)
-                for found in pool
-                if found.sentence not in texts
-            )
-            if (offer := min(offers, default=None)) is None:
-                return
-            *_, best, order = offer
-            used[order] += 1
-            documents.add(best.document)
-            texts.add(best.sentence)
-            yield self._example(int(sentences[best.occurrence]), nodes[best.occurrence])
+            offers = costs if picks else costs + UNUSUAL_FIRST_COST * is_unusual
+            least = np.minimum.reduceat(offers, starts)
+            best = np.flatnonzero(offers == least[rows])
+            best = best[run_starts(rows[best])]
+            picks.append(best[least < TAKEN])
+            for kinds, cost in repeats:
+                costs[kinds == kinds[best][rows]] += cost
+        chosen = np.concatenate(picks)
+        chosen = chosen[np.argsort(rows[chosen], kind="stable")]
+        return split(self._quote(uses.take(chosen), level), rows[chosen], len(starts))
 
-    def _shortlist(
-        self, among: NDArray[np.intp], sentences: NDArray[np.int32], costs: NDArray[np.float64]
-    ) -> list[_Candidate]:
-        """The cheapest occurrences, but each document's best before any document's second."""
-        size = max(SHORTLIST, 2 * self._limit)
-        if len(among) > size:
-            among = among[np.argsort(costs[among], kind="stable")]
-            is_later = np.ones(len(among), bool)
-            _, firsts = np.unique(self._corpus.documents[sentences[among]], return_index=True)
-            is_later[firsts] = False
-            among = among[np.argsort(is_later, kind="stable")[:size]]
-        found = sentences[among]
-        return [
-            _Candidate(cost + text_cost, occurrence, document, text)
-            for occurrence, cost, document, (text, text_cost) in zip(
-                among.tolist(),
-                costs[among].tolist(),
-                self._corpus.documents[found].tolist(),
-                map(self._sentence, found.tolist()),
-                strict=True,
-            )
-        ]
+    def _quote(self, uses: Uses, level: str) -> list[Example]:
+        corpus, nodes = self._corpus, np.sort(uses.nodes, axis=1)
+        texts = corpus.strings("text").take(uses.sentences)
+        origins, stops = texts.offsets[:-1, np.newaxis], texts.offsets[1:, np.newaxis]
+        starts, ends = (corpus.numbers(f"{level}span_{edge}")[nodes] for edge in ("start", "end"))
+        # Each sentence is cut at its start, and around each run of neighbouring words.
+        cuts = np.hstack([origins, np.stack([starts, ends], -1).reshape(len(nodes), -1) + origins])
+        is_cut = np.ones(cuts.shape, bool)
+        is_cut[:, 2:-1] = np.repeat((np.diff(nodes) > 1) & (starts[:, 1:] > ends[:, :-1]), 2, 1)
+        parts = Strings(texts.data, np.append(cuts[is_cut], stops[-1])).tolist()
+        bounds = pairwise([0, *np.cumsum(is_cut.sum(axis=1)).tolist()])
+        sentences = [tuple(parts[first:stop]) for first, stop in bounds]
+        for at in np.flatnonzero(stops - origins > LONGEST).tolist():
+            sentences[at] = _shortened(sentences[at])
+        documents = corpus.document_names.take(corpus.documents[uses.sentences])
+        ids = corpus.strings("sentence_id").take(uses.sentences)
+        return list(map(Example, sentences, documents, ids))
 
-    def _sentence(self, number: int) -> tuple[str, float]:
-        if number not in self._read:
-            text = self._text.sentences[number]
-            breaks = (not _GOOD_START.match(text)) + (not _GOOD_END.search(text[-2:]))
-            breaks += len(STRANDED_PARTICLE.findall(text))
-            cost = CLUTTER_COST * len(_CLUTTER.findall(text)) + FRAGMENT_COST * breaks
-            self._read[number] = text, cost
-        return self._read[number]
 
-    def _example(self, number: int, nodes: NDArray[np.int32]) -> Example:
-        text = self._read[number][0]
-        encoded = text.encode()
-        starts, ends = (
-            [len(encoded[:offset].decode()) for offset in offsets[nodes].tolist()]
-            for offsets in (self._text.span_start, self._text.span_end)
-        )
-        shift = 0
-        if len(text) > LONGEST:
-            first, stop = max(min(starts) - LONGEST // 4, 0), max(ends) + LONGEST // 4
-            text = "…" * (first > 0) + text[first:stop] + "…" * (stop < len(text))
-            shift = max(first - 1, 0)
-        return Example(
-            text,
-            tuple((start - shift, end - shift) for start, end in zip(starts, ends, strict=True)),
-            self._corpus.document_names[self._corpus.documents[number]],
-            self._text.sentence_ids[number],
-        )
+def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
+    if sum(map(len, parts)) <= LONGEST:
+        return parts
+    before, *inner, after = parts
+    side = LONGEST // 4
+    before = "…" * (len(before) > side) + before[-side:]
+    return before, *inner, after[:side] + "…" * (len(after) > side)
+
+
+def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Integers]:
+    """What each sentence's text costs, and a number that equal sentences share."""
+    text = texts.data.tobytes().decode() + " "
+    characters = np.frombuffer(text.encode("utf-32-le"), np.int32)
+    is_first = np.append(texts.data >> 6 != 2, False)
+    lengths = np.add.reduceat(is_first, texts.offsets[:-1], dtype=np.int32)
+    lengths[np.diff(texts.offsets) == 0] = 0
+    stops = np.cumsum(lengths)
+    starts = stops - lengths
+    is_used = np.zeros(characters.max() + 1, bool)
+    is_used[characters] = True
+    used = np.flatnonzero(is_used)
+
+    def table(test: Callable[[str], object]) -> NDArray[np.bool_]:
+        passes = np.zeros(len(is_used), bool)
+        passes[used] = [bool(test(chr(code))) for code in used.tolist()]
+        return passes
+
+    is_clutter = table(lambda c: _CLUTTER.match(c) or (is_japanese and _LATIN.match(c)))
+    clutter = np.add.reduceat(is_clutter[characters], starts, dtype=np.int32)
+    breaks = 2 - table(_GOOD_START.match)[characters[starts]]
+    breaks -= table(_GOOD_END.match)[characters[stops - 1]]
+    if is_japanese:
+        holes = [hole.start() for hole in STRANDED_PARTICLE.finditer(text)]
+        np.add.at(breaks, np.searchsorted(stops, holes, "right"), 1)
+    hashes = np.add.reduceat(characters[:-1] * characters[:-1], np.minimum(starts, len(text) - 2))
+    return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes

@@ -1,4 +1,4 @@
-"""Frames: the constructions by which a headword's collocations are grouped."""
+"""A row's tree as text: the frame that a headword sees, and the query that finds it."""
 
 from __future__ import annotations
 
@@ -6,29 +6,29 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from colloc_fast.corpus.model import Unit
+from colloc_fast.languages.relations import BLANK
 from colloc_fast.lexicon.entry import Word
-from colloc_fast.mining.labels import is_word
-
-BLANK = "～"
+from colloc_fast.matching.query import Value
 
 
 def joined(parts: Iterable[str], unit: Unit) -> str:
     return ("" if unit == "bunsetsu" else " ").join(parts)
 
 
-def headword_places(words: Sequence[Word]) -> list[int]:
-    """Where an entry is listed: under each of its content words, the highest first."""
-    places: dict[str, int] = {}
-    for place, word in enumerate(words):
-        if word.is_content and is_word(word.label):
-            places.setdefault(word.label, place)
-    return list(places.values()) or [0]
+def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
+    """The query, in two halves between which a dependent of the node `cut` would go."""
+    pieces, path = [], [-1]
+    for node, word in enumerate(words):
+        depth = path.index(word.head) + 1
+        pieces.append(f"{')' * (len(path) - depth)}({test}{Value(word.label)}")
+        path[depth:] = [node]
+    return "".join(pieces[: cut + 1]), "".join(pieces[cut + 1 :]) + ")" * (len(path) - 1)
 
 
-def frame(words: Sequence[Word], place: int, unit: Unit) -> str:
+def frame(words: Sequence[Word], node: int, unit: Unit) -> str:
     """The word with those linked to it, of which the content words are left blank."""
-    word = words[place]
-    children = [other for other in words if other.head == place]
+    word = words[node]
+    children = [other for other in words if other.head == node]
     parent = words[word.head] if word.head >= 0 else None
     if unit != "bunsetsu":
         near = [word, *children, *([parent] if parent else [])]

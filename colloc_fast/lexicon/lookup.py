@@ -1,72 +1,197 @@
-"""From a word as a user types it to the labels that they mean."""
+"""What a typed word or phrase finds. It is all decided here, as keys; the page gets the keys."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.model import Corpus, Text
+from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages import japanese
+from colloc_fast.lexicon.entry import Row
+from colloc_fast.matching.arrays import Integers, number
+from colloc_fast.matching.labels import frequencies
+
+USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
+# What `key` replaces after NFKC and lower case. The page runs the same expressions.
+SPELLING_RULES = (
+    ("’", "'"),
+    (r"⟨num⟩|[0-9]+(?:[.,][0-9]+)*", "0"),
+    (r"[ \t\r.,~、。「」『』()\"“”]+", " "),
+    (" (?=[ぁ-ヿ一-鿿])|(?<=[ぁ-ヿ一-鿿]) ", ""),
+)
+_RULES = [(re.compile(pattern), replacement) for pattern, replacement in SPELLING_RULES]
 
 
-def fold(text: str) -> str:
-    """Without the differences of letter case, character width and composition."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").strip()
+def keys(texts: Iterable[str]) -> list[str]:
+    """Without letter case, width, figures, gaps or punctuation.
+
+    A space marks each edge of a word, in scripts that have spaces; so "take" is not in "mistake".
+    """
+    lines = [f" {text} ".replace("\n", " ") for text in texts]
+    joined = unicodedata.normalize("NFKC", "\n".join(lines)).lower()
+    for pattern, replacement in _RULES:
+        joined = pattern.sub(replacement, joined)
+    return joined.split("\n") if lines else []
 
 
-def matching(word: str, forms: Mapping[str, Collection[str]]) -> set[str]:
-    """The labels that are the word, hold it or are written as it. `forms` is by label."""
-    word = fold(word)
-    holds = re.compile(japanese.word_pattern(word)).search
-    return {
-        label
-        for label, written in forms.items()
-        if holds(fold(label)) or any(fold(form) == word for form in written)
-    }
+def key(text: str) -> str:
+    return keys([text])[0]
 
 
-def phrase_test(phrase: str) -> Callable[[str], bool]:
-    """Tells whether a wording has these words, with the same gaps. The last may inflect."""
+class RowKeys(NamedTuple):
+    """A phrase matches a row if its key is among these, or is part of a main one."""
 
-    def plain(text: str) -> str:
-        words = fold(text).replace("~", "...").replace("...", " … ").split()
-        return "".join(words) if is_unspaced else f" {' '.join(words)} "
+    main: list[str]  # of its text, the pairs that it extends and its usual variants
+    rare: list[str]
 
-    is_unspaced = bool(japanese.UNSPACED.search(phrase))
-    wanted = plain(phrase.strip("…～~ "))
-    if not wanted.strip():
-        return lambda _: False
-    # A short word's stem alone, such as あ or す, would match across any two words.
-    holds = re.compile(
-        japanese.inflection_pattern(wanted) if len(wanted) > 3 else re.escape(wanted)
-    ).search
-    return lambda text: bool(holds(plain(text)))
+    def match(self, typed: str, is_whole: bool) -> bool:
+        if is_whole or typed in self.rare:
+            return typed in self.main or typed in self.rare
+        return any(typed in own for own in self.main)
 
 
-def near(word: str, labels: Iterable[str], limit: int = 6) -> list[str]:
-    """The labels that look most like the word."""
-    from difflib import get_close_matches
+def row_keys(rows: list[Row]) -> list[RowKeys]:
+    texts: list[list[str]] = []
+    for row in rows:
+        usual = [text for text, uses in row.variants if uses >= USUAL_SHARE * row.uses]
+        texts += [row.text, *row.extends, *usual], [text for text, _ in row.variants[len(usual) :]]
+    found = iter(keys(chain.from_iterable(texts)))
+    groups = [list(dict.fromkeys(islice(found, len(own)))) for own in texts]
+    return list(map(RowKeys, groups[::2], groups[1::2]))
 
-    word, by_key = fold(word), {fold(label): label for label in labels}
-    keys = get_close_matches(word, by_key, limit, 0.65)
-    if not keys and (kanji := set(re.findall(japanese.KANJI, word))):  # one in common is much
-        keys = get_close_matches(word, [key for key in by_key if kanji & set(key)], limit, 0)
-    return [by_key[key] for key in keys]
+
+class WordIndex:
+    """The labels that may head an entry, by the keys of their spellings and forms."""
+
+    def __init__(self, corpus: Corpus, min_count: int) -> None:
+        self._corpus = corpus
+        self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
+        self.frequencies = frequencies(corpus, corpus.label_kind)
+        ids = np.flatnonzero(self.frequencies >= min_count)
+        ids = ids[np.argsort(-self.frequencies[ids], kind="stable")]
+        self.ids = dict(zip(corpus.vocabulary.take(ids), ids.tolist(), strict=True))
+        self.words: dict[str, list[str]] = defaultdict(list)  # by key, best first
+        spellings, labels = list(self.ids), list(self.ids)
+        for spelling, label in self._other_spellings():
+            spellings.append(spelling)
+            labels.append(label)
+        spellings = keys(spellings)
+        self._keys = dict(zip(self.ids, spellings, strict=False))
+        for spelling, label in dict.fromkeys(zip(spellings, labels, strict=True)):
+            self.words[spelling].append(label)
+        self.words = dict(self.words)
+
+    def _other_spellings(self) -> Iterator[tuple[str, str]]:
+        """A lemma's forms or a form's lemmas, each with the label, the commonest first."""
+        corpus, other = self._corpus, self._other
+        if other in corpus.columns:
+            spellings, (nodes, counts) = corpus.coded(other), self.pairings
+            nodes = nodes[np.argsort(-counts, kind="stable")]
+            is_label = np.zeros(len(self.frequencies), bool)
+            is_label[list(self.ids.values())] = True
+            nodes = nodes[is_label[corpus.labels[nodes]]]
+            labels = corpus.vocabulary.take(corpus.labels[nodes])
+            yield from zip(spellings.values.take(spellings.ids[nodes]), labels, strict=True)
+        elif other:  # a version 1 index of forms
+            for label in self.ids:
+                yield from ((base, label) for base in japanese.dictionary_forms(label))
+
+    @cached_property
+    def pairings(self) -> tuple[Integers, Integers]:
+        """A node for each pairing of a lemma with a form, and how many nodes have that."""
+        return _pairings(self._corpus.coded(self._other).ids, self._corpus.labels)
+
+    def related(self, word: str) -> list[str]:
+        return self.find(self._keys.get(word, ""))
+
+    @cached_property
+    def compounds(self) -> dict[str, list[str]]:
+        """Japanese words by the key of each start and end: 解析 has 形態素解析 and 解析する."""
+        found = defaultdict(list)
+        parts = [(p, label) for label in self.ids for p in sorted(japanese.compound_parts(label))]
+        for part, (_, label) in zip(keys(part for part, _ in parts), parts, strict=True):
+            found[part].append(label)
+        return dict(found)
+
+    def find(self, typed: str) -> list[str]:
+        """The words with this key, and then the compounds that hold it."""
+        return list(dict.fromkeys([*self.words.get(typed, ()), *self.compounds.get(typed, ())]))
+
+    def covering(self, typed: str, is_whole: bool) -> set[str]:
+        """Words of which every row has one, if its key holds this key or, if `is_whole`, is it.
+
+        Such a row has a word at each character, so the rarest character's words are enough.
+        """
+        text = typed.strip()
+        at_each: list[set[str]] = [set() for _ in text]
+        for start in range(len(text)):
+            for stop in range(start + 1, len(text) + 1):
+                is_open = start == 0 and typed[0] != " ", stop == len(text) and typed[-1] != " "
+                if is_whole and stop - start == len(text):
+                    continue
+                words = self._holding(text[start:stop], *(o and not is_whole for o in is_open))
+                for own in at_each[start:stop] if words else ():
+                    own.update(words)
+        choices = [own for own, c in zip(at_each, text, strict=True) if c.isalnum()]
+        if is_whole and not all(choices):
+            return set()
+        return min(filter(None, choices), key=self._cost, default=set())
+
+    def _cost(self, words: set[str]) -> tuple[bool, int]:
+        """A pair's text may have a function word that is not the pair's: take their place."""
+        ids = [self.ids[word] for word in words]
+        counts = self.frequencies[ids]
+        is_grammar = self._corpus.unit == "words" and not self._is_content[ids].any()
+        return is_grammar, int(counts.sum())
+
+    @cached_property
+    def _is_content(self) -> NDArray[np.bool_]:
+        labels = self._corpus.labels[self._corpus.is_content != 0]
+        return 2 * np.bincount(labels, minlength=len(self.frequencies)) > self.frequencies
+
+    def _holding(self, part: str, any_start: bool, any_end: bool) -> list[str]:
+        if not (any_start or any_end):
+            return self._bare.get(part, [])
+        text = self._listing
+        wanted = "\n" * (not any_start) + part + "\n" * (not any_end)
+        ats = (found.start() + (not any_start) for found in re.finditer(re.escape(wanted), text))
+        spellings = {text[text.rfind("\n", 0, at) + 1 : text.find("\n", at)] for at in ats}
+        return [word for spelling in spellings for word in self._bare[spelling]]
+
+    @cached_property
+    def _bare(self) -> dict[str, list[str]]:
+        return {spelling.strip(): words for spelling, words in self.words.items()}
+
+    @cached_property
+    def _listing(self) -> str:
+        return "\n".join(["", *self._bare, ""])
+
+    def near(self, typed: str, limit: int = 6) -> list[str]:
+        """The words that look most like this key."""
+        from difflib import get_close_matches
+
+        word, labels = typed.strip(), list(self.ids)
+        found = get_close_matches(word, labels, limit, 0.65)
+        if not found and (kanji := set(re.findall(japanese.KANJI, word))):  # one in common is much
+            found = get_close_matches(word, [own for own in labels if kanji & set(own)], limit, 0)
+        return found
 
 
-def written_forms(corpus: Corpus, text: Text, labels: NDArray[np.int32]) -> dict[str, list[str]]:
-    """How each of these labels is written in the text, the commonest form first."""
-    nodes = np.flatnonzero(np.isin(corpus.labels, labels))
-    origins = text.sentences.offsets[np.searchsorted(corpus.sentence_start, nodes, "right") - 1]
-    data = text.sentences.data.tobytes()
-    spans = map(slice, origins + text.span_start[nodes], origins + text.span_end[nodes])
-    counts = Counter(zip(corpus.labels[nodes].tolist(), map(data.__getitem__, spans), strict=True))
-    forms = defaultdict(list)
-    for (label, form), _ in counts.most_common():
-        forms[corpus.vocabulary[label]].append(form.decode())
-    return forms
+def _pairings(spellings: Integers, labels: Integers) -> tuple[Integers, Integers]:
+    node_of = np.zeros(int(spellings.max(initial=0)) + 1, np.int32)
+    node_of[spellings] = np.arange(len(spellings), dtype=np.int32)
+    # Nearly every spelling has one label, so only the others need sorting.
+    others = np.flatnonzero(labels[node_of][spellings] != labels)
+    counts = np.bincount(spellings, minlength=len(node_of))
+    counts -= np.bincount(spellings[others], minlength=len(node_of))
+    pairing_of, first = number(spellings[others], labels[others])
+    nodes: Integers = np.append(node_of[counts > 0], others[first])
+    return nodes, np.append(counts[counts > 0], np.bincount(pairing_of))

@@ -1,69 +1,84 @@
-"""What fills a collocation's open places: the words that hang on its own and are not part of it."""
+"""Slots: the words at a collocation's edge on which others hang, and what fills them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.lexicon.entry import Phrase, Slot, Word
-from colloc_fast.lexicon.frames import BLANK, joined
+from colloc_fast.languages.relations import BLANK
+from colloc_fast.lexicon.entry import Counted, Slot, Word
+from colloc_fast.lexicon.frames import joined, subtree
+from colloc_fast.lexicon.variants import Uses, ranges, ranks
+from colloc_fast.matching.arrays import count_distinct, number
+from colloc_fast.matching.query import Value
 from colloc_fast.matching.wording import close_brackets
 
-MOST_FILLERS = 8
-LEAST_FILLED = 0.2  # of a word's occurrences, for it to count as an open place
+MOST_FILLERS = 6
+LEAST_FILLED = 0.5  # of a row's uses, for a word to count as a slot
 
 
 class Dependents:
-    """Each corpus node's children."""
+    """Each corpus node's children. Function words are none, except with the word that they mark."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        parents = np.where(corpus.heads < 0, corpus.node_count, corpus.parents())
-        self._children = np.argsort(parents, kind="stable")
-        self._degrees = np.bincount(parents, minlength=corpus.node_count)
-        self._firsts = np.cumsum(self._degrees) - self._degrees
+        self._corpus, parents = corpus, corpus.parents()
         # A particle says little without its word: 次の, not の.
         self._stems = np.full(corpus.node_count, -1, np.int32)
         if corpus.unit == "bunsetsu":
             follows = parents[:-1] == np.arange(1, corpus.node_count)
             particles = np.flatnonzero(follows & (corpus.is_content[1:] == 0)) + 1
             self._stems[particles] = corpus.labels[particles - 1]
+        children = np.flatnonzero((parents >= 0) & ((corpus.is_content != 0) | (self._stems >= 0)))
+        self._children = children[np.argsort(parents[children], kind="stable")]
+        self._degrees = np.bincount(parents[children], minlength=corpus.node_count)
+        self._firsts = np.cumsum(self._degrees) - self._degrees
 
-    def slots(self, words: Sequence[Word], nodes: NDArray[np.int32]) -> Iterator[Slot]:
-        """The open places, in the commonest word order. `nodes` has a row for each occurrence."""
-        for place in sorted(range(len(words)), key=lambda place: words[place].position):
-            word, holders = words[place], np.unique(nodes[:, place])
-            degrees = self._degrees[holders]
-            parents = np.repeat(holders, degrees)
-            skips = np.repeat(self._firsts[holders] - (np.cumsum(degrees) - degrees), degrees)
-            children = self._children[np.arange(len(parents)) + skips]
-            inner = [at for at, other in enumerate(words) if other.head == place]
-            if inner:
-                is_open = ~np.isin(children, nodes[:, inner])
-                parents, children = parents[is_open], children[is_open]
-            # A bare particle needs a word, so even words seen once tell what goes there.
-            least = 2 if word.is_content or inner else 1
-            leads = children < parents
-            for side, parts in ((leads, [BLANK, word.label]), (~leads, [word.label, BLANK])):
-                is_usual = side.any() and len(np.unique(parents[side])) >= LEAST_FILLED * len(
-                    holders
-                )
-                if is_usual and (fillers := self._fillers(children[side], least)):
-                    yield Slot(place, joined(parts, self._corpus.unit), fillers)
+    def slots(self, trees: Sequence[Sequence[Word]], found: Uses) -> list[tuple[Slot, ...]]:
+        """For rows of one size, from all their occurrences. They come in the order of the words."""
+        corpus, size = self._corpus, found.nodes.shape[1]
+        at, columns = np.nonzero(np.array(list(map(_may_be_slots, trees)))[found.rows])
+        holders = found.nodes[at, columns]
+        degrees = self._degrees[holders]
+        children = self._children[ranges(self._firsts[holders], degrees)]
+        slots = np.repeat(found.rows[at] * size + columns, degrees)
+        tops, slot_count = np.repeat(found.tops[at], degrees), len(trees) * size
+        least = LEAST_FILLED * count_distinct(found.rows, found.tops, len(trees))
+        is_slot = count_distinct(slots, tops, slot_count) >= np.repeat(least, size)
+        leads = np.bincount(slots, np.sign(np.repeat(holders, degrees) - children), slot_count) > 0
+        slots, tops, children = (column[is_slot[slots]] for column in (slots, tops, children))
+        filler_of, first = number(slots, self._stems[children] + 1, corpus.labels[children])
+        counts = count_distinct(filler_of, tops, len(first))
+        best = np.lexsort([children[first], -counts, slots[first]])
+        best = best[(ranks(slots[first[best]]) < MOST_FILLERS) & (counts[best] > 1)]
+        slots, children = slots[first[best]], children[first[best]]
+        stems, test = self._stems[children], f"{corpus.label_kind}="
+        fillers: dict[int, list[Counted]] = {}
+        frames: dict[int, tuple[str, str]] = {}
+        for slot, uses, label, stem, has_stem in zip(
+            slots.tolist(),
+            counts[best].tolist(),
+            corpus.vocabulary.take(corpus.labels[children]),
+            corpus.vocabulary.take(np.maximum(stems, 0)),
+            (stems >= 0).tolist(),
+            strict=True,
+        ):
+            if slot not in frames:
+                frames[slot] = subtree(trees[slot // size], test, slot % size)
+            before, after = frames[slot]
+            inner = f"({test}{Value(stem)})" * has_stem
+            query = f"{before}({test}{Value(label)}{inner}){after}"
+            text = close_brackets(stem * has_stem + label)
+            fillers.setdefault(slot, []).append(Counted(text, uses, query))
+        rows: list[tuple[Slot, ...]] = [()] * len(trees)
+        for slot in sorted(fillers, key=lambda slot: trees[slot // size][slot % size].position):
+            parts = [BLANK, trees[slot // size][slot % size].label][:: 1 if leads[slot] else -1]
+            rows[slot // size] += (Slot(joined(parts, corpus.unit), tuple(fillers[slot])),)
+        return rows
 
-    def _fillers(self, children: NDArray[np.intp], least: int) -> tuple[Phrase, ...]:
-        vocabulary = self._corpus.vocabulary
-        keys = (self._stems[children] + np.int64(1)) << 32 | self._corpus.labels[children]
-        keys, counts = np.unique(keys, return_counts=True)
-        # Labels are numbered by first use, so ties go to the word that the corpus has first.
-        best = np.argsort(-counts, kind="stable")[:MOST_FILLERS]
-        fillers = []
-        for key, count in zip(keys[best].tolist(), counts[best].tolist(), strict=True):
-            if count >= least:
-                stem, label = divmod(key, 1 << 32)
-                word = close_brackets(vocabulary[stem - 1]) if stem else ""
-                fillers.append(Phrase(word + close_brackets(vocabulary[label]), count))
-        return tuple(fillers)
+
+def _may_be_slots(words: Sequence[Word]) -> list[bool]:
+    """The leaves, but for those that a query could not tell from another node."""
+    heads, labels = {word.head for word in words}, [word.label for word in words]
+    return [at not in heads and labels.count(label) == 1 for at, label in enumerate(labels)]

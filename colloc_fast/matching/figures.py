@@ -27,7 +27,8 @@ _DIGITS = re.compile(
 def ids_with_figure(values: Strings, word: str) -> Ints:
     """The values that become this word."""
     ids = _with_digits(values, word.partition(FIGURE)[0].encode(), word.split(FIGURE)[-1].encode())
-    return ids[np.array([_DIGITS.sub(FIGURE, own) == word for own in values.take(ids)], bool)]
+    is_same = [_DIGITS.sub(FIGURE, own) == word for own in values.take(ids)]
+    return ids[np.flatnonzero(is_same)]
 
 
 def folded_ids(values: Strings) -> Coded:

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.mining._pmi import Scorer
+from colloc_fast.mining._table import CountTable
 
 BEATEN: int
 UNDECIDED: int
@@ -10,3 +11,4 @@ MAXIMAL: int
 def judge(
     scorer: Scorer, ids: NDArray[np.int32], least_assoc: float, max_drop: int
 ) -> NDArray[np.uint8]: ...
+def complete(table: CountTable, ids: NDArray[np.int32], max_drop: int) -> NDArray[np.bool_]: ...

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from colloc_fast.mining._pattern cimport Pattern, attach, detach, subtree
 from colloc_fast.mining._pmi cimport Scorer
-from colloc_fast.mining._table cimport Record, Super, record_supers
+from colloc_fast.mining._table cimport CountTable, Record, Super, record_supers
 from colloc_fast.types cimport count_t, wide_t
 
 import numpy as np
@@ -91,3 +91,16 @@ def judge(Scorer scorer not None, const int32_t[::1] ids, double least_assoc, in
         for at in range(ids.shape[0]):
             verdicts[at] = judge_one(scorer, ids[at], least_assoc, max_drop)
     return verdicts.base
+
+
+def complete(CountTable table not None, const int32_t[::1] ids, int max_drop):
+    """Which of these closed patterns are over `max_drop` times as common as any larger one."""
+    cdef uint8_t[::1] passes = np.ones(ids.shape[0], np.uint8)
+    cdef const Record* record
+    cdef Py_ssize_t at, other
+    for at in range(ids.shape[0]):
+        record = table.records.at(ids[at])
+        for other in range(record.supers):
+            if max_drop * <wide_t>record_supers(record)[other].count >= record.count:
+                passes[at] = False
+    return passes.base.view(bool)

@@ -16,7 +16,7 @@ from colloc_fast.common.threads import ordered_map
 from colloc_fast.mining import core
 from colloc_fast.mining._closedness import ClosednessVisitor
 from colloc_fast.mining._forest import Forest
-from colloc_fast.mining._maximality import MAXIMAL, UNDECIDED, judge
+from colloc_fast.mining._maximality import MAXIMAL, UNDECIDED, complete, judge
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._pmi import Scorer
 from colloc_fast.mining._table import CountTable
@@ -72,13 +72,21 @@ def select(
     settings: Settings,
     jobs: int,
     progress: bool = False,
+    may_stay: Callable[[PatternSet], NDArray[np.bool_]] | None = None,
 ) -> Selection:
+    """`may_stay` marks patterns that no smaller one can beat, if no larger one competes."""
     table = CountTable(edge_count, ordered=settings.ordered)
     _fill(table, count_subset(None), settings)
     ids = table.closed(settings.min_size)
     verdicts, missing = _judge(table, ids, settings, jobs, progress)
+    if may_stay:
+        staying = np.flatnonzero(complete(table, ids, core.MAX_DROP))
+        staying = staying[may_stay(table.patterns.take(ids[staying]))]
+        verdicts[staying], scorer = MAXIMAL, Scorer(table)
+        scorer.score(ids[staying])
+        missing.update(scorer.missing)
     undecided = verdicts == UNDECIDED
-    if undecided.any():
+    if len(missing):
         _fill(table, count_subset(missing), settings)
         verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs, progress)
     ids = ids[verdicts == MAXIMAL]

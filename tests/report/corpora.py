@@ -39,7 +39,7 @@ def corpus_of(folder, sentences, **options):
 
 HOSTILE = [
     "</script><script>document.title='run'</script>",
-    "=1+1",
+    "=a+b",
     "\"q'&amp;<b>",
     "<!--\x1b[31m😀",
 ]

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from colloc_fast import Dictionary, read_corpus
-from colloc_fast.report.terminal import print_entries
+from colloc_fast.report.terminal import print_matches
 from tests.report.corpora import EXAMPLE, HOSTILE, colloc, write_hostile
 
 
@@ -13,21 +13,31 @@ def test_show_pipes_a_table_with_examples():
     run = colloc("show", "挙げられる", EXAMPLE, "--also", "予定", "--also", "存在しない語")
     header, *rows = (line.split("\t") for line in run.stdout.splitlines())
     assert header[:5] == ["text", "count", "assoc", "size", "pattern"]
-    first = dict(zip(header, rows[0], strict=True))
+    by_text = {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+    longer = by_text["問題として … 点が挙げられる"]
     assert (
-        first["variants"]
+        longer["variants"]
         == "問題として … 点が挙げられる (9, 56%); 点が問題として挙げられる (7, 44%)"
     )
-    assert "【点が挙げられる】" in first["example_1"]
-    assert rows[1][0] == "今後は … 予定である"
-    assert "has 存在しない語" in run.stderr
+    assert "【点が挙げられる】" in longer["example_1"]
+    assert by_text["点が挙げられる"]["pattern"] == "(挙げる(が(点)))"
+    assert "今後は … 予定である" in by_text
+    assert "lacks 存在しない語" in run.stderr
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv", "xlsx"])
+def test_a_score_that_a_pair_lacks_is_an_empty_cell(tmp_path, ending):
+    output = tmp_path / f"out.{ending}"
+    colloc("show", "役割を果たす", EXAMPLE, "-o", output).check_returncode()
+    assert read_table(output)["assoc"] in (None, "")
 
 
 def test_the_terminal_shows_entries_and_no_control_characters(tmp_path, capsys):
     corpus = read_corpus(write_hostile(tmp_path), keep_text=True)
-    print_entries(Dictionary(corpus).entries())
+    dictionary = Dictionary(corpus)
+    print_matches([dictionary.find(HOSTILE[1]), ([], dictionary.entries())])
     shown = capsys.readouterr().out
-    assert "10 times in 10 documents" in shown
+    assert "10 uses in 10 documents" in shown
     assert r"\x1b[31m" in shown
 
 
@@ -35,11 +45,11 @@ def read_table(path):
     if path.suffix == ".xlsx":
         rows = list(openpyxl.load_workbook(path).active.iter_rows())
         assert not any(cell.data_type == "f" for row in rows for cell in row)
-        header, row = ([cell.value for cell in row] for row in rows)
+        header, row, *_ = ([cell.value for cell in row] for row in rows)
     elif path.suffix == ".jsonl":
-        return json.loads(path.read_text(encoding="utf-8"))
+        return json.loads(path.read_text(encoding="utf-8").split("\n")[0])
     elif path.suffix == ".csv":
-        header, row = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        header, row, *_ = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
     else:
         header, row = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
     return dict(zip(header, row, strict=True))
@@ -55,7 +65,7 @@ def test_corpus_text_stays_text_in_tables(tmp_path, ending, source):
     row = read_table(output)
     assert all(word in row["example_1"] for word in HOSTILE[:3])
     assert row["source_1"].startswith(source)
-    assert row["text"].startswith("'=1+1" if ending == "csv" else "=1+1")
+    assert row["text"].startswith("'=a+b" if ending == "csv" else "=a+b")
 
 
 def test_the_page_does_not_depend_on_jobs(tmp_path):

@@ -7,13 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from colloc_fast import CollocError, Dictionary, Settings, mine, read_corpus
-from colloc_fast.corpus import corpus_from_docs
-from colloc_fast.lexicon import lookup
+from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corpus, sketch
+from colloc_fast.corpus import corpus_from_docs, write_index
+from colloc_fast.dictionary import arrays_to_store
+from colloc_fast.languages.japanese import compound_parts, dictionary_forms
+from colloc_fast.languages.japanese_grammar import cited_form
+from colloc_fast.lexicon import inventory
+from colloc_fast.lexicon.lookup import key
 from tests.mining import trees, twin
 from tests.report.corpora import EXAMPLE, conllu, corpus_of
 
-FEW = Settings(select="core", sort="count", min_count=3)
+FEW = Settings(min_count=3)
 
 
 @pytest.fixture(scope="module")
@@ -21,80 +25,177 @@ def papers():
     return Dictionary(read_corpus(EXAMPLE, keep_text=True), FEW)
 
 
-def texts(entries):
-    return [entry.collocation.text for entry in entries]
+def texts(rows):
+    return [row.text for row in rows]
 
 
-def check_entries(dictionary):
-    """Each example's marks are corpus nodes that form the pattern, and the variants add up."""
-    corpus, text = dictionary.corpus, dictionary.corpus.text
-    numbers = {
-        (corpus.document_names[corpus.documents[number]], text.sentence_ids[number]): number
-        for number in range(corpus.sentence_count)
-    }
-    entries = dictionary.entries()
-    for entry in entries:
-        row = entry.collocation
-        assert sum(variant.count for variant in entry.variants) == row.count
-        assert entry.variants[0].text == row.text
-        assert len({example.sentence for example in entry.examples}) == len(entry.examples) > 0
-        for example in entry.examples:
-            number = numbers[example.document, example.sentence_id]
-            assert example.sentence == text.sentences[number] == "".join(example.parts())
-            nodes = range(*corpus.sentence_start[number : number + 2])
-            words = [(corpus.vocabulary[corpus.labels[n]], corpus.heads[n]) for n in nodes]
-            spans = [(text.span_start[node], text.span_end[node]) for node in nodes]
-            marked = [
-                spans.index(tuple(len(example.sentence[:at].encode()) for at in mark))
-                for mark in example.marks
-            ]
-            found = twin.tree_of(words, marked[0], set(marked))
-            assert trees.unordered(found) == trees.unordered(trees.parse(row.pattern))
-    return entries
+def check_numbers(dictionary, rows):
+    """Each count is the lines of its query, and each example is one of them."""
+    for row in rows:
+        lines = list(find(dictionary.corpus, row.query, ordered=dictionary.settings.ordered))
+        assert (row.uses, row.documents) == (len(lines), len({line.document for line in lines}))
+        assert 0 < sum(variant.uses for variant in row.variants) <= row.uses
+        sentences = {line.left + line.match + line.right for line in lines}
+        assert len({example.sentence for example in row.examples}) == len(row.examples) > 0
+        for example in row.examples:
+            assert any(example.sentence.strip("…") in sentence for sentence in sentences)
+        for filler in (filler for slot in row.slots for filler in slot.fillers):
+            assert dictionary.settings.ordered or filler.uses == len(
+                find(dictionary.corpus, filler.query)
+            )
 
 
+@pytest.mark.parametrize("name", ["wac.knp.xz", "en_ewt.conllu", "ja_gsd-ud-dev.conllu"])
 @pytest.mark.parametrize("label", ["form", "lemma"])
-def test_examples_hold_their_pattern_and_variants_add_up(shared, label):
-    corpus = read_corpus(shared / "data/formats/wac.knp.xz", label=label, keep_text=True)
-    assert len(check_entries(Dictionary(corpus, Settings(select="core", min_count=8)))) > 100
+def test_every_number_has_its_lines(shared, name, label):
+    corpus = read_corpus(shared / "data/formats" / name, keep_text=True)
+    dictionary = Dictionary(corpus, Settings(min_count=4), label=label)
+    rows = dictionary.entries()
+    assert len(rows) > 5
+    check_numbers(dictionary, rows[:: len(rows) // 60 + 1])
+    for form in dictionary.entry(rows[0].headword).forms:
+        assert form.uses == len(find(corpus, form.query))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(trees.corpora(), st.booleans())
-def test_entries_against_the_twin(tmp_path_factory, sentences, ordered):
+def test_rows_against_the_twin(tmp_path_factory, sentences, ordered):
     path = tmp_path_factory.mktemp("twin") / "corpus.conllu"
     lines = [" ".join(f"{word}|{head + 1}" for word, head in words) for words in sentences]
     path.write_text(conllu(lines, per_document=2))
-    options = Settings(min_count=2, margin=0, ordered=ordered)
+    options = Settings(select="paper", min_count=2, margin=0, ordered=ordered)
+    dictionary = Dictionary(read_corpus(path, keep_text=True), options, label="form", jobs=1)
+    check_numbers(dictionary, rows := dictionary.entries())
     slow = twin.Twin(sentences, 2, ordered)
-    for entry in check_entries(Dictionary(read_corpus(path, keep_text=True), options, jobs=1)):
-        pattern = slow.form(trees.parse(entry.collocation.pattern))
-        assert dict(entry.variants) == slow.spellings(pattern)
-        if len({word.label for word in entry.words}) < len(entry.words):
-            continue  # which of two equal words is which place is not the twin's to say
-        for slot in entry.slots:
-            own = {(number, at) for number, _, nodes in slow.occurrences[pattern] for at in nodes}
-            hanging = Counter(
-                word
-                for number, words in enumerate(sentences)
-                for at, (word, head) in enumerate(words)
-                if (number, head) in own
-                and (at < head) == slot.text.startswith("～")
-                and words[head][0] == entry.words[slot.place].label
-                and ((number, at) not in own or word == entry.words[0].label)
-            )
-            assert all(hanging[word] == count for word, count in slot.fillers)
-            assert slot.fillers[0].count == max(hanging.values())
+    for row in rows:
+        spellings = slow.spellings(slow.form(trees.parse(row.collocation.pattern)))
+        if row.uses == row.collocation.count and "|" not in row.query:
+            assert dict(row.variants).items() <= spellings.items()
+            assert row.variants[0].uses == max(spellings.values())
 
 
 def test_the_bundled_example(papers):
-    check_entries(papers)
-    entry = papers.lookup("挙げられる")[0]
-    assert entry.variants == (("問題として … 点が挙げられる", 9), ("点が問題として挙げられる", 7))
-    assert (entry.headword, entry.frame) == ("挙げられる", "～が ～として 挙げられる")
-    assert len({example.document for example in entry.examples}) == 3
-    assert entry.examples[1].parts()[1] == "点が問題として挙げられる"
-    assert papers.collocations == mine(papers.corpus, FEW)
+    check_numbers(papers, papers.entries())
+    entry = papers.entry("挙げられる")
+    assert (entry.word, entry.forms[0].text) == ("挙げる", "挙げられる")
+    pair = next(row for row in entry.relations["～が"] if row.collocate == "点")
+    longer = pair.longer[0]
+    assert (pair.text, longer.text) == ("点が挙げられる", "問題として … 点が挙げられる")
+    assert longer.variants == (("問題として … 点が挙げられる", 9), ("点が問題として挙げられる", 7))
+    assert len({example.document for example in longer.examples}) == 3
+    assert {e.parts[1] for e in longer.examples} == {"問題として", "点が問題として挙げられる"}
+    assert ("際の", 2) in [f[:2] for slot in longer.slots for f in slot.fillers]
+    assert papers.collocations == mine(papers.corpus, Settings(select="core", min_count=3))
+
+
+def test_an_entry_has_the_whole_sketch(papers):
+    for word in ("挙げる", "役割", "必要"):
+        pairs = sketch(papers.corpus, word, min_count=3)
+        listed = [row for rows in papers.entry(word).relations.values() for row in rows]
+        assert pairs
+        assert {(p.relation, p.collocate, p.uses) for p in pairs} <= {
+            (row.relation, row.collocate, row.uses) for row in listed
+        }
+
+
+def test_a_pair_has_a_row_though_a_longer_one_beats_it(papers):
+    assert "(果たす(を(役割)))" not in {
+        row.pattern for row in mine(papers.corpus.labelled("lemma"))
+    }
+    pair, *longer = papers.lookup("役割を果たす")
+    assert (pair.text, pair.variants[0].text) == ("役割を果たす", "役割を果たしている")
+    assert "は … に重要な役割を果たす" in texts(longer)
+
+
+def test_a_pair_displaces_no_chain_of_three_words(tmp_path):
+    kinds = ["key"] * 4 + [f"k{number}" for number in range(12)]
+    sentences = [f"play|0 {kind}|3 role|1" for kind in kinds]
+    corpus = corpus_of(tmp_path, sentences + [f"key|2 n{number}|0" for number in range(9)])
+    assert "play key role" not in texts(mine(corpus, Settings(select="core", min_count=3)))
+    assert "play key role" in texts(Dictionary(corpus, FEW).lookup("role"))
+
+
+@pytest.mark.parametrize(
+    ("names", "word", "phrase"),
+    [
+        (["en_ewt.conllu"], "pick", "pick up"),
+        (["de_gsd-ud-dev.conllu", "de_gsd-ud-test.conllu"], "finden", "stattfinden"),
+    ],
+)
+def test_phrasal_verbs(shared, names, word, phrase):
+    corpus = read_corpus([shared / "data/formats" / name for name in names], keep_text=True)
+    dictionary = Dictionary(corpus, Settings(min_count=2))
+    assert phrase in texts(dictionary.entry(word).relations["particle"])
+    assert phrase in texts(dictionary.lookup(phrase))
+
+
+def test_grammatical_phrases(shared):
+    dictionary = Dictionary(read_corpus(shared / "data/formats/wac.knp.xz", keep_text=True), FEW)
+    for phrase in (
+        "ことができる",
+        "なければならない",
+        "と考えられる",
+        "にもかかわらず",
+        "だけでなく … も",
+    ):
+        rows = dictionary.lookup(phrase)[:1]
+        assert rows[0].text == " … ".join(rows[0].examples[0].parts[1::2]) == phrase
+        check_numbers(dictionary, rows)
+    assert "ことができる" in texts(dictionary.entry("こと").relations["grammar"])
+
+
+def test_figures_are_folded(tmp_path):
+    sentences = [f"Table|0 {number}|1" for number in ("1", "2", "3.5", "40")]
+    dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
+    rows = dictionary.lookup("table 7")
+    assert texts(rows) == ["Table ⟨NUM⟩"]
+    check_numbers(dictionary, rows)
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma", "cited"),
+    [
+        ("示している", "示す", "示す"),
+        ("折っ", "折る", "折る"),
+        ("示された", "示す", "示される"),
+        ("付かなかった", "付く", "付かない"),
+        ("かかわらず", "かかわる", "かかわらず"),
+    ],
+)
+def test_a_verb_is_cited_with_its_voice_and_negation(form, lemma, cited):
+    assert cited_form(form, lemma, inflects=True) == cited
+
+
+def test_variants_count_what_they_show(tmp_path):
+    forms = ["takes"] * 3 + ["took"] * 2 + ["Takes", "tak[[e]]"]
+    row = Dictionary(
+        corpus_of(tmp_path, [f"{f}|0|take care|1|care" for f in forms]), FEW
+    ).entries()[0]
+    assert row.variants == (("takes care", 4), ("took care", 2), ("tak[[e]] care", 1))
+
+
+def test_uses_are_shown_and_not_occurrences(tmp_path):
+    corpus = corpus_of(tmp_path, ["very|3 very|3 good|0"] * 2 + ["very|2 good|0"] * 5)
+    row = Dictionary(corpus, FEW).lookup("very good")[0]
+    assert (row.uses, row.collocation.count, sum(uses for _, uses in row.variants)) == (7, 9, 7)
+
+
+def test_rows_that_read_alike_are_one(tmp_path):
+    corpus = corpus_of(tmp_path, ["ad|0 hoc|1"] * 4 + ["ad|2 hoc|0"] * 3)
+    dictionary = Dictionary(corpus, FEW)
+    assert [row[:2] for row in dictionary.entries()] == [("ad hoc", 7)]
+    check_numbers(dictionary, dictionary.entries())
+
+
+def test_no_two_rows_of_a_relation_read_alike(shared):
+    corpus = read_corpus(shared / "data/formats/en_ewt.conllu", keep_text=True)
+    ids = Counter((row.headword, row.id) for row in Dictionary(corpus, FEW).entries())
+    assert [id for id in ids if ids[id] > 1] == []
+
+
+def test_chinese_gets_no_spaces(tmp_path):
+    rows = Dictionary(corpus_of(tmp_path, ["发挥|0~ 作用|1~"] * 3), FEW).lookup("发挥作用")
+    assert (rows[0].text, rows[0].variants) == ("发挥作用", (("发挥作用", 3),))
 
 
 def test_readable_sentences_from_different_documents_come_first(tmp_path):
@@ -105,74 +206,93 @@ def test_readable_sentences_from_different_documents_come_first(tmp_path):
         f"Take|0 care|1 of|5 {tail}",
         f"Take|0 care|1 of|5 {tail}",
     ]
-    entry = Dictionary(corpus_of(tmp_path, sentences), FEW, examples=5).lookup("care")[0]
-    assert [example.source for example in entry.examples] == ["d2 s2", "d1 s1", "d0 s0"]
+    row = Dictionary(corpus_of(tmp_path, sentences), FEW, examples=5).lookup("care")[0]
+    assert [example.source for example in row.examples] == ["d2 s2", "d1 s1", "d0 s0"]
 
 
 def test_a_very_long_example_is_cut_around_its_marks(tmp_path):
     filler = [" ".join(f"{side}{n}x{at}|201" for at in range(200)) for n in "123" for side in "lr"]
     sentences = [f"{filler[2 * n]} take|0 care|201 {filler[2 * n + 1]}" for n in range(3)]
     example = Dictionary(corpus_of(tmp_path, sentences), FEW).entries()[0].examples[0]
-    before, marked, after = example.parts()
+    before, marked, after = example.parts
     assert (before[0], marked, after[-1]) == ("…", "take care", "…")
     assert len(example.sentence) < 250
 
 
-def test_fillers_keep_their_particles(papers):
-    slots = {slot.text: dict(slot.fillers) for slot in papers.lookup("挙げられる")[0].slots}
-    assert slots["～問題"]["際の"] == 2
+def test_an_index_gives_the_same_entries_and_mines_nothing(tmp_path, monkeypatch):
+    corpus = read_corpus(EXAMPLE, keep_text=True)
+    write_index(corpus, tmp_path / "papers.colloc", arrays_to_store)
+    words = sorted({row.headword for row in Dictionary(corpus).entries()})
+    expected = [entry.to_json() for entry in map(Dictionary(corpus).entry, words)]
+    monkeypatch.delattr(inventory, "prune")
+    indexed = Dictionary(read_corpus(tmp_path / "papers.colloc", keep_text=True))
+    assert [entry.to_json() for entry in map(indexed.entry, words)] == expected != []
+
+
+def test_indexing_gives_up_mining_a_corpus_of_copies(tmp_path):
+    sentence = " ".join(f"w{at}|{1 if at else 0}" for at in range(40))
+    copies = [f"{sentence} v{number}|1".replace(f"w{number + 1}|", "z|") for number in range(30)]
+    assert inventory.STORED not in arrays_to_store(corpus_of(tmp_path, copies))
 
 
 @pytest.mark.parametrize(
-    ("word", "found", "passed_over"),
+    ("word", "forms", "others"),
     [
-        ("示す", "示す 示すように 示した 示されている 図に示す", "提示する 示唆する 示"),
-        ("述べる", "述べる 述べ 述べた 述べられている", "記述する"),
-        ("見る", "見る 見た 見られる", "見える 見つける 意見"),
-        ("ある", "ある あり あった", "である あと あたり"),
+        ("示す", "示す 示すように 示した 示されている", "提示する 示唆する 示"),
+        ("見る", "見た 見られる", "見える 見つける 意見"),
+        ("ある", "あり あった", "である あと あたり"),
         ("提案する", "提案した 提案されている 提案し", "提案手法"),
-        ("高い", "高い 高く 高かった", "高める 最高"),
-        ("解析", "解析 形態素解析 解析する", "分析"),
-        ("ｂｅｒｔ", "BERT BERTモデル", "RoBERTa"),
-        (unicodedata.normalize("NFD", "挙げられる"), "挙げられる", "挙動"),
-        ("が", "が", "がん"),
-        ("TAKE", "take", "mistake taken"),
-        ("c++", "c++", "c"),
+        ("高い", "高く 高かった", "高める 最高"),
     ],
 )
-def test_a_word_is_found_as_users_type_it(word, found, passed_over):
-    labels = dict.fromkeys(f"{found} {passed_over}".split(), ())
-    assert lookup.matching(word, labels) == set(found.split())
+def test_without_lemmas_forms_are_told_by_their_endings(word, forms, others):
+    found = [form for form in f"{forms} {others}".split() if word in dictionary_forms(form)]
+    assert found == forms.split()
+
+
+def test_the_parts_of_compounds():
+    assert "解析" in compound_parts("形態素解析") & compound_parts("解析する")
+    assert "BERT" in compound_parts("BERTモデル") - compound_parts("RoBERTaモデル")
+    assert compound_parts("mistake") | compound_parts("示す") == set()
+
+
+def test_keys():
+    assert key("ＢＥＲＴ") == key("bert")
+    assert key(unicodedata.normalize("NFD", "挙げる")) == key("挙げる")
+    assert key("take") not in key("mistake")
+    assert key("of") not in key("so far")
+    assert key("c++") != key("c")
 
 
 def test_inflected_forms_find_their_lemma(tmp_path):
     sentences = ["Took|0|take steps|1|step"] + ["takes|0|take step|1|step"] * 3
-    dictionary = Dictionary(corpus_of(tmp_path, sentences, label="lemma"), FEW)
-    assert [entry.headword for entry in dictionary.lookup("took", "STEPS")] == ["take", "step"]
+    dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
+    assert [row.headword for row in dictionary.lookup("took", "STEPS")] == ["take", "step"]
+    assert len(dictionary.lookup("took steps")) == 1
 
 
-@pytest.mark.parametrize(
-    "phrase", ["点が挙げられる", "問題として…点が", "～として～点が", "点が問題として"]
-)
-def test_a_phrase_is_found_in_any_variant(papers, phrase):
-    assert texts(papers.lookup(phrase))[0] == "問題として … 点が挙げられる"
-
-
+@pytest.mark.parametrize("phrase", ["問題として…点が", "～として～点が", "点が問題として"])
 @pytest.mark.parametrize("label", ["form", "lemma"])
-def test_a_phrase_is_found_by_its_dictionary_form(label):
-    dictionary = Dictionary(read_corpus(EXAMPLE, label=label, keep_text=True))
-    assert texts(dictionary.lookup("役割を果たす")) == ["は … に重要な役割を果たしている"]
+def test_a_phrase_is_found_in_any_variant(papers, phrase, label):
+    dictionary = Dictionary(papers.corpus, FEW, label=label)
+    assert texts(dictionary.lookup(phrase))[0] == "問題として … 点が挙げられる"
 
 
-def test_an_ending_is_not_taken_for_the_word():
-    corpus = read_corpus(EXAMPLE, label="lemma", keep_text=True)
-    assert {entry.headword for entry in Dictionary(corpus, FEW).lookup("ある")} == {"ある"}
+def test_a_miss_has_the_real_count_and_reason(papers):
+    assert "near matches: 挙げる" in papers.lookup("上げる").why_empty
+    strict = Dictionary(papers.corpus, Settings(min_count=500))
+    uses = len(find(papers.corpus, "必要がある"))
+    assert strict.lookup("必要がある").why_empty == (
+        f"必要がある has {uses} uses, fewer than min_count=500; "
+        "`colloc find 必要がある CORPUS` lists them"
+    )
 
 
-def test_a_miss_names_what_is_near(papers):
-    entries = papers.lookup("上げられる")
-    assert entries == []
-    assert "near matches: 挙げられる" in entries.why_empty
+def test_a_frequent_phrase_with_no_row_is_not_blamed_on_its_count(tmp_path):
+    corpus = corpus_of(tmp_path, [f"of|3 the|3 n{number}|0" for number in range(5)])
+    reason = Dictionary(corpus, FEW).lookup("of the").why_empty
+    assert "has 5 uses" in reason
+    assert "min_count" not in reason
 
 
 def test_a_corpus_without_text_is_refused():
@@ -187,7 +307,8 @@ def test_results_make_a_data_frame(papers, library):
     assert list(frame.columns) == list(rows[0]._fields)
     assert list(frame["count"]) == [row.count for row in rows]
     frame = library.DataFrame(papers.entries().rows())
-    assert list(frame["text"]) == [row.text for row in rows]
+    assert list(frame["text"]) == texts(papers.entries())
+    assert list(frame.columns)[:5] == ["text", "count", "assoc", "size", "pattern"]
     assert all("【" in example for example in frame["example_1"])
 
 
@@ -200,4 +321,4 @@ def test_spacy_docs_make_a_dictionary(require):
 
     pairs = [["Take", "care"]] * 3 + [[f"x{number}", f"y{number}"] for number in range(9)]
     docs = [Doc(Vocab(), pair, heads=[0, 0], deps=["ROOT", "obj"]) for pair in pairs]
-    assert texts(Dictionary(corpus_from_docs(docs, keep_text=True), FEW).entries()) == ["Take care"]
+    assert texts(Dictionary(corpus_from_docs(docs, keep_text=True), FEW).entries()) == ["take care"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from colloc_fast.common.outputs import open_output
 _SHARED = Path(__file__).parent
 
 
-def write_page(output: Path, template: Path, data: object, **values: object) -> None:
-    """Fill a template that extends page.html; the .css and .js of its name go in too.
+def write_page(
+    output: Path, template: Path, data: object, parts: Sequence[Path] = (), **values: object
+) -> None:
+    """Fill a template that extends page.html, with the .css and .js of `parts` and of its name.
 
     The script finds `data` in `DATA`, and must put it into the page only as text.
     """
@@ -28,10 +31,11 @@ def write_page(output: Path, template: Path, data: object, **values: object) -> 
     style, script = (
         "".join(
             path.with_suffix(ending).read_text(encoding="utf-8")
-            for path in (_SHARED / "page", template)
+            for path in (_SHARED / "page", *parts, template)
         )
         for ending in (".css", ".js")
     )
+    script = (_SHARED / "elements.js").read_text(encoding="utf-8") + script
     # The browser runs nothing but these two, and fetches nothing.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     pieces = environment.get_template(template.name).generate(

@@ -2,74 +2,95 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import json
+import math
+import zlib
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from colloc_fast.common.page import write_page
-from colloc_fast.corpus.model import Corpus, Unit
-from colloc_fast.languages.japanese import KANA, inflections
-from colloc_fast.lexicon.entry import Entry
-from colloc_fast.lexicon.frames import frame, headword_places
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.languages.japanese import KANA
+from colloc_fast.lexicon.entry import Entry, Row
+from colloc_fast.lexicon.lookup import SPELLING_RULES, WordIndex, row_keys
+from colloc_fast.matching.arrays import distinct
 from colloc_fast.mining.settings import Settings
 
 VARIANTS = 6  # the others are summed up
-FORMS = 40  # of a lemma, for search
+
+_HERE = Path(__file__).parent
 
 
 def write_dictionary(
     output: Path,
     title: str,
     entries: Sequence[Entry],
-    forms: Mapping[str, Sequence[str]],
+    rows: list[Row],
+    index: WordIndex,
     corpus: Corpus,
     settings: Settings,
 ) -> None:
-    headwords = _headwords(entries, forms, corpus.unit)
-    kana = KANA.search("".join(entry.collocation.text for entry in entries))
+    """dictionary.js names the fields of the arrays."""
+    numbers = {row.query: number for number, row in enumerate(rows)}
+    words = {entry.word: number for number, entry in enumerate(entries)}
+    keys = (
+        (key, [words[word] for word in index.find(key) if word in words])
+        for key in {**index.words, **index.compounds}
+    )
+    contents = {
+        "rules": SPELLING_RULES,
+        "keys": list(keys),
+        "entries": [_entry(entry, numbers, words) for entry in entries],
+        "rows": [
+            (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
+            for row, keys in zip(rows, row_keys(rows), strict=True)
+        ],
+    }
+    kana = KANA.search("".join(row.text for row in rows[:1000]))
     write_page(
         output,
-        Path(__file__).with_name("dictionary.html"),
-        {"entries": list(map(_entry, entries)), "headwords": headwords},
+        _HERE / "dictionary.html",
+        {"contents": _packed(contents), "details": _packed(list(map(_details, rows)))},
+        [_HERE / "entry"],
         title=title,
         language="ja" if corpus.unit == "bunsetsu" or kana else "",
         corpus=corpus,
-        documents=len(set(corpus.documents.tolist())),
+        documents=len(distinct(corpus.documents)),
         settings=settings,
     )
 
 
-def _entry(entry: Entry) -> dict[str, object]:
-    row = entry.collocation._asdict()
-    return {
-        **{name: round(cell, 2) if isinstance(cell, float) else cell for name, cell in row.items()},
-        "words": [(word.label, word.head, word.position, +word.is_content) for word in entry.words],
-        "variants": entry.variants[:VARIANTS],
-        "others": len(entry.variants[VARIANTS:]),
-        "slots": entry.slots,
-        "examples": [(example.parts(), example.source) for example in entry.examples],
-    }
+def _packed(data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return b64encode(zlib.compress(text.encode(), 1)).decode()
 
 
-def _headwords(
-    entries: Sequence[Entry], forms: Mapping[str, Sequence[str]], unit: Unit
-) -> list[dict[str, object]]:
-    """Each with its entries by frame; those with the most occurrences first."""
-    frames: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    weights: Counter[str] = Counter()
-    for number, entry in enumerate(entries):
-        for place in headword_places(entry.words):
-            label = entry.words[place].label
-            frames[label][frame(entry.words, place, unit)].append(number)
-            weights[label] += entry.collocation.count
-    labels = [label for label, _ in weights.most_common()]
-    bases = inflections(labels)
-    return [
-        {
-            "text": label,
-            "forms": forms[label][:FORMS],
-            "bases": bases[label],
-            "frames": list(frames[label].items()),
-        }
-        for label in labels
-    ]
+def _rounded(score: float) -> float | None:
+    return None if math.isnan(score) else round(score, 2)
+
+
+def _scores(row: Row) -> tuple[float | None, ...]:
+    salience = row.collocation.salience if row.collocation else math.nan
+    return _rounded(row.log_dice), _rounded(salience)
+
+
+def _details(row: Row) -> object:
+    slots = [(text, [filler[:2] for filler in fillers]) for text, fillers in row.slots]
+    examples = [(example.source, *example.parts) for example in row.examples]
+    return row.variants[:VARIANTS], slots, examples, row.words
+
+
+def _entry(entry: Entry, numbers: Mapping[str, int], words: Mapping[str, int]) -> object:
+    def listed(row: Row) -> object:
+        longer = [numbers[other.query] for other in row.longer]
+        return numbers[row.query], row.collocate, _rounded(row.log_dice), longer
+
+    return (
+        entry.word,
+        entry.uses,
+        round(entry.per_million, 1),
+        [form[:2] for form in entry.forms],
+        [word for word in entry.see_also if word in words],
+        [(name, list(map(listed, rows))) for name, rows in entry.relations.items()],
+    )

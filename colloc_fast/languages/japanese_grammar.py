@@ -1,0 +1,66 @@
+"""What makes a run of Japanese tokens a grammatical phrase, and how a predicate is cited."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+
+from colloc_fast.languages.japanese_words import in_voice_of
+
+
+class Kind(IntEnum):
+    OTHER = 0
+    PARTICLE = 1
+    AUXILIARY = 2
+    FORMAL_NOUN = 3
+    LIGHT_WORD = 4  # ある, なる, できる, ない
+    WORD = 5  # any other verb
+
+
+_KINDS = {
+    Kind.PARTICLE: "^助詞",
+    Kind.AUXILIARY: "^助動詞|^判定詞|助動詞語幹|^動詞.接尾",
+    Kind.LIGHT_WORD: "^(動詞|形容詞).非自立|動詞性接尾辞|形容詞性述語接尾辞",
+    Kind.WORD: "^動詞",
+}
+LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
+_CASE_PARTICLES = ("が", "を", "は", "も", "の")
+_OPENERS = ("なけれ", "なければ", "なく", "ざる", "ね", "ず", "ない", "よう", "べき", "で")
+_ENDS_AFTER_CASE = ("て", "ず", "ない")
+
+
+def kind_of(tag: str) -> Kind:
+    """By a tag of UniDic, IPAdic or Juman."""
+    return next((kind for kind, tags in _KINDS.items() if re.search(tags, tag)), Kind.OTHER)
+
+
+def is_formula(forms: Sequence[str], kinds: Sequence[int]) -> bool:
+    """It opens with grammar, and has a predicate and a particle. ていた is mere inflection."""
+    if len(forms) == 1:  # long-unit tag sets have these phrases as one token
+        return kinds[0] in (Kind.PARTICLE, Kind.AUXILIARY) and len(forms[0]) > 3
+    has_particle = forms[0] == "なければ" or any(
+        kind == Kind.PARTICLE and form not in ("て", "で")
+        for form, kind in zip(forms[:-1], kinds, strict=False)
+    )
+    opens_well = kinds[0] in (Kind.PARTICLE, Kind.FORMAL_NOUN) or forms[0] in _OPENERS
+    has_predicate = Kind.LIGHT_WORD in kinds or Kind.WORD in kinds
+    # What follows a phrase, or the aspect of an ordinary verb, makes no new one.
+    is_padded = (
+        (kinds[-1] == Kind.PARTICLE and forms[-1] not in ("て", "ば", "と"))
+        or kinds[-1] == Kind.FORMAL_NOUN
+        or (forms[-1] == "と" and len(forms) > 3)
+        or "".join(forms).endswith("ので")
+        or (forms[-1] == "た" and (len(forms) > 3 or Kind.WORD not in kinds))
+        or (forms[0] in _CASE_PARTICLES and forms[-1] not in _ENDS_AFTER_CASE)
+    )
+    return has_particle and opens_well and has_predicate and not is_padded
+
+
+def cited_form(form: str, lemma: str, inflects: bool) -> str:
+    """The dictionary form that keeps a form's voice and negation, or a noun's copula."""
+    if not inflects:
+        return re.sub("であ[りっれろ].*$", "である", form)
+    if negative := re.match("(.+)な(?:い|かっ|く|けれ)", form):
+        return negative[1] + "ない"
+    return form if form.endswith(("ず", "ません", "ぬ")) else in_voice_of(form, lemma)
