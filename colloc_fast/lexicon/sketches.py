@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
@@ -80,7 +81,7 @@ def sketch(
     why_empty = (
         f"{headword.lemma} has {counted(headword.uses, 'use')}, but no collocate with {min_count}; "
         f"lower {argument('min_count')} or, if it is a particle or another function word, "
-        f"list its heads with `colloc count '(?{headword.query})'`"
+        f"list its heads with `colloc count {shlex.quote(f'(?{headword.query})')}`"
     )
     return Sketch([], Collocate._fields, headword, why_empty=why_empty)
 

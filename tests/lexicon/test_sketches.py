@@ -1,4 +1,5 @@
 # ruff: noqa: E501
+import shlex
 from math import log2
 
 import pytest
@@ -172,3 +173,9 @@ def test_a_table_of_another_grammar_is_not_read(tmp_path, monkeypatch):
     monkeypatch.setitem(relations.GRAMMARS, "words", relations.WORDS[::-1])
     [row] = sketch(read_corpus(tmp_path / "old.colloc"), "see")
     assert row.relation == "object"
+
+
+def test_a_suggested_command_is_quoted(tmp_path):
+    corpus = corpus_from(tmp_path, conllu("Al/PROPN/0/root 's/PART/1/case"))
+    command = sketch(corpus, "'s").why_empty.split("`")[1]
+    assert shlex.split(command) == ["colloc", "count", "(?(lemma='s))"]
