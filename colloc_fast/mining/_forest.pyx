@@ -4,7 +4,7 @@ A fragment lies in breadth-first order. So siblings are adjacent, by label or (i
 sentence order, and a sorted list of nodes has sorted parents and children.
 
 A leaf can be the root only of a one-node pattern. So leaves are not listed by label, and one extra
-node for each label stands for them all, which spares the search two fifths of its first pass.
+node for each label stands for them all, which spares the search a third of its first pass.
 
 Each range of sentences is a chunk, built where its corpus nodes would lie, so threads need no
 merge. Unused nodes stay zero, which takes no memory. Node 0 is unused, so that none of them
