@@ -6,6 +6,7 @@ import codecs
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -179,9 +180,12 @@ def input_size(path: PathName) -> int | None:
     """The bytes stored, or None for a stream."""
     if is_url(place := os.fspath(path)):
         return url_size(place)
-    if member := find_member(place):
-        return member.size
-    return os.path.getsize(place) if place != "-" and os.path.isfile(place) else None
+    try:
+        status = os.stat(place)
+    except OSError:
+        member = find_member(place)
+        return member.size if member else None
+    return status.st_size if place != "-" and stat.S_ISREG(status.st_mode) else None
 
 
 def open_text(path: PathName, encoding: str | None = None) -> TextIO:

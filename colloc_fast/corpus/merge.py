@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,16 @@ class Whole(NamedTuple):
     is_last: bool = True  # a cluster reads an index in slices
 
 
+class Parts(NamedTuple):
+    """Whole files without a fault, parsed as one. Each has the documents from its first on."""
+
+    files: list[str]
+    firsts: list[int]
+    part: Part
+
+
 def merge_parts(
-    parts: Iterable[Part | Whole],
+    parts: Iterable[Part | Whole | Parts],
     *,
     strict: bool = False,
     dedupe: bool = False,
@@ -39,9 +48,13 @@ def merge_parts(
     joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe)
     first: tuple[str, str, str] | None = None
     file = None
-    for part in parts:
+    for item in parts:
+        part = item.part if isinstance(item, Parts) else item
         first = first or (part.file, part.corpus.unit, part.corpus.label_kind)
         _check_alike(*first, part)
+        if isinstance(item, Parts):
+            joiner.add(_place_all(item, joiner.document_names))
+            continue
         file = file or _File(part.file, joiner.document_names)
         joiner.add(file.place(part, strict) if isinstance(part, Part) else file.adopt(part.corpus))
         if part.is_last:
@@ -68,6 +81,25 @@ def _check_alike(file: str, unit: str, label: str, part: Part | Whole) -> None:
 def with_documents(corpus: Corpus, documents: Coded, records: Strings) -> Corpus:
     columns = {**corpus.columns, "document": documents, "metadata": records}
     return replace(corpus, columns=Columns(columns))
+
+
+def _place_all(parts: Parts, known: StringTable) -> Corpus:
+    """What `_File.place` would give for each file, end to end."""
+    corpus = parts.part.corpus
+    given, comments = corpus.document_names.tolist(), corpus.strings("metadata").tolist()
+    names, records, files = [""], [""], [""]  # document 0 has no sentences
+    for file, (first, stop) in zip(parts.files, pairwise([*parts.firsts, len(given)]), strict=True):
+        named, described = _File(file, known).describe(given[first:stop], comments[first:stop])
+        names += named
+        records += described
+        files += [file] * len(named)
+    is_taken, owners = known.find(Strings.of(names)) >= 0, dict[str, str]()
+    for at in dict.fromkeys(corpus.documents.tolist()):
+        if is_taken[at] or owners.get(names[at], files[at]) != files[at]:
+            names[at] += f" ({files[at]})"
+        owners.setdefault(names[at], files[at])
+    corpus = replace(corpus, reading=Reading((parts.part.format.name,)))
+    return with_documents(corpus, Coded(corpus.documents, Strings.of(names)), Strings.of(records))
 
 
 class _File:
@@ -129,17 +161,21 @@ class _File:
         return f"{self._name}:{self._lines + problem[0]}: {problem[1]}"
 
     def _named(self, corpus: Corpus) -> Corpus:
-        """With each document's full name and metadata."""
+        described = self.describe(corpus.document_names.tolist(), corpus.strings("metadata"))
+        names, records = map(Strings.of, described)
+        return with_documents(corpus, Coded(corpus.documents, names), records)
+
+    def describe(self, given: list[str], comments: Iterable[str]) -> tuple[list[str], list[str]]:
+        """The full names and the metadata of a block's documents."""
         names = [self._document]
-        for name in corpus.document_names.tolist()[1:]:
+        for name in given[1:]:
             self._unnamed += not name
             names.append(name or f"{self._name}#{self._unnamed}")
         self._document = names[-1]
-        for name, record in zip(names, corpus.strings("metadata"), strict=True):
+        for name, record in zip(names, comments, strict=True):
             if record and record not in (known := self._comments.get(name, "")):
                 self._comments[name] = known + record
-        records = Strings.of(self._record + self._comments.get(name, "") for name in names)
-        return with_documents(corpus, Coded(corpus.documents, Strings.of(names)), records)
+        return names, [self._record + self._comments.get(name, "") for name in names]
 
     def _judge(self, format: str) -> None:
         if 2 * self._wordless > self._good + self._skipped:

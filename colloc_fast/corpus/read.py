@@ -29,15 +29,16 @@ from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.common.urls import is_url
 from colloc_fast.corpus._sexpr import format_trees
 from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
+from colloc_fast.corpus.bundles import Bundle, bundled, parse_bundle
 from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
-from colloc_fast.corpus.merge import Whole, merge_parts
+from colloc_fast.corpus.merge import Parts, Whole, merge_parts
 from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _Blocks = Iterator[Block | Whole]
-_Parts = Generator[Part | Whole, None, None]
+_Parts = Generator[Part | Whole | Parts, None, None]
 _Parser = Callable[[Block | Whole], Part | Whole]
 
 _SENTENCES_PER_WRITE = 4096
@@ -78,7 +79,9 @@ def read_corpus(
             assert isinstance(whole, Whole)
             corpus = _adapted(whole, label, keep_text)
         else:
-            parse_all = _parse_by_file if _are_even_archives(files) else _parse_by_block
+            # Which of two namesake documents is renamed depends on what dedupe left of the first.
+            by_block = partial(_parse_by_block, in_bundles=not dedupe)
+            parse_all = _parse_by_file if _are_even_archives(files) else by_block
             with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
                 corpus = merge_parts(
                     parts, strict=strict, dedupe=dedupe, keep_text=parse.keeps_text
@@ -125,8 +128,15 @@ def _are_even_archives(files: list[str]) -> bool:
     return max(sizes) < 0.75 * sum(sizes)
 
 
-def _parse_by_block(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Parts:
-    yield from ordered_map(parse, chain.from_iterable(files), jobs)
+def _parse_by_block(
+    files: Iterable[_Blocks], parse: _Parser, jobs: int, in_bundles: bool
+) -> _Parts:
+    def parse_item(item: Block | Whole | Bundle) -> list[Part | Whole | Parts]:
+        return parse_bundle(item, parse) if isinstance(item, Bundle) else [parse(item)]
+
+    blocks = chain.from_iterable(files)
+    for parts in ordered_map(parse_item, bundled(blocks) if in_bundles else blocks, jobs):
+        yield from parts
 
 
 def _parse_by_file(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Parts:

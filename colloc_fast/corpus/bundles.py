@@ -1,0 +1,67 @@
+"""Parses many small CoNLL-U files as one block. Apart, their fixed costs outweigh their text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from colloc_fast.corpus.blocks import Block, Part
+from colloc_fast.corpus.formats import CONLLU_BUNSETSU, CONLLU_WORDS
+from colloc_fast.corpus.merge import Parts, Whole
+
+SMALL_BYTES = 1 << 17
+BUNDLE_BYTES = 1 << 21
+_MARK = "\x01"  # starts the name of the document that opens each file
+
+
+class Bundle(NamedTuple):
+    """Whole files in one format."""
+
+    blocks: list[Block]
+
+
+def bundled(items: Iterable[Block | Whole]) -> Iterator[Block | Whole | Bundle]:
+    """The same in order, with each run of small files in bundles."""
+    blocks: list[Block] = []
+    size, opens_file = 0, True
+    for item in items:
+        small = item if opens_file and isinstance(item, Block) and _is_small(item) else None
+        fits = small and blocks and small.format == blocks[0].format and size < BUNDLE_BYTES
+        if blocks and not fits:
+            yield Bundle(blocks)
+            blocks, size = [], 0
+        if small:
+            blocks.append(small)
+            size += len(small.data)
+        else:
+            yield item
+        opens_file = item.is_last
+    if blocks:
+        yield Bundle(blocks)
+
+
+def _is_small(block: Block) -> bool:
+    if not block.is_last or len(block.data) >= SMALL_BYTES:
+        return False
+    return block.format in (CONLLU_WORDS, CONLLU_BUNSETSU) and _MARK.encode() not in block.data
+
+
+def parse_bundle(
+    bundle: Bundle, parse: Callable[[Block | Whole], Part | Whole]
+) -> list[Part | Whole | Parts]:
+    """If anything is amiss, the files are parsed apart, so that it is told of the right one."""
+    blocks = bundle.blocks
+    data = b"".join(
+        b"# newdoc id = %s%d\n\n%s\n\n" % (_MARK.encode(), number, block.data)
+        for number, block in enumerate(blocks)
+    )
+    part = parse(blocks[0]._replace(data=data))
+    assert isinstance(part, Part)
+    firsts = [at for at, name in enumerate(part.corpus.document_names) if name.startswith(_MARK)]
+    with_trees = set(np.searchsorted(firsts, part.corpus.documents, "right").tolist())
+    faults = part.skipped, part.unparsed, part.strays, part.foreign, part.fatal
+    if any(faults) or len(with_trees) < len(blocks):
+        return list(map(parse, blocks))
+    return [Parts([block.file for block in blocks], firsts, part)]
