@@ -21,6 +21,10 @@ def colloc(*arguments):
     return [sys.executable, "-m", "colloc_fast", *arguments]
 
 
+def released_colloc(*arguments):
+    return ["env", f"PYTHONPATH={os.environ['RELEASE']}", *colloc(*arguments)]
+
+
 def taxonomy(*arguments):
     return [sys.executable, "-m", "taxonomy", *arguments]
 
@@ -45,3 +49,15 @@ def measure(command, stdin=os.devnull, stdout=os.devnull, lines=None):
         if run.returncode:
             raise SystemExit(f"{command} failed:\n{run.stderr}")
         return Cost(seconds, int(report.read_text()) / 1024)
+
+
+def time_to_first_word(command):
+    """The seconds until the command says anything on standard error, and how that starts."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=ENVIRONMENT
+    ) as process:
+        line = process.stderr.readline().decode()
+        seconds = time.perf_counter() - start
+        process.kill()
+    return seconds, line.partition(":")[0].strip()

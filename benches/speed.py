@@ -1,6 +1,7 @@
 """The speed table of docs/benchmarks.md: `FREQT=/path/to/freqt python -m benches.speed`.
 
 FREQT names the binary of Taku Kudo's FREQT 0.22. SLEUTH and STARK, if set, name those programs.
+RELEASE, if set, names a built checkout of release 0.1.0, which then joins some tables.
 The two sides of a ratio run in turn, and the figure is the median of the rounds' ratios.
 """
 
@@ -15,8 +16,9 @@ from statistics import median
 import click
 
 from benches import corpora
-from benches.process import Cost, colloc, measure
+from benches.process import Cost, colloc, measure, released_colloc, time_to_first_word
 from colloc_fast import Settings, read_corpus
+from colloc_fast.corpus.near import near_duplicates
 from colloc_fast.frequent import pattern_blocks
 from colloc_fast.mining.forest import prune
 from colloc_fast.mining.selection import count_patterns, select
@@ -42,6 +44,12 @@ class Table:
         memory = f"{mebibytes:,.0f}" if mebibytes else ""
         print(f"| {name} | {seconds:.2f} | {memory} | {figure} |", flush=True)
 
+    def time_rows(self, title, commands):
+        self.heading(title, "Time")
+        results = self.race({name: partial(measure, colloc(*c)) for name, c in commands.items()})
+        for name, costs in results.items():
+            self.row(name, costs, f"{1 / speed(next(iter(results.values())), costs):.3g}×")
+
     def speed_rows(self, results):
         base = next(iter(results.values()))
         speeds = {name: speed(base, costs) for name, costs in results.items()}
@@ -64,6 +72,13 @@ def freqt(trees, min_count, **output):
 def patterns(trees, min_count, *options, **output):
     command = colloc("patterns", trees, "--max-size", 0, "--min-count", min_count, *options)
     return measure(command, **output)
+
+
+def release(*arguments):
+    """The contender that is release 0.1.0, if there is one."""
+    if "RELEASE" not in os.environ:
+        return {}
+    return {"Release 0.1.0": lambda: measure(released_colloc(*arguments))}
 
 
 def timed(function, argument):
@@ -99,6 +114,7 @@ def listing(table):
             "`colloc patterns`": lambda m=min_count: patterns(trees, m),
             "`--jobs 1`": lambda m=min_count: patterns(trees, m, "--jobs", 1),
             "`--ordered`": lambda m=min_count: patterns(trees, m, "--ordered"),
+            **release("patterns", trees, "--max-size", 0, "--min-count", min_count),
         }
         results = table.race(contenders)
         if min_count == 10 and (sleuth := os.environ.get("SLEUTH")):
@@ -134,12 +150,15 @@ def mining(table):
     table.heading("Collocations, min-count 10", "Speed")
     packed = sorted((corpora.DATA / "large").glob("*.xz"))
     index = corpora.CACHE / "large.colloc"
-    measure(colloc("index", *corpora.plain_conllu(), "-o", index))
+    if not index.exists():
+        measure(colloc("index", *corpora.plain_conllu(), "-o", index))
     contenders = {
         "Kudo's FREQT, patterns of ready-made trees": lambda: freqt(corpora.large_trees(), 10),
         "`colloc mine`, 820 MB of CoNLL-U": lambda: measure(
             colloc("mine", *corpora.plain_conllu())
         ),
+        "`--jobs 1`": lambda: measure(colloc("mine", *corpora.plain_conllu(), "--jobs", 1)),
+        **release("mine", *corpora.plain_conllu()),
         "`colloc mine`, the same as xz": lambda: measure(colloc("mine", *packed)),
         "`colloc mine`, its index": lambda: measure(colloc("mine", index)),
     }
@@ -224,12 +243,41 @@ def repeats(table):
         },
     }
     for title, files in pairs.items():
-        table.heading(f"{title}, `colloc mine`", "Time")
-        results = table.race(
-            {name: lambda f=file: measure(colloc("mine", f)) for name, file in files.items()}
-        )
-        for name, costs in results.items():
-            table.row(name, costs, f"{1 / speed(next(iter(results.values())), costs):.3g}×")
+        commands = {name: ("mine", file) for name, file in files.items()}
+        table.time_rows(f"{title}, `colloc mine`", commands)
+
+
+def hard(table):
+    template = corpora.ewt_with_template()
+    commands = {
+        "English-EWT": ("mine", corpora.EWT),
+        "With the template, and `--dedupe-near`": ("mine", template, "--dedupe-near"),
+    }
+    table.time_rows("Near duplicates, `colloc mine`", commands)
+    journal = read_corpus(corpora.plain_conllu()[1], dedupe=True)
+    dropped = near_duplicates(journal).mean()
+    print(f"\n`--dedupe-near` drops {dropped:.2%} of the journal's distinct sentences.")
+    cases = {
+        "English-EWT with 200 copies of a 60-word sentence, one word changed in each": [template],
+        "200 rows of 20 cells, each with its usual value 80% of the time": [corpora.table_rows()],
+        "200 lists of 30 items out of 40": [corpora.item_lists()],
+        "The large corpus as xz, with `--label pos`": [corpora.DATA / "large", "--label", "pos"],
+    }
+    print("\n| A search that blows up | Seconds | Says |\n| --- | ---: | --- |")
+    for name, arguments in cases.items():
+        seconds, word = time_to_first_word(colloc("mine", *arguments))
+        print(f"| {name} | {seconds:.1f} | {word} |", flush=True)
+
+
+def tiny(table):
+    folder, joined = corpora.tiny_files()
+    commands = {"One file": ("mine", joined), "20,000 files of five sentences": ("mine", folder)}
+    table.time_rows("Tiny files, `colloc mine`", commands)
+
+
+def shape(file):
+    corpus = read_corpus(file)
+    return corpus.node_count, len(corpus.vocabulary)
 
 
 def scaling(table):
@@ -238,10 +286,7 @@ def scaling(table):
         "Generated, as large": corpora.generated_trees(1),
         "Generated, ten times": corpora.generated_trees(10),
     }
-    sizes = {}
-    for name, file in files.items():
-        corpus = read_corpus(file)
-        sizes[name] = corpus.node_count, len(corpus.vocabulary)
+    sizes = {name: shape(file) for name, file in files.items()}
     for command in ("patterns", "mine"):
         table.heading(f"Growth, `colloc {command}`", "Time, memory per node")
         results = table.race(
@@ -254,6 +299,17 @@ def scaling(table):
             memory = median(b.mebibytes / a.mebibytes for a, b in zip(base, costs, strict=True))
             figure = f"{1 / speed(base, costs) / growth:.2f}×, {memory / growth:.2f}×"
             table.row(f"{name}: {nodes:,} nodes, {labels:,} labels", costs, figure)
+
+
+def hundredfold(table):
+    """One run each, whatever the rounds."""
+    table.heading("Generated, from an index, `colloc mine`", "Bytes a node")
+    for scale in (10, 100):
+        index = corpora.generated_index(scale)
+        corpus = read_corpus(index)
+        cost = measure(colloc("mine", index, "--min-count", scale))
+        name = f"{corpus.sentence_count:,} sentences, min-count {scale}"
+        table.row(name, [cost], f"{cost.mebibytes * 2**20 / corpus.node_count:.1f}")
 
 
 def plot(bars, path):
@@ -270,7 +326,8 @@ def plot(bars, path):
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-ALL = agreement, listing, against_stark, mining, readers, threads, dense, repeats, scaling
+ALL = agreement, listing, against_stark, mining, readers, threads, dense, repeats
+ALL += hard, tiny, scaling, hundredfold
 PARTS = {part.__name__: part for part in ALL}
 
 
