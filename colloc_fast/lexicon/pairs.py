@@ -108,7 +108,8 @@ def pairs_of(
             raise InputError("the index is damaged; run `colloc index` again")
     else:  # the word's own sentences give all but the collocates' totals
         sentences = corpus.sentences_with("lemma", [word])
-        pairs = pair_table(corpus.select(sentences), 1, False, 1).of(word)
+        among = np.arange(len(totals)) == word
+        pairs = pair_table(corpus.select(sentences), 1, False, 1, among).of(word)
         pairs["sentence"] = sentences[pairs["sentence"]]
         pairs["collocate_uses"] = totals[pairs["collocate"]]
     return pairs[pairs["uses"] >= min_count]
