@@ -23,5 +23,7 @@ from .matching.concordance import Line as Line
 from .matching.concordance import find as find
 from .matching.counting import Count as Count
 from .matching.counting import count as count
+from .matching.dispersion import Dispersion as Dispersion
+from .matching.dispersion import dispersion as dispersion
 from .matching.query import QueryError as QueryError
 from .mining.settings import Settings as Settings

@@ -16,6 +16,7 @@ COMMANDS = (
     "keyness",
     "show",
     "dictionary",
+    "serve",
     "patterns",
     "compare",
     "trees",

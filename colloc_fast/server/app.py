@@ -1,0 +1,112 @@
+"""The routes: the page's files, and each view as JSON or as a spreadsheet."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from colloc_fast.common.errors import CollocError, LimitError
+from colloc_fast.common.tables import TABLE_ENDINGS, table_bytes
+from colloc_fast.server.asked import Asked
+from colloc_fast.server.explorer import MAX_ROWS, Answer, Explorer, Work
+from colloc_fast.server.tasks import Unfinished
+
+PACKAGE = Path(__file__).parents[1]
+SCRIPTS = ("words", "address", "controls", "charts", "tree", "queries", "entries", "lists", "app")
+FILES = {
+    "/": ("text/html", ["server/page/app.html"]),
+    "/app.css": (
+        "text/css",
+        ["common/page/page.css", "report/page/entry.css", "server/page/app.css"],
+    ),
+    "/app.js": (
+        "text/javascript",
+        ["common/page/elements.js", "report/page/entry.js"]
+        + [f"server/page/{name}.js" for name in SCRIPTS],
+    ),
+}
+VIEWS: list[Callable[[Explorer, Asked], Answer]] = [
+    Explorer.overview,
+    Explorer.values,
+    Explorer.common,
+    Explorer.search,
+    Explorer.entry,
+    Explorer.network,
+    Explorer.compare,
+    Explorer.lines,
+    Explorer.line,
+    Explorer.pick,
+    Explorer.fillers,
+    Explorer.rates,
+    Explorer.spread,
+    Explorer.related,
+    Explorer.collocations,
+    Explorer.keyness,
+]
+
+
+def application(explorer: Explorer) -> Starlette:
+    """Starlette runs these endpoints on threads, so a slow one holds up no other."""
+
+    def file(path: str, kind: str, parts: list[str]) -> Route:
+        content = b"\n".join((PACKAGE / part).read_bytes() for part in parts)
+        content = content.replace(b"{{ language }}", explorer.language.encode())
+        return Route(path, lambda request: Response(content, media_type=kind))
+
+    def view(method: Callable[[Explorer, Asked], Answer]) -> Route:
+        def endpoint(request: Request) -> Response:
+            asked = Asked(request.query_params)
+            answer, ending = method(explorer, asked), asked.text("format")
+            return _spreadsheet(answer, method.__name__, ending) if ending else _json(answer.data)
+
+        return Route(f"/api/{method.__name__}", endpoint)
+
+    def cancelling(name: str, work: Callable[[Asked], Work]) -> Route:
+        def endpoint(request: Request) -> Response:
+            explorer.tasks.cancel(work(Asked(request.query_params))[0])
+            return _json({})
+
+        return Route(f"/api/{name}", endpoint, methods=["DELETE"])
+
+    return Starlette(
+        routes=[
+            *(file(path, *source) for path, source in FILES.items()),
+            *map(view, VIEWS),
+            cancelling("collocations", explorer.mining),
+            cancelling("entry", explorer.compiling),
+            cancelling("related", explorer.compiling),
+            cancelling("keyness", explorer.comparing),
+        ],
+        exception_handlers=dict.fromkeys([Unfinished, CollocError, MemoryError], _no_answer),
+    )
+
+
+def _json(data: object, status: int = 200) -> Response:
+    # In ASCII, since a file's name need not be valid Unicode.
+    return Response(json.dumps(data, separators=(",", ":")), status, media_type="application/json")
+
+
+def _spreadsheet(answer: Answer, name: str, ending: str) -> Response:
+    if answer.table is None or f".{ending}" not in TABLE_ENDINGS:
+        raise CollocError("this view has no table in that format")
+    if len(table := answer.table()) > MAX_ROWS:
+        raise LimitError(
+            f"a download holds up to {MAX_ROWS:,} rows; narrow it, or use the command with -o"
+        )
+    return Response(
+        table_bytes(table.columns, table.records(), f".{ending}"),
+        headers={"content-disposition": f'attachment; filename="{name}.{ending}"'},
+        media_type="application/octet-stream",
+    )
+
+
+def _no_answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, Unfinished):
+        return _json(error.progress._asdict(), 202)
+    return _json({"error": str(error) if isinstance(error, CollocError) else "out of memory"}, 400)

@@ -1,0 +1,305 @@
+"""The views of one corpus. Each is a call of the Python API, cut to a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from colloc_fast.common.errors import CollocError, LimitError
+from colloc_fast.common.results import Table, Tabular
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.dictionary import EXAMPLES, Dictionary
+from colloc_fast.languages.japanese import KANA
+from colloc_fast.lexicon.collocations import mine
+from colloc_fast.lexicon.contrast import contrast
+from colloc_fast.lexicon.entry import Rows
+from colloc_fast.lexicon.inventory import STORED
+from colloc_fast.lexicon.key_phrases import Ranking, keyness
+from colloc_fast.lexicon.sketches import sketch
+from colloc_fast.matching.concordance import Concordance, Side, find
+from colloc_fast.matching.counting import Count, count
+from colloc_fast.matching.dispersion import dispersion
+from colloc_fast.matching.picking import picked_query
+from colloc_fast.matching.query import LABEL, Node, Phrase, equals, parse_query
+from colloc_fast.mining.settings import Settings
+from colloc_fast.server.asked import Asked, Part, Selection, whole_number
+from colloc_fast.server.tasks import Tasks
+
+MAX_STEPS = 400_000_000  # of one search: a few seconds
+MAX_ROWS = 250_000  # that are sorted or downloaded
+PLOTTED = 400  # key phrases
+BRANCHES = 6  # collocates of each relation in a network
+COMMON_WORDS, SAMPLED = 30, 5_000  # of each class, from so many sentences
+CHANCE = 3  # two words that are neighbours less often may have been meant for comparing
+WORD_CLASSES = {"nouns": "NOUN|名詞", "verbs": "VERB|動詞", "adjectives": "ADJ|形容詞|形状詞"}
+
+Work = tuple[Hashable, Callable[[], Any]]  # what identifies a task, and what it does
+
+
+class Answer(NamedTuple):
+    data: dict[str, Any]
+    table: Callable[[], Tabular] | None = None  # all of it, for a spreadsheet
+
+
+class Explorer:
+    def __init__(self, corpus: Corpus, title: str, jobs: int | None = None) -> None:
+        self.corpus, self.title, self.jobs = corpus, title, jobs
+        self.dictionary, self.tasks = Dictionary(corpus, jobs=jobs), Tasks()
+        self._is_compiled = corpus.stored(STORED) is not None
+        # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
+        self._part = lru_cache(4)(self._find_part)
+        self._entry = lru_cache(4)(self.dictionary.entry)
+        self._lines = lru_cache(8)(self._find_lines)
+        opening = corpus.select(np.arange(min(corpus.sentence_count, 100))).strings("text")
+        self.language = "ja" if corpus.unit == "bunsetsu" or KANA.search("".join(opening)) else ""
+
+    def warm(self) -> None:
+        """Load the dictionary that an index holds. If that fails, the first look-up says why."""
+        if self._is_compiled:
+            with suppress(CollocError):
+                self.dictionary.warm()
+
+    # The corpus
+
+    def overview(self, asked: Asked) -> Answer:
+        corpus = self.corpus
+        fields = {name: len(self._values(name)) for name in corpus.field_names()}
+        return Answer(
+            {
+                "title": self.title,
+                "unit": corpus.unit,
+                "sentences": corpus.sentence_count,
+                "nodes": corpus.node_count,
+                "documents": fields["document"],
+                "fields": {name: size for name, size in fields.items() if size > 1},
+                "label": corpus.label_kind,
+                "labels": [name for name in ("form", "lemma", "pos") if name in corpus.columns],
+                "settings": asdict(Settings()),
+            }
+        )
+
+    def values(self, asked: Asked) -> Answer:
+        return Answer({"values": self._values(asked.text("field"))})
+
+    def common(self, asked: Asked) -> Answer:
+        """Words to start from: the commonest in an even sample of the sentences."""
+        size = self.corpus.sentence_count
+        sample = self.corpus.select(np.arange(0, size, size // SAMPLED + 1))
+        words = {
+            name: [row.text for row in count(sample, f"(?&pos={tags})", top=COMMON_WORDS)]
+            for name, tags in WORD_CLASSES.items()
+            if "pos" in sample.columns
+        }
+        return Answer({name: list(filter(str.isalpha, own)) for name, own in words.items()})
+
+    def search(self, asked: Asked) -> Answer:
+        """Which view suits what was typed: a word's, two words', or else a query's."""
+        text = asked.text("q").strip()
+        query, words = parse_query(text), text.split()
+        if isinstance(query, Phrase) and self._is_word(text):
+            return Answer({"view": "entry", "word": text})
+        is_versus = len(words) == 3 and words[1] in ("vs", "vs.", "ｖｓ")
+        if is_versus or (self._is_pair(words) and not self._lines(asked.selection)):
+            return Answer({"view": "compare", "word": words[0], "versus": words[-1]})
+        if query == Phrase((words[0],)) and not self._lines(asked.selection):
+            return Answer({"view": "entry", "word": text})  # which names near matches
+        return Answer({"view": "fillers" if query.slot_count else "lines", "q": text})
+
+    # Words
+
+    def entry(self, asked: Asked) -> Answer:
+        self._await_dictionary(asked)
+        entry = self._entry(asked.text("word"), min_count=asked.integer("min_count") or None)
+        return Answer(entry.to_json(), lambda: Rows(entry.rows(), EXAMPLES))
+
+    def network(self, asked: Asked) -> Answer:
+        found = sketch(self.corpus, asked.text("word"), top=BRANCHES, jobs=self.jobs)
+        data = {"headword": found.headword._asdict(), **_listing(found, slice(None))}
+        return Answer(data, lambda: sketch(self.corpus, asked.text("word"), jobs=self.jobs))
+
+    def compare(self, asked: Asked) -> Answer:
+        found = contrast(self.corpus, asked.text("word"), asked.text("versus"), jobs=self.jobs)
+        data = {"headwords": _records(found.headwords), **_listing(found, slice(None))}
+        return Answer(data, lambda: found)
+
+    # Queries
+
+    def lines(self, asked: Asked) -> Answer:
+        lines = self._lines(asked.selection)
+        rows = [
+            {**line._asdict(), "match": _cut(line.match, line.marks)} for line in lines[asked.page]
+        ]
+        return Answer({**self._totals(asked), "rows": rows, "total": len(lines)}, lambda: lines)
+
+    def line(self, asked: Asked) -> Answer:
+        lines, at = self._line(asked)
+        before, after = lines.context(at)
+        metadata = lines.corpus.metadata(lines[at].document_number)
+        tree = _records(lines.tree(at))
+        return Answer({"before": before, "after": after, "metadata": metadata, "tree": tree})
+
+    def pick(self, asked: Asked) -> Answer:
+        lines, at = self._line(asked)
+        picks = (pick.partition(":") for pick in asked.texts("pick"))
+        query = picked_query(lines.tree(at), {whole_number(n, "pick"): by for n, _, by in picks})
+        uses = len(find(self.corpus, query, max_steps=MAX_STEPS))
+        return Answer({"query": query, "uses": uses, "slots": parse_query(query).slot_count})
+
+    def fillers(self, asked: Asked) -> Answer:
+        # One past the page tells that there is another, at less cost than all the rows.
+        rows = self._count(asked, asked.text("q"), top=asked.page.stop + 1)
+        data = {
+            **self._totals(asked),
+            "rows": _records(rows[asked.page]),
+            "most": rows[0].uses if rows else 0,
+            "has_more": len(rows) > asked.page.stop,
+        }
+        return Answer(data, lambda: self._count(asked, asked.text("q"), top=MAX_ROWS + 1))
+
+    def rates(self, asked: Asked) -> Answer:
+        query = str(parse_query(asked.text("q")).without_slots())
+        rows = self._count(asked, query, by=asked.text("by", "document"))
+        return Answer({**self._totals(asked), "rows": _records(rows)}, lambda: rows)
+
+    def spread(self, asked: Asked) -> Answer:
+        rows = dispersion(self._lines(asked.selection))
+        data = {
+            **_listing(rows, asked.page),
+            **self._totals(asked),
+            "rates": [(row.document_number, round(row.per_million)) for row in rows],
+            "document_count": len(self.corpus.document_names),
+        }
+        return Answer(data, lambda: rows)
+
+    def related(self, asked: Asked) -> Answer:
+        self._await_dictionary(asked)
+        found = self.dictionary.search(asked.text("q"))
+        rows = [row.to_json() for row in found.rows[asked.page]]
+        data = {**self._totals(asked), "rows": rows, "total": len(found.rows), "words": found.words}
+        return Answer(data, lambda: found.rows)
+
+    # Long work
+
+    def collocations(self, asked: Asked) -> Answer:
+        rows = _containing(self.tasks.result(*self.mining(asked)), asked.text("has"))
+        return Answer(_listing(rows, asked.page), lambda: rows)
+
+    def keyness(self, asked: Asked) -> Answer:
+        rows = _containing(self.tasks.result(*self.comparing(asked)), asked.text("has"))
+        sizes = [self._part(part).node_count for part in _groups(asked)]
+        data = {**_listing(rows, asked.page), "plotted": _records(rows[:PLOTTED]), "sizes": sizes}
+        return Answer(data, lambda: rows)
+
+    def mining(self, asked: Asked) -> Work:
+        part, label, given = asked.part, asked.label or self.corpus.label_kind, asked.settings()
+        corpus, settings = self._part(part).labelled(label), Settings(**given)
+        key = "mine", part, label, *given.items()
+        return key, lambda: mine(corpus, settings, jobs=self.jobs)
+
+    def comparing(self, asked: Asked) -> Work:
+        groups, label = _groups(asked), asked.label or self.corpus.label_kind
+        given, sort = asked.settings(without="sort"), asked.text("sort", "log_likelihood")
+        corpus, reference = (self._part(part).labelled(label) for part in groups)
+        settings, ranking = Settings(**given), cast(Ranking, sort)
+        key = "keyness", groups, label, sort, *given.items()
+        return key, lambda: keyness(corpus, reference, settings, sort=ranking, jobs=self.jobs)
+
+    def compiling(self, asked: Asked) -> Work:
+        return "dictionary", self.dictionary.warm
+
+    def _await_dictionary(self, asked: Asked) -> None:
+        """Without an index's, it has to be mined, which is long work like any other."""
+        if not self._is_compiled:
+            self.tasks.result(*self.compiling(asked))
+            self._is_compiled = True
+
+    def _find_part(self, part: Part) -> Corpus:
+        return self.corpus.split(*part.where)[part.is_rest] if part.where else self.corpus
+
+    def _find_lines(self, wanted: Selection) -> Concordance:
+        if wanted.sort:
+            lines = self._lines(wanted._replace(sort=""))
+            if len(lines) > MAX_ROWS:
+                raise LimitError(f"up to {MAX_ROWS:,} lines can be sorted here; take a sample")
+            return lines.sorted(cast(Side, wanted.sort))
+        if wanted.sample:
+            return self._lines(wanted._replace(sample=0)).sample(wanted.sample)
+        if wanted.within:
+            return self._lines(wanted._replace(within=None)).within(*wanted.within)
+        corpus, label, ordered = self._part(wanted.part), wanted.label, wanted.ordered
+        return find(corpus, wanted.query, label=label, ordered=ordered, max_steps=MAX_STEPS)
+
+    def _line(self, asked: Asked) -> tuple[Concordance, int]:
+        lines, at = self._lines(asked.selection), asked.integer("line")
+        if at >= len(lines):
+            raise CollocError(f"there are only {len(lines):,} lines")
+        return lines, at
+
+    def _totals(self, asked: Asked) -> dict[str, Any]:
+        """What heads each of a query's views."""
+        wanted = asked.selection._replace(sample=0, sort="")
+        lines, words = self._lines(wanted), wanted.query.split()
+        return {
+            "uses": len(lines),
+            "documents": int(np.count_nonzero(np.bincount(lines.documents))),
+            "per_million": len(lines) * 1e6 / max(lines.corpus.node_count, 1),
+            "slots": lines.search.query.slot_count,
+            "is_phrase": isinstance(lines.search.query, Phrase),
+            "pair": words if len(lines) < CHANCE and self._is_pair(words) else None,
+            "why_empty": lines.why_empty,
+        }
+
+    def _count(
+        self, asked: Asked, query: str, by: str | None = None, top: int | None = None
+    ) -> Table[Count]:
+        corpus, label, ordered = self._part(asked.part), asked.label, asked.selection.ordered
+        return count(
+            corpus, query, by=by, label=label, ordered=ordered, max_steps=MAX_STEPS, top=top
+        )
+
+    def _values(self, field: str) -> list[str]:
+        ids, values = self.corpus.field(field)
+        is_used = np.bincount(ids[self.corpus.documents], minlength=len(values)) > 0
+        return values.take(np.flatnonzero(is_used).astype(np.int32)).tolist()
+
+    def _is_word(self, text: str) -> bool:
+        """Whether it is a form or lemma that is common enough for an entry."""
+        least, query = self.dictionary.settings.min_count, Node((equals(LABEL, text),))
+        return text not in "?*" and len(find(self.corpus, str(query)).first(least)) == least
+
+    def _is_pair(self, words: list[str]) -> bool:
+        return len(words) == 2 and words[0] != words[1] and all(map(self._is_word, words))
+
+
+def _groups(asked: Asked) -> tuple[Part, Part]:
+    where, against = asked.texts("where"), asked.texts("against")
+    if not where:
+        raise CollocError("choose the documents of the first group")
+    return Part(where), Part(against) if against else Part(where, is_rest=True)
+
+
+def _records(rows: Iterable[Any]) -> list[dict[str, Any]]:
+    return [row._asdict() for row in rows]
+
+
+def _listing(rows: Table[Any], page: slice) -> dict[str, Any]:
+    return {"rows": _records(rows[page]), "total": len(rows), "why_empty": rows.why_empty}
+
+
+def _containing(rows: Table[Any], text: str) -> Table[Any]:
+    if not (text := text.casefold()):
+        return rows
+    kept = (row for row in rows if text in row.text.casefold())
+    return Table(kept, rows.columns, rows.why_empty)
+
+
+def _cut(text: str, marks: Iterable[tuple[int, int]]) -> list[str]:
+    """Pieces of which every second is marked. JavaScript would count characters otherwise."""
+    bounds = [0, *(bound for mark in marks for bound in mark), len(text)]
+    return [text[start:stop] for start, stop in pairwise(bounds)]

@@ -1,0 +1,96 @@
+// Draws the view that the address names.
+
+let CORPUS; // the server's overview
+let latestView = 0;
+
+const VIEWS = new Map(
+  Object.entries({
+    home: homeView,
+    search: async (route) => location.replace(hrefOf(await ask("search", route))),
+    entry: entryView,
+    network: networkView,
+    compare: compareView,
+    entries: entriesView,
+    lines: linesView,
+    fillers: fillersView,
+    rates: ratesView,
+    spread: spreadView,
+    related: relatedView,
+    collocations: collocationsView,
+    keyness: keynessView,
+  }),
+);
+
+function drawHeader(route) {
+  const place = (view) =>
+    h("a", { href: hrefOf({ view }), ariaCurrent: route.view === view ? "page" : null }, T[view]);
+  const other = UI_LANGUAGE === "ja" ? "en" : "ja";
+  const language = h(
+    "a",
+    { href: `?lang=${other}`, lang: other, onclick: () => (language.hash = location.hash) },
+    T.otherLanguage,
+  );
+  byId("places").replaceChildren(place("collocations"), place("keyness"), language);
+  byId("search").value = route.versus
+    ? `${route.word} vs ${route.versus}`
+    : (route.word ?? route.q ?? "");
+}
+
+async function showRoute() {
+  const [route, turn, main] = [currentRoute(), ++latestView, byId("main")];
+  const view = VIEWS.get(route.view ?? "home") ?? (async () => [notice(T.noView)]);
+  drawHeader(route);
+  main.ariaBusy = "true";
+  const parts = await view(route).catch((error) => [notice(T.failed, error.message)]);
+  if (turn !== latestView || !parts) return;
+  const control = main.contains(document.activeElement) && document.activeElement.name;
+  main.replaceChildren(...parts.flat(2).filter(Boolean));
+  main.ariaBusy = "false";
+  const title = main.querySelector("h1, h2").textContent;
+  document.title = route.view ? `${title} · ${CORPUS.title}` : CORPUS.title;
+  byId("status").textContent = title;
+  // Whoever sorted or filtered by keyboard goes on from that control.
+  const again = control && main.querySelector(`[name="${control}"]`);
+  (again || (route.view ? main : byId("search"))).focus({ preventScroll: true });
+  const top = history.state?.top;
+  scrollTo(0, top ?? 0);
+  if (top === undefined) main.querySelector(".line[open], .chosen")?.scrollIntoView();
+  // Pictures get their height a frame or two later.
+  else setTimeout(() => turn === latestView && scrollTo(0, top), 80);
+}
+
+async function startApp() {
+  const [search, main] = ["search", "main"].map(byId);
+  document.documentElement.lang = UI_LANGUAGE;
+  try {
+    CORPUS = await ask("overview");
+  } catch (error) {
+    return main.append(notice(T.failed, error.message));
+  }
+  byId("home").textContent = CORPUS.title;
+  Object.assign(search, { placeholder: T.placeholder, ariaLabel: T.search, lang: LANGUAGE });
+  search.form.onsubmit = (event) => {
+    event.preventDefault();
+    goTo(search.value.trim() ? { view: "search", q: search.value } : {});
+  };
+  addEventListener("keydown", (event) => {
+    if (
+      event.key !== "/" ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.target.matches("input, select")
+    )
+      return;
+    event.preventDefault();
+    search.focus();
+    search.select();
+  });
+  // The browser would restore the place before the view is there.
+  history.scrollRestoration = "manual";
+  const keepPlace = () => main.ariaBusy === "false" && history.replaceState({ top: scrollY }, "");
+  for (const name of ["scrollend", "click"]) addEventListener(name, keepPlace, true);
+  addEventListener("hashchange", showRoute);
+  showRoute();
+}
+
+startApp();
