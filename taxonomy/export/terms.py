@@ -39,7 +39,7 @@ def read_terms(path: Path) -> list[str]:
 def build_over(
     taxonomy: Taxonomy, relations: Relations, terms: Iterable[str], progress: bool
 ) -> Hierarchy:
-    """Only the terms are nodes, spelt as they are given."""
+    """Each term is one node, spelt as it is given, and there are no others."""
     spellings: dict[str, str] = {}
     for term in (" ".join(term.split()) for term in terms):
         if term_key(term):
@@ -54,10 +54,11 @@ def build_over(
     edges += [edge for key in spellings.keys() - placed for edge in linker.by_weak_text(key)]
 
     def respelt(node: Node) -> Node:
-        return node._replace(term=spellings[node.key])
+        return linker.node(node.key)._replace(term=spellings[node.key])
 
     kept, implied, circular = reduced(
-        edge._replace(child=respelt(edge.child), parent=respelt(edge.parent)) for edge in edges
+        edge._replace(child=respelt(edge.child), parent=respelt(edge.parent))
+        for edge in sorted(edges, key=lambda edge: (edge.documents, edge[:2]))
     )
     linked = {node.key for edge in kept for node in edge[:2]}
     unplaced = [respelt(linker.node(key)) for key in spellings if key not in linked]
@@ -96,7 +97,7 @@ class _TermLinker(Linker):
                         yield Edge(child, parent, None, "path")
 
     def choose_senses(self, edges: list[Edge]) -> None:
-        """A term means the sense that is best linked to the other terms."""
+        """A term is named by its sense that is best linked to the other terms."""
         for edge in sorted(edges, key=lambda edge: (-edge.documents, edge[:2])):
             for node in edge[:2]:
                 self._chosen.setdefault(node.key, node)
@@ -123,5 +124,7 @@ class _TermLinker(Linker):
             if hypernym in self._terms:
                 reverse = self._relations.word(hypernym).relations(relation.score, key)
                 if not any(reverse):
-                    yield Edge(self.node(key), self.node(hypernym), relation, "weak")
+                    edge = Edge(self.node(key), self.node(hypernym), relation)
+                    is_weak = relation.score < self._relations.min_score
+                    yield edge._replace(basis="weak") if is_weak else edge
                     return

@@ -16,11 +16,13 @@ from typing import NamedTuple, cast
 
 from taxonomy.extraction.language import head, is_name, term_key
 from taxonomy.scoring import Relation
-from taxonomy.scoring.default import DefaultMethod, Word
+from taxonomy.scoring.default import THRESHOLD, DefaultMethod, Word
 from taxonomy.scoring.relations import Member, Relations
 
 VOICES = 15  # how many of the members' other hypernyms are heard
 ENOUGH_HEARD = 1.5  # members' worth of other hypernyms, below which they contradict nothing
+SILENCE = 0.3  # how compatible members are taken to be when nothing else is said of them
+SMALL_LENIENCE = 3  # how far the signs may fall short, for each unit that the threshold is lowered
 SURE = 0.6  # the score at which one noun is fully under another
 ALIKE = 0.25  # the cosine at which two nouns are fully compatible
 ATTESTED = 3  # documents; an edge that has them, and one for each member that it carries,
@@ -32,7 +34,7 @@ KINDNESS_DEFINING = 0.035
 KINDNESS_CLASSIFIED = 0.5
 MOST_CLASSIFIED = 0.1
 KIND = 0.15  # with less it is a role, unless
-ROLE_MEMBERS = 10  # it has too few members to tell,
+ROLE_SIGHTINGS = 60  # it has too few sightings to tell,
 ROLE_NAMES = 0.45  # or so many of them are names, which instances of a kind have,
 GENERAL_WIDTH = 0.4  # or so many are classes
 GENERAL_DEFINING = 0.7  # and definitions use it nearly as often as usual
@@ -107,6 +109,7 @@ class JudgedClasses(Classes):
     def __init__(self, relations: Relations, method: DefaultMethod) -> None:
         super().__init__(relations)
         self._vectors = method.vectors
+        self._lenience = SMALL_LENIENCE * (THRESHOLD - method.threshold)
         self._word = cast(Callable[[str], Word], relations.word)
         self._scores = cache(lambda noun: self._word(noun).scores(relations.weak_score))
         self._senses = cache(self._find_senses)
@@ -145,9 +148,9 @@ class JudgedClasses(Classes):
         others = {}
         for member in members if rivals else ():
             called = [term_key(r.hypernym) for r in self._relations.of(member[0])]
-            if all(other == noun or other not in senses.get(usual, ()) for other in called):
-                if rival := next(filter(None, map(rivals.get, called)), None):
-                    others[member] = rival
+            rival = next(filter(None, map(rivals.get, called)), None)
+            if rival and (set(called) - {noun}).isdisjoint(senses.get(usual, ())):
+                others[member] = rival
         return usual, others
 
     def _find_members(self, key: str, sense: str) -> list[Member]:
@@ -222,7 +225,7 @@ class JudgedClasses(Classes):
         if (signs := self.signs(key, sense, relation)) is None:
             return False
         is_attested = relation.documents >= max(ATTESTED, self._carried(key, sense))
-        return sum(map(mul, WEIGHTS, signs)) > -LENIENCE * is_attested
+        return sum(map(mul, WEIGHTS, signs)) > -self._lenience - LENIENCE * is_attested
 
     def _carried(self, key: str, sense: str) -> int:
         return len(self._members(key, sense)) + sum(self._subclasses(key))
@@ -233,7 +236,7 @@ class JudgedClasses(Classes):
         noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
         weight, opposite = word.weight(noun), parent.weight(head(key))
         # That a few birds are small animals says nothing of the rest.
-        is_narrow = hypernym != noun and 2 * relation.documents < weight
+        is_narrow = hypernym != noun and relation.documents < max(weight / 2, 2)
         if opposite >= weight or is_narrow or is_name(relation.hyponym):
             return None
         if not (members := self._relations.members(hypernym)) or self.is_role(hypernym):
@@ -245,7 +248,7 @@ class JudgedClasses(Classes):
         return Signs(
             1.0,
             relation.score,
-            log(compatible + 0.03),
+            log((compatible * voices.heard + SILENCE) / (voices.heard + 1) + 0.03),
             sqrt(agreeing),
             beside / (beside + weight),
             opposite / weight,
@@ -265,9 +268,9 @@ class JudgedClasses(Classes):
         profile = self._vectors.profile(noun)
         classified = min(len(self._word(noun).lists()) / (profile.sightings or 1), MOST_CLASSIFIED)
         kindness = KINDNESS_DEFINING * profile.defining + KINDNESS_CLASSIFIED * classified
-        if profile.telling + kindness >= KIND:
+        if profile.telling + kindness >= KIND or profile.sightings < ROLE_SIGHTINGS:
             return False
-        if len(members := self._relations.members(noun)) < ROLE_MEMBERS:
+        if not (members := self._relations.members(noun)):
             return False
         names = sum(is_name(relation.hyponym) for _, relation in members) / len(members)
         defines = profile.defining >= GENERAL_DEFINING * (1 - names)

@@ -1,5 +1,7 @@
 """A small corpus with kinds, a role, a word of two senses, and a slip."""
 
+from itertools import product
+
 from taxonomy import Store
 from tests.taxonomy.helpers import say
 
@@ -26,6 +28,7 @@ SENTENCES = {
     "firms such as Procter & Gamble": 2,
     "factors such as insects": 2,
 }
+OWNERS = "body engine garden door window car"
 FACTORS = "age cost speed height weight price colour distance size depth width"
 
 
@@ -33,6 +36,7 @@ def write_world(path):
     with Store(path, create=True) as store:
         for sentence, times in SENTENCES.items():
             say(store, f"we saw {sentence}.", times)
-        for factor in FACTORS.split():
-            say(store, f"we saw factors such as {factor}.")
+        for owner, factor in product(OWNERS.split(), FACTORS.split()):
+            say(store, f"we saw factors such as {owner} {factor}.")
+        say(store, "we saw factors such as age and cost.")
     return path
