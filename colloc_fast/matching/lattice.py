@@ -18,6 +18,7 @@ from colloc_fast.matching.labels import IdTest, find_words, other_widths, token_
 from colloc_fast.matching.query import LABEL, Test, Value, equals
 
 LONGEST_TOKEN = 64  # characters, where spaces do not mark it off
+BLANKS = [" ", "\N{NO-BREAK SPACE}", "\N{IDEOGRAPHIC SPACE}"]
 CONTRACTIONS = "contraction_sentences"  # in an index
 
 _CONTRACTIONS: WeakKeyDictionary[Corpus, dict[str, set[tuple[int, ...]]]] = WeakKeyDictionary()
@@ -37,6 +38,9 @@ def readings(corpus: Corpus, text: str) -> list[Reading]:
         Reading(start, stop + text.startswith(" ", stop), tokens)
         for start, stop, tokens in _all_readings(corpus, text)
     ]
+    if " " in text and (blank := _blank(corpus)):
+        spaced = [r._replace(tokens=(*r.tokens, blank)) for r in found if text[r.stop - 1] == " "]
+        found = sorted(found + spaced, key=lambda reading: reading.start)
     reached, leads_on = {0}, {len(text)}
     for reading in found:
         if reading.start in reached:
@@ -63,6 +67,14 @@ def _all_readings(corpus: Corpus, text: str) -> Iterator[Reading]:
         for forms in sorted(contracted.get(word, ())):
             tests = (IdTest({"token_form": np.array([form], np.int32)}) for form in forms)
             yield Reading(start, stop, tuple(tests))
+
+
+def _blank(corpus: Corpus) -> IdTest | None:
+    """For a space that is a token, as Juman and MeCab make that in Windows XP."""
+    if corpus.unit != "bunsetsu":
+        return None
+    ids = sorted(id for id in find_words(corpus.values("token_form"), BLANKS) if id >= 0)
+    return IdTest({"token_form": np.array(ids, np.int32)}) if ids else None
 
 
 def _known_words(corpus: Corpus, words: set[str]) -> dict[str, IdTest]:

@@ -156,8 +156,8 @@ def test_bad_input_gets_the_same_message(pool, tmp_path):
 def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, count):
     monkeypatch.setattr(shuffle, "FAN_OUT", 3)
     workers = Cluster(pool.resize(2))
-    parcels = [[b"%d>%d" % (source, home) for home in range(count)] for source in range(sources)]
+    parcels = [[b"%d>%d" % (source, owner) for owner in range(count)] for source in range(sources)]
     futures = [workers.share(shuffle.Rows.one_each(own)) for own in parcels]
-    for home, rows in enumerate(workers.client.gather(shuffle.shuffle(workers, futures, count))):
-        assert [rows.keys[at].encode() for at in range(sources)] == [own[home] for own in parcels]
-        assert np.array_equal(rows.partitions, [home] * sources)
+    for owner, rows in enumerate(workers.client.gather(shuffle.shuffle(workers, futures, count))):
+        assert [rows.keys[at].encode() for at in range(sources)] == [own[owner] for own in parcels]
+        assert np.array_equal(rows.partitions, [owner] * sources)

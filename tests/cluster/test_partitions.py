@@ -41,33 +41,33 @@ def partition(corpus, min_count, count):
     edges = counting._sum_rows(counting._list_edges(corpus, ranks, 1), min_count)
     plan = make_plan(counting._join_edges([edges]), labels, count)
     dealt = mining._partition(corpus, ranks, plan)
-    return labels, ranks, plan, [dealt.take(np.array([home])) for home in range(count)]
+    return labels, ranks, plan, [dealt.take(np.array([owner])) for owner in range(count)]
 
 
-def trees_dealt(sentence, home_of, home):
+def trees_dealt(sentence, owner_of, owner):
     """Labels are ranks, or -1."""
 
     def children(node):
         return [at for at, (_, head) in enumerate(sentence) if head == node]
 
-    def edge_home(node):
+    def edge_owner(node):
         label, head = sentence[node]
-        return home_of.get((sentence[head][0], label)) if head >= 0 else None
+        return owner_of.get((sentence[head][0], label)) if head >= 0 else None
 
     def subtree(node):
-        below = ((-1, ()) if edge_home(at) is None else subtree(at) for at in children(node))
+        below = ((-1, ()) if edge_owner(at) is None else subtree(at) for at in children(node))
         return sentence[node][0], tuple(below)
 
     def has_seed(node):
-        return home in map(edge_home, children(node))
+        return owner in map(edge_owner, children(node))
 
     def is_covered(node):
         head = sentence[node][1]
-        return edge_home(node) is not None and (has_seed(head) or is_covered(head))
+        return edge_owner(node) is not None and (has_seed(head) or is_covered(head))
 
     for parent in range(-1, len(sentence)):
         tops = [node for node in children(parent) if has_seed(node) and not is_covered(node)]
-        if linked := [top for top in tops if edge_home(top) is not None]:
+        if linked := [top for top in tops if edge_owner(top) is not None]:
             yield sentence[parent][0], tuple(map(subtree, linked))
         for top in set(tops) - set(linked):
             yield subtree(top) if parent < 0 else (-1, (subtree(top),))
@@ -89,13 +89,13 @@ def test_subtrees_reach_their_partitions(sentences, min_count, count):
     _, ranks, plan, partitions = partition(corpus, min_count, count)
     rank_of = {corpus.vocabulary[label]: rank for label, rank in enumerate(ranks.tolist())}
     ranked = [[(rank_of[label], head) for label, head in sentence] for sentence in sentences]
-    home_of = {
-        (parent, child): home
-        for home in range(count)
-        for parent, child in plan.seeds(home).items()[:, 1].reshape(-1, 2).tolist()
+    owner_of = {
+        (parent, child): owner
+        for owner in range(count)
+        for parent, child in plan.seeds(owner).items()[:, 1].reshape(-1, 2).tolist()
     }
-    for home, rows in enumerate(partitions):
-        expected = Counter(tree for words in ranked for tree in trees_dealt(words, home_of, home))
+    for owner, rows in enumerate(partitions):
+        expected = Counter(tree for words in ranked for tree in trees_dealt(words, owner_of, owner))
         assert Counter(trees_read(rows.keys.data)) == expected
 
 

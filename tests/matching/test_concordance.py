@@ -204,3 +204,11 @@ def test_what_a_format_lacks_is_said(tmp_path):
     text = "* 0 -1D\n本\t名詞,一般,*,*,*,*,本,ホン,ホン\nEOS\n"
     with pytest.raises(CollocError, match=r"use a subtree, as in \(rel=D\)"):
         find(corpus_from(tmp_path, text, "corpus.cabocha"), "[rel=D]")
+
+
+def test_a_typed_space_reads_a_token_that_is_one(tmp_path):
+    tokens = "Windows", "\u3000", "XP", "版"
+    lines = "".join(f"{token}\t名詞,一般,*,*,*,*,{token}\n" for token in tokens)
+    corpus = corpus_from(tmp_path, f"* 0 -1D\n{lines}EOS\n", "corpus.cabocha")
+    for query in "Windows XP版", "Windows\u3000XP 版":
+        assert [line.match for line in find(corpus, query)] == ["Windows\u3000XP版"]
