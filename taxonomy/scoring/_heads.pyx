@@ -65,18 +65,23 @@ cdef class Heads:
     cdef void add(self, list group, weigh, dict reliability) except *:
         cdef Head head = Head(0, 0, 0, 0, 0, 0, 0, 0, -1)
         cdef bint is_fair = True
+        cdef double best = 0, own
         sentence = None
-        for sighting in group:
+        for sighting in group:  # a sentence has a row for each copy, but counts once
             is_fair = is_fair and sighting.is_fair
-            head.reliability += min(<double>reliability[sighting.pattern], 1.0) / len(group)
             if sighting.sentence != sentence:
-                sentence = sighting.sentence
+                sentence, best = sighting.sentence, 0
                 head.sentences += 1
                 head.capitals += not sighting.hyponym.islower()
+            own = min(<double>reliability[sighting.pattern], 1.0)
+            if own > best:
+                head.reliability = head.reliability - best + own
+                best = own
         weight, documents = weigh(group)
         head.weight = weight
         head.fair_weight = weight if is_fair else weigh([s for s in group if s.is_fair])[0]
         head.capitals /= head.sentences
+        head.reliability /= head.sentences
         self.everything.push_back(self.heads.size())
         self.heads.push_back(head)
         self.weights.append(weight)

@@ -13,13 +13,21 @@ from taxonomy.store import Sighting
 from tests.taxonomy.test_cosine import plain_average_link
 
 
+def by_sentence(group):
+    """The best reliability of each sentence, however many copies it has."""
+    return [
+        max(min(RELIABILITY[s.pattern], 1) for s in group if s.sentence == sentence)
+        for sentence in {s.sentence for s in group}
+    ]
+
+
 class Twin:
     def __init__(self, groups, profiles, cosines, barred, uses):
         self.profiles, self.all = profiles, list(range(len(groups)))
         self.weights = np.array([weigh(group)[0] for group in groups])
         self.fair = np.array([weigh([s for s in group if s.is_fair])[0] for group in groups])
         self.repeated = np.array([len(group) > 1 for group in groups])
-        reliability = [np.mean([RELIABILITY[s.pattern] for s in group]) for group in groups]
+        reliability = [np.mean(by_sentence(group)) for group in groups]
         self.strengths = self.weights / reliability * [profile.force for profile in profiles]
         capitals = np.array([np.mean([s.hyponym.istitle() for s in group]) for group in groups])
         self.likeness = cosines * (1 - C["case_gap"] * abs(capitals[:, None] - capitals))
