@@ -94,7 +94,7 @@ def _check_nesting(page: bytes) -> None:
     unclosed: Counter[bytes] = Counter()
     depth = 0
     for closes, name, ends in _NESTING_TAG.findall(page.lower()):
-        if ends and _DRAWN.fullmatch(name):
+        if ends and (unclosed[b"svg"] or unclosed[b"math"]) and _DRAWN.fullmatch(name):
             continue
         step = -bool(unclosed[name]) if closes else 1
         unclosed[name] += step

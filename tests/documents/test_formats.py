@@ -283,8 +283,9 @@ def test_a_pdf_s_scanned_pages_are_named(save):
 
 
 def test_only_drawings_have_tags_that_close_themselves(save):
-    with pytest.raises(InputError, match="nest deeper"):
-        blocks(save("<div/>" * 6000))
+    for tag in "<div/>", "<path/>":
+        with pytest.raises(InputError, match="nest deeper"):
+            blocks(save("<p>" + tag * 6000))
     page = "<p>Owls hunt.</p><svg>" + '<path d="M0 0"/>' * 6000 + "</svg>" + "<br/>" * 6000
     assert blocks(save(page)) == ["Owls hunt."]
 

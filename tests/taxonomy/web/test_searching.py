@@ -177,7 +177,7 @@ def test_a_page_of_results_is_asked_for_until_searxngs_paging_engine_is_back(cor
 
 def test_a_page_that_stalls_the_parser_is_skipped(corpus, run):
     server = corpus(CRANES)
-    server.routes["/page/1"] = Response("<div/>x" * 500_000)
+    server.routes["/page/1"] = Response("<div>" * 4900 + "<hr>" * 850_000)  # within the limits
     report = run(server, depth=0, limits=Limits(seconds=3))
     assert (report.skipped, report.pages) == ({"too slow to parse": 1}, 11)
 
