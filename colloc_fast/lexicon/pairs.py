@@ -11,6 +11,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -24,6 +25,7 @@ from colloc_fast.languages.relations import GRAMMARS, VERSION, Relation
 from colloc_fast.matching.arrays import Integers, Ints, count_distinct, number, run_starts
 from colloc_fast.matching.labels import bases
 from colloc_fast.matching.lattice import CONTRACTIONS, contraction_sentences
+from colloc_fast.matching.query import Query, parse_query
 from colloc_fast.matching.search import Search
 
 NODE_COLUMNS = ("form", "lemma", "pos", "upos", "rel")
@@ -180,8 +182,14 @@ def pair_table(
 
 def _listing(corpus: Corpus, query: str) -> tuple[Search, list[int]]:
     """The search for all of a query's pairs, and the role of each of its slots."""
+    opened, roles = _opened(query)
+    return Search(corpus, opened, max_steps=2**62), roles
+
+
+@cache
+def _opened(query: str) -> tuple[Query, list[int]]:
     roles = [ROLES.index(role) for role in re.findall(r"\{(\w+)\}", query)]
-    return Search(corpus, query.format_map(dict.fromkeys(ROLES, "?")), max_steps=2**62), roles
+    return parse_query(query.format_map(dict.fromkeys(ROLES, "?"))), roles
 
 
 def _occurrences(corpus: Corpus, searches: list[tuple[Search, list[int]]]) -> Ints:
