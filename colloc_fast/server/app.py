@@ -15,10 +15,21 @@ from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.common.tables import TABLE_ENDINGS, table_bytes
 from colloc_fast.server.asked import Asked
 from colloc_fast.server.explorer import MAX_ROWS, Answer, Explorer, Work
-from colloc_fast.server.tasks import Unfinished
+from colloc_fast.server.tasks import Tasks, Unfinished
 
 PACKAGE = Path(__file__).parents[1]
-SCRIPTS = ("words", "address", "controls", "charts", "tree", "queries", "entries", "lists", "app")
+SCRIPTS = (
+    "words",
+    "address",
+    "controls",
+    "tasks",
+    "charts",
+    "tree",
+    "queries",
+    "entries",
+    "lists",
+    "app",
+)
 FILES = {
     "/": ("text/html", ["server/page/app.html"]),
     "/app.css": (
@@ -67,9 +78,9 @@ def application(explorer: Explorer) -> Starlette:
 
         return Route(f"/api/{method.__name__}", endpoint)
 
-    def cancelling(name: str, work: Callable[[Asked], Work]) -> Route:
+    def cancelling(name: str, tasks: Tasks, work: Callable[[Asked], Work]) -> Route:
         def endpoint(request: Request) -> Response:
-            explorer.tasks.cancel(work(Asked(request.query_params))[0])
+            tasks.cancel(work(Asked(request.query_params))[0])
             return _json({})
 
         return Route(f"/api/{name}", endpoint, methods=["DELETE"])
@@ -78,10 +89,10 @@ def application(explorer: Explorer) -> Starlette:
         routes=[
             *(file(path, *source) for path, source in FILES.items()),
             *map(view, VIEWS),
-            cancelling("collocations", explorer.mining),
-            cancelling("entry", explorer.compiling),
-            cancelling("related", explorer.compiling),
-            cancelling("keyness", explorer.comparing),
+            cancelling("collocations", explorer.tasks, explorer.mining),
+            cancelling("entry", explorer.compilation, explorer.compiling),
+            cancelling("related", explorer.compilation, explorer.compiling),
+            cancelling("keyness", explorer.tasks, explorer.comparing),
         ],
         exception_handlers=dict.fromkeys([Unfinished, CollocError, MemoryError], _no_answer),
     )

@@ -50,7 +50,8 @@ class Answer(NamedTuple):
 class Explorer:
     def __init__(self, corpus: Corpus, title: str, jobs: int | None = None) -> None:
         self.corpus, self.title, self.jobs = corpus, title, jobs
-        self.dictionary, self.tasks = Dictionary(corpus, jobs=jobs), Tasks()
+        self.dictionary = Dictionary(corpus, jobs=jobs)
+        self.tasks, self.compilation = Tasks(), Tasks()  # so that no entry waits for a list
         self._is_compiled = corpus.stored(STORED) is not None
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
         self._part = lru_cache(4)(self._find_part)
@@ -216,7 +217,7 @@ class Explorer:
     def _await_dictionary(self, asked: Asked) -> None:
         """Without an index's, it has to be mined, which is long work like any other."""
         if not self._is_compiled:
-            self.tasks.result(*self.compiling(asked))
+            self.compilation.result(*self.compiling(asked))
             self._is_compiled = True
 
     def _find_part(self, part: Part) -> Corpus:

@@ -157,10 +157,16 @@ def test_long_work_shows_progress_and_can_be_cancelled(visit, tmp_path):
         expect(page.get_by_role("progressbar")).to_be_visible()
         search(page, "(list(w1))")
         expect(page.locator(".line")).to_have_count(50)
-        page.go_back()
+        page.get_by_role("navigation").get_by_role("link", name="Collocations").click()
+        expect(page.get_by_label("Max. size")).to_have_value("7")
         page.get_by_role("button", name="Cancel").click()
         expect(page.get_by_role("alert")).to_contain_text("Cancelled")
         assert "rows" in server.ask("collocations", max_size=2)
+        search(page, "list")  # with no index, the first entry has to be mined
+        expect(page.locator("#task a")).to_have_text("Entry")
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.locator("main h1")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_contain_text("Cancelled")
 
 
 def test_every_screen_fits_a_phone_in_japanese_and_keeps_text_as_text(visit, tmp_path):

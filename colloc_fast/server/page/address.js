@@ -41,8 +41,8 @@ async function request(name, route, method = "GET") {
 async function ask(name, route = {}) {
   const response = await request(name, route);
   const answer = await (response.status === 202
-    ? runTask({ ...route, view: name })
+    ? runTask({ ...route, view: name }, "dictionary")
     : response.json());
-  if (!answer) throw new Error(T.cancelled);
+  if (!answer) throw new DOMException(T.cancelled, "AbortError");
   return answer;
 }

@@ -2,6 +2,7 @@
 
 let CORPUS; // the server's overview
 let latestView = 0;
+const lastRoutes = new Map(); // the header leads back to a list as it was left
 
 const VIEWS = new Map(
   Object.entries({
@@ -22,8 +23,16 @@ const VIEWS = new Map(
 );
 
 function drawHeader(route) {
+  lastRoutes.set(route.view, route);
   const place = (view) =>
-    h("a", { href: hrefOf({ view }), ariaCurrent: route.view === view ? "page" : null }, T[view]);
+    h(
+      "a",
+      {
+        href: hrefOf(lastRoutes.get(view) ?? { view }),
+        ariaCurrent: route.view === view ? "page" : null,
+      },
+      T[view],
+    );
   const other = UI_LANGUAGE === "ja" ? "en" : "ja";
   const language = h(
     "a",
@@ -41,7 +50,9 @@ async function showRoute() {
   const view = VIEWS.get(route.view ?? "home") ?? (async () => [notice(T.noView)]);
   drawHeader(route);
   main.ariaBusy = "true";
-  const parts = await view(route).catch((error) => [notice(T.failed, error.message)]);
+  const parts = await view(route).catch((error) => [
+    error.name === "AbortError" ? cancelledNotice() : notice(T.failed, error.message),
+  ]);
   if (turn !== latestView || !parts) return;
   const control = main.contains(document.activeElement) && document.activeElement.name;
   main.replaceChildren(...parts.flat(2).filter(Boolean));

@@ -1,55 +1,10 @@
 // The views that mine: collocations and keyness. Their work goes on while other views are open.
 
-let running = null; // {key, route, done, cancel}: this tab's one task
-
-/** Asks until the result is there, and shows the progress meanwhile. Gives null if cancelled. */
-function runTask(route) {
-  const key = apiAddress(route.view, route);
-  if (running?.key === key) return running.done;
-  running?.cancel();
-  const panel = byId("task");
-  const task = (running = { key });
-  let isCancelled = false;
-  task.cancel = () => {
-    isCancelled = panel.hidden = true;
-    running = null;
-  };
-  const [phase, meter, warning] = [
-    h("span"),
-    h("progress", { ariaLabel: T[route.view] }),
-    h("p.warning", { lang: "en" }),
-  ];
-  const cancel = h("button.more", { type: "button", onclick: task.cancel }, T.cancel);
-  panel.replaceChildren(
-    h("p", routeLink("a", route, T[route.view]), phase),
-    cancel,
-    meter,
-    warning,
-  );
-  const poll = async () => {
-    for (;;) {
-      const response = await request(route.view, route);
-      const answer = await response.json();
-      if (response.status === 200) return answer;
-      // Only here, between two questions, can no late one start the work again.
-      if (isCancelled) return request(route.view, route, "DELETE").then(() => null);
-      panel.hidden = false;
-      phase.textContent = T.phase(answer.description);
-      warning.textContent = answer.warning;
-      if (answer.total) meter.value = answer.done / answer.total;
-      else meter.removeAttribute("value");
-    }
-  };
-  task.done = poll().finally(() => running === task && task.cancel());
-  return task.done;
-}
-
 /** The place of a task's result, which `draw(result)` fills. */
 function taskResult(route, draw) {
   const place = h("div.result", { ariaBusy: "true" });
-  const again = h("button.action", { type: "button", onclick: showRoute }, T.again);
-  const filled = runTask(route)
-    .then((found) => (found ? draw(found) : [notice(T.cancelled, "", again)]))
+  const filled = runTask(route, "list")
+    .then((found) => (found ? draw(found) : [cancelledNotice()]))
     .catch((error) => [notice(T.failed, error.message)])
     .then((parts) => {
       place.ariaBusy = "false";
