@@ -3,8 +3,10 @@
     python -m benches.pages [dictionary] [taxonomy]
 
 The pages need Chromium and GNU time.
+RELEASE may name a built checkout of release 0.1.0, to compare the dictionary's build time with.
 """
 
+import os
 import shutil
 import time
 
@@ -31,6 +33,7 @@ def report(command, page_file, queries):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
         page.goto(page_file.as_uri())
+        page.locator("h1").wait_for()
         page.evaluate(KEYSTROKE, "")
         opening = time.perf_counter() - start
         keys = []
@@ -43,12 +46,18 @@ def report(command, page_file, queries):
         f"{page_file.stat().st_size / 1e6:.1f} MB; opens in {opening:.2f} s; "
         f"a keystroke takes {keys[len(keys) // 2]:.0f} ms (median), {keys[-1]:.0f} ms (most)"
     )
+    return cost.seconds
 
 
 def dictionary():
-    command = process.colloc("dictionary", *sorted((corpora.DATA / "large").glob("*.xz")))
+    paths = sorted((corpora.DATA / "large").glob("*.xz"))
+    command = process.colloc("dictionary", *paths)
     queries = ["必要がある", "可能性がある", "影響を与える"]
-    report(command, corpora.CACHE / "dictionary.html", queries)
+    seconds = report(command, corpora.CACHE / "dictionary.html", queries)
+    if "RELEASE" in os.environ:
+        output = corpora.CACHE / "release-dictionary.html"
+        release = process.measure(process.released_colloc("dictionary", *paths, "-o", output))
+        print(f"That is {seconds / release.seconds:.2f} of the release's time.")
 
 
 def taxonomy():

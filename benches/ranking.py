@@ -10,7 +10,8 @@ import re
 from pathlib import Path
 
 from benches import corpora
-from colloc_fast import Settings, frequent_patterns, mine, read_corpus
+from colloc_fast import Dictionary, Settings, frequent_patterns, mine, read_corpus
+from colloc_fast.lexicon.entry import Rows
 
 EDICT = Path("/usr/share/edict/edict")
 LABEL = r"(?:[^()\\]|\\.)+"
@@ -31,6 +32,16 @@ def average_precision(rows, gold):
     return sum(hits / rank for hits, rank in enumerate(ranks, 1)) / len(gold)
 
 
+def not_in_entries(corpus, gold):
+    """The gold patterns that have no row in the entry of their head."""
+    dictionary, heads = (
+        Dictionary(corpus, examples=0),
+        {PHRASE.fullmatch(pattern)[1] for pattern in gold},
+    )
+    rows = (row for head in heads for row in dictionary.entry(head).rows())
+    return gold - {row["pattern"] for row in Rows(rows).rows()}
+
+
 def without_document_marks(path):
     def write(out):
         with path.open("rb") as lines:
@@ -44,9 +55,9 @@ def main():
         headwords = {line.split(" ", 1)[0] for line in lines}
     print(
         "| Corpus | Gold | Listed | Assoc | logDice | Assoc · ln(documents) | Salience "
-        "| Salience, no document marks |"
+        "| Salience, no document marks | In their head's entry |"
     )
-    print("| --- |" + " ---: |" * 7)
+    print("| --- |" + " ---: |" * 8)
     for path in corpora.plain_conllu():
         corpus = read_corpus(path, label="lemma", keep_text=True)
         frequent = frequent_patterns(corpus, Settings(min_size=3, max_size=3))
@@ -61,7 +72,9 @@ def main():
         ]
         listed = sum(row.pattern in gold for row in rows) / len(gold)
         scores = " | ".join(f"{average_precision(order, gold):.3f}" for order in orders)
-        print(f"| {path.stem} | {len(gold)} | {listed:.0%} | {scores} |")
+        missing = not_in_entries(corpus, gold)
+        entered = f"{1 - len(missing) / len(gold):.1%}"
+        print(f"| {path.stem} | {len(gold)} | {listed:.0%} | {scores} | {entered} |")
 
 
 if __name__ == "__main__":

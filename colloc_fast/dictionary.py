@@ -108,15 +108,9 @@ class Dictionary:
         """The words that a user may mean, and the rows that match a phrase."""
         typed = _key(text)
         words = self._index.find(typed)
-        rows = self._listed([])
-        if not typed.strip():
-            rows = []
-        elif typed not in self._formula_keys:  # or だけでなく would find all that may precede it
-            covering = self._index.covering(typed, is_whole=bool(words))
-            entries = self._compile(covering)
-            rows = self._listed(entries[word] for word in sorted(covering) if word in entries)
-        keyed = zip(rows, row_keys(rows), strict=True)
-        found = [row for row, own in keyed if own.match(typed, bool(words))]
+        found = self._matching(typed, is_whole=bool(words))
+        if not (words or found) and (plain := self._index.uninflected(typed)) != typed:
+            found = self._matching(plain, is_whole=True)
         found.sort(key=lambda row: (-row.uses, row.text))
         return Matches(words, Rows(found, self._examples))
 
@@ -150,10 +144,22 @@ class Dictionary:
         """Write the whole dictionary as one HTML file that works offline."""
         from colloc_fast.report.page import write_dictionary
 
-        words = (word for word in self._index.ids if self._whole.get(word))
+        ids, is_content = self._index.ids, self._index.is_content
+        words = sorted(filter(self._whole.get, ids), key=lambda word: not is_content[ids[word]])
         entries = [self._entry(word, self._whole[word]) for word in words]
         contents = entries, self._rows, self._index
         write_dictionary(Path(path), title, *contents, self._view, self.settings)
+
+    def _matching(self, typed: str, is_whole: bool) -> list[Row]:
+        rows = self._listed([])
+        if not typed.strip():
+            rows = []
+        elif typed not in self._formula_keys:  # or だけでなく would find all that may precede it
+            covering = self._index.covering(typed, is_whole)
+            entries = self._compile(covering)
+            rows = self._listed(entries[word] for word in sorted(covering) if word in entries)
+        keyed = zip(rows, row_keys(rows), strict=True)
+        return [row for row, own in keyed if own.match(typed, is_whole)]
 
     def _listed(self, entries: Iterable[Relations]) -> list[Row]:
         """The rows of these entries and the grammatical phrases, each once."""

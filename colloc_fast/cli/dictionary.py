@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 
 import click
@@ -60,6 +61,7 @@ def dictionary(
       colloc dictionary papers/ -o papers.xlsx
     """
     check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
+    gc.disable()  # millions of objects live to the end, and each collection would visit them all
     compiled = open_dictionary(source, settings, examples)
     rows = compiled.entries()
     if output.suffix.lower() == ".html":

@@ -103,10 +103,11 @@ def count_wordings(
     jobs: int,
     progress: bool = False,
     shard: tuple[int, int] | None = None,
+    quote: bool = True,
 ) -> Usage:
     """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
     is_core = settings.select == "core"
-    as_written = is_core and core.is_quoted(corpus)
+    as_written = quote and is_core and core.is_quoted(corpus)
     occurrences = locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )

@@ -7,8 +7,9 @@ and the collocation's words close together.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+import sys
 from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +31,15 @@ SAME_DOCUMENT_COST = 1000
 TAKEN = 10**6
 LONGEST = 400  # characters; a longer sentence is cut down to what is near the collocation
 
-_CLUTTER = re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]")
-_LATIN = re.compile("[A-Za-z]")
-_GOOD_START = re.compile(r"[^\W\d_a-zをがはにのと]|[\"“「『]")
-_GOOD_END = re.compile(r"[。．.!?！？؟।\"”」』]")
+_IS_CLUTTER, _IS_LATIN, _MAY_START, _MAY_END, _IS_KNOWN = 1, 2, 4, 8, 16
+_CLASSES = {
+    _IS_CLUTTER: re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]"),
+    _IS_LATIN: re.compile("[A-Za-z]"),
+    _MAY_START: re.compile(r"[^\W\d_a-zをがはにのと]|[\"“「『]"),
+    _MAY_END: re.compile(r"[。．.!?！？؟।\"”」』]"),
+}
+_CLASS_TABLE = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
+_JUDGED: WeakKeyDictionary[Corpus, tuple[NDArray[np.float64], Integers]] = WeakKeyDictionary()
 
 
 class Picker:
@@ -41,7 +47,9 @@ class Picker:
         self._corpus, self._limit = corpus, limit
         self._lengths = np.diff(corpus.sentence_start)
         if limit:
-            self._costs, self._hashes = _judge(corpus.strings("text"), corpus.unit == "bunsetsu")
+            if corpus not in _JUDGED:
+                _JUDGED[corpus] = _judge(corpus.strings("text"), corpus.unit == "bunsetsu")
+            self._costs, self._hashes = _JUDGED[corpus]
 
     def pick(
         self, uses: Uses, variants: Integers, variant_uses: Integers, level: str = ""
@@ -53,8 +61,8 @@ class Picker:
         rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
         if not self._limit:
             return [()] * (int(rows[-1]) + 1)
-        costs = abs(np.log2(self._lengths / max(BEST_LENGTH, 2 * size))) + self._costs
-        costs = costs[sentences] + SPREAD_COST * (np.ptp(uses.nodes, axis=1) + 1 - size)
+        costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
+        costs += self._costs[sentences] + SPREAD_COST * (np.ptp(uses.nodes, axis=1) + 1 - size)
         costs += RARITY_COST * (32 - np.log2(variant_uses))
         starts = np.flatnonzero(run_starts(rows))
         repeats = [
@@ -113,21 +121,21 @@ def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Inte
     lengths[np.diff(texts.offsets) == 0] = 0
     stops = np.cumsum(lengths)
     starts = stops - lengths
-    is_used = np.zeros(characters.max() + 1, bool)
-    is_used[characters] = True
-    used = np.flatnonzero(is_used)
-
-    def table(test: Callable[[str], object]) -> NDArray[np.bool_]:
-        passes = np.zeros(len(is_used), bool)
-        passes[used] = [bool(test(chr(code))) for code in used.tolist()]
-        return passes
-
-    is_clutter = table(lambda c: _CLUTTER.match(c) or (is_japanese and _LATIN.match(c)))
-    clutter = np.add.reduceat(is_clutter[characters], starts, dtype=np.int32)
-    breaks = 2 - table(_GOOD_START.match)[characters[starts]]
-    breaks -= table(_GOOD_END.match)[characters[stops - 1]]
+    classes = _classes(characters)
+    is_clutter = classes & (_IS_CLUTTER | _IS_LATIN * is_japanese) != 0
+    clutter = np.add.reduceat(is_clutter, starts, dtype=np.int32)
+    breaks = (classes[starts] & _MAY_START == 0).astype(int) + (classes[stops - 1] & _MAY_END == 0)
     if is_japanese:
         holes = [hole.start() for hole in STRANDED_PARTICLE.finditer(text)]
         np.add.at(breaks, np.searchsorted(stops, holes, "right"), 1)
     hashes = np.add.reduceat(characters[:-1] * characters[:-1], np.minimum(starts, len(text) - 2))
     return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes
+
+
+def _classes(characters: Integers) -> NDArray[np.uint8]:
+    if not (classes := _CLASS_TABLE[characters]).all():
+        for code in np.flatnonzero(np.bincount(characters[classes == 0])).tolist():
+            bits = (bit for bit, test in _CLASSES.items() if test.match(chr(code)))
+            _CLASS_TABLE[code] = sum(bits, _IS_KNOWN)
+        classes = _CLASS_TABLE[characters]
+    return classes

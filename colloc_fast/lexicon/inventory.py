@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.errors import InputError, LimitError
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.lexicon.collocations import Collocation, count_wordings, rank
 from colloc_fast.lexicon.entry import GRAMMAR, Example, Row, Variant
 from colloc_fast.lexicon.formulas import Formula, find_formulas
@@ -26,6 +27,7 @@ from colloc_fast.mining.selection import count_patterns, select, table_room
 from colloc_fast.mining.settings import Settings
 
 CHAIN_WORDS = 3
+_EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
 STORED = "dictionary_1"  # renumber it with any change to what is mined
 
 
@@ -50,7 +52,7 @@ def take_inventory(
     guard = None if most_bytes else Guard(corpus, forest, settings, table_room())
     is_content = content_votes(corpus, alphabet) > 0
     is_content &= np.array(
-        [is_word(name) and name != FIGURE for name in label_names(alphabet)], bool
+        [is_word(name) and name not in _EMPTY_WORDS for name in label_names(alphabet)], bool
     )
 
     def is_chain(patterns: PatternSet) -> NDArray[np.bool_]:
@@ -66,7 +68,11 @@ def take_inventory(
 
     may_stay = is_chain if settings.select == "core" else None
     selection = select(count_subset, corpus.edge_count, settings, jobs, progress, may_stay)
-    usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
+    # Rows are worded later. Only words need their text now, to tell which the parser split.
+    quote = corpus.unit == "words"
+    usage = count_wordings(
+        corpus, alphabet, selection.patterns, settings, jobs, progress, quote=quote
+    )
     rows = rank(selection, usage, alphabet, settings)
     ids = {text: id for id, text in enumerate(Printer(alphabet).texts(selection.patterns))}
     patterns = selection.patterns.take(np.array([ids[row.pattern] for row in rows], np.int32))

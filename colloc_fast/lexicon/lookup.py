@@ -125,6 +125,21 @@ class WordIndex:
         """The words with this key, and then the compounds that hold it."""
         return list(dict.fromkeys([*self.words.get(typed, ()), *self.compounds.get(typed, ())]))
 
+    @cached_property
+    def lemmas(self) -> dict[str, str]:
+        """The key of each form's commonest lemma, by its own key."""
+        if self._corpus.label_kind != "lemma":
+            return {}
+        return {key: self._keys[words[0]] for key, words in self.words.items()}
+
+    def uninflected(self, typed: str) -> str:
+        """With each word, or in unspaced text the last, as its lemma: made sure is make sure."""
+        words = keys(typed.split())
+        for position, word in enumerate(words):
+            if (at := next((at for at in range(len(word)) if word[at:] in self.lemmas), -1)) >= 0:
+                words[position] = word[:at] + self.lemmas[word[at:]]
+        return key(" ".join(words))
+
     def covering(self, typed: str, is_whole: bool) -> set[str]:
         """Words of which every row has one, if its key holds this key or, if `is_whole`, is it.
 
@@ -149,11 +164,11 @@ class WordIndex:
         """A pair's text may have a function word that is not the pair's: take their place."""
         ids = [self.ids[word] for word in words]
         counts = self.frequencies[ids]
-        is_grammar = self._corpus.unit == "words" and not self._is_content[ids].any()
+        is_grammar = self._corpus.unit == "words" and not self.is_content[ids].any()
         return is_grammar, int(counts.sum())
 
     @cached_property
-    def _is_content(self) -> NDArray[np.bool_]:
+    def is_content(self) -> NDArray[np.bool_]:
         labels = self._corpus.labels[self._corpus.is_content != 0]
         return 2 * np.bincount(labels, minlength=len(self.frequencies)) > self.frequencies
 

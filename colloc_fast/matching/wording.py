@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ Spelling = tuple[int, str, bool]
 
 CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+_BRACKET = re.compile("|".join(map(re.escape, [*OPENERS, *CLOSERS])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class Wordings:
 
 def close_brackets(text: str) -> str:
     """A wording starts and ends with a word, so it may cut a pair: 終助詞「よ gets its 」."""
+    if not _BRACKET.search(text):
+        return text
     before, unclosed = "", []
     for character in text:
         if character in CLOSERS:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from colloc_fast.common.console import counted, note, printable
+from colloc_fast.languages.relations import BLANK
 from colloc_fast.lexicon.entry import Entry, Row, listed
 
 RELATIONS, PAIRS, LONGER = 10, 6, 2  # of an entry
@@ -42,7 +43,8 @@ def _entry(entry: Entry, others: Sequence[str]) -> Iterator[str]:
             yield click.style(printable(name), bold=True, underline=True)
             for row in rows[:PAIRS]:
                 yield _in_brief(row)
-                yield from (_in_brief(longer, "  └ ") for longer in row.longer[:LONGER])
+                limit = 0 if row.text.startswith(BLANK) else LONGER  # a frame's are mostly loose
+                yield from (_in_brief(longer, "  └ ") for longer in row.longer[:limit])
                 if row is rows[0]:
                     yield from (" " * 11 + line for line in _examples(row, 1))
     yield ""

@@ -94,6 +94,7 @@ def test_the_page_finds_what_show_finds(ready, shared, tmp_path, name, label):
     if name == "en_ewt.conllu":
         found = dict(zip(typed, shown, strict=True))
         assert found["take"][0] == ["take"]
+        assert "make sure" in found["made sure"][1]
         assert "look forward" in found["looking forward"][1]
 
 

@@ -268,7 +268,7 @@ def test_inflected_forms_find_their_lemma(tmp_path):
     sentences = ["Took|0|take steps|1|step"] + ["takes|0|take step|1|step"] * 3
     dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
     assert [row.headword for row in dictionary.lookup("took", "STEPS")] == ["take", "step"]
-    assert len(dictionary.lookup("took steps")) == 1
+    assert len(dictionary.lookup("took steps")) == len(dictionary.lookup("took step")) == 1
 
 
 @pytest.mark.parametrize("phrase", ["問題として…点が", "～として～点が", "点が問題として"])

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from colloc_fast.common.page import write_page
+from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.lexicon.entry import Entry, Row
@@ -41,6 +42,7 @@ def write_dictionary(
     contents = {
         "rules": SPELLING_RULES,
         "keys": list(keys),
+        "lemmas": list(index.lemmas.items()),
         "entries": [_entry(entry, numbers, words) for entry in entries],
         "rows": [
             (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
@@ -48,10 +50,12 @@ def write_dictionary(
         ],
     }
     kana = KANA.search("".join(row.text for row in rows[:1000]))
+    # zlib lets another thread run, so the two parts take little longer than one.
+    packed = list(ordered_map(_packed, [list(map(_details, rows)), contents], 2))
     write_page(
         output,
         _HERE / "dictionary.html",
-        {"contents": _packed(contents), "details": _packed(list(map(_details, rows)))},
+        {"details": packed[0], "contents": packed[1]},
         [_HERE / "entry"],
         title=title,
         language="ja" if corpus.unit == "bunsetsu" or kana else "",

@@ -29,6 +29,7 @@ function run(contents, details) {
   const formulas = rows.filter((row) => row.relation === "grammar");
   const entries = new Map(contents.entries.map((fields) => [fields[0], fields]));
   const wordsByKey = new Map(contents.keys);
+  const lemmas = new Map(contents.lemmas);
   const rules = contents.rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement]);
   const keyOf = (text) => rules.reduce((key, rule) => key.replace(...rule), ` ${fold(text)} `);
 
@@ -43,13 +44,25 @@ function run(contents, details) {
     return { word, uses, per_million, forms: counts(forms), see_also, relations };
   }
 
+  function matching(key, isWhole) {
+    const has = (row) =>
+      row.rare.includes(key) || row.main.some((own) => (isWhole ? own === key : own.includes(key)));
+    const isFormula = formulas.some((row) => row.main[0] === key);
+    return key.trim() ? (isFormula ? formulas : rows).filter(has) : [];
+  }
+
+  function uninflected(word) {
+    const at = [...Array(word.length).keys()].find((at) => lemmas.has(word.slice(at)));
+    return at === undefined ? word : word.slice(0, at) + lemmas.get(word.slice(at));
+  }
+
   /** As `Dictionary.search`, by the keys that it made. */
   function matches(key) {
     const numbers = wordsByKey.get(key);
-    const has = (row) =>
-      row.rare.includes(key) || row.main.some((own) => (numbers ? own === key : own.includes(key)));
-    const isFormula = formulas.some((row) => row.main[0] === key);
-    const found = key.trim() ? (isFormula ? formulas : rows).filter(has) : [];
+    let found = matching(key, Boolean(numbers));
+    if (!numbers && !found.length) {
+      found = matching(keyOf(key.trim().split(" ").map(keyOf).map(uninflected).join(" ")), true);
+    }
     found.sort((a, b) => b.uses - a.uses);
     return { words: (numbers ?? []).map((at) => contents.entries[at]), rows: found };
   }
@@ -137,6 +150,7 @@ function run(contents, details) {
       redraw();
     }
     view.replaceChildren(memory.element);
+    view.querySelector(".relations")?.fit(); // before the row is scrolled to
     return view.querySelector(".chosen[open] > summary");
   }
 

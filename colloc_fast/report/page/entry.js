@@ -6,7 +6,7 @@ const ENTRY_WORDS = {
     lead: (uses, rate) => `${counted(uses, "use")}, ${number(rate)} per million`,
     spread: (documents) => `In ${counted(documents, "document")}`,
     more: showMore,
-    moreLonger: (_, left) => `${left} more like these`,
+    moreLonger: (_, left) => `${left} longer`,
     forms: "Forms",
     seeAlso: "See also",
     uses: "Uses",
@@ -171,7 +171,7 @@ const { renderEntry, renderRows } = (() => {
   function list(name, rows, first, label, options) {
     const shown = Math.max(first, rows.findIndex((row) => holdsChosen(row, options)) + 1);
     const draw = (row) => line(row, options);
-    return longList(name, rows, draw, rows.length === shown + 1 ? shown + 1 : shown, 50, label);
+    return longList(name, rows, draw, shown && rows.length === shown + 1 ? shown + 1 : shown, 50, label);
   }
 
   function line(row, options) {
@@ -186,7 +186,9 @@ const { renderEntry, renderRows } = (() => {
     });
     const longer = row.longer.filter(options.keep);
     const more = options.words.moreLonger;
-    return h("div", details, longer.length && list("ul.longer", longer, FIRST.longer, more, options));
+    // What extends only a case frame, such as ～を示す, is mostly loose.
+    const first = row.text.startsWith("～") ? 0 : FIRST.longer;
+    return h("div", details, longer.length && list("ul.longer", longer, first, more, options));
   }
 
   function card(title, rows, first, options) {
@@ -201,6 +203,17 @@ const { renderEntry, renderRows } = (() => {
       ),
       list("ul", rows, first, words.more, options),
     );
+  }
+
+  /** Each card goes under the shortest column. Opening a row moves only the cards after it. */
+  function packed(cards) {
+    const fit = () => {
+      const heights = cards.map((own) => own.offsetHeight);
+      cards.forEach((own, at) => heights[at] && (own.style.gridRowEnd = `span ${Math.ceil(heights[at] / 8) + 2}`));
+    };
+    const observer = new ResizeObserver(fit);
+    for (const own of cards) observer.observe(own);
+    return Object.assign(h("div.relations", cards), { fit });
   }
 
   function renderRows(rows, given = {}) {
@@ -230,7 +243,7 @@ const { renderEntry, renderRows } = (() => {
       chips(words.forms, forms.map((form) => chip(form, options))),
       chips(words.seeAlso, entry.see_also.map((other) => word(other, "chip", options))),
       options.controls,
-      cards.length ? h("div.relations", cards) : h("p.empty", entry.why_empty || words.filteredOut),
+      cards.length ? packed(cards) : h("p.empty", entry.why_empty || words.filteredOut),
     );
   }
 
