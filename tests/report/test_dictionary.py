@@ -268,7 +268,13 @@ def test_inflected_forms_find_their_lemma(tmp_path):
     sentences = ["Took|0|take steps|1|step"] + ["takes|0|take step|1|step"] * 3
     dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
     assert [row.headword for row in dictionary.lookup("took", "STEPS")] == ["take", "step"]
-    assert len(dictionary.lookup("took steps")) == len(dictionary.lookup("took step")) == 1
+    assert len(dictionary.lookup("took steps")) == 1
+
+
+def test_a_phrase_is_found_in_an_inflection_that_the_corpus_lacks(shared):
+    corpus = read_corpus(shared / "data/formats/en_ewt.conllu", keep_text=True)
+    assert not find(corpus, "made sure")
+    assert texts(Dictionary(corpus, FEW).lookup("made sure")) == ["make sure"]
 
 
 @pytest.mark.parametrize("phrase", ["問題として…点が", "～として～点が", "点が問題として"])
