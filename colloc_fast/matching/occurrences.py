@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.memory import release
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.matching._locator import Locator
 from colloc_fast.mining._filter import FrequencyFilter
@@ -16,6 +17,7 @@ from colloc_fast.mining.forest import Alphabet, build_forest
 from colloc_fast.mining.search import search
 
 CELLS_PER_EDGE = 16  # keeps the filter sparse
+BATCHES_PER_RELEASE = 32
 
 
 class Occurrences(NamedTuple):
@@ -55,4 +57,7 @@ def locate(
         description="Finding wordings",
         progress=progress,
     )
-    return (Occurrences(*arrays) for arrays in batches)
+    for number, arrays in enumerate(batches, 1):
+        yield Occurrences(*arrays)
+        if number % BATCHES_PER_RELEASE == 0:
+            release(corpus.labels)  # or spelling would bring all of an index back into memory

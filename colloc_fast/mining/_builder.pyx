@@ -13,9 +13,11 @@ from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.trees cimport Links, link_children
-from colloc_fast.mining._forest cimport Context, Forest, Node, Chunk
+from colloc_fast.mining._forest cimport MAX_CHUNK_NODES, Context, Forest, Node, Chunk
 from colloc_fast.mining._filter cimport FrequencyFilter
 from colloc_fast.types cimport label_t, node_t, offset_t
+
+from colloc_fast.common.errors import LimitError
 
 cdef enum:
     RECENT_BITS = 15
@@ -26,13 +28,13 @@ cdef struct Word:
     label_t label
     # In the whole sentence.
     int32_t children
-    int32_t left_siblings  # -1 for a root of the sentence
+    int32_t left_siblings
+    bint is_attached
 
 
 cdef struct Leaves:
     # Sums over a label's words that have no child in their fragment.
     uint32_t copies
-    uint32_t attached
     uint32_t children
 
 
@@ -46,11 +48,6 @@ cdef inline uint64_t by_label(label_t label, node_t node) noexcept nogil:
     return <uint64_t>label << 32 | <uint64_t>node
 
 
-cdef inline void add_context(Context* context, const Word* word, bint is_root) noexcept nogil:
-    context.children += word.children
-    context.placing += <int32_t>(word.left_siblings >= 0) if is_root else word.left_siblings
-
-
 def build_chunk(
     Forest forest not None, corpus, const label_t[::1] ranks, FrequencyFilter edges not None, chunk
 ):
@@ -60,7 +57,9 @@ def build_chunk(
     cdef const offset_t[::1] start = corpus.sentence_start
     cdef offset_t number = chunk[0], first = chunk[1], stop = chunk[2], sentence, at
     cdef Chunk* target = &forest.chunks.at(number)
-    cdef node_t first_node = 1 + start[first] + number * (forest.label_count + 1)
+    cdef node_t first_node = 1 + start[first] + number * (2 * forest.label_count + 1)
+    if start[stop] - start[first] >= MAX_CHUNK_NODES:
+        raise LimitError("a sentence has over 500 million nodes; split it")
     cdef ForestBuilder builder = ForestBuilder(forest, edges, first_node)
     with nogil:
         for sentence in range(first, stop):
@@ -87,14 +86,14 @@ cdef class ForestBuilder:
     cdef vector[uint64_t] order  # the words of the fragment in hand, as sort keys
     cdef vector[node_t] roots
     cdef vector[Recent] recent
-    # By label plus one, so that rare words need no test.
+    # By label plus one, so that rare words need no test; then by whether they have a parent.
     cdef vector[Leaves] leaves
     cdef vector[uint64_t] siblings
 
     def __init__(self, Forest forest, FrequencyFilter edges, node_t start):
         self.forest, self.edges, self.stop = forest, edges, start
         self.recent.resize(1 << RECENT_BITS)
-        self.leaves.resize(forest.label_count + 1)
+        self.leaves.resize(2 * (forest.label_count + 1))
 
     cdef int link(
         self, const label_t* labels, const int32_t* heads, node_t size, const label_t* ranks
@@ -111,9 +110,9 @@ cdef class ForestBuilder:
             self.words = self.word_memory.data() + 1
         cdef Word* words = self.words
         cdef node_t* parents = self.parents.data()
-        self.word_memory[0] = Word(-1, 0, -1)  # as words[-1], it stands above the roots
+        self.word_memory[0] = Word(-1, 0, 0, False)  # as words[-1], it stands above the roots
         for at in range(size):
-            words[at] = Word(ranks[labels[at]], 0, -1)
+            words[at] = Word(ranks[labels[at]], 0, 0, False)
         for at in range(size):
             above = words[heads[at]].label
             # An `|` of numbers is negative if any is, and an `&` if all are. -1 is all ones.
@@ -121,9 +120,9 @@ cdef class ForestBuilder:
             parents[at] = heads[at] | (is_kept - 1)  # the head, or -1 if the edge is cut
         if self.forest.contexts != NULL:
             for at in range(size):
-                if heads[at] >= 0:
-                    words[at].left_siblings = words[heads[at]].children
-                    words[heads[at]].children += 1
+                words[at].is_attached = heads[at] >= 0
+                words[at].left_siblings = words[heads[at]].children
+                words[heads[at]].children += 1
         link_children(parents, size, self.links)
         return 0
 
@@ -136,9 +135,8 @@ cdef class ForestBuilder:
             word, is_leaf = &self.words[at], self.links[at].first_child < 0
             self.roots[root_count] = at
             root_count += (self.parents[at] < 0) & (1 - is_leaf)
-            leaves = &self.leaves[word.label + 1]
+            leaves = &self.leaves[2 * (word.label + 1) + word.is_attached]
             leaves.copies += is_leaf
-            leaves.attached += is_leaf & (word.left_siblings >= 0)
             leaves.children += is_leaf * word.children
         for at in range(root_count):
             size = self.lay_out(self.roots[at], sentence)
@@ -151,16 +149,14 @@ cdef class ForestBuilder:
         return 0
 
     cdef void add_leaves(self) noexcept nogil:
-        """For each label, one node that stands for its leaves."""
-        cdef label_t label
-        cdef Leaves leaves
-        for label in range(self.forest.label_count):
-            leaves = self.leaves[label + 1]
-            if leaves.copies:
-                self.forest.nodes[self.stop] = Node(label, -1, 0, leaves.copies)
+        """For each label, a node for its leaves that have a parent, and one for the others."""
+        cdef size_t at
+        for at in range(2, self.leaves.size()):
+            if self.leaves[at].copies:
+                self.forest.nodes[self.stop] = Node(at // 2 - 1, -1, 0, self.leaves[at].copies)
                 if self.forest.contexts != NULL:
-                    self.forest.contexts[self.stop].placing = leaves.attached
-                    self.forest.contexts[self.stop].children = leaves.children
+                    self.forest.contexts[self.stop].children = self.leaves[at].children
+                    self.forest.contexts[self.stop].is_attached = at % 2
                 self.stop += 1
 
     cdef inline node_t lay_out(self, node_t root, int32_t sentence) noexcept nogil:
@@ -187,7 +183,7 @@ cdef class ForestBuilder:
 
     cdef inline int merge_or_keep(self, node_t size) except -1 nogil:
         cdef Node* nodes = self.forest.nodes
-        cdef uint64_t hash = 0
+        cdef uint64_t hash = self.words[self.order[0]].is_attached
         cdef node_t node, root
         for node in range(self.stop, self.stop + size):
             hash += by_label(nodes[node].label, nodes[node].first_child - self.stop)
@@ -216,17 +212,25 @@ cdef class ForestBuilder:
                 return False
             if at and old[at].parent - root != new[at].parent - self.stop:
                 return False
+        if self.forest.contexts != NULL:
+            if self.forest.contexts[root].is_attached != self.words[self.order[0]].is_attached:
+                return False
         return old[size].parent < 0
 
     cdef int add_contexts(self, node_t root, node_t size) except -1 nogil:
         cdef const Node* nodes = self.forest.nodes
+        cdef Context* contexts = self.forest.contexts + root
+        cdef uint32_t* left_siblings = self.forest.left_siblings
         cdef const Word* word
         cdef node_t at, first
         if nodes[root].copies == 1:  # a new page that is read before it is written faults twice
-            memset(self.forest.contexts + root, 0, size * sizeof(Context))
+            memset(contexts, 0, size * sizeof(Context))
         for at in range(size):
             word = &self.words[<node_t>self.order[at]]
-            add_context(&self.forest.contexts[root + at], word, at == 0)
+            contexts[at].children += word.children
+            contexts[at].is_attached = word.is_attached
+            if left_siblings != NULL and at:
+                left_siblings[root + at] += word.left_siblings
         if nodes[root].copies == 1:
             first = root + 1
             for at in range(root + 2, root + size + 1):

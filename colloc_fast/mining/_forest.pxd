@@ -12,16 +12,19 @@ cdef struct Node:
     uint32_t copies     # the corpus nodes that it stands for
 
 
+cdef enum:
+    MAX_CHUNK_NODES = 1 << 29  # so that a Context's sum fits
+
+
 cdef extern from *:
     """
     #include <stdint.h>
-    struct Context { uint32_t children: 31, shares_label: 1, placing: 31, repeats_label: 1; };
+    struct Context { uint32_t children: 29, is_attached: 1, shares_label: 1, repeats_label: 1; };
     """
     cdef struct Context:
-        # Summed over a node's copies, in the corpus, where no edge is cut.
-        uint32_t children
-        # For a fragment's root, the copies that have a parent. For others, their left siblings.
-        uint32_t placing
+        # In the corpus, where no edge is cut.
+        uint32_t children  # summed over the node's copies
+        bint is_attached   # whether they have a parent: all do, or none
         # Whether, in its fragment, any sibling has its label; and whether an earlier one has.
         bint shares_label
         bint repeats_label
@@ -48,6 +51,7 @@ cdef class Forest:
     cdef list memory
     cdef Node* nodes
     cdef Context* contexts  # or NULL
+    cdef uint32_t* left_siblings  # summed likewise; only beside the contexts of an ordered forest
     cdef node_t* origins    # or NULL
     cdef vector[Chunk] chunks
     cdef size_t size

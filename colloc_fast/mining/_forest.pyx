@@ -3,8 +3,8 @@
 A fragment lies in breadth-first order. So siblings are adjacent, by label or (if ordered) in
 sentence order, and a sorted list of nodes has sorted parents and children.
 
-A leaf can be the root only of a one-node pattern. So leaves are not listed by label, and one extra
-node for each label stands for them all, which spares the search a third of its first pass.
+A leaf can be the root only of a one-node pattern. So leaves are not listed by label, and two extra
+nodes for each label stand for them all, which spares the search a third of its first pass.
 
 Each range of sentences is a chunk, built where its corpus nodes would lie, so threads need no
 merge. Unused nodes stay zero, which takes no memory. Node 0 is unused, so that none of them
@@ -14,7 +14,7 @@ the corpus.
 """
 
 cimport cython
-from libc.stdint cimport INT32_MAX, uint8_t
+from libc.stdint cimport INT32_MAX, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast.types cimport label_t, node_t, offset_t
@@ -28,7 +28,7 @@ from colloc_fast.common.memory import zeroed
 @cython.final
 cdef class Forest:
     def __init__(self, node_count, label_count, chunk_count, *, ordered, keep):
-        cdef size_t size = 1 + node_count + chunk_count * (label_count + 1)
+        cdef size_t size = 1 + node_count + chunk_count * (2 * label_count + 1)
         if size > INT32_MAX:
             raise LimitError("one process mines up to 2.1 billion nodes; use a cluster")
         self.ordered, self.label_count, self.memory = ordered, label_count, []
@@ -37,6 +37,8 @@ cdef class Forest:
         self.nodes = <Node*>self.allocate(size * sizeof(Node))
         if keep == "contexts":
             self.contexts = <Context*>self.allocate(size * sizeof(Context))
+            if ordered:
+                self.left_siblings = <uint32_t*>self.allocate(size * sizeof(uint32_t))
         elif keep == "origins":
             self.origins = <node_t*>self.allocate(size * sizeof(node_t))
 

@@ -93,13 +93,10 @@ cdef class WildcardCounter:
         cdef Sums* sums = &self.sums[pattern_node]
         cdef int member = pattern_node + 1, stop = counter.shape.stop[pattern_node], n
         cdef node_t child = nodes[entry.node].first_child
-        cdef count_t attached
         sums.copies += <wide_t>entry.weight * nodes[entry.node].copies
-        if pattern_node:
-            sums.left_siblings += <wide_t>entry.weight * context.placing
-        else:
-            attached = context.placing if nodes[entry.node].parent < 0 else nodes[entry.node].copies
-            sums.attached += <wide_t>entry.weight * attached
+        sums.attached += <wide_t>entry.weight * (nodes[entry.node].copies * context.is_attached)
+        if counter.ordered:
+            sums.left_siblings += <wide_t>entry.weight * counter.forest.left_siblings[entry.node]
         sums.children += <wide_t>entry.weight * context.children
         if counter.ordered and member < stop and has_repeated_label(counter, entry.node):
             return self.descend_sequence(counter, pattern_node, entry)
