@@ -126,18 +126,25 @@ cdef class ForestBuilder:
         link_children(parents, size, self.links)
         return 0
 
+    cdef void count_leaves(self, node_t size) noexcept nogil:
+        cdef const Word* words = self.words
+        cdef const Links* links = self.links.data()
+        cdef Leaves* leaves = self.leaves.data()
+        cdef node_t at, entry
+        for at in range(size):
+            # A word with a child goes to entry 0, with the rare ones.
+            entry = 2 * (words[at].label + 1) + words[at].is_attached
+            entry *= links[at].first_child < 0
+            leaves[entry].copies += 1
+            leaves[entry].children += words[at].children
+
     cdef int add_sentence(self, int32_t sentence, node_t start, node_t size) except -1 nogil:
         cdef node_t at, root_count = 0, node
-        cdef Word* word
-        cdef Leaves* leaves
-        cdef int is_leaf
         for at in range(size):
-            word, is_leaf = &self.words[at], self.links[at].first_child < 0
             self.roots[root_count] = at
-            root_count += (self.parents[at] < 0) & (1 - is_leaf)
-            leaves = &self.leaves[2 * (word.label + 1) + word.is_attached]
-            leaves.copies += is_leaf
-            leaves.children += is_leaf * word.children
+            root_count += (self.parents[at] < 0) & (self.links[at].first_child >= 0)
+        if self.forest.origins == NULL:
+            self.count_leaves(size)
         for at in range(root_count):
             size = self.lay_out(self.roots[at], sentence)
             if self.forest.origins == NULL:
