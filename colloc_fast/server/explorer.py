@@ -97,7 +97,7 @@ class Explorer:
             for name, tags in WORD_CLASSES.items()
             if "pos" in sample.columns
         }
-        return Answer({name: list(filter(str.isalpha, own)) for name, own in words.items()})
+        return Answer({name: [w for w in own if w[:1].isalpha()] for name, own in words.items()})
 
     def search(self, asked: Asked) -> Answer:
         """Which view suits what was typed: a word's, two words', or else a query's."""

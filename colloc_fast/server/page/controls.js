@@ -25,7 +25,7 @@ function notice(title, detail, ...children) {
 }
 
 function pageHeading(title, ...facts) {
-  const lead = facts.filter(Boolean).flatMap((fact, at) => (at ? [" · ", fact] : [fact]));
+  const lead = facts.filter(Boolean).flatMap((fact, at) => [at > 0 && " · ", h("span", fact)]);
   return h("div.masthead", h("h1", title), h("p.lead", lead));
 }
 
