@@ -36,9 +36,9 @@ from libcpp.vector cimport vector
 from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest, Node, Occurrence
 from colloc_fast.mining._counter cimport OccurrenceCounter
-from colloc_fast.mining._miner cimport Visitor
+from colloc_fast.mining._miner cimport Extension, Visitor
 from colloc_fast.mining._pattern cimport (
-    ABOVE, Item, Pattern, Shape, attach, describe, group_start, site_count
+    ABOVE, CAPACITY, Item, Pattern, Shape, attach, describe, group_start, site_count
 )
 from colloc_fast.mining._wildcards cimport Sums, WildcardCounter
 from colloc_fast.mining._table cimport Record, Super
@@ -99,7 +99,7 @@ cdef class ClosednessVisitor(Visitor):
     cdef bint tests_closed
     cdef count_t margin
     cdef vector[char] block
-    cdef vector[Occurrence] parents, bucketed
+    cdef vector[Occurrence] parents
     # Of the pattern in hand.
     cdef Record record
     cdef vector[Super] supers
@@ -125,6 +125,11 @@ cdef class ClosednessVisitor(Visitor):
         cdef const Sums* root = &self.wildcards.sums[0]
         self.record = Record(narrow(root.copies), root.attached, size, sites, 0, tests_closed)
         self.supers.clear()
+        self.extensions.clear()
+        # Without same-label siblings, spare nodes are just what UNOT would list as new leaves.
+        self.has_extensions = (
+            tests_closed and not counter.ordered and counter.shape.first_repeat == CAPACITY
+        )
         self.is_pruned = False
         if tests_closed:
             self.list_parents(counter.nodes)
@@ -165,7 +170,7 @@ cdef class ClosednessVisitor(Visitor):
         if spare.empty():
             return 0
         counter.steps += spare.size()
-        self.bucketed.clear()
+        self.bucketed.resize(0 if self.extensions.empty() else self.extensions.back().stop)
         self.buckets.tally(spare)
         self.buckets.distribute(spare, self.bucketed)
         for number in range(self.buckets.frequent.size()):
@@ -175,6 +180,12 @@ cdef class ClosednessVisitor(Visitor):
                 ways += <wide_t>child.weight * counter.nodes[child.node].copies
             count = narrow(ways // new_orbit(counter, site, label))
             self.supers.push_back(Super(site, label, count))
+            if self.has_extensions and site != ABOVE and not is_unreachable(counter, site, label):
+                self.extensions.push_back(Extension(
+                    Item(counter.pattern.items[site].depth + 1, label),
+                    self.buckets.starts[number],
+                    self.buckets.starts[number + 1],
+                ))
             if <wide_t>count + self.margin >= self.record.count:
                 self.record.is_closed = False
                 if site == ABOVE:

@@ -26,7 +26,17 @@ cdef class Frontier:
     cdef size_t stop(self, size_t number) noexcept
 
 
+cdef struct Extension:
+    Item item
+    size_t start, stop  # of its occurrences
+
+
 cdef class Visitor:
+    # If a visit came upon all of the pattern's frequent extensions, the miner takes them from here.
+    cdef bint has_extensions
+    cdef vector[Extension] extensions
+    cdef vector[Occurrence] bucketed
+
     cdef int visit(
         self, OccurrenceCounter counter, const vector[Occurrence]& leaves
     ) except -1 nogil
@@ -52,6 +62,7 @@ cdef class Miner:
     cdef int step(self) except -1 nogil
     cdef void inherit_depths(self, Branch* branch) noexcept nogil
     cdef int extend(self) except -1 nogil
+    cdef int adopt_extensions(self) except -1 nogil
     cdef int branch(self, int depth) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
     cdef bint is_goal(self) noexcept nogil

@@ -174,7 +174,7 @@ cdef class Miner:
         self.counter.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
         if branch.size > MAX_SIZE:
             refuse_size()
-        self.trie_node = branch.trie_node
+        self.trie_node, self.visitor.has_extensions = branch.trie_node, False
         if branch.size == 1:  # larger ones were tested when they were made
             for at in range(self.current.size()):
                 support += self.nodes[self.current[at].node].copies
@@ -199,7 +199,10 @@ cdef class Miner:
                 self.open_depths &= self.trie.depths[self.trie_node]
             # A depth that is not looked at may still be frequent.
             self.frequent_depths = branch.depths & ~self.open_depths
-            self.extend()
+            if self.visitor.has_extensions:
+                self.adopt_extensions()
+            else:
+                self.extend()
             for at in range(first, self.frontier.branches.size()):
                 self.inherit_depths(&self.frontier.branches[at])
         return 0
@@ -213,6 +216,22 @@ cdef class Miner:
         """Climb the right-most path with `current`, calling `branch` on each depth's candidates."""
         with gil:
             raise NotImplementedError
+
+    cdef int adopt_extensions(self) except -1 nogil:
+        cdef vector[Occurrence]* stack = &self.frontier.occurrences
+        cdef Occurrence* lists = self.visitor.bucketed.data()
+        cdef int size = self.frontier.pattern.size + 1
+        cdef const Extension* extension
+        cdef size_t at
+        for at in range(self.visitor.extensions.size()):
+            extension = &self.visitor.extensions[at]
+            self.frequent_depths |= depth_bit(extension.item.depth)
+            if self.is_wanted(size, extension.item):
+                self.frontier.branches.push_back(
+                    Branch(size, extension.item, self.trie_node, stack.size(), 0)
+                )
+                stack.insert(stack.end(), lists + extension.start, lists + extension.stop)
+        return 0
 
     cdef int branch(self, int depth) except -1 nogil:
         """Push the frequent ones among `candidates`, as new leaves at this depth."""
