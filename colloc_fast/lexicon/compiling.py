@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.english import is_participle
+from colloc_fast.languages.japanese import dictionary_forms
 from colloc_fast.languages.japanese_grammar import cited_form
+from colloc_fast.languages.japanese_words import in_voice_of
 from colloc_fast.languages.relations import BLANK, COORDINATION
 from colloc_fast.lexicon.entry import GRAMMAR, OTHER, Example, Row, Variant, Word
 from colloc_fast.lexicon.examples import Picker
@@ -99,7 +101,11 @@ class Compiler:
         """List a phrase for each of its words: under the pairs that it extends, or by itself."""
         row, words = phrase.row, phrase.row.words
         pairs = [pair for _, both in held for pair in both]
-        row = row._replace(extends=tuple(dict.fromkeys(pair.cited for pair in pairs)))
+        found_as = [pair.cited for pair in pairs]
+        start = row.text.removesuffix(words[0].label)
+        if (self.corpus.unit, self.corpus.label_kind) == ("bunsetsu", "form") and start != row.text:
+            found_as += [start + base for base in dictionary_forms(words[0].label)]
+        row = row._replace(found_as=tuple(dict.fromkeys(found_as)))
         same = [
             pair
             for nodes, both in held
@@ -175,7 +181,9 @@ class Compiler:
             is_frame = lexicon.relations[key[0]].inverse is None and relation != COORDINATION
             if corpus.unit == "words":
                 text = _with_participle(text, described[key][0][0], uses_count)
-            elif not is_frame:
+            elif is_frame:
+                text = _with_voice(text, word, described[key][0])
+            else:
                 text = _with_gap(text, described[key][0])
             view = f"{relation} {word}" if relation[0] == BLANK else f"{word} {relation}"
             row = Row(
@@ -300,6 +308,14 @@ def _with_participle(text: str, variant: Variant, uses: int) -> str:
     (form, *rest), (lemma, *cited) = variant.text.split(" "), text.split(" ")
     is_fixed = variant.uses > FIXED_FORM * uses and rest == cited and is_participle(form, lemma)
     return variant.text if is_fixed else text
+
+
+def _with_voice(text: str, word: str, variants: tuple[Variant, ...]) -> str:
+    """A Japanese case frame is passive if most of its uses are: ～が挙げられる."""
+    start, votes = text.removesuffix(word), Counter[str]()
+    for wording, uses in variants:
+        votes[in_voice_of(wording.replace(GAP, "")[len(start) - len(BLANK) :], word)] += uses
+    return start + votes.most_common(1)[0][0] if start != text else text
 
 
 def _with_gap(text: str, variants: tuple[Variant, ...]) -> str:

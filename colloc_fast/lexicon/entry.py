@@ -75,7 +75,7 @@ class Row(NamedTuple):
     words: tuple[Word, ...] = ()  # in pre-order; none for a pair
     frame: str = ""  # the construction, seen from the headword: ～を 示す
     slots: tuple[Slot, ...] = ()
-    extends: tuple[str, ...] = ()  # the text of each pair that it holds
+    found_as: tuple[str, ...] = ()  # the pairs that it holds, or its dictionary forms
     longer: tuple[Row, ...] = ()
 
     @property

@@ -62,7 +62,7 @@ def row_keys(rows: list[Row]) -> list[RowKeys]:
     texts: list[list[str]] = []
     for row in rows:
         usual = [text for text, uses in row.variants if uses >= USUAL_SHARE * row.uses]
-        texts += [row.text, *row.extends, *usual], [text for text, _ in row.variants[len(usual) :]]
+        texts += [row.text, *row.found_as, *usual], [text for text, _ in row.variants[len(usual) :]]
     found = iter(keys(chain.from_iterable(texts)))
     groups = [list(dict.fromkeys(islice(found, len(own)))) for own in texts]
     return list(map(RowKeys, groups[::2], groups[1::2]))

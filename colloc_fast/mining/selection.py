@@ -86,7 +86,7 @@ def select(
         scorer.score(ids[staying])
         missing.update(scorer.missing)
     undecided = verdicts == UNDECIDED
-    if len(missing):
+    if undecided.any() or (may_stay and len(missing)):
         _fill(table, count_subset(missing), settings)
         verdicts[undecided], _ = _judge(table, ids[undecided], settings, jobs, progress)
     ids = ids[verdicts == MAXIMAL]

@@ -11,7 +11,7 @@ from colloc_fast.common.console import counted, note, printable
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.lexicon.entry import Entry, Row, listed
 
-RELATIONS, PAIRS, LONGER = 10, 6, 2  # of an entry
+RELATIONS, PAIRS, LONGER = 10, 8, 2  # of an entry
 IN_FULL, IN_BRIEF = 4, 24  # of a phrase's rows
 FORMS, VARIANTS, FILLERS = 6, 3, 5
 

@@ -78,6 +78,7 @@ def test_the_bundled_example(papers):
     check_numbers(papers, papers.entries())
     entry = papers.entry("挙げられる")
     assert (entry.word, entry.forms[0].text) == ("挙げる", "挙げられる")
+    assert "～が挙げられる" in texts(entry.relations["particle"])
     pair = next(row for row in entry.relations["～が"] if row.collocate == "点")
     longer = pair.longer[0]
     assert (pair.text, longer.text) == ("点が挙げられる", "問題として … 点が挙げられる")
@@ -282,6 +283,15 @@ def test_a_phrase_is_found_in_an_inflection_that_the_corpus_lacks(shared):
 def test_a_phrase_is_found_in_any_variant(papers, phrase, label):
     dictionary = Dictionary(papers.corpus, FEW, label=label)
     assert texts(dictionary.lookup(phrase))[0] == "問題として … 点が挙げられる"
+
+
+@pytest.mark.parametrize("label", ["form", "lemma"])
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_a_phrase_is_found_by_its_dictionary_form(label, is_bare):
+    """A version 1 index has no more than the bare corpus."""
+    corpus = read_corpus(EXAMPLE, label=label, keep_text=True, columns=[] if is_bare else None)
+    rows = Dictionary(corpus, label=label).lookup("役割を果たす")
+    assert "は … に重要な役割を果たしている" in [row.variants[0].text for row in rows]
 
 
 def test_a_miss_has_the_real_count_and_reason(papers):
