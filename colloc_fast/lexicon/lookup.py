@@ -17,6 +17,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages import japanese
 from colloc_fast.lexicon.entry import Row
 from colloc_fast.matching.arrays import Integers, number
+from colloc_fast.matching.figures import FIGURE
 from colloc_fast.matching.labels import frequencies
 
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
@@ -158,14 +159,21 @@ class WordIndex:
         choices = [own for own, c in zip(at_each, text, strict=True) if c.isalnum()]
         if is_whole and not all(choices):
             return set()
-        return min(filter(None, choices), key=self._cost, default=set())
+        # A pair is not in the entries of its particle, or of the "their" in "take their place".
+        if self._corpus.unit != "bunsetsu":  # pieces of words matter only in contractions
+            known = [set(self._bare[word]) for word in text.split() if word in self._bare]
+            sure = [own for own in known if all(map(self._may_head_pairs, own))]
+            return min(sure, key=self._uses) if sure else set().union(*choices, *known)
+        content = [{word for word in own if self._may_head_pairs(word)} for own in choices]
+        if sure := [own for own, same in zip(content, choices, strict=True) if own and own == same]:
+            return min(sure, key=self._uses)
+        return set().union(*content) or min(filter(None, choices), key=self._uses, default=set())
 
-    def _cost(self, words: set[str]) -> tuple[bool, int]:
-        """A pair's text may have a function word that is not the pair's: take their place."""
-        ids = [self.ids[word] for word in words]
-        counts = self.frequencies[ids]
-        is_grammar = self._corpus.unit == "words" and not self.is_content[ids].any()
-        return is_grammar, int(counts.sum())
+    def _may_head_pairs(self, word: str) -> bool:
+        return word == FIGURE or bool(self.is_content[self.ids[word]])
+
+    def _uses(self, words: set[str]) -> int:
+        return int(self.frequencies[[self.ids[word] for word in words]].sum())
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
@@ -183,7 +191,13 @@ class WordIndex:
 
     @cached_property
     def _bare(self) -> dict[str, list[str]]:
-        return {spelling.strip(): words for spelling, words in self.words.items()}
+        """Every way in which a row's keys may spell a word."""
+        bare = {spelling.strip(): words for spelling, words in self.words.items()}
+        if (self._corpus.unit, self._corpus.label_kind) == ("bunsetsu", "form"):
+            for label in self.ids:
+                for base in keys(japanese.dictionary_forms(label)):
+                    bare[base.strip()] = [*bare.get(base.strip(), ()), label]
+        return bare
 
     @cached_property
     def _listing(self) -> str:

@@ -294,6 +294,16 @@ def test_a_phrase_is_found_by_its_dictionary_form(label, is_bare):
     assert "は … に重要な役割を果たしている" in [row.variants[0].text for row in rows]
 
 
+@pytest.mark.parametrize("name", ["wac.knp.xz", "en_ewt.conllu"])
+def test_every_row_is_found_by_its_text(shared, name):
+    corpus = read_corpus(shared / "data/formats" / name, keep_text=True)
+    dictionary = Dictionary(corpus, Settings(min_count=8), examples=0)
+    rows = dictionary.entries()
+    for row in [*rows[:: len(rows) // 25], *(row for row in rows if "⟨NUM⟩年まで" in row.text)]:
+        found = dictionary.search(row.text).rows
+        assert row.query in [own.query for own in found] or found[0].relation == "grammar"
+
+
 def test_a_miss_has_the_real_count_and_reason(papers):
     assert "near matches: 挙げる" in papers.lookup("上げる").why_empty
     strict = Dictionary(papers.corpus, Settings(min_count=500))
