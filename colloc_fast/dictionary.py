@@ -17,14 +17,13 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, LimitError, argument
-from colloc_fast.common.threads import job_count
+from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
-from colloc_fast.languages.relations import GRAMMARS
 from colloc_fast.lexicon import pairs
 from colloc_fast.lexicon.collocations import Collocations, mine
-from colloc_fast.lexicon.compiling import Compiler, Relations, passes
+from colloc_fast.lexicon.compiling import Compiler, Pairs, Relations, passes
 from colloc_fast.lexicon.entry import Counted, Entry, Row, Rows, distinct_rows
 from colloc_fast.lexicon.inventory import STORED, Inventory, packed, take_inventory, unpacked
 from colloc_fast.lexicon.lookup import WordIndex, key, keys, row_keys
@@ -144,11 +143,11 @@ class Dictionary:
         """Write the whole dictionary as one HTML file that works offline."""
         from colloc_fast.report.page import write_dictionary
 
-        ids, is_content = self._index.ids, self._index.is_content
-        words = sorted(filter(self._whole.get, ids), key=lambda word: not is_content[ids[word]])
-        entries = [self._entry(word, self._whole[word]) for word in words]
+        whole, ids, is_content = self._whole, self._index.ids, self._index.is_content
+        words = sorted(filter(whole.get, ids), key=lambda word: not is_content[ids[word]])
+        entries = (self._entry(word, whole[word]) for word in words)
         contents = entries, self._rows, self._index
-        write_dictionary(Path(path), title, *contents, self._view, self.settings)
+        write_dictionary(Path(path), title, *contents, self._view, self.settings, self._jobs)
 
     def _matching(self, typed: str, is_whole: bool) -> list[Row]:
         rows = self._listed([])
@@ -201,7 +200,7 @@ class Dictionary:
         index, query = self._index, f"({self.label}={Value(word)}"
         id = index.ids[word] if word in index.ids else self._view.vocabulary.find(word)
         owners, forms, counts = self._forms
-        own = slice(*np.searchsorted(owners, [id, id + 1]))
+        own = slice(*owners.searchsorted(np.array([id, id + 1], owners.dtype)))
         names = self._view.values("form").take(forms[own]) if len(owners) else ()
         has_queries = "form" in self.corpus.columns
         counted_forms = tuple(
@@ -228,7 +227,8 @@ class Dictionary:
             return {}
         compiler = Compiler(part, self.settings, self._examples, 1, among)
         least = min(min_count or self.settings.min_count, self.settings.min_count)
-        return compiler.compile(self._inventory, least if self._has_pairs else None, self._totals)
+        own = compiler.pairs(least, self._totals) if self._has_pairs else None
+        return compiler.compile(compiler.phrases(self._inventory), own, self._inventory.formulas)
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -239,9 +239,16 @@ class Dictionary:
         if not self.corpus.sentence_count:
             return {}
         compiler = Compiler(self._view, self.settings, self._examples, self._jobs)
-        least = self.settings.min_count if self._has_pairs else None
-        stored = pairs.stored_totals(self.corpus) is not None
-        return compiler.compile(self._inventory, least, self._totals if stored else None)
+        totals = None if pairs.stored_totals(self.corpus) is None else self._totals
+
+        def unmined() -> Pairs | None:
+            own = compiler.pairs(self.settings.min_count, totals) if self._has_pairs else None
+            _ = self._index.compounds, self._forms
+            return own
+
+        await_pairs = meanwhile(unmined, self._jobs)
+        phrases = compiler.phrases(self._inventory)
+        return compiler.compile(phrases, await_pairs(), self._inventory.formulas)
 
     @cached_property
     def _folds(self) -> dict[str, Coded]:
@@ -275,8 +282,7 @@ class Dictionary:
 
     @property
     def _has_pairs(self) -> bool:
-        has_columns = all(name in self.corpus.columns for name in pairs.NODE_COLUMNS)
-        return self.label == "lemma" and self.corpus.unit in GRAMMARS and has_columns
+        return self.label == "lemma" and pairs.has_pairs(self.corpus)
 
     @cached_property
     def _totals(self) -> Integers | None:
@@ -301,16 +307,15 @@ class Dictionary:
 
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
     """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
-    arrays = pairs.arrays_to_store(corpus, jobs)
-    if arrays and all(name in corpus.columns for name in TEXT_COLUMNS):
+    jobs = job_count(jobs)
+    await_pairs, mined = meanwhile(lambda: pairs.arrays_to_store(corpus, jobs), jobs), {}
+    if pairs.has_pairs(corpus) and all(name in corpus.columns for name in TEXT_COLUMNS):
         view = Dictionary(corpus, label="lemma")._view
         most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
         with suppress(LimitError):
-            inventory = take_inventory(
-                view, DEFAULTS, STORED_EXAMPLES, job_count(jobs), False, most
-            )
-            arrays[STORED] = packed(inventory)
-    return arrays
+            inventory = take_inventory(view, DEFAULTS, STORED_EXAMPLES, jobs, False, most)
+            mined[STORED] = packed(inventory)
+    return await_pairs() | mined
 
 
 def _key(text: str) -> str:

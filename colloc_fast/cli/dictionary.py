@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -14,6 +15,9 @@ from colloc_fast.corpus import COLUMNS
 from colloc_fast.dictionary import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
 from colloc_fast.mining.settings import Settings
 
+# No entry is made from these, though a phrase that a user types may test them.
+QUERIED_ONLY = {"token_upos", "token_rel", "token_head", "head_token"}
+
 examples_option = click.option(
     "--examples",
     type=click.IntRange(0, MOST_EXAMPLES),
@@ -23,8 +27,10 @@ examples_option = click.option(
 )
 
 
-def open_dictionary(source: Source, settings: Settings, examples: int) -> Dictionary:
-    corpus = source.read(*COLUMNS, keep_text=True)
+def open_dictionary(
+    source: Source, settings: Settings, examples: int, columns: Iterable[str] = COLUMNS
+) -> Dictionary:
+    corpus = source.read(*columns, keep_text=True)
     if settings.min_count == 1:
         note(
             "At --min-count 1, a longer collocation must beat even its one-off extensions. "
@@ -62,7 +68,7 @@ def dictionary(
     """
     check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
     gc.disable()  # millions of objects live to the end, and each collection would visit them all
-    compiled = open_dictionary(source, settings, examples)
+    compiled = open_dictionary(source, settings, examples, set(COLUMNS) - QUERIED_ONLY)
     rows = compiled.entries()
     if output.suffix.lower() == ".html":
         compiled.write_page(output, title or output.stem)

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from math import ceil
 from pathlib import Path
+from threading import Thread
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError, argument
@@ -48,6 +49,25 @@ def thread_pool(jobs: int) -> Iterator[ThreadPoolExecutor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def meanwhile(work: Callable[[], Result], jobs: int) -> Callable[[], Result]:
+    """Starts the work, if there is a second core, and gives a function that waits for its result.
+
+    The thread is a daemon, so neither Ctrl-C nor the caller's error waits for it.
+    """
+    if jobs == 1:
+        return work
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:  # raised in the thread that waits
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return outcome.result
 
 
 def ordered_map(

@@ -40,6 +40,18 @@ def gather(items, const offset_t[::1] offsets, chosen):
     return gathered, new_offsets
 
 
+def decode(const uint8_t[::1] data, const offset_t[::1] offsets):
+    """Each range as a str. An IndexError if one does not fit."""
+    cdef const char* text = address(data)
+    cdef list strings = []
+    cdef offset_t at
+    for at in range(offsets.shape[0] - 1):
+        if not 0 <= offsets[at] <= offsets[at + 1] <= data.shape[0]:
+            raise IndexError
+        strings.append(text[offsets[at]:offsets[at + 1]].decode("utf-8"))
+    return strings
+
+
 def find_range(const uint8_t[::1] data, const offset_t[::1] offsets, bytes wanted not None):
     """The first range that holds just these bytes, or -1."""
     cdef const char* text = address(data)

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus._ranges import find_range, gather
+from colloc_fast.corpus._ranges import decode, find_range, gather
+
+DECODED_AT_ONCE = 1 << 12  # strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +49,11 @@ class Strings:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
-        data = self.data.tobytes()
-        return (data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist()))
+        for first in range(0, len(self), DECODED_AT_ONCE):
+            yield from decode(self.data, self.offsets[first : first + DECODED_AT_ONCE + 1])
 
     def tolist(self) -> list[str]:
-        return list(self)
+        return decode(self.data, self.offsets)
 
     def find(self, string: str) -> int:
         """Its first place, or -1."""

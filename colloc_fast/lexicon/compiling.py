@@ -22,6 +22,7 @@ from colloc_fast.languages.japanese_words import in_voice_of
 from colloc_fast.languages.relations import BLANK, COORDINATION
 from colloc_fast.lexicon.entry import GRAMMAR, OTHER, Example, Row, Variant, Word
 from colloc_fast.lexicon.examples import Picker
+from colloc_fast.lexicon.formulas import Formula
 from colloc_fast.lexicon.frames import frame, subtree
 from colloc_fast.lexicon.inventory import Inventory
 from colloc_fast.lexicon.pairs import PairOccurrences, pair_table
@@ -40,9 +41,15 @@ Relations = dict[str, list[Row]]
 Nodes = tuple[int, ...]
 
 
-class _Phrase(NamedTuple):
+class Phrase(NamedTuple):
     row: Row
     nodes: Nodes  # of its typical use
+
+
+class Pairs(NamedTuple):
+    by_word: dict[str, list[_Pair]]
+    # For each relation: each pair in its words' entries; each occurrence's pair, and its nodes.
+    occurrences: list[tuple[list[list[_Pair]], Integers, Integers]]
 
 
 def passes(row: Row, settings: Settings) -> bool:
@@ -65,13 +72,12 @@ class Compiler:
         self.text, self.picker = Text(corpus), Picker(corpus, examples)
 
     def compile(
-        self, inventory: Inventory, pair_count: int | None, totals: Integers | None
+        self, phrases: list[Phrase], pairs: Pairs | None, formulas: list[Formula]
     ) -> dict[str, Relations]:
-        """Each headword's rows. `pair_count` is the pairs' least uses, or None to have no pairs."""
-        phrases = self._phrases(inventory)
-        pairs, within = self._pairs(pair_count, totals, phrases) if pair_count else ({}, {})
+        """Each headword's rows."""
+        within = self._within(pairs, phrases) if pairs else {}
         entries: dict[str, Relations] = defaultdict(dict)
-        other = OTHER if pair_count else None
+        other = OTHER if pairs else None
         for phrase in phrases:
             held = [
                 (nodes, pair)
@@ -80,20 +86,20 @@ class Compiler:
                 if set(nodes).issubset(phrase.nodes)
             ]
             self._attach(phrase, held, other, entries)
-        for word, own in pairs.items():
+        for word, own in pairs.by_word.items() if pairs else ():
             relations: Relations = {}
             for pair in own:
                 if passes(row := pair.finished(), self.settings) or row.longer:
                     relations.setdefault(row.relation, []).append(row)
             entries[word] = relations | entries[word]
-        for row, headwords in inventory.formulas:
+        for row, headwords in formulas:
             for word in dict.fromkeys(headwords) if passes(row, self.settings) else ():
                 entries[word].setdefault(GRAMMAR, []).append(row._replace(headword=word))
         return entries
 
     def _attach(
         self,
-        phrase: _Phrase,
+        phrase: Phrase,
         held: list[tuple[Nodes, list[_Pair]]],
         other: str | None,
         entries: dict[str, Relations],
@@ -140,10 +146,21 @@ class Compiler:
                 relation = other or view
                 entries[label].setdefault(relation, []).append(listed._replace(relation=relation))
 
-    def _pairs(
-        self, min_count: int, totals: Integers | None, phrases: list[_Phrase]
-    ) -> tuple[dict[str, list[_Pair]], dict[int, list[tuple[Nodes, list[_Pair]]]]]:
-        """Each word's pairs; and by their first node, those within the phrases' typical uses."""
+    def _within(
+        self, pairs: Pairs, phrases: list[Phrase]
+    ) -> dict[int, list[tuple[Nodes, list[_Pair]]]]:
+        """By their first node, the pairs' occurrences within the phrases' typical uses."""
+        is_typical = np.zeros(self.corpus.node_count, bool)
+        is_typical[[node for phrase in phrases for node in phrase.nodes]] = True
+        within = defaultdict(list)
+        for sides, pair_of, nodes in pairs.occurrences:
+            inside = np.flatnonzero(is_typical[nodes].all(axis=1))
+            for pair, own in zip(pair_of[inside].tolist(), nodes[inside].tolist(), strict=True):
+                within[own[0]].append((own, sides[pair]))
+        return within
+
+    def pairs(self, min_count: int, totals: Integers | None) -> Pairs:
+        """`totals` are the whole corpus's, if this is a part of it."""
         corpus, found = self.corpus, list[PairOccurrences]()
         table = pair_table(corpus, min_count, False, self.jobs, self.among, found.append)
         if totals is not None:
@@ -151,11 +168,9 @@ class Compiler:
         owners = np.repeat(np.arange(len(table.totals), dtype=np.int32), np.diff(table.starts))
         lexicon = Lexicon(corpus, False)
         order, collocates = lexicon.rows(owners, table.pairs, None)
-        is_typical = np.zeros(corpus.node_count, bool)
-        is_typical[[node for phrase in phrases for node in phrase.nodes]] = True
         sides: dict[tuple[int, ...], list[_Pair]] = {}
         described: dict[tuple[int, ...], tuple[tuple[Variant, ...], tuple[Example, ...]]] = {}
-        within: dict[int, list[tuple[Nodes, list[_Pair]]]] = defaultdict(list)
+        occurrences = []
         for pairs, pair_of, sentences, tops, positions in sorted(found, key=_relation):
             origins = corpus.sentence_start[sentences]
             nodes = (origins + positions[positions[:, 0] >= 0]).T
@@ -164,9 +179,7 @@ class Compiler:
             details = zip(variants, self.picker.pick(uses, variant_of, counts), strict=True)
             described.update(zip(keys, details, strict=True))
             sides.update((key, []) for key in keys)
-            inside = np.flatnonzero(is_typical[nodes].all(axis=1))
-            for pair, own in zip(pair_of[inside].tolist(), nodes[inside].tolist(), strict=True):
-                within[own[0]].append((own, sides[keys[pair]]))
+            occurrences.append(([sides[key] for key in keys], pair_of, nodes))
         by_word: dict[str, list[_Pair]] = defaultdict(list)
         coordinations: dict[frozenset[str], tuple[str, str]] = {}
         for word, key, (relation, collocate, uses_count, score, text, documents, query) in zip(
@@ -186,14 +199,13 @@ class Compiler:
             else:
                 text = _with_gap(text, described[key][0])
             view = f"{relation} {word}" if relation[0] == BLANK else f"{word} {relation}"
-            row = Row(
-                text, uses_count, documents, query, *described[key], word, relation, collocate
-            )
-            sides[key].append(_Pair(row._replace(log_dice=score, frame=view), is_frame))
+            own = text, uses_count, documents, query, *described[key]
+            row = Row(*own, word, relation, collocate, score, frame=view)
+            sides[key].append(_Pair(row, is_frame))
             by_word[word].append(sides[key][-1])
-        return by_word, within
+        return Pairs(by_word, occurrences)
 
-    def _phrases(self, inventory: Inventory) -> list[_Phrase]:
+    def phrases(self, inventory: Inventory) -> list[Phrase]:
         """The mined collocations, best first."""
         alphabet, patterns, collocations = inventory[:3]
         if self.among is not None:
@@ -217,7 +229,7 @@ class Compiler:
             for at, row, typical in self._described(found, dependents):
                 scores = collocations[id := int(ids[chosen[at]])]
                 row = row._replace(collocation=scores, log_dice=scores.log_dice)
-                phrases[id] = _Phrase(row, typical)
+                phrases[id] = Phrase(row, typical)
         return [phrases[id] for id in sorted(phrases)]
 
     def _described(self, found: Uses, dependents: Dependents) -> Iterator[tuple[int, Row, Nodes]]:
@@ -312,6 +324,8 @@ def _with_participle(text: str, variant: Variant, uses: int) -> str:
 
 def _with_voice(text: str, word: str, variants: tuple[Variant, ...]) -> str:
     """A Japanese case frame is passive if most of its uses are: ～が挙げられる."""
+    if not any("れ" in wording for wording, _ in variants):
+        return text
     start, votes = text.removesuffix(word), Counter[str]()
     for wording, uses in variants:
         votes[in_voice_of(wording.replace(GAP, "")[len(start) - len(BLANK) :], word)] += uses

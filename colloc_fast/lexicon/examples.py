@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import sys
+from functools import reduce
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
@@ -30,6 +31,7 @@ SAME_WORDING_COST = 0.7  # for each example that has it already
 SAME_DOCUMENT_COST = 1000
 TAKEN = 10**6
 LONGEST = 400  # characters; a longer sentence is cut down to what is near the collocation
+BLOCK = 1 << 13  # sentences that are judged at once, which keeps them in the cache
 
 _IS_CLUTTER, _IS_LATIN, _MAY_START, _MAY_END, _IS_KNOWN = 1, 2, 4, 8, 16
 _CLASSES = {
@@ -46,10 +48,6 @@ class Picker:
     def __init__(self, corpus: Corpus, limit: int) -> None:
         self._corpus, self._limit = corpus, limit
         self._lengths = np.diff(corpus.sentence_start)
-        if limit:
-            if corpus not in _JUDGED:
-                _JUDGED[corpus] = _judge(corpus.strings("text"), corpus.unit == "bunsetsu")
-            self._costs, self._hashes = _JUDGED[corpus]
 
     def pick(
         self, uses: Uses, variants: Integers, variant_uses: Integers, level: str = ""
@@ -61,14 +59,16 @@ class Picker:
         rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
         if not self._limit:
             return [()] * (int(rows[-1]) + 1)
+        text_costs, hashes = _judged(self._corpus)
         costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
-        costs += self._costs[sentences] + SPREAD_COST * (np.ptp(uses.nodes, axis=1) + 1 - size)
+        reach = reduce(np.maximum, uses.nodes.T) - reduce(np.minimum, uses.nodes.T)
+        costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
         costs += RARITY_COST * (32 - np.log2(variant_uses))
         starts = np.flatnonzero(run_starts(rows))
         repeats = [
             (variants, SAME_WORDING_COST),
             (self._corpus.documents[sentences], SAME_DOCUMENT_COST),
-            (self._hashes[sentences], TAKEN),
+            (hashes[sentences], TAKEN),
         ]
         picks: list[Integers] = []
         is_unusual = variants != np.minimum.reduceat(variants, starts)[rows]
@@ -112,6 +112,16 @@ def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
     return before, *inner, after[:side] + "…" * (len(after) > side)
 
 
+def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
+    if corpus not in _JUDGED:
+        texts, count = corpus.strings("text"), corpus.sentence_count
+        blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
+        judged = (_judge(block, corpus.unit == "bunsetsu") for block in blocks)
+        costs, hashes = map(np.concatenate, zip(*judged, strict=True))
+        _JUDGED[corpus] = costs, hashes
+    return _JUDGED[corpus]
+
+
 def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Integers]:
     """What each sentence's text costs, and a number that equal sentences share."""
     text = texts.data.tobytes().decode() + " "
@@ -133,7 +143,7 @@ def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Inte
 
 
 def _classes(characters: Integers) -> NDArray[np.uint8]:
-    if not (classes := _CLASS_TABLE[characters]).all():
+    if not (classes := _CLASS_TABLE.take(characters)).all():
         for code in np.flatnonzero(np.bincount(characters[classes == 0])).tolist():
             bits = (bit for bit, test in _CLASSES.items() if test.match(chr(code)))
             _CLASS_TABLE[code] = sum(bits, _IS_KNOWN)

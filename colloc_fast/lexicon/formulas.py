@@ -6,18 +6,21 @@ tokens that are all grammar, but for at most one word that mostly stands in that
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_grammar import LIGHT_VERBS, Kind, is_formula, kind_of
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.lexicon.entry import GRAMMAR, Row, Variant
 from colloc_fast.lexicon.examples import Picker
 from colloc_fast.lexicon.variants import GAP, Uses
-from colloc_fast.matching.arrays import Integers, distinct, number, run_starts
+from colloc_fast.matching.arrays import Integers, distinct, in_order
 from colloc_fast.matching.query import Value
 
 COLUMNS = ("token_form", "token_lemma", "token_xpos", "token_opens_bunsetsu", "token_span_start")
@@ -39,7 +42,8 @@ class Formula(NamedTuple):
 
 def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
     """The commonest first. `examples` is the most for each."""
-    if corpus.unit != "bunsetsu" or not all(name in corpus.columns for name in COLUMNS):
+    has_tokens = all(name in corpus.columns for name in COLUMNS)
+    if corpus.unit != "bunsetsu" or corpus.label_kind == "pos" or not has_tokens:
         return []
     tokens = _Tokens(corpus)
     runs = tokens.frequent_runs(min_count)
@@ -77,12 +81,11 @@ class _Tokens:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus, self.origins = corpus, corpus.numbers("token_start")
         self.forms, self.lemmas = corpus.coded("token_form"), corpus.coded("token_lemma")
+        self.spelling = cache(self.forms.values.__getitem__)
         tags = corpus.coded("token_xpos")
-        self.kinds = np.array(list(map(kind_of, tags.values)), np.uint8)[tags.ids]
-        formal = [self.forms.values.find(noun) for noun in FORMAL_NOUNS]
-        self.kinds[np.isin(self.forms.ids, formal, kind="table")] = Kind.FORMAL_NOUN
-        light = [self.lemmas.values.find(verb) for verb in LIGHT_VERBS]
-        self.kinds[np.isin(self.lemmas.ids, light, kind="table")] = Kind.LIGHT_WORD
+        self.kinds = np.array(list(map(kind_of, tags.values)), np.uint8).take(tags.ids)
+        self.kinds[_is_among(self.forms, FORMAL_NOUNS)] = Kind.FORMAL_NOUN
+        self.kinds[_is_among(self.lemmas, LIGHT_VERBS)] = Kind.LIGHT_WORD
         self.form_uses = np.bincount(self.forms.ids)
         self.lemma_uses = np.bincount(self.lemmas.ids)
         self.is_first = np.zeros(len(self.kinds) + 1, bool)
@@ -95,35 +98,31 @@ class _Tokens:
         """Where each starts, in corpus order. A run is counted wherever its forms stand."""
         ids, runs = self.forms.ids, dict[Run, Integers]()
         grammatical = np.bincount(ids[self.kinds != Kind.OTHER], minlength=len(self.form_uses))
-        may_join = np.append(
-            ((grammatical >= min_count) & (2 * grammatical > self.form_uses))[ids], 0
-        )
+        is_grammar = (grammatical >= min_count) & (2 * grammatical > self.form_uses)
+        may_join = np.append(is_grammar.take(ids), False)
         starts = np.flatnonzero(may_join)
-        groups, may_join = ids[starts].astype(np.int64), may_join & ~self.is_first
+        groups, may_join = np.zeros(len(starts), np.int64), may_join & ~self.is_first
         for size in range(1, LONGEST + 1):
-            # With the position in the key, a plain sort keeps each run's uses in order.
-            keys = (
-                np.sort(groups << 32 | starts) if size == 1 else _by_run(groups, ids, starts, size)
-            )
-            starts, is_new = keys & 2**32 - 1, run_starts(keys >> 32)
-            firsts = np.flatnonzero(is_new)
+            order, is_new = in_order(groups, ids.take(starts + (size - 1)))
+            starts, firsts = starts[order], np.flatnonzero(is_new)
             counts = np.diff(firsts, append=len(starts))
             is_kept = counts >= min_count
             firsts, stops = firsts[is_kept], (firsts + counts)[is_kept]
             spelt = ids[starts[firsts, np.newaxis] + np.arange(size)].tolist()
             for run, first, stop in zip(spelt, firsts.tolist(), stops.tolist(), strict=True):
                 runs[tuple(run)] = starts[first:stop]
-            goes_on = np.repeat(is_kept, counts) & (may_join[starts + size] != 0)
+            goes_on = np.repeat(is_kept, counts) & may_join[starts + size]
             starts, groups = starts[goes_on], np.repeat(np.cumsum(is_kept), counts)[goes_on]
         return runs
 
     def is_phrase(self, starts: Integers, size: int) -> bool:
-        tokens = starts[len(starts) // 2] + np.arange(size)
-        kinds, forms = self.kinds[tokens], self.forms.values.take(self.forms.ids[tokens]).tolist()
-        words = self.lemmas.ids[tokens[kinds == Kind.WORD]]
+        tokens = slice(first := starts[len(starts) // 2], first + size)
+        kinds, forms = self.kinds[tokens], self.forms.ids[tokens].tolist()
+        if not is_formula(list(map(self.spelling, forms)), kinds.tolist()):
+            return False
+        words = self.lemmas.ids[tokens][kinds == Kind.WORD]
         return (
-            is_formula(forms, kinds.tolist())
-            and len(words) < 2
+            len(words) < 2
             and all(len(starts) >= LEAST_WORD_SHARE * self.lemma_uses[words])
             and self.closes[starts + size - 1].mean() >= LEAST_CLOSING
         )
@@ -140,9 +139,8 @@ class _Tokens:
         seen = distinct(uses[is_particle] << 32 | self.forms.ids[later[is_particle]])
         counts = np.bincount(seen & 2**32 - 1)
         for form in np.flatnonzero(counts >= max(min_count, LEAST_PARTNER_SHARE * len(starts))):
-            if counts[form] / len(later) >= LEAST_PARTNER_LIFT * self.form_uses[form] / len(
-                self.kinds
-            ):
+            by_chance = len(later) * self.form_uses[form] / len(self.kinds)
+            if counts[form] >= LEAST_PARTNER_LIFT * by_chance:
                 partners = np.append(np.flatnonzero(self.forms.ids == form), len(self.kinds))
                 nearest = partners[np.searchsorted(partners, starts + size)]
                 yield np.column_stack([positions, nearest])[nearest < stops]
@@ -170,7 +168,7 @@ class _Tokens:
         return Formula(row, self.lemmas.values.take(self.lemmas.ids[words]).tolist())
 
 
-def _by_run(groups: Integers, ids: Integers, starts: Integers, size: int) -> Integers:
-    """Sorted keys, each with a run's number in its high half and a start in its low half."""
-    keys: Integers = np.sort(number(groups, ids[starts + size - 1])[0] << 32 | starts)
-    return keys
+def _is_among(column: Coded, words: Iterable[str]) -> NDArray[np.bool_]:
+    is_wanted = np.zeros(len(column.values) + 1, bool)  # the last is for words that it lacks
+    is_wanted[[column.values.find(word) for word in words]] = True
+    return is_wanted.take(column.ids)

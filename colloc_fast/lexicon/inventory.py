@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.errors import InputError, LimitError
+from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.lexicon.collocations import Collocation, count_wordings, rank
@@ -48,6 +49,7 @@ def take_inventory(
     most_bytes: int = 0,
 ) -> Inventory:
     """With `most_bytes`, it raises LimitError once the frequent patterns take that much."""
+    await_formulas = meanwhile(lambda: find_formulas(corpus, settings.min_count, examples), jobs)
     alphabet, forest = prune(corpus, settings, jobs, progress=progress)
     guard = None if most_bytes else Guard(corpus, forest, settings, table_room())
     is_content = content_votes(corpus, alphabet) > 0
@@ -76,9 +78,7 @@ def take_inventory(
     rows = rank(selection, usage, alphabet, settings)
     ids = {text: id for id, text in enumerate(Printer(alphabet).texts(selection.patterns))}
     patterns = selection.patterns.take(np.array([ids[row.pattern] for row in rows], np.int32))
-    is_by_word = corpus.label_kind != "pos"
-    formulas = find_formulas(corpus, settings.min_count, examples) if is_by_word else []
-    return Inventory(alphabet, patterns, rows, formulas, rows.why_empty)
+    return Inventory(alphabet, patterns, rows, await_formulas(), rows.why_empty)
 
 
 def packed(inventory: Inventory) -> NDArray[np.uint8]:

@@ -16,17 +16,21 @@ from numpy.typing import NDArray
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages import japanese
 from colloc_fast.lexicon.entry import Row
+from colloc_fast.lexicon.variants import GAP
 from colloc_fast.matching.arrays import Integers, number
 from colloc_fast.matching.figures import FIGURE
 from colloc_fast.matching.labels import frequencies
 
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
 # What `key` replaces after NFKC and lower case. The page runs the same expressions.
+# Each opens with one plain character or set, which `re` searches for much faster.
 SPELLING_RULES = (
     ("’", "'"),
-    (r"⟨num⟩|[0-9]+(?:[.,][0-9]+)*", "0"),
-    (r"[ \t\r.,~、。「」『』()\"“”]+", " "),
-    (" (?=[ぁ-ヿ一-鿿])|(?<=[ぁ-ヿ一-鿿]) ", ""),
+    (r"[0-9][0-9]*(?:[.,][0-9]+)*", "0"),
+    ("⟨num⟩", "0"),
+    (r"[\t\r.,~、。「」『』()\"“”]", " "),
+    ("  +", " "),
+    (" (?:(?=[ぁ-ヿ一-鿿])|(?<=[ぁ-ヿ一-鿿] ))", ""),
 )
 _RULES = [(re.compile(pattern), replacement) for pattern, replacement in SPELLING_RULES]
 
@@ -36,11 +40,15 @@ def keys(texts: Iterable[str]) -> list[str]:
 
     A space marks each edge of a word, in scripts that have spaces; so "take" is not in "mistake".
     """
-    lines = [f" {text} ".replace("\n", " ") for text in texts]
-    joined = unicodedata.normalize("NFKC", "\n".join(lines)).lower()
+    texts = list(texts)
+    unique = dict.fromkeys(texts)
+    # One by one and without gaps, most texts pass NFKC's quick check.
+    lines = [unicodedata.normalize("NFKC", text.replace(GAP, " ")) for text in unique]
+    joined = "\n".join([f" {line} ".replace("\n", " ") for line in lines]).lower()
     for pattern, replacement in _RULES:
         joined = pattern.sub(replacement, joined)
-    return joined.split("\n") if lines else []
+    key_of = dict(zip(unique, joined.split("\n"), strict=False))
+    return [key_of[text] for text in texts]
 
 
 def key(text: str) -> str:

@@ -86,6 +86,10 @@ def grammar(corpus: Corpus) -> tuple[Relation, ...]:
     return GRAMMARS[corpus.unit]
 
 
+def has_pairs(corpus: Corpus) -> bool:
+    return corpus.unit in GRAMMARS and all(name in corpus.columns for name in NODE_COLUMNS)
+
+
 def _stored_names(corpus: Corpus) -> list[str]:
     """A pair knows its relation and queries by place, so only its own grammar may read it."""
     edition = zlib.crc32(repr((VERSION, PAIR.names, GRAMMARS.get(corpus.unit))).encode())
@@ -119,7 +123,7 @@ def pairs_of(
 
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
     """What `write_index` should keep, so that sketches and phrases are instant."""
-    if corpus.unit not in GRAMMARS or not all(name in corpus.columns for name in NODE_COLUMNS):
+    if not has_pairs(corpus):
         return {}
     table = pair_table(corpus, STORED_MIN_COUNT, False, jobs)
     sizes = np.diff(table.starts)

@@ -11,7 +11,7 @@ from colloc_fast.languages.relations import BLANK
 from colloc_fast.lexicon.entry import Counted, Slot, Word
 from colloc_fast.lexicon.frames import joined, subtree
 from colloc_fast.lexicon.variants import Uses, ranges, ranks
-from colloc_fast.matching.arrays import count_distinct, number
+from colloc_fast.matching.arrays import count_distinct, in_order, number
 from colloc_fast.matching.query import Value
 from colloc_fast.matching.wording import close_brackets
 
@@ -31,7 +31,7 @@ class Dependents:
             particles = np.flatnonzero(follows & (corpus.is_content[1:] == 0)) + 1
             self._stems[particles] = corpus.labels[particles - 1]
         children = np.flatnonzero((parents >= 0) & ((corpus.is_content != 0) | (self._stems >= 0)))
-        self._children = children[np.argsort(parents[children], kind="stable")]
+        self._children = children[in_order(parents[children])[0]]
         self._degrees = np.bincount(parents[children], minlength=corpus.node_count)
         self._firsts = np.cumsum(self._degrees) - self._degrees
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -31,7 +31,7 @@ class Uses(NamedTuple):
     nodes: Integers  # a row for each occurrence
 
     def take(self, chosen: Integers) -> Uses:
-        return Uses(*(column[chosen] for column in self))
+        return Uses(*(column.take(chosen, axis=0) for column in self))
 
     def distinct(self) -> Uses:
         """The first occurrence of each use."""
@@ -66,8 +66,9 @@ class Text:
         """Each use's variant, by row and commonest first; each variant's best use and its uses."""
         variant_of, first = number(keys + uses.rows)
         counts = np.bincount(variant_of)
+        leftmost = reduce(np.minimum, uses.nodes.T)  # far faster than a min along short rows
         # A word at the start of its sentence may owe its capital to that.
-        inner = np.flatnonzero(uses.nodes.min(axis=1) > self.corpus.sentence_start[uses.sentences])
+        inner = np.flatnonzero(leftmost > self.corpus.sentence_start[uses.sentences])
         best = first.copy()
         best[variant_of[inner[::-1]]] = inner[::-1]
         order = np.lexsort([first, -counts, uses.rows[first]])
@@ -123,7 +124,7 @@ class Text:
         data = sentences.data[np.maximum(at, 0)]
         data[at < 0] = extra.data[at[at < 0]]
         offsets = np.append(0, np.cumsum(lengths)[2 * nodes.shape[1] - 1 :: 2 * nodes.shape[1]])
-        return list(map(close_brackets, Strings(data, offsets)))
+        return list(map(close_brackets, Strings(data, offsets).tolist()))
 
     @cached_property
     def _is_name(self) -> NDArray[np.bool_]:

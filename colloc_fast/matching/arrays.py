@@ -29,18 +29,32 @@ def pack(high: Integers, low: Integers) -> NDArray[np.int64]:
     return high.astype(np.int64) << 32 | low
 
 
-def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-    """Numbers the different rows in sorted order. Gives each row's number, and each's first row."""
+def in_order(*columns: Integers) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """A stable order of the rows, and in that order, which differ from the one before."""
     keys = columns[0].astype(np.int64)
     for column in columns[1:]:
         size = int(column.max(initial=0)) + 1
         if int(keys.max(initial=0)) >= 2**62 // size:
             keys = number(keys)[0]
-        keys = keys * size + column
-    order = np.argsort(keys)
-    starts = run_starts(keys[order])
-    keys[order] = np.cumsum(starts) - 1
-    return keys, np.minimum.reduceat(order, np.flatnonzero(starts))
+        keys *= size
+        keys += column
+    bits = len(keys).bit_length()
+    if keys.min(initial=0) < 0 or int(keys.max(initial=0)) >> 63 - bits:
+        order = np.argsort(keys, kind="stable")
+        return order, run_starts(keys[order])
+    # Sorting keys that carry their place is several times as fast as argsort.
+    keys <<= bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    return keys & (1 << bits) - 1, run_starts(keys >> bits)
+
+
+def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """Numbers the different rows in sorted order. Gives each row's number, and each's first row."""
+    order, starts = in_order(*columns)
+    numbers = np.empty(len(order), np.int64)
+    numbers[order] = np.cumsum(starts) - 1
+    return numbers, order[starts]
 
 
 def count_distinct(groups: Integers, values: Integers, group_count: int) -> NDArray[np.intp]:

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from colloc_fast.common import threads
-from colloc_fast.common.threads import ordered_map
+from colloc_fast.common.threads import meanwhile, ordered_map
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 5])
@@ -59,3 +59,11 @@ def test_a_container_gets_the_cores_of_its_quota(tmp_path, monkeypatch, files, c
     monkeypatch.setattr(threads, "CGROUP", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
     assert threads.job_count(None) == cores
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_work_done_meanwhile_needs_a_second_core_and_hands_over_its_error(jobs):
+    assert (meanwhile(threading.get_ident, jobs)() == threading.get_ident()) == (jobs == 1)
+    result = meanwhile(lambda: 1 / 0, jobs)
+    with pytest.raises(ZeroDivisionError):
+        result()

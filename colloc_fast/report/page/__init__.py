@@ -6,11 +6,11 @@ import json
 import math
 import zlib
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from colloc_fast.common.page import write_page
-from colloc_fast.common.threads import ordered_map
+from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.lexicon.entry import Entry, Row
@@ -26,36 +26,35 @@ _HERE = Path(__file__).parent
 def write_dictionary(
     output: Path,
     title: str,
-    entries: Sequence[Entry],
+    entries: Iterable[Entry],
     rows: list[Row],
     index: WordIndex,
     corpus: Corpus,
     settings: Settings,
+    jobs: int,
 ) -> None:
     """dictionary.js names the fields of the arrays."""
+    details = _packed(list(map(_details, rows)), jobs)
+    entries = list(entries)
     numbers = {row.query: number for number, row in enumerate(rows)}
     words = {entry.word: number for number, entry in enumerate(entries)}
     keys = (
         (key, [words[word] for word in index.find(key) if word in words])
         for key in {**index.words, **index.compounds}
     )
-    contents = {
-        "rules": SPELLING_RULES,
-        "keys": list(keys),
-        "lemmas": list(index.lemmas.items()),
-        "entries": [_entry(entry, numbers, words) for entry in entries],
-        "rows": [
-            (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
-            for row, keys in zip(rows, row_keys(rows), strict=True)
-        ],
-    }
+    listed = [_entry(entry, numbers, words) for entry in entries]
+    lemmas = list(index.lemmas.items())
+    contents = {"rules": SPELLING_RULES, "keys": list(keys), "lemmas": lemmas, "entries": listed}
+    packed_contents = _packed(contents, jobs)
+    headings = [
+        (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
+        for row, keys in zip(rows, row_keys(rows), strict=True)
+    ]
     kana = KANA.search("".join(row.text for row in rows[:1000]))
-    # zlib lets another thread run, so the two parts take little longer than one.
-    packed = list(ordered_map(_packed, [list(map(_details, rows)), contents], 2))
     write_page(
         output,
         _HERE / "dictionary.html",
-        {"details": packed[0], "contents": packed[1]},
+        {"rows": _packed(headings, 1)(), "contents": packed_contents(), "details": details()},
         [_HERE / "entry"],
         title=title,
         language="ja" if corpus.unit == "bunsetsu" or kana else "",
@@ -65,9 +64,10 @@ def write_dictionary(
     )
 
 
-def _packed(data: object) -> str:
+def _packed(data: object, jobs: int) -> Callable[[], str]:
+    """zlib lets other threads run, so one part is compressed while the next is made."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
-    return b64encode(zlib.compress(text.encode(), 1)).decode()
+    return meanwhile(lambda: b64encode(zlib.compress(text.encode(), 1)).decode(), jobs)
 
 
 def _rounded(score: float) -> float | None:

@@ -10,7 +10,7 @@ async function unpack(base64) {
   return new Response(stream).json();
 }
 
-function run(contents, details) {
+function run(contents, headings, details) {
   const counts = (pairs) => pairs.map(([text, uses]) => ({ text, uses }));
 
   class Row {
@@ -25,7 +25,7 @@ function run(contents, details) {
     get words() { return details[this.at][3]; }
   }
 
-  const rows = contents.rows.map((fields, at) => new Row(fields, at));
+  const rows = headings.map((fields, at) => new Row(fields, at));
   const formulas = rows.filter((row) => row.relation === "grammar");
   const entries = new Map(contents.entries.map((fields) => [fields[0], fields]));
   const wordsByKey = new Map(contents.keys);
@@ -157,4 +157,4 @@ function run(contents, details) {
   start({ find, show });
 }
 
-Promise.all([DATA.contents, DATA.details].map(unpack)).then((data) => run(...data));
+Promise.all([DATA.contents, DATA.rows, DATA.details].map(unpack)).then((data) => run(...data));
