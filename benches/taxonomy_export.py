@@ -32,12 +32,14 @@ def main():
     for output in OUTPUTS:
         now, then = (measure(code("export", "--db", db, "-o", output)) for code, db in codes)
         ratio = now.seconds / then.seconds
-        print(f"| `-o {output}` | {now.seconds:.1f} | {then.seconds:.1f} | {ratio:.2f} |")
+        print(
+            f"| `-o {output}` | {now.seconds:.1f} | {then.seconds:.1f} | {ratio:.2f} |", flush=True
+        )
     for root in ROOTS:
         # A wrong word ends with an error, which is its answer.
         command = current("export", "--db", full_database(), "--root", root)
         cost = measure(["sh", "-c", '"$@" || [ $? = 1 ]', "sh", *command])
-        print(f"| `--root {root}` | {cost.seconds:.1f} | | |")
+        print(f"| `--root {root}` | {cost.seconds:.1f} | | |", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,13 +15,12 @@ from benches.taxonomy_quality import confirmed, heading, row
 from taxonomy import Store, Taxonomy
 from taxonomy.export import build_hierarchy
 from taxonomy.extraction.language import term_key
+from taxonomy.scoring.classes import LARGE_CLASS
 
-CLASSES = {
-    "Target classes": "organism animal vertebrate plant food substance device person",
-    "Other classes": "mammal invertebrate disease vehicle weapon material compound drug activity "
-    "organization structure location language artist equipment science",
-}
-LARGER_CLASS = 20  # members
+# No setting may be chosen by these. Choose by the other classes, with --development.
+TARGETS = ("organism", "animal", "vertebrate", "plant", "food", "substance", "device", "person")
+OTHER_WORDS, OTHER_MEMBERS = 30, 5  # what another class needs: under it in WordNet, and stated
+LARGEST = 100
 
 
 def words_above(hierarchy):
@@ -40,18 +39,34 @@ def words_above(hierarchy):
     return words
 
 
-def classes(above, wordnet):
-    """Precision goes by any of WordNet's senses of a word, and coverage by its first."""
-    firsts = wordnet.first_senses()
-    for title, names in CLASSES.items():
-        heading(title, "Precision", "Coverage")
-        figures = []
-        for name in names.split():
-            precision = mean(wordnet.verdicts((w, name) for w in above if name in above[w]))
-            wanted = [w for w in above if w in firsts and name in wordnet.above(firsts[w])]
-            figures.append((precision, mean(name in above[word] for word in wanted)))
-            row(name, *(f"{100 * figure:.0f}" for figure in figures[-1]))
-        row("Mean", *(f"{100 * mean(column):.1f}" for column in zip(*figures, strict=True)))
+def accuracy(above, wordnet):
+    """By class, the verdicts on the words under it, and whether each that belongs there is.
+
+    Precision goes by any of WordNet's senses of a word, and coverage by its first.
+    """
+    right, covered = defaultdict(list), defaultdict(list)
+    for word, first in wordnet.first_senses().items():
+        if word in above:
+            for name in above[word]:
+                right[name] += wordnet.verdicts([(word, name)])
+            for name in wordnet.above(first) - {word}:
+                covered[name].append(name in above[word])
+    return right, covered
+
+
+def classes(above, relations, wordnet, targets):
+    tables = _, covered = accuracy(above, wordnet)
+    others = [
+        name
+        for name in covered.keys() - TARGETS
+        if len(covered[name]) >= OTHER_WORDS and len(relations.members(name)) >= OTHER_MEMBERS
+    ]
+    groups = {name: [name] for name in TARGETS} | {"Mean of these": TARGETS} if targets else {}
+    groups[f"Mean of {len(others)} other classes"] = others
+    heading("Class", "Precision", "Coverage")
+    for title, names in groups.items():
+        means = (mean(mean(table[name]) for name in names if table[name]) for table in tables)
+        row(title, *(f"{100 * figure:.1f}" for figure in means))
 
 
 def paths(hierarchy, above, wordnet):
@@ -64,14 +79,19 @@ def paths(hierarchy, above, wordnet):
     row("Linked only by a path", *confirmed(linked - stated, wordnet))
 
     sizes = Counter(edge.parent for edge in edges)
-    best = {edge.parent: edge for edge in sorted(edges, key=lambda edge: edge.documents)}
-    larger = [best[node] for node, size in sizes.items() if size >= LARGER_CLASS]
-    missing = set(larger) - set(hierarchy.edges)
+    kept = set(hierarchy.edges)
+    best = {e.parent: e for e in sorted(edges, key=lambda e: (e.documents, e in kept))}
+    larger = [best[node] for node, size in sizes.items() if size >= LARGE_CLASS]
+    missing = set(larger) - kept
     of_roles = sum(edge.parent in hierarchy.roles for edge in missing)
     print(
-        f"\nOf {len(larger)} classes with {LARGER_CLASS} members or more, {len(missing)} have no "
+        f"\nOf {len(larger)} classes with {LARGE_CLASS} members or more, {len(missing)} have no "
         f"edge from their best-attested member; {of_roles} of those are roles."
     )
+    largest = Counter(edge.parent for edge in kept).most_common(LARGEST)
+    roots = {node for node, _ in largest} - {edge.child for edge in kept}
+    roles = roots & hierarchy.roles
+    print(f"Of the {LARGEST} largest, {len(roots)} are roots; {len(roles)} of those are roles.")
 
 
 def small_corpus(database, wordnet):
@@ -86,14 +106,17 @@ def small_corpus(database, wordnet):
 
 @click.command(help=__doc__)
 @click.option("--db", help="Measure this database.  [default: all the English reference data]")
-def main(db):
+@click.option("--development", is_flag=True, help="Leave out the target classes and the textbook.")
+def main(db, development):
     wordnet = WordNet()
     with Store(db or english_database()) as store:
-        hierarchy = build_hierarchy(Taxonomy(store).relations())
+        relations = Taxonomy(store).relations()
+        hierarchy = build_hierarchy(relations)
     above = words_above(hierarchy)
-    classes(above, wordnet)
+    classes(above, relations, wordnet, not development)
     paths(hierarchy, above, wordnet)
-    small_corpus(textbook_database("biology"), wordnet)
+    if not development:
+        small_corpus(textbook_database("biology"), wordnet)
 
 
 if __name__ == "__main__":

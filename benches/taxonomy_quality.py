@@ -3,14 +3,11 @@
 Exits with an error if the default method misses a target. Needs Debian's wordnet-base.
 """
 
-from collections import Counter
 from pathlib import Path
 
 from benches.taxonomy_data import GOLD, full_database
 from benches.taxonomy_measures import WordNet, list_accuracy, sense_accuracy, senses_of
 from taxonomy import Store, Taxonomy
-from taxonomy.extraction import Pattern
-from taxonomy.scoring.weights import RELIABILITY
 
 DEVELOPMENT_SENSES = Path(__file__).with_name("taxonomy_dev_senses.txt")
 PAPER_WORDS = ("bat", "mouse", "crane")
@@ -71,20 +68,6 @@ def confirmed(relations, wordnet):
     return *(f"{count:,}" for count in counts), f"{sum(verdicts) / len(verdicts):.1%}"
 
 
-def patterns(store, wordnet):
-    heading("Pattern", "Reliability", "Sightings", "Confirmed, no doubt", "Confirmed, with doubts")
-    sightings = Counter()
-    pairs = {(pattern, doubted): [] for pattern in Pattern for doubted in (False, True)}
-    sql = "SELECT pattern, doubts > 0, hyponym, head FROM evidence"
-    for pattern, doubted, *pair in store.connection.execute(sql):
-        sightings[pattern] += 1
-        pairs[pattern, doubted].append(pair)
-    for pattern in Pattern:
-        verdicts = [wordnet.verdicts(pairs[pattern, doubted]) for doubted in (False, True)]
-        shares = (f"{sum(known) / (len(known) or 1):.0%}" for known in verdicts)
-        row(pattern.label, RELIABILITY[pattern], f"{sightings[pattern]:,}", *shares)
-
-
 def paper_words(store, wordnet):
     """The paper's tables 2 to 4. A sense matches WordNet's that have one of its hypernyms."""
     heading(
@@ -114,7 +97,6 @@ def main():
         country, sense = countries(store), senses(store)
         paper_words(store, wordnet)
         agreement(store, wordnet)
-        patterns(store, wordnet)
     targets = {
         "F of 85 for countries": country.f >= 0.85,
         "90% of senses found": sense.found >= 0.9,

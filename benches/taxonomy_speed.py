@@ -12,6 +12,7 @@ from benches.taxonomy_data import ENGLISH, full_database
 from colloc_fast.common.threads import job_count
 
 ARTICLES = ENGLISH / "enwiki.jsonl.xz"
+COPIES = 4  # enough to show whether time or memory grows with the database
 # "area" has the most candidate hyponyms with many hypernyms, so it is among the slowest.
 QUERIES = (
     "senses crane",
@@ -51,7 +52,7 @@ def main(rounds):
     print("| Harvest | Cores | Seconds | MB of text a second per core | Peak MiB |")
     print("| --- | ---: | ---: | ---: | ---: |")
     runs = [(ARTICLES, 1, 1), (repeated(1), 1, 1), (repeated(1), 1, job_count(None))]
-    runs += [(repeated(times), times, 1) for times in (4, 8)]
+    runs.append((repeated(COPIES), COPIES, 1))
     for path, times, jobs in runs:
         seconds, peak = cost(rounds if times == 1 else 1, "harvest", path, "-j", jobs)
         speed = times * megabytes / seconds / jobs

@@ -100,11 +100,15 @@ def senses(
         found = taxonomy.senses(word)
         relations = taxonomy.relations()
         with relations.store.transaction():
-            unnamed = Linker(relations).class_without_sense(taxonomy.key(word) or "")
+            linker, key = Linker(relations), taxonomy.key(word) or ""
+            node = linker.named_by_member(key)
+            sense = node and linker.classes.usual_sense(key)
     write_table(SENSE_COLUMNS, sense_rows(found), output)
     _sum_up(len(found), "sense", word, taxonomy)
-    if unnamed:
-        note(f"It is also a class with no accepted hypernym: {unnamed.term} ({unnamed.sense}).")
+    if node and sense:
+        note(f"The sense {sense!r} is a class, which the export calls {node.term} ({node.sense}).")
+    elif node:
+        note(f"It is also a class with no accepted hypernym: {node.term} ({node.sense}).")
 
 
 def sense_rows(found: Sequence[Sense]) -> list[tuple[Cell, ...]]:

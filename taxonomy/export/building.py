@@ -62,21 +62,33 @@ class Linker:
     def _senses(self, key: str) -> dict[str, Node]:
         """By name, the best attested first, as `Taxonomy.senses` has them."""
         ranked = sorted(self._relations.of(key), key=lambda relation: -relation.plain_score)
-        return {r.sense: Node.of(key, r) for r in ranked if r.sense}
+        nodes = {r.sense: Node.of(key, r) for r in ranked if r.sense}
+        if nodes and self.classes.is_misnamed(key):
+            usual = self.classes.usual_sense(key)
+            nodes[usual] = nodes[usual]._replace(sense=self._example(key))
+        return nodes
 
     def _class_node(self, key: str) -> Node:
         """The sense that most members are under. If the word has no such sense, they name one."""
         if sense := self.classes.usual_sense(key):
             return self.senses(key)[sense]
-        relations = [relation for _, relation in self._relations.members(key)]
-        [(term, _)] = Counter(relation.hypernym for relation in relations).most_common(1)
-        best = max(relations, key=lambda relation: (relation.documents, relation.score))
-        return Node(key, term, f"e.g. {best.hyponym}")
+        spellings = Counter(relation.hypernym for _, relation in self._relations.members(key))
+        return Node(key, spellings.most_common(1)[0][0], self._example(key))
 
-    def class_without_sense(self, key: str) -> Node | None:
+    def _example(self, key: str) -> str:
+        """The class's name by its best-attested member."""
+        usual = self.classes.usual_sense(key)
+        members = self._relations.members(key)
+        own = [member for member in members if self.classes.sense_for(key, member) == usual]
+        _, best = max(own or members, key=lambda member: (member[1].documents, member[1].score))
+        return f"e.g. {best.hyponym}"
+
+    def named_by_member(self, key: str) -> Node | None:
         """The word's node that none of its hypernyms names, if it has one."""
-        is_one = self._relations.members(key) and not self.classes.usual_sense(key)
-        return self.class_node(key) if is_one else None
+        if not self._relations.members(key):
+            return None
+        node = self.class_node(key)
+        return None if node.sense == self.classes.usual_sense(key) else node
 
     def _senses_with_members(self, key: str) -> set[Node]:
         return {self._parent(key, *member) for member in self._relations.members(key)}

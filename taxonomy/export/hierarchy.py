@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from colloc_fast.common.errors import CollocError, argument
 from taxonomy.extraction.language import query_keys, term_key
 from taxonomy.scoring import Relation
+from taxonomy.scoring.classes import LARGE_CLASS
 
 Basis = Literal[
     "text",  # an accepted relation
@@ -100,6 +101,15 @@ def _reached(starts: Iterable[Node], steps: dict[Node, list[Node]]) -> set[Node]
     return reached
 
 
+def _foremost(edges: Iterable[Edge]) -> dict[Node, Node]:
+    """Each large class's best-attested member, which a reader looks for there first."""
+    members = defaultdict(list)
+    for edge in edges:
+        if edge.basis == "text":
+            members[edge.parent].append((-edge.documents, -edge.score, edge.child))
+    return {node: min(found)[2] for node, found in members.items() if len(found) >= LARGE_CLASS}
+
+
 def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
     """The edges that stay, the stated ones that are implied, and those that are circular."""
     distinct: dict[tuple[Node, Node], Edge] = {}
@@ -138,11 +148,13 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
                 best[ancestor] = max(best.get(ancestor, 0), min(first, rest))
 
     kept, implied = [], []
+    foremost = _foremost(distinct.values())
     for (child, parent), edge in sorted(distinct.items()):
-        if len(steps[child]) == 1 or not any(
+        is_implied = len(steps[child]) > 1 and any(
             min(first, paths[other].get(parent, -1)) >= edge.documents
             for other, first in steps[child].items()
-        ):
+        )
+        if not is_implied or foremost.get(parent) == child:
             kept.append(edge)
         elif edge.relation:
             implied.append(edge)

@@ -18,10 +18,11 @@ from taxonomy.extraction.english.terms import (
     spelt_as,
     term_key,
 )
-from taxonomy.extraction.english.words import CODE, MENTIONS
+from taxonomy.extraction.english.words import CODE, MEASURES, MENTIONS
 
 __all__ = [
     "CODE",
+    "MEASURES",
     "MENTIONS",
     "broader",
     "cue_sentences",

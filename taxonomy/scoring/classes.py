@@ -10,55 +10,30 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import cache
-from math import log, sqrt
-from operator import mul
+from math import sqrt
 from typing import NamedTuple, cast
 
-from taxonomy.extraction.language import head, is_name, term_key
+from taxonomy.extraction.language import MEASURES, head, is_name, term_key
 from taxonomy.scoring import Relation
-from taxonomy.scoring.default import THRESHOLD, DefaultMethod, Word
+from taxonomy.scoring.default import DefaultMethod, Word
 from taxonomy.scoring.relations import Member, Relations
 
+LARGE_CLASS = 20  # members
 VOICES = 15  # how many of the members' other hypernyms are heard
 ENOUGH_HEARD = 1.5  # members' worth of other hypernyms, below which they contradict nothing
 SILENCE = 0.3  # how compatible members are taken to be when nothing else is said of them
-SMALL_LENIENCE = 3  # how far the signs may fall short, for each unit that the threshold is lowered
 SURE = 0.6  # the score at which one noun is fully under another
 ALIKE = 0.25  # the cosine at which two nouns are fully compatible
-ATTESTED = 3  # documents; an edge that has them, and one for each member that it carries,
-LENIENCE = 2.5  # may fall so far short in its signs
-OWN_SENSE = 0.12  # members less compatible than this with every sense make a class of their own
+OWN_SENSE = 0.1  # members less compatible than this with every sense make a class of their own
 
-# A noun's kindness is its telling, and these for being used in definitions and being classified.
-KINDNESS_DEFINING = 0.035
-KINDNESS_CLASSIFIED = 0.5
-MOST_CLASSIFIED = 0.1
-KIND = 0.15  # with less it is a role, unless
-ROLE_SIGHTINGS = 60  # it has too few sightings to tell,
-ROLE_NAMES = 0.45  # or so many of them are names, which instances of a kind have,
-GENERAL_WIDTH = 0.4  # or so many are classes
-GENERAL_DEFINING = 0.7  # and definitions use it nearly as often as usual
+# What an edge's score times its compatibility must reach, as a share of the corpus's threshold,
+BORNE_OUT = 0.5
+BEST = 0.2  # or if it leads to the class's best hypernym
 
-
-class Signs(NamedTuple):
-    """What speaks for and against passing a class's members on to a hypernym."""
-
-    one: float
-    score: float  # the relation's own
-    compatible: float  # log of the members' other hypernyms that are under, over or like it
-    agreeing: float  # root of the share of those nouns that are under it, or are it
-    side_by_side: float  # the share of the two's sentences that list them as equals
-    opposite: float  # the weight of the opposite relation, against this one's
-    carried: float  # log of the members and of theirs
-    width: float  # root of the share of the members that are classes
-    telling: float  # log: a vague class has no one thing that all its members are
-    is_role: float
-    hypernym_members: float  # log
-    hypernym_width: float  # log
-    hypernym_telling: float  # log
-
-
-WEIGHTS = Signs(3.3, 5.0, 1.9, 2.0, -1.0, -1.0, -0.25, -1.2, 1.2, -1.0, 0.2, 0.8, 0.7)
+# A vague noun is a role, unless
+ROLE_SIGHTINGS = 50  # it has too few sightings to tell,
+CLASSIFIED = 0.1  # or is itself a hyponym so often for each of them,
+NAMES = 0.5  # or so many of its members are names, which instances of a kind have
 
 
 class _Voices(NamedTuple):
@@ -102,6 +77,10 @@ class Classes:
         """Whether the class is a role or is vague, and no kind."""
         return False
 
+    def is_misnamed(self, key: str) -> bool:
+        """Whether the usual sense's name says little or nothing true of the class's members."""
+        return False
+
 
 class JudgedClasses(Classes):
     """The default method's."""
@@ -109,7 +88,7 @@ class JudgedClasses(Classes):
     def __init__(self, relations: Relations, method: DefaultMethod) -> None:
         super().__init__(relations)
         self._vectors = method.vectors
-        self._lenience = SMALL_LENIENCE * (THRESHOLD - method.threshold)
+        self._threshold = method.threshold
         self._word = cast(Callable[[str], Word], relations.word)
         self._scores = cache(lambda noun: self._word(noun).scores(relations.weak_score))
         self._senses = cache(self._find_senses)
@@ -117,6 +96,7 @@ class JudgedClasses(Classes):
         self._voices = cache(self._find_voices)
         self._all_voices = cache(lambda key: self._listen(key, relations.members(key)))
         self._subclasses = cache(self._find_subclasses)
+        self._best = cache(self._find_best)
         self._roles = cache(self._find_role)
         self._unders = cache(self._under)
 
@@ -140,7 +120,7 @@ class JudgedClasses(Classes):
         voices = self._all_voices(key)
         if len(senses) == 1 and voices.heard < ENOUGH_HEARD:
             return next(iter(senses)), {}
-        fits = {s: max(self._fit(voices, other)[0] for other in senses[s]) for s in senses}
+        fits = {s: max(self._fit(voices, other) for other in senses[s]) for s in senses}
         usual = max(fits, key=fits.__getitem__)
         if fits[usual] < OWN_SENSE and voices.heard >= ENOUGH_HEARD:
             usual = ""
@@ -193,15 +173,14 @@ class JudgedClasses(Classes):
             return float(noun == other)
         return float(min(score / SURE, 1) ** 2)
 
-    def _fit(self, voices: _Voices, noun: str) -> tuple[float, float]:
-        """The share of the voices that are compatible with the noun, and of the nouns under it."""
+    def _fit(self, voices: _Voices, noun: str) -> float:
+        """The share of the voices that are compatible with the noun."""
         cosines = self._vectors.likeness(noun, list(voices.shares))
-        compatible = agreeing = 0.0
-        for (other, share), cosine in zip(voices.shares.items(), cosines, strict=True):
-            under, over = self._unders(other, noun), self._unders(noun, other)
-            compatible += share * max(under, over, min(cosine / ALIKE, 1))
-            agreeing += under
-        return compatible, agreeing / (len(cosines) + 2)
+        return sum(
+            share
+            * max(self._unders(other, noun), self._unders(noun, other), min(cosine / ALIKE, 1))
+            for (other, share), cosine in zip(voices.shares.items(), cosines, strict=True)
+        )
 
     def passes_on(self, key: str, relation: Relation) -> bool:
         if relation.sense and len(self._members(key, relation.sense)) <= 1:
@@ -222,59 +201,78 @@ class JudgedClasses(Classes):
                 yield from (r for r in relations if self._holds(key, sense, r))
 
     def _holds(self, key: str, sense: str, relation: Relation) -> bool:
-        if (signs := self.signs(key, sense, relation)) is None:
+        hypernym = term_key(relation.hypernym)
+        if self._is_refused(key, sense, relation):
             return False
-        is_attested = relation.documents >= max(ATTESTED, self._carried(key, sense))
-        return sum(map(mul, WEIGHTS, signs)) > -self._lenience - LENIENCE * is_attested
+        compatibility = self._compatibility(key, sense, hypernym)
+        support = self._word(key).weight(head(hypernym)) * compatibility / self._threshold
+        borne_out = relation.score * compatibility / self._threshold
+        carried = len(self._members(key, sense)) + sum(self._subclasses(key))
+        is_attested = support >= sqrt(carried)
+        if not is_attested and borne_out < BEST:
+            return False
+        if not self._relations.members(hypernym) or self.is_role(key):
+            return False
+        if not is_attested and self._width(hypernym) < self._width(key):
+            return False
+        is_strong, is_best = (
+            is_attested or borne_out >= BORNE_OUT,
+            self._best(key, sense) == hypernym,
+        )
+        return (is_strong and is_best) if self.is_role(hypernym) else (is_strong or is_best)
 
-    def _carried(self, key: str, sense: str) -> int:
-        return len(self._members(key, sense)) + sum(self._subclasses(key))
+    def _find_best(self, key: str, sense: str) -> str | None:
+        """The accepted hypernym with the most weight, so far as the members bear it out."""
+        word = self._word(key)
+        nouns = [
+            hypernym
+            for relation in self._relations.of(key)
+            if (relation.sense or self.usual_sense(key)) == sense
+            and (hypernym := term_key(relation.hypernym)) == head(hypernym)
+            and not self._is_refused(key, sense, relation)
+        ]
+        return max(
+            nouns, key=lambda n: word.weight(n) * self._compatibility(key, sense, n), default=None
+        )
 
-    def signs(self, key: str, sense: str, relation: Relation) -> Signs | None:
-        """None where one thing alone rules the edge out."""
+    def _is_refused(self, key: str, sense: str, relation: Relation) -> bool:
+        """Whether the text contradicts the edge, or states it of only some members."""
         hypernym = term_key(relation.hypernym)
         noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
-        weight, opposite = word.weight(noun), parent.weight(head(key))
+        weight = word.weight(noun)
         # That a few birds are small animals says nothing of the rest.
         is_narrow = hypernym != noun and relation.documents < max(weight / 2, 2)
-        if opposite >= weight or is_narrow or is_name(relation.hyponym):
-            return None
-        if not (members := self._relations.members(hypernym)) or self.is_role(hypernym):
-            return None
-        voices, beside = self._voices(key, sense), len(word.lists() & parent.lists())
-        if beside >= weight and noun not in voices.shares:  # vertebrates and invertebrates
-            return None
-        compatible, agreeing = self._fit(voices, noun)
-        return Signs(
-            1.0,
-            relation.score,
-            log((compatible * voices.heard + SILENCE) / (voices.heard + 1) + 0.03),
-            sqrt(agreeing),
-            beside / (beside + weight),
-            opposite / weight,
-            log(1 + self._carried(key, sense)),
-            sqrt(self._width(key)),
-            log(self._vectors.profile(head(key)).telling + 0.02),
-            self.is_role(key),
-            log(len(members)),
-            log(self._width(hypernym) + 0.05),
-            log(self._vectors.profile(noun).telling + 0.02),
-        )
+        if parent.weight(head(key)) >= weight or is_narrow or is_name(relation.hyponym):
+            return True
+        are_equals = len(word.lists() & parent.lists()) >= weight  # vertebrates and invertebrates
+        return are_equals and noun not in self._voices(key, sense).shares
+
+    def _compatibility(self, key: str, sense: str, hypernym: str) -> float:
+        voices = self._voices(key, sense)
+        return (self._fit(voices, head(hypernym)) * voices.heard + SILENCE) / (voices.heard + 1)
+
+    def is_misnamed(self, key: str) -> bool:
+        if len(self._relations.members(key)) < LARGE_CLASS or not (sense := self.usual_sense(key)):
+            return False
+        noun = term_key(sense)
+        if noun in MEASURES or self._vectors.profile(noun).is_vague:
+            return True
+        borne_out = self._scores(key).get(noun, 0) * self._compatibility(key, sense, noun)
+        return borne_out < BORNE_OUT * self._threshold
 
     def is_role(self, key: str) -> bool:
         return self._roles(head(key))
 
     def _find_role(self, noun: str) -> bool:
+        if noun in MEASURES:  # "species such as birds" counts kinds, and is none
+            return True
         profile = self._vectors.profile(noun)
-        classified = min(len(self._word(noun).lists()) / (profile.sightings or 1), MOST_CLASSIFIED)
-        kindness = KINDNESS_DEFINING * profile.defining + KINDNESS_CLASSIFIED * classified
-        if profile.telling + kindness >= KIND or profile.sightings < ROLE_SIGHTINGS:
+        if not profile.is_vague or profile.sightings < ROLE_SIGHTINGS:
             return False
-        if not (members := self._relations.members(noun)):
+        if len(self._word(noun).lists()) >= CLASSIFIED * profile.sightings:
             return False
-        names = sum(is_name(relation.hyponym) for _, relation in members) / len(members)
-        defines = profile.defining >= GENERAL_DEFINING * (1 - names)
-        return names < ROLE_NAMES and not (defines and self._width(noun) >= GENERAL_WIDTH)
+        names = [relation.hyponym[0].isupper() for _, relation in self._relations.members(noun)]
+        return sum(names) < NAMES * len(names)
 
 
 def classes_of(relations: Relations) -> Classes:

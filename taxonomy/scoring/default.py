@@ -25,14 +25,14 @@ CONSTANTS = {
     "half_sure": 2.0,  # the weight that gives a confidence of 0.5
     "stray": 0.5,  # what is left of the weight of a hypernym that is in no sense
     "full_fit": 0.2,  # the mean cosine to a sense's other hypernyms that doubles a weight
-    "open_class": 0.16,  # with less novelty, a class's members are known and newcomers suspect
+    "open_class": 0.25,  # with less novelty, a class's members are known and newcomers suspect
     "named_sense": THRESHOLD,  # the least score of the name of one of several senses
     "case_gap": 0.7,  # how much of a cosine is lost between hypernyms of Apple and of apple
     "link": 0.03,  # clusters merge above this mean cosine
     "sense_strength": 1.95,  # what a further sense needs beside a first one of up to
     "sense_scale": 6,  # this weight; beyond it more, since errors grow with a word's frequency
     "sense_growth": 0.2,
-    "class_use": 0.25,  # what a sighting as a hypernym adds: such nouns stray into many lists
+    "class_use": 0.1,  # what a sighting as a hypernym adds: such nouns stray into many lists
 }
 # "Objects such as animals" shows no new sense of a word that is a class in so many sightings.
 LARGE_CLASS = 1000

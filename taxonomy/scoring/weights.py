@@ -10,15 +10,20 @@ from taxonomy.store import Sighting
 
 DOUBT = 0.6  # what is left of a sighting's weight after each doubt
 REPEATS = 0.7  # n clear sentences in one document weigh n to this power
-# Against "such as", by how often WordNet confirms each: see docs/taxonomy-quality.md.
+# How often WordNet confirms each, against "such as": benches/taxonomy_patterns.py measures it.
 RELIABILITY: dict[int, float] = {
     **dict.fromkeys(Pattern, 1.0),
-    Pattern.SUCH_X_AS: 0.9,
-    Pattern.INCLUDING: 0.85,  # it often means containment: "orchards, including pears"
-    Pattern.AND_OTHER: 0.7,
-    Pattern.OR_OTHER: 0.7,
-    Pattern.INCLUDE: 0.5,
-    Pattern.APPOSITION: 0.6,
+    Pattern.SUCH_X_AS: 0.7,
+    Pattern.INCLUDING: 0.9,
+    Pattern.AND_OTHER: 0.9,
+    Pattern.OR_OTHER: 0.9,
+    Pattern.LIKE: 0.9,
+    Pattern.NOTABLY: 0.9,
+    Pattern.FOR_EXAMPLE: 0.8,
+    Pattern.INCLUDE: 0.7,
+    Pattern.CALLED: 0.9,
+    Pattern.APPOSITION: 0.8,
+    Pattern.LIST: 0.9,
     Pattern.FIRST_SENTENCE: 2.0,  # an article's own definition, which no other will repeat
 }
 

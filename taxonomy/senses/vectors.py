@@ -26,7 +26,7 @@ NOVELTY_PRIOR = 20  # a class with few sightings is taken to have more members t
 DEFINITIONS = sum(1 << p for p in (Pattern.IS_A, Pattern.ARE, Pattern.KIND_OF, Pattern.CALLED))
 OPENING = 1 << Pattern.FIRST_SENTENCE
 VAGUE_TELLING = 0.15
-VAGUE_UNDEFINING = 0.08  # added for a noun that no definition uses
+DEFINING_TELLING = 0.05  # what the usual share of definitions counts for towards it
 USUAL_DEFINING = 0.035
 DEFINING_PRIOR = 20  # members' worth of the usual value
 
@@ -64,7 +64,7 @@ class Profile(NamedTuple):
 
     @property
     def is_vague(self) -> bool:
-        return self.telling < VAGUE_TELLING + VAGUE_UNDEFINING * max(1 - self.defining, 0)
+        return self.telling + DEFINING_TELLING * self.defining < VAGUE_TELLING
 
 
 class WeightedVectors:

@@ -1,5 +1,7 @@
 """From sentences to the hierarchy: senses of classes, what is inherited, roots and terms."""
 
+import string
+
 import pytest
 
 from colloc_fast import CollocError
@@ -7,7 +9,7 @@ from taxonomy import Store, Taxonomy
 from taxonomy.export import build_hierarchy, export
 from taxonomy.export.terms import read_terms
 from tests.taxonomy.export.world import write_world
-from tests.taxonomy.helpers import run
+from tests.taxonomy.helpers import run, say
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +75,19 @@ def test_a_role_has_its_members_but_inherits_none(whole):
     assert ("insect", "factor") in pairs(whole.loose)
     assert {"age", "cost"} <= terms_under(whole, "factor")
     assert "ant" not in terms_under(whole, "factor")
+
+
+def test_a_large_class_with_a_vague_name_is_named_by_a_member(tmp_path):
+    database = write_world(tmp_path / "world.db")
+    with Store(database) as store:
+        say(store, "we saw groups such as languages.", 4)
+        for times, name in enumerate(string.ascii_uppercase, 3):
+            say(store, f"we saw languages such as {name}ish.", times)
+        nodes = build_hierarchy(Taxonomy(store).relations()).nodes
+    assert [(n.id, n.sense) for n in nodes if n.key == "language"] == [
+        ("language.group", "e.g. Zish")
+    ]
+    assert "language (e.g. Zish)" in run("senses", "language", "--db", database).stderr
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])

@@ -23,6 +23,12 @@ def test_a_weaker_path_never_replaces_an_edge(documents, implied):
     assert pairs(hierarchy_of(*path, edge("bird", "animal", documents)).implied) == implied
 
 
+def test_a_large_class_keeps_its_best_attested_member():
+    stated = [edge(f"bird {n}", parent, n) for n in range(1, 21) for parent in ("bird", "wader")]
+    hierarchy = hierarchy_of(*stated, edge("wader", "bird", 0))
+    assert {child for child, up in pairs(hierarchy.edges) if up == "bird"} == {"bird 20", "wader"}
+
+
 def test_a_root_keeps_what_is_under_all_its_senses():
     assert pairs(HIERARCHY.under("Cranes").edges) == {
         ("sandhill.crane", "crane.bird"),
