@@ -25,9 +25,9 @@ MOVED = {
     "list_sentences": "sentences, for --dedupe",
     "list_labels": "label counts",
     "list_edges": "edge counts",
-    "deal": "subtrees",
-    "survey": "pattern counts",
-    "observe": "wordings",
+    "partition": "subtrees",
+    "count_partition": "pattern counts",
+    "count_shard": "wordings",
 }
 
 
