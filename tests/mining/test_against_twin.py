@@ -1,11 +1,15 @@
 """Both miners against the brute-force twin, and what must not change a result."""
 
+from functools import partial
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colloc_fast import Settings, frequent_patterns, mine
-from colloc_fast.mining import forest, search
+from colloc_fast.mining import forest, search, selection
+from colloc_fast.mining._listing import Printer
 from tests.mining import twin
 from tests.mining.trees import corpora, corpus_of, parse, reordered, size, unordered
 
@@ -97,3 +101,23 @@ def test_results_do_not_depend_on_how_work_is_split(ordered, sentences, min_coun
         patch.setattr(search, "BACKLOG", 2)
         patch.setattr(forest, "CHUNK_NODES", 10)
         assert results(jobs) == whole
+
+
+@both_miners
+@settings(max_examples=60)
+@given(corpora(), min_counts, st.integers(0, 2))
+def test_complete_patterns_may_stay(ordered, sentences, min_count, margin):
+    options = Settings(min_count=min_count, margin=margin, max_size=0, ordered=ordered)
+    slow, corpus = twin.Twin(sentences, min_count, ordered), corpus_of(sentences)
+    alphabet, pruned = forest.prune(corpus, options, 1)
+    counter = partial(selection.count_patterns, pruned, settings=options, jobs=1, progress=False)
+
+    def selected(may_stay):
+        found = selection.select(counter, corpus.edge_count, options, 1, may_stay=may_stay)
+        patterns = [slow.form(parse(text)) for text in Printer(alphabet).texts(found.patterns)]
+        assocs = [slow.score(pattern, twin.pmi) for pattern in patterns]
+        assert found.scores[:, 0].tolist() == pytest.approx(assocs, abs=1e-9)
+        return set(patterns)
+
+    kept = selected(lambda patterns: np.ones(len(patterns), bool))
+    assert kept == selected(None) | set(slow.complete(margin))

@@ -83,13 +83,25 @@ class Twin:
         weight = 0.5 ** ((content < 2) + (content > 0))
         return association * breadth * fixedness * independence * weight
 
+    def supers(self):
+        found = defaultdict(list)
+        for pattern in self.frequent:
+            for sub in self.subs(pattern):
+                found[sub].append(pattern)
+        return found
+
+    def complete(self, margin):
+        """The closed patterns that are over twice as common as any larger one."""
+        count, supers = self.frequent, self.supers()
+        for pattern in count:
+            larger = (count[t] for t in supers[pattern])
+            if pattern[1] and all(count[pattern] - n > max(margin, n) for n in larger):
+                yield pattern
+
     def collocations(self, margin, core):
         count = self.frequent
         assoc = {pattern: self.score(pattern, pmi) for pattern in count if pattern[1]}
-        supers = defaultdict(list)
-        for pattern in assoc:
-            for sub in self.subs(pattern):
-                supers[sub].append(pattern)
+        supers = self.supers()
         for pattern in assoc:
             rivals = [sub for sub in self.subs(pattern) if sub[1]]
             rivals += [t for t in supers[pattern] if not core or 2 * count[t] >= count[pattern]]
