@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colloc_fast.common.results import Table
+from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.matching.advice import why_nothing
 from colloc_fast.matching.arrays import Integers, count_distinct, number, pack, run_starts
@@ -52,33 +53,45 @@ def count(
         sizes = np.bincount(field.ids[corpus.documents], nodes, len(values))
     if fillers:
         rows, first = number(groups, *fillers)
-        row_groups = groups[first]
-        words = [
-            corpus.values(column).take(ids[first].astype(np.int32)).tolist() for ids in fillers
-        ]
-        texts = list(map(" ".join, zip(*words, strict=True)))
+        row_groups, fillers = groups[first], [ids[first] for ids in fillers]
     else:
         row_groups = np.flatnonzero(sizes > 0 if by is not None else [True])
-        rows, words = np.searchsorted(row_groups, groups), []
-        texts = [values[g] if by is not None else str(query) for g in row_groups.tolist()]
-    totals, spreads = (count_distinct(rows, of, len(texts)).tolist() for of in (uses, documents))
-    names = [values[group] for group in row_groups.tolist()]
-    million = (np.maximum(sizes[row_groups], 1) / 1e6).tolist()
-    order = sorted(range(len(texts)), key=lambda row: (-totals[row], texts[row], names[row]))
+        rows = np.searchsorted(row_groups, groups)
+    # Two slots can have millions of rows, so only those that are asked for get their words.
+    totals = count_distinct(rows, uses, len(row_groups))
+    kept = np.flatnonzero(totals >= np.sort(totals)[-top:][:1]) if top else np.arange(len(totals))
+    keys = [_alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
+    keys.append(_alphabetical(Strings.of(values), row_groups[kept]))
+    kept = kept[np.lexsort([*reversed(keys), -totals[kept]])[:top]]
+    words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
     exact = search.query.on_column(label) if label else search.query
     counts = (
         Count(
-            texts[row],
-            totals[row],
-            spreads[row],
-            totals[row] / million[row],
-            str(exact.filled([equals(listed, slot[row]) for slot in words])),
-            names[row],
+            " ".join(filling) if filling else values[group] if by is not None else str(query),
+            total,
+            spread,
+            total / (max(int(sizes[group]), 1) / 1e6),
+            str(exact.filled([equals(listed, word) for word in filling])),
+            values[group],
         )
-        for row in order[:top]
+        for group, total, spread, *filling in zip(
+            row_groups[kept].tolist(),
+            totals[kept].tolist(),
+            count_distinct(rows, documents, len(totals))[kept].tolist(),
+            *words,
+            strict=True,
+        )
     )
     columns = Count._fields if by is not None else Count._fields[:-1]
     return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
+
+
+def _alphabetical(values: Strings, ids: Integers) -> Integers:
+    """Numbers that sort as these values do."""
+    kind_of, first = number(ids)
+    words = values.take(ids[first]).tolist()
+    ranks: Integers = np.argsort(sorted(range(len(words)), key=words.__getitem__))[kind_of]
+    return ranks
 
 
 def _occurrences(search: Search, column: str) -> list[Integers]:

@@ -3,7 +3,7 @@ import pytest
 from colloc_fast import CollocError, count, find, mine, read_corpus
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus import write_index
-from tests.cli.running import colloc
+from tests.cli.running import EXAMPLE, colloc
 from tests.matching.corpora import clause, conllu, corpus_from
 
 ENGLISH = conllu(
@@ -212,3 +212,12 @@ def test_a_typed_space_reads_a_token_that_is_one(tmp_path):
     corpus = corpus_from(tmp_path, f"* 0 -1D\n{lines}EOS\n", "corpus.cabocha")
     for query in "Windows XP版", "Windows\u3000XP 版":
         assert [line.match for line in find(corpus, query)] == ["Windows\u3000XP版"]
+
+
+@pytest.mark.parametrize("by", [None, "document"])
+def test_the_top_fillers_are_the_first_of_all(by):
+    corpus = read_corpus(EXAMPLE, keep_text=True)
+    rows = count(corpus, "(?(?))", by=by)
+    assert rows == sorted(rows, key=lambda row: (-row.uses, row.text, row.value))
+    for top in (0, 1, 50, len(rows) - 1, len(rows) + 1):
+        assert count(corpus, "(?(?))", by=by, top=top) == rows[:top]
