@@ -151,6 +151,11 @@ def test_mine_and_find_what_sets_documents_apart(visit, address, table):
     expect(link).to_be_in_viewport()
 
 
+def test_advice_names_the_pages_controls(visit, address):
+    page = visit(f"{address}#view=collocations&min_count=9999")
+    expect(page.get_by_role("alert")).to_contain_text("lower “Min. count”")
+
+
 def test_long_work_shows_progress_and_can_be_cancelled(visit, tmp_path):
     with serving(write_endless(tmp_path)) as server:
         page = visit(f"{server.address}?lang=en#view=collocations&min_count=2&max_size=7")

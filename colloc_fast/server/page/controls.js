@@ -11,6 +11,19 @@ const entryLink = (word) => routeLink("a.term", { view: "entry", word }, corpusT
 const wordChip = (word) => routeLink("a.chip", { view: "entry", word }, corpusText(word));
 const labelled = (text, control) => h("label", h("span", text), control);
 
+/** A command's advice, in this page's terms: a control for its option, and no command to type. */
+function forThisPage(advice) {
+  const control = (flag, name) => {
+    name = name.replaceAll("-", "_");
+    return name in (CORPUS?.settings ?? {}) || name === "label" ? `“${T[name]}”` : flag;
+  };
+  return advice
+    .replace(/(?<=^| )--([a-z-]+)/g, control)
+    .replace(/; `colloc find .*` lists them| with `colloc find`/, "")
+    .replace(/`colloc count '?(.*?)'?`/, "the search $1")
+    .replace("`colloc trees`", "a line's tree");
+}
+
 function notice(title, detail, ...children) {
   const [cause, ...place] = (detail ?? "").split("\n");
   const pointer = place.length > 0 && h("pre", place.join("\n"));
@@ -18,7 +31,7 @@ function notice(title, detail, ...children) {
     "div.notice.card",
     { role: "alert" },
     h("h2", title),
-    cause && h("p", { lang: "en" }, cause),
+    cause && h("p", { lang: "en" }, forThisPage(cause)),
     pointer,
     ...children,
   );
