@@ -193,7 +193,7 @@ class Dictionary:
                 f"but no row has it: its words are not linked in one way {least} times, "
                 "or they go together no more than a part or an extension does"
             )
-        command = f"colloc find {shlex.quote(query) if ' ' in query else query} CORPUS"
+        command = f"colloc find {query if query.isalnum() else shlex.quote(query)} CORPUS"
         return f"{text} has {counted(uses, 'use')}, {reason}; `{command}` lists them"
 
     def _entry(self, word: str, relations: Relations) -> Entry:
@@ -308,7 +308,8 @@ class Dictionary:
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
     """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
     jobs = job_count(jobs)
-    await_pairs, mined = meanwhile(lambda: pairs.arrays_to_store(corpus, jobs), jobs), {}
+    await_pairs = meanwhile(lambda: pairs.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
+    mined = {}
     if pairs.has_pairs(corpus) and all(name in corpus.columns for name in TEXT_COLUMNS):
         view = Dictionary(corpus, label="lemma")._view
         most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count

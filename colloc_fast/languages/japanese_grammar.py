@@ -25,8 +25,9 @@ _KINDS = {
     Kind.WORD: "^動詞",
 }
 LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
-_CASE_PARTICLES = ("が", "を", "は", "も", "の")
+_CASE_PARTICLES = ("を", "は", "も", "の")
 _OPENERS = ("なけれ", "なければ", "なく", "ざる", "ね", "ず", "ない", "よう", "べき", "で")
+_NEVER_FIRST = ("が", "へ")  # へ行って is a verb with its argument, unlike に従って
 _ENDS_AFTER_CASE = ("て", "ず", "ない")
 
 
@@ -44,6 +45,7 @@ def is_formula(forms: Sequence[str], kinds: Sequence[int]) -> bool:
         for form, kind in zip(forms[:-1], kinds, strict=False)
     )
     opens_well = kinds[0] in (Kind.PARTICLE, Kind.FORMAL_NOUN) or forms[0] in _OPENERS
+    opens_well &= forms[0] not in _NEVER_FIRST
     has_predicate = Kind.LIGHT_WORD in kinds or Kind.WORD in kinds
     # What follows a phrase, or the aspect of an ordinary verb, makes no new one.
     is_padded = (

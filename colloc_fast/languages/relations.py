@@ -17,6 +17,9 @@ BLANK = "～"
 COORDINATION = "and/or"
 # Tags of prefixes that are written with their verb: stattfinden (STTS), opgeven (CGN).
 SEPARABLE_TAGS = ("PTKVZ", "VZ|fin")
+# Those tag sets' verbs, which a dictionary cites last: Platz nehmen. A bare VV is Chinese.
+GERMAN_VERB_TAGS = ("VVF", "VVI", "VVP", "VAF", "VAI", "VAP", "VMF", "VMI", "VMP")
+VERB_LAST_TAGS = (*GERMAN_VERB_TAGS, "WW|")
 
 
 class Relation(NamedTuple):
@@ -24,7 +27,8 @@ class Relation(NamedTuple):
     inverse: str | None  # in the dependent's, if it is listed there
     queries: tuple[str, ...]
     # The governor as written or as its lemma; the lemma may join its particle, or follow a blank.
-    wording: Literal["written", "lemma", "phrasal", "open"] = "written"
+    # It precedes a preposition that it governs even where verbs are cited last: warten auf.
+    wording: Literal["written", "lemma", "phrasal", "open", "governed"] = "written"
 
 
 _NOMINAL = "pos=NOUN|PROPN|PRON|NUM"
@@ -90,7 +94,7 @@ WORDS = (
             f"({{governor}}(*&{_NOT_AGENT}({{dependent}}&rel=case&pos=ADP)))",
             "({governor}({dependent}&rel=prep|dative&pos=ADP(rel=pobj)))",
         ),
-        "lemma",
+        "governed",
     ),
     Relation(
         f"{{}} {BLANK}",

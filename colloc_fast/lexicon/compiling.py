@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.english import is_participle
 from colloc_fast.languages.japanese import dictionary_forms
-from colloc_fast.languages.japanese_grammar import cited_form
 from colloc_fast.languages.japanese_words import in_voice_of
 from colloc_fast.languages.relations import BLANK, COORDINATION
 from colloc_fast.lexicon.entry import GRAMMAR, OTHER, Example, Row, Variant, Word
 from colloc_fast.lexicon.examples import Picker
 from colloc_fast.lexicon.formulas import Formula
 from colloc_fast.lexicon.frames import frame, subtree
+from colloc_fast.lexicon.headings import FIXED_FORM, headings
 from colloc_fast.lexicon.inventory import Inventory
 from colloc_fast.lexicon.pairs import PairOccurrences, pair_table
 from colloc_fast.lexicon.sketches import Lexicon
@@ -34,8 +34,8 @@ from colloc_fast.matching.occurrences import locate
 from colloc_fast.mining.labels import count_nodes
 from colloc_fast.mining.settings import Settings
 
-FIXED_FORM = 0.7  # with this share of the uses, a participle is the form to cite: based on
 USUAL_GAP = 0.95
+LEAST_GAPPED_ASSOC = 3  # bits; below it, words that stand apart merely share a sentence
 
 Relations = dict[str, list[Row]]
 Nodes = tuple[int, ...]
@@ -126,6 +126,8 @@ class Compiler:
                 pair.row = pair.row._replace(
                     text=text, collocation=row.collocation, slots=row.slots
                 )
+        if other and not same and self.settings.select == "core" and _is_loose(row):
+            return
         labels = [word.label for word in words]
         for label in dict.fromkeys(labels):
             if any(pair.row.headword == label for pair in same):
@@ -162,7 +164,8 @@ class Compiler:
     def pairs(self, min_count: int, totals: Integers | None) -> Pairs:
         """`totals` are the whole corpus's, if this is a part of it."""
         corpus, found = self.corpus, list[PairOccurrences]()
-        table = pair_table(corpus, min_count, False, self.jobs, self.among, found.append)
+        jobs = max(self.jobs - 1, 1)  # the phrases are mined meanwhile
+        table = pair_table(corpus, min_count, False, jobs, self.among, found.append)
         if totals is not None:
             table.pairs["collocate_uses"] = totals[table.pairs["collocate"]]
         owners = np.repeat(np.arange(len(table.totals), dtype=np.int32), np.diff(table.starts))
@@ -174,6 +177,10 @@ class Compiler:
         for pairs, pair_of, sentences, tops, positions in sorted(found, key=_relation):
             origins = corpus.sentence_start[sentences]
             nodes = (origins + positions[positions[:, 0] >= 0]).T
+            if nodes.shape[1] == 2 and corpus.unit == "bunsetsu":
+                link = origins + corpus.heads[nodes[:, 1]]
+                if (link != nodes[:, 0]).all():  # the て of 分けて示す, which names no relation
+                    nodes = np.column_stack([nodes, link])
             keys, uses = _keys(pairs), Uses(pair_of, sentences, origins + tops, nodes).distinct()
             variants, variant_of, counts = self.text.variants(uses)
             details = zip(variants, self.picker.pick(uses, variant_of, counts), strict=True)
@@ -247,7 +254,7 @@ class Compiler:
         documents = count_distinct(uses.rows, corpus.documents[uses.sentences], len(firsts))
         rows = map(
             Row,
-            text.spell(typical, self._cited(typical, uses)),
+            headings(text, typical, uses),
             np.bincount(uses.rows).tolist(),
             documents.tolist(),
             map("|".join, queries),
@@ -267,37 +274,6 @@ class Compiler:
         words = list(map(Word, labels, *(column.ravel().tolist() for column in columns)))
         return [tuple(words[a:b]) for a, b in pairwise(range(0, nodes.size + 1, nodes.shape[1]))]
 
-    def _cited(self, typical: Uses, uses: Uses) -> dict[int, str]:
-        """The rows whose top word is to be cited in another form than it is typically written."""
-        corpus, forms, cited = self.corpus, self.text.forms, {}
-        if corpus.label_kind != "lemma":
-            return {}
-        tops, is_japanese = typical.tops, corpus.unit == "bunsetsu"
-        lemmas = corpus.vocabulary.take(corpus.labels[tops]).tolist()
-        if "upos" in corpus.columns:
-            tags = corpus.values("upos").take(corpus.coded("upos").ids[tops]).tolist()
-        else:
-            tags = ["VERB"] * len(tops)
-        may_change = corpus.is_content[tops] if is_japanese else tops == typical.nodes.min(axis=1)
-        form_of, first = number(uses.rows, forms.ids[uses.tops])
-        names = forms.values.take(forms.ids[uses.tops[first]]).tolist()
-        counts = np.bincount(form_of).tolist()
-        bounds = np.searchsorted(uses.rows[first], np.arange(len(tops) + 1)).tolist()
-        written = forms.values.take(forms.ids[tops]).tolist()
-        for row in np.flatnonzero(may_change).tolist():
-            own, lemma = slice(bounds[row], bounds[row + 1]), lemmas[row]
-            inflects = tags[row] == "VERB" or (is_japanese and lemma.endswith("い"))
-            votes: Counter[str] = Counter()
-            for form, count in zip(names[own], counts[own], strict=True):
-                votes[cited_form(form, lemma, inflects) if is_japanese else form] += count
-            most, word = max((count, word) for word, count in votes.items())
-            least = 0.5 if is_japanese else FIXED_FORM if is_participle(word, lemma) else 1
-            if inflects and most <= least * votes.total():
-                word = lemma
-            if word != written[row] and (inflects or is_japanese):
-                cited[row] = word
-        return cited
-
 
 class _Pair:
     """A pair in one word's entry, while the phrases are put under it."""
@@ -313,6 +289,10 @@ class _Pair:
         if not self.longer:
             return self.row
         return self.row._replace(longer=tuple(sorted(self.longer.values(), key=lambda r: -r.uses)))
+
+
+def _is_loose(row: Row) -> bool:
+    return GAP in row.text and row.score("assoc") < LEAST_GAPPED_ASSOC
 
 
 def _with_participle(text: str, variant: Variant, uses: int) -> str:

@@ -17,7 +17,7 @@ from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_grammar import LIGHT_VERBS, Kind, is_formula, kind_of
 from colloc_fast.languages.tables import FORMAL_NOUNS
-from colloc_fast.lexicon.entry import GRAMMAR, Row, Variant
+from colloc_fast.lexicon.entry import GRAMMAR, Example, Row, Variant
 from colloc_fast.lexicon.examples import Picker
 from colloc_fast.lexicon.variants import GAP, Uses
 from colloc_fast.matching.arrays import Integers, distinct, in_order
@@ -30,7 +30,7 @@ MOST_WITH_ONE_NEIGHBOUR = 0.6  # of a run's uses; with more, it is a piece of a 
 LEAST_CLOSING = 0.4  # of a run's uses end a bunsetsu
 LEAST_COHESION = 0.05  # Dice, of the halves on either side of the weakest joint
 # A particle further on is part of the phrase if it comes this often, and this much above chance.
-LEAST_PARTNER_SHARE, LEAST_PARTNER_LIFT, PARTNER_REACH = 0.35, 4, 15
+LEAST_PARTNER_SHARE, LEAST_PARTNER_LIFT, PARTNER_REACH = 0.35, 3, 15
 
 Run = tuple[int, ...]  # forms
 
@@ -53,8 +53,13 @@ def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula
         if tokens.is_phrase(starts := runs[run], len(run))
         for positions in tokens.with_partners(starts, len(run), min_count)
     ]
-    picker = Picker(corpus, examples if found else 0)
-    formulas = [tokens.describe(positions, size, picker) for size, positions in found]
+    formulas, picker = [], Picker(corpus, examples)
+    for width in {positions.shape[1] for _, positions in found}:
+        alike = [(size, positions) for size, positions in found if positions.shape[1] == width]
+        quoted = tokens.quote([positions for _, positions in alike], picker)
+        formulas += [
+            tokens.describe(*own, quotes) for own, quotes in zip(alike, quoted, strict=True)
+        ]
     return sorted(formulas, key=lambda formula: (-formula.row.uses, formula.row.text))
 
 
@@ -145,26 +150,33 @@ class _Tokens:
                 nearest = partners[np.searchsorted(partners, starts + size)]
                 yield np.column_stack([positions, nearest])[nearest < stops]
 
-    def describe(self, positions: Integers, size: int, picker: Picker) -> Formula:
+    def sentences(self, positions: Integers) -> Integers:
+        return np.searchsorted(self.origins, positions[:, 0], "right") - 1
+
+    def quote(self, phrases: list[Integers], picker: Picker) -> list[tuple[Example, ...]]:
+        """Examples for phrases of one length, each of which has a single wording."""
+        positions = np.concatenate(phrases)
+        rows = np.repeat(np.arange(len(phrases)), list(map(len, phrases)))
+        uses = Uses(rows, self.sentences(positions), positions[:, 0], positions)
+        return picker.pick(uses, rows, np.ones_like(rows), "token_")
+
+    def describe(self, size: int, positions: Integers, examples: tuple[Example, ...]) -> Formula:
         """The first `size` tokens are neighbours; any other comes after a gap."""
         tokens = positions[len(positions) // 2]
         forms = self.forms.values.take(self.forms.ids[tokens]).tolist()
         tests = [f"[form={Value(form)}]" for form in forms]
         text = GAP.join(["".join(forms[:size]), *forms[size:]])
         query = GAP.join([" ".join(tests[:size]), *tests[size:]])
-        sentences = np.searchsorted(self.origins, positions[:, 0], "right") - 1
-        zeros = np.zeros(len(positions), np.int64)
-        uses = Uses(zeros, sentences, positions[:, 0], positions)
         row = Row(
             text,
             len(positions),
-            len(distinct(self.corpus.documents[sentences])),
+            len(distinct(self.corpus.documents[self.sentences(positions)])),
             query,
             (Variant(text, len(positions)),),
-            picker.pick(uses, zeros, zeros + 1, "token_")[0],
+            examples,
             relation=GRAMMAR,
         )
-        words = tokens[np.isin(self.kinds[tokens], [Kind.WORD, Kind.LIGHT_WORD, Kind.FORMAL_NOUN])]
+        words = tokens[self.kinds[tokens] >= Kind.FORMAL_NOUN]  # and the verbs
         return Formula(row, self.lemmas.values.take(self.lemmas.ids[words]).tolist())
 
 

@@ -29,7 +29,7 @@ from colloc_fast.mining.settings import Settings
 
 CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
-STORED = "dictionary_1"  # renumber it with any change to what is mined
+STORED = "dictionary_2"  # renumber it with any change to what is mined
 
 
 class Inventory(NamedTuple):

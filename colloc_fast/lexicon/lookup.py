@@ -33,6 +33,7 @@ SPELLING_RULES = (
     (" (?:(?=[ぁ-ヿ一-鿿])|(?<=[ぁ-ヿ一-鿿] ))", ""),
 )
 _RULES = [(re.compile(pattern), replacement) for pattern, replacement in SPELLING_RULES]
+_IS_OWN_KEY = re.compile("[ぁ-ゖァ-ヺー一-鿿]+").fullmatch  # most Japanese, which no rule changes
 
 
 def keys(texts: Iterable[str]) -> list[str]:
@@ -40,15 +41,17 @@ def keys(texts: Iterable[str]) -> list[str]:
 
     A space marks each edge of a word, in scripts that have spaces; so "take" is not in "mistake".
     """
-    texts = list(texts)
-    unique = dict.fromkeys(texts)
-    # One by one and without gaps, most texts pass NFKC's quick check.
-    lines = [unicodedata.normalize("NFKC", text.replace(GAP, " ")) for text in unique]
-    joined = "\n".join([f" {line} ".replace("\n", " ") for line in lines]).lower()
+    found, others = [], {}
+    for text in texts:
+        if not _IS_OWN_KEY(bare := text.replace(GAP, "")):
+            others[len(found)] = unicodedata.normalize("NFKC", f" {text.replace(GAP, ' ')} ")
+        found.append(bare)
+    joined = "\n".join([line.replace("\n", " ") for line in others.values()]).lower()
     for pattern, replacement in _RULES:
         joined = pattern.sub(replacement, joined)
-    key_of = dict(zip(unique, joined.split("\n"), strict=False))
-    return [key_of[text] for text in texts]
+    for at, line in zip(others, joined.split("\n"), strict=False):
+        found[at] = line
+    return found
 
 
 def key(text: str) -> str:

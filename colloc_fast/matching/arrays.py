@@ -35,18 +35,23 @@ def in_order(*columns: Integers) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     for column in columns[1:]:
         size = int(column.max(initial=0)) + 1
         if int(keys.max(initial=0)) >= 2**62 // size:
-            keys = number(keys)[0]
+            _make_dense(keys)
         keys *= size
         keys += column
     bits = len(keys).bit_length()
     if keys.min(initial=0) < 0 or int(keys.max(initial=0)) >> 63 - bits:
-        order = np.argsort(keys, kind="stable")
-        return order, run_starts(keys[order])
+        _make_dense(keys)
     # Sorting keys that carry their place is several times as fast as argsort.
     keys <<= bits
     keys |= np.arange(len(keys))
     keys.sort()
     return keys & (1 << bits) - 1, run_starts(keys >> bits)
+
+
+def _make_dense(keys: NDArray[np.int64]) -> None:
+    """Replaces them by small numbers that sort alike."""
+    order = np.argsort(keys)
+    keys[order] = np.cumsum(run_starts(keys[order]))
 
 
 def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:

@@ -158,6 +158,21 @@ def test_an_index_and_the_one_pass_give_each_sketch(tmp_path, min_count):
         assert sketch(index, headword.lemma, min_count=min_count, top=2) == best
 
 
+@pytest.mark.parametrize(
+    ("sentence", "relation", "cited"),
+    [
+        ("nimmt=nehmen/VERB:VVFIN/0/root gern/ADV/1/advmod Platz/NOUN/1/obj", "object", "Platz nehmen"),
+        ("Platz/NOUN/3/obj zu/PART/3/mark nehmen/VERB:VVINF/0/root", "object", "Platz nehmen"),
+        ("nimmt=nehmen/VERB:VVFIN/0/root die/DET/3/det Bahn/NOUN/1/obj", "object", "die Bahn nehmen"),
+        ("in/ADP/2/case Kauf/NOUN/3/obl genommen=nehmen/VERB:VVPP/0/root", "in ～", "in Kauf nehmen"),
+        ("in/ADP/2/case Kauf/NOUN/3/obl genommen=nehmen/VERB:VVPP/0/root", "preposition", "nehmen in"),
+    ],
+)  # fmt: skip
+def test_a_german_verb_is_cited_last(tmp_path, sentence, relation, cited):
+    corpus = corpus_from(tmp_path, conllu(sentence, sentence))
+    assert sketch(corpus, "nehmen").relations()[relation][0].text == cited
+
+
 def test_no_subject_follows_a_dictionary_form(tmp_path):
     sentence = (
         "Hier/ADV/2/advmod geht=gehen/VERB/0/root es/PRON/2/nsubj um/ADP/5/case Geld/NOUN/2/obl"

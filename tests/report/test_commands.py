@@ -75,6 +75,14 @@ def test_the_page_does_not_depend_on_jobs(tmp_path):
     assert (tmp_path / "1.html").read_bytes() == (tmp_path / "3.html").read_bytes()
 
 
+@pytest.mark.parametrize("least", [1, 2])
+def test_show_says_why_a_min_count_of_one_selects_less(tmp_path, least):
+    path = tmp_path / "corpus.trees"
+    path.write_text("(take(care))\n" * 2)
+    said = colloc("show", "care", path, "--min-count", least).stderr
+    assert ("one-off extensions" in said) == (least == 1)
+
+
 def test_trees_without_text_make_entries(tmp_path):
     path = tmp_path / "corpus.trees"
     path.write_text("(take(care))\n" * 10 + "".join(f"(x{n}(y{n}))\n" for n in range(20)))

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from collections import Counter
 
@@ -11,9 +12,10 @@ from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corp
 from colloc_fast.corpus import corpus_from_docs, write_index
 from colloc_fast.dictionary import arrays_to_store
 from colloc_fast.languages.japanese import compound_parts, dictionary_forms
-from colloc_fast.languages.japanese_grammar import cited_form
+from colloc_fast.languages.japanese_grammar import Kind, cited_form, is_formula
 from colloc_fast.lexicon import inventory
-from colloc_fast.lexicon.lookup import key
+from colloc_fast.lexicon.lookup import SPELLING_RULES, key
+from tests.matching import corpora as searched
 from tests.mining import trees, twin
 from tests.report.corpora import EXAMPLE, conllu, corpus_of
 
@@ -27,6 +29,11 @@ def papers():
 
 def texts(rows):
     return [row.text for row in rows]
+
+
+def tagged(folder, sentences, other="x{0}/NOUN/2/dep y{0}/NOUN/0/root"):
+    text = searched.conllu(*sentences, *map(other.format, range(40)))
+    return Dictionary(searched.corpus_from(folder, text), FEW)
 
 
 def check_numbers(dictionary, rows):
@@ -143,6 +150,49 @@ def test_grammatical_phrases(shared):
         assert rows[0].text == " … ".join(rows[0].examples[0].parts[1::2]) == phrase
         check_numbers(dictionary, rows)
     assert "ことができる" in texts(dictionary.entry("こと").relations["grammar"])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "cited"),
+    [
+        ("sieht=sehen/VERB:VVFIN/0/root gut/ADV/1/advmod aus/ADP:PTKVZ/1/prt", "gut aussehen"),
+        ("macht=machen/VERB:VVFIN/0/root viel/ADJ/3/amod Spaß/NOUN/1/obj", "viel Spaß machen"),
+        ("geht=gehen/VERB:VVFIN/0/root es/PRON/1/nsubj gut/ADV/1/advmod", "geht es gut"),
+    ],
+)
+def test_a_longer_german_row_has_its_verb_last_unless_it_is_a_clause(tmp_path, sentence, cited):
+    assert cited in texts(tagged(tmp_path, [sentence] * 3).entries())
+
+
+def test_a_pair_of_verbs_keeps_the_particle_between_them(tmp_path):
+    sentence = "|分け=分ける/VERB:動詞/3/advcl て/SCONJ:助詞-接続助詞/1/mark |示す/VERB:動詞/0/root"
+    dictionary = tagged(tmp_path, [sentence] * 3, "|x{0}/NOUN/2/dep |y{0}/NOUN/0/root")
+    (row,) = dictionary.entry("示す").rows()
+    assert (row.text, row.variants) == ("分けて示す", (("分けて示す", 3),))
+
+
+@pytest.mark.parametrize(("apart", "is_listed"), [(0, True), (3, False)])
+def test_words_that_merely_share_sentences_make_no_row(tmp_path, apart, is_listed):
+    sentences = [f"mean/VERB/0/root n{n}/NOUN/3/dep take/VERB/1/ccomp" for n in range(3)]
+    sentences += [f"mean/VERB/0/root v{n}/VERB/1/ccomp" for n in range(apart)]
+    sentences += [f"v{n}/VERB/0/root take/VERB/1/ccomp" for n in range(apart)]
+    dictionary = tagged(tmp_path, sentences)
+    assert texts(dictionary.collocations) == ["mean … take"]
+    assert texts(dictionary.lookup("take")) == ["mean … take"] * is_listed
+
+
+def test_a_phrase_has_its_particle_though_that_is_common_elsewhere(tmp_path):
+    not_only = "だけ/ADP:助詞/1/case で/AUX:助動詞/1/cop なく/ADJ:形容詞-非自立可能/1/aux"
+    sentence = f"|a/NOUN/7/obl {not_only} |b/NOUN/7/obl も/ADP:助詞/5/case |c/NOUN/0/root"
+    sentences = [sentence] * 6 + ["|d/NOUN/0/root も/ADP:助詞/1/case"] * 7
+    dictionary = tagged(tmp_path, sentences, "|x{0}/NOUN/2/dep |y{0}/NOUN/0/root")
+    assert texts(dictionary.lookup("だけでなく")) == ["だけでなく", "だけでなく … も"]
+
+
+def test_a_verb_with_its_goal_is_no_grammatical_phrase():
+    kinds = [Kind.PARTICLE, Kind.WORD, Kind.PARTICLE]
+    assert is_formula(["に", "従っ", "て"], kinds)
+    assert not is_formula(["へ", "行っ", "て"], kinds)
 
 
 def test_figures_are_folded(tmp_path):
@@ -265,6 +315,16 @@ def test_keys():
     assert key("c++") != key("c")
 
 
+@given(
+    st.lists(st.sampled_from([*"示すカー鿿ヿゟ゛ｶＡa1.,、( \u3099", " … ", "⟨NUM⟩"])).map("".join)
+)
+def test_a_key_is_what_the_pages_rules_make(text):
+    expected = unicodedata.normalize("NFKC", f" {text} ").lower()
+    for pattern, replacement in SPELLING_RULES:
+        expected = re.sub(pattern, replacement, expected)
+    assert key(text) == expected
+
+
 def test_inflected_forms_find_their_lemma(tmp_path):
     sentences = ["Took|0|take steps|1|step"] + ["takes|0|take step|1|step"] * 3
     dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
@@ -312,6 +372,11 @@ def test_a_miss_has_the_real_count_and_reason(papers):
         f"必要がある has {uses} uses, fewer than min_count=500; "
         "`colloc find 必要がある CORPUS` lists them"
     )
+
+
+def test_the_command_in_a_miss_is_safe_to_paste(tmp_path):
+    reason = Dictionary(corpus_of(tmp_path, ["a;b|0"])).lookup("a;b").why_empty
+    assert "`colloc find 'a;b' CORPUS`" in reason
 
 
 def test_a_frequent_phrase_with_no_row_is_not_blamed_on_its_count(tmp_path):
