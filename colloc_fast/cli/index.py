@@ -9,6 +9,7 @@ from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.outputs import check_output
+from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
 from colloc_fast.dictionary import arrays_to_store
 
@@ -38,7 +39,10 @@ def index(source: Source, output: Path, cluster: str | None) -> None:
         if client is None:
             corpus = source.read(*COLUMNS, keep_text=True)
             # Joining drops the words and names of the documents that are left out.
-            write_index(concatenate([corpus]) if source.where else corpus, output, extras)
+            kept = concatenate([corpus]) if source.where else corpus
+            # The extras come last in the file, so they are mined while the columns are written.
+            await_extras = meanwhile(partial(extras, kept), job_count(source.jobs))
+            write_index(kept, output, lambda _: await_extras())
             summarise(corpus, f"Wrote {output}")
         else:
             from colloc_fast.cluster import write_index as write_shards
