@@ -41,7 +41,7 @@ def keys(texts: Iterable[str]) -> list[str]:
 
     A space marks each edge of a word, in scripts that have spaces; so "take" is not in "mistake".
     """
-    found, others = [], {}
+    found, others = list[str](), dict[int, str]()
     for text in texts:
         if not _IS_OWN_KEY(bare := text.replace(GAP, "")):
             others[len(found)] = unicodedata.normalize("NFKC", f" {text.replace(GAP, ' ')} ")
