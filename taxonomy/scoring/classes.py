@@ -26,9 +26,9 @@ SURE = 0.6  # the score at which one noun is fully under another
 ALIKE = 0.25  # the cosine at which two nouns are fully compatible
 OWN_SENSE = 0.1  # members less compatible than this with every sense make a class of their own
 
-# What an edge's score times its compatibility must reach, as a share of the corpus's threshold,
+# What an edge's score times its compatibility must reach, as a share of the corpus's threshold.
 BORNE_OUT = 0.5
-BEST = 0.2  # or if it leads to the class's best hypernym
+BEST = 0.2  # for the edge to a class's best hypernym
 
 # A vague noun is a role, unless
 ROLE_SIGHTINGS = 50  # it has too few sightings to tell,
@@ -96,6 +96,7 @@ class JudgedClasses(Classes):
         self._voices = cache(self._find_voices)
         self._all_voices = cache(lambda key: self._listen(key, relations.members(key)))
         self._subclasses = cache(self._find_subclasses)
+        self._compatibility = cache(self._find_compatibility)
         self._best = cache(self._find_best)
         self._roles = cache(self._find_role)
         self._unders = cache(self._under)
@@ -201,25 +202,21 @@ class JudgedClasses(Classes):
                 yield from (r for r in relations if self._holds(key, sense, r))
 
     def _holds(self, key: str, sense: str, relation: Relation) -> bool:
+        if self.is_role(key) or self._is_refused(key, sense, relation):
+            return False
         hypernym = term_key(relation.hypernym)
-        if self._is_refused(key, sense, relation):
-            return False
-        compatibility = self._compatibility(key, sense, hypernym)
-        support = self._word(key).weight(head(hypernym)) * compatibility / self._threshold
-        borne_out = relation.score * compatibility / self._threshold
+        trust = self._compatibility(key, sense, head(hypernym)) / self._threshold
         carried = len(self._members(key, sense)) + sum(self._subclasses(key))
-        is_attested = support >= sqrt(carried)
-        if not is_attested and borne_out < BEST:
+        is_attested = self._word(key).weight(head(hypernym)) * trust >= sqrt(carried)
+        is_strong = is_attested or relation.score * trust >= BORNE_OUT
+        if not is_strong and (relation.score * trust < BEST or self._best(key, sense) != hypernym):
             return False
-        if not self._relations.members(hypernym) or self.is_role(key):
+        # What follows needs the hypernym's members, which are slow to find.
+        if not self._relations.members(hypernym):
             return False
         if not is_attested and self._width(hypernym) < self._width(key):
             return False
-        is_strong, is_best = (
-            is_attested or borne_out >= BORNE_OUT,
-            self._best(key, sense) == hypernym,
-        )
-        return (is_strong and is_best) if self.is_role(hypernym) else (is_strong or is_best)
+        return not self.is_role(hypernym) or (is_strong and self._best(key, sense) == hypernym)
 
     def _find_best(self, key: str, sense: str) -> str | None:
         """The accepted hypernym with the most weight, so far as the members bear it out."""
@@ -247,9 +244,9 @@ class JudgedClasses(Classes):
         are_equals = len(word.lists() & parent.lists()) >= weight  # vertebrates and invertebrates
         return are_equals and noun not in self._voices(key, sense).shares
 
-    def _compatibility(self, key: str, sense: str, hypernym: str) -> float:
+    def _find_compatibility(self, key: str, sense: str, noun: str) -> float:
         voices = self._voices(key, sense)
-        return (self._fit(voices, head(hypernym)) * voices.heard + SILENCE) / (voices.heard + 1)
+        return (self._fit(voices, noun) * voices.heard + SILENCE) / (voices.heard + 1)
 
     def is_misnamed(self, key: str) -> bool:
         if len(self._relations.members(key)) < LARGE_CLASS or not (sense := self.usual_sense(key)):
