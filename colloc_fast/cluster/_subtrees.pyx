@@ -16,9 +16,7 @@ from libcpp.pair cimport pair
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.trees cimport Links, link_children
-from colloc_fast.mining._pattern cimport Item
-from colloc_fast.mining._table cimport Record
-from colloc_fast.types cimport count_t, label_t, node_t, offset_t
+from colloc_fast.types cimport label_t, node_t, offset_t
 
 import numpy as np
 
@@ -238,19 +236,3 @@ def read_subtrees(const uint8_t[::1] code):
             f"try {argument('dedupe', True)}"
         )
     return labels.base[:nodes], heads.base[:nodes], start.base[:trees + 1]
-
-
-def node_records(const offset_t[:, ::1] sums):
-    """The one-node patterns' records, from each rank's nodes, non-roots and children."""
-    cdef vector[char] block
-    cdef Record record
-    cdef Item item
-    cdef count_t stars
-    cdef label_t rank
-    for rank in range(sums.shape[0]):
-        record = Record(sums[rank, 0], sums[rank, 1], 1, 1, 0, False)
-        item, stars = Item(0, rank), sums[rank, 2]
-        block.insert(block.end(), <char*>&record, <char*>(&record + 1))
-        block.insert(block.end(), <char*>&item, <char*>(&item + 1))
-        block.insert(block.end(), <char*>&stars, <char*>(&stars + 1))
-    return block.data()[:block.size()] if block.size() else b""

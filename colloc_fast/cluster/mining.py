@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from colloc_fast.cluster._subtrees import node_records, partition_subtrees, read_subtrees
+from colloc_fast.cluster._subtrees import partition_subtrees, read_subtrees
 from colloc_fast.cluster.connection import explained
 from colloc_fast.cluster.counting import (
     Labels,
@@ -28,6 +28,7 @@ from colloc_fast.corpus.store import Columns
 from colloc_fast.lexicon.collocations import DEFAULTS, Collocations, rank
 from colloc_fast.mining._filter import FrequencyFilter
 from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining._table import node_records
 from colloc_fast.mining.forest import build_forest
 from colloc_fast.mining.selection import count_patterns, select
 from colloc_fast.mining.settings import Settings

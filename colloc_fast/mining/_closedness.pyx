@@ -41,14 +41,9 @@ from colloc_fast.mining._pattern cimport (
     ABOVE, CAPACITY, Item, Pattern, Shape, attach, describe, group_start, site_count
 )
 from colloc_fast.mining._wildcards cimport Sums, WildcardCounter
-from colloc_fast.mining._table cimport Record, Super
+from colloc_fast.mining._table cimport Record, Super, append_record
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
-
-
-cdef inline int append(vector[char]& block, const void* data, size_t size) except -1 nogil:
-    block.insert(block.end(), <char*>data, <char*>data + size)
-    return 0
 
 
 cdef int new_orbit(OccurrenceCounter counter, int site, label_t label) noexcept nogil:
@@ -102,6 +97,7 @@ cdef class ClosednessVisitor(Visitor):
     cdef vector[Occurrence] parents
     # Of the pattern in hand.
     cdef Record record
+    cdef vector[count_t] stars
     cdef vector[Super] supers
     cdef bint is_pruned
 
@@ -120,7 +116,6 @@ cdef class ClosednessVisitor(Visitor):
     ) except -1 nogil:
         cdef int size = counter.pattern.size, sites = site_count(size, counter.ordered), site
         cdef bint tests_closed = self.tests_closed and size > 1
-        cdef count_t stars
         self.wildcards.match(counter, leaves, tests_closed)
         cdef const Sums* root = &self.wildcards.sums[0]
         self.record = Record(narrow(root.copies), root.attached, size, sites, 0, tests_closed)
@@ -139,12 +134,12 @@ cdef class ClosednessVisitor(Visitor):
                     self.compare_supers(counter, site, self.wildcards.spare[site])
         if self.record.is_closed:
             self.record.supers = self.supers.size()
-        append(self.block, &self.record, sizeof(Record))
-        append(self.block, counter.pattern.items, size * sizeof(Item))
+        self.stars.resize(sites)
         for site in range(sites):
-            stars = self.wildcards.star_count(counter, site)
-            append(self.block, &stars, sizeof(count_t))
-        append(self.block, self.supers.data(), self.record.supers * sizeof(Super))
+            self.stars[site] = self.wildcards.star_count(counter, site)
+        append_record(
+            self.block, &self.record, counter.pattern.items, self.stars.data(), self.supers.data()
+        )
         return not self.is_pruned
 
     cdef int list_parents(self, const Node* nodes) except -1 nogil:

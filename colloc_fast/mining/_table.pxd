@@ -35,6 +35,21 @@ cdef inline const Super* record_supers(const Record* record) noexcept nogil:
     return <const Super*>(record_stars(record) + record.sites)
 
 
+cdef inline int append(vector[char]& block, const void* data, size_t size) except -1 nogil:
+    block.insert(block.end(), <char*>data, <char*>data + size)
+    return 0
+
+
+cdef inline int append_record(
+    vector[char]& block, const Record* record, const Item* items, const count_t* stars,
+    const Super* supers
+) except -1 nogil:
+    append(block, record, sizeof(Record))
+    append(block, items, record.size * sizeof(Item))
+    append(block, stars, record.sites * sizeof(count_t))
+    return append(block, supers, record.supers * sizeof(Super))
+
+
 @cython.final
 cdef class CountTable:
     cdef readonly bint ordered

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from colloc_fast.mining._pattern import PatternSet
 
+def node_records(sums: NDArray[np.int64]) -> bytes: ...
+
 @final
 class CountTable:
     def __init__(self, edge_count: int, *, ordered: bool) -> None: ...

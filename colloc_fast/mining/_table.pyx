@@ -5,14 +5,29 @@ Records arrive in blocks of bytes and stay where they are; the table adds only a
 
 cimport cython
 from libc.stdint cimport int32_t
+from libcpp.vector cimport vector
 
 from colloc_fast.mining._pattern cimport ABOVE, Item, PatternSet
-from colloc_fast.types cimport count_t
+from colloc_fast.types cimport count_t, label_t, offset_t
 
 import numpy as np
 
 cdef enum:
     INDEX_BYTES = 64  # for each pattern, beside its key, with room for the vectors to double
+
+
+def node_records(const offset_t[:, ::1] sums):
+    """The one-node patterns' records, from each rank's nodes, non-roots and children."""
+    cdef vector[char] block
+    cdef Record record
+    cdef Item item
+    cdef count_t stars
+    cdef label_t rank
+    for rank in range(sums.shape[0]):
+        record = Record(sums[rank, 0], sums[rank, 1], 1, 1, 0, False)
+        item, stars = Item(0, rank), sums[rank, 2]
+        append_record(block, &record, &item, &stars, NULL)
+    return block.data()[:block.size()] if block.size() else b""
 
 
 @cython.final
