@@ -53,6 +53,8 @@ _REFUSED = {
     r"From: <Saved by ": "this is a Web archive (MHTML); save the page as HTML",
     r"\{\\rtf": "this is RTF; save it as .docx or plain text",
     r"(?:<\?xml[^>]*>\s*)?<mediawiki\b": "this is a MediaWiki dump; run WikiExtractor on it first",
+    # As HTML, its sentences would run together and its header would be text.
+    r"(?:<[?!][^>]*>\s*)*+<(?:TEI|teiCorpus|bncDoc)\b": "this is TEI XML; convert it to plain text",
 }
 _REFUSED_SIGNS = re.compile("|".join(f"({sign})" for sign in _REFUSED).encode())
 

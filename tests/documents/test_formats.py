@@ -263,10 +263,11 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd
         ("[Script Info]\nTitle: Owls", "ASS"),
         ("From: <Saved by Blink>\nSubject: Owls", "MHTML"),
         ('<mediawiki xmlns="x">', "WikiExtractor"),
+        ('<?xml version="1.0"?>\n<!-- Owls -->\n<TEI><text><s>One</s><s>Two</s>', "TEI XML"),
         ('n,text\n1,"It is never closed.\n2,Next one here.\n', "a.csv:2: a quotation mark"),
         ("n,text\n1,One and two.\n2,Two and one.\n3,Yes, it is.\n", "more cells than the header"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_an_unreadable_file_names_its_true_cause(save, content, cause):
     with pytest.raises(InputError, match=cause):
