@@ -66,6 +66,6 @@ $(WITH_EXTRAS): $(INSTALLED)
 	$(INSTALL) --requirement $@.txt
 	touch $@
 
-$(BUILT): $(CYTHON_FILES) setup.py | $(INSTALLED)
+$(BUILT): $(CYTHON_FILES) colloc_fast/platform.h setup.py | $(INSTALLED)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@

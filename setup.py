@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 SANITIZE = os.environ.get("SANITIZE") == "1"
 SANITIZER_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv"]
 # Fused multiply-add would make scores differ between machines in their last bit.
-COMPILE_FLAGS = ["-std=c++17", "-ffp-contract=off"]
+COMPILE_FLAGS = ["-std=c++17", "-fsigned-char", "-ffp-contract=off"]
 COMPILE_FLAGS += (
     ["-O1", "-g1", "-D_GLIBCXX_ASSERTIONS", *SANITIZER_FLAGS] if SANITIZE else ["-O2", "-g0"]
 )
@@ -19,6 +19,7 @@ extensions = [
         ".".join(source.with_suffix("").parts),
         [str(source)],
         language="c++",
+        include_dirs=["."],
         extra_compile_args=COMPILE_FLAGS,
         extra_link_args=SANITIZER_FLAGS if SANITIZE else [],
     )

@@ -9,13 +9,11 @@ from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport offset_t, wide_t
 
 from colloc_fast.common.errors import LimitError
 
-
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
     LOOKAHEAD = 32

@@ -4,59 +4,10 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcmp, strlen
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport byte_mask, lowest_bit
+
 
 cdef extern from *:
-    """
-    #include <stdint.h>
-    #include <string.h>
-    #ifdef __SSE2__
-    #include <emmintrin.h>
-    #endif
-
-    typedef int8_t bytes16 __attribute__((vector_size(16)));
-
-    static inline bytes16 load16(const char* at) {
-        bytes16 bytes;
-        memcpy(&bytes, at, 16);
-        return bytes;
-    }
-
-    /* One bit for each byte of a comparison's result. */
-    static inline uint64_t bits_of(bytes16 found) {
-    #ifdef __SSE2__
-        return _mm_movemask_epi8((__m128i)found);
-    #else
-        uint64_t bits = 0;
-        for (int i = 0; i < 16; i++) bits |= (uint64_t)(found[i] & 1) << i;
-        return bits;
-    #endif
-    }
-
-    /* Bit i is set where at[i] passes the test, for 64 bytes or up to `end`. */
-    template <typename Test>
-    static inline uint64_t mask_of(const char* at, const char* end, Test test) {
-        char last[64];
-        uint64_t within = ~0ULL;
-        if (__builtin_expect(end - at < 64, 0)) {
-            within = (1ULL << (end - at)) - 1;
-            at = (const char*)memcpy(memset(last, 0, 64), at, end - at);
-        }
-        return within & (bits_of(test(load16(at))) | bits_of(test(load16(at + 16))) << 16
-            | bits_of(test(load16(at + 32))) << 32 | bits_of(test(load16(at + 48))) << 48);
-    }
-
-    static inline uint64_t byte_mask(const char* at, const char* end, int8_t byte) {
-        return mask_of(at, end, [=](bytes16 bytes) { return bytes == byte; });
-    }
-
-    /* Bytes outside ASCII count as below any in it. */
-    static inline uint64_t below_mask(const char* at, const char* end, int8_t byte) {
-        return mask_of(at, end, [=](bytes16 bytes) { return bytes < byte; });
-    }
-    """
-    uint64_t byte_mask(const char* at, const char* end, char byte) noexcept nogil
-    uint64_t below_mask(const char* at, const char* end, char byte) noexcept nogil
-    int lowest_bit "__builtin_ctzll"(uint64_t mask) noexcept nogil
     const char* BOM '"\\uFEFF"'
 
 

@@ -4,7 +4,7 @@ from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._unicode cimport Normalizer
-from colloc_fast.corpus.utf8 cimport is_utf8
+from colloc_fast.platform cimport is_utf8
 from colloc_fast.spans cimport BOM, Span, append, find_byte, last_byte, size, span, starts_with
 from colloc_fast.types cimport label_t, node_t, offset_t
 

@@ -13,7 +13,7 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
 from colloc_fast.corpus._unicode cimport Normalizer
-from colloc_fast.corpus.utf8 cimport is_utf8
+from colloc_fast.platform cimport is_utf8
 from colloc_fast.spans cimport (
     Span, after, append, equals, find, find_byte, is_digit, last_byte, size, span,
     starts_with, trimmed,

@@ -5,20 +5,17 @@ Nodes are read in pre-order. Cost: O(bytes).
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libcpp.string_view cimport npos, string_view
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport FORM, MAX_TOKENS, SPAN_END, SPAN_START, TEXT, BlockReader
 from colloc_fast.corpus.escape cimport append_escaped
 from colloc_fast.corpus.trees cimport Links, link_children
+from colloc_fast.platform cimport below_mask, byte_mask, lowest_bit
 from colloc_fast.spans cimport (
-    BOM, Span, address, append, below_mask, byte_mask, find_byte, is_blank, lowest_bit, size,
-    span, span_of, starts_with, trimmed,
+    BOM, Span, address, append, find_byte, is_blank, size, span, span_of, starts_with, trimmed
 )
 from colloc_fast.types cimport label_t, node_t, offset_t
-
-
-cdef extern from "<string.h>":
-    void* memmem(const void* text, size_t size, const void* part, size_t length) noexcept nogil
 
 
 @cython.final
@@ -80,7 +77,7 @@ cdef class SexprReader:
         mark[0] = -1
         is_plain[0] = not all_outside_ascii
         # Joined files may leave a byte order mark between two trees.
-        return is_plain[0] or not memmem(line.start, size(line), BOM, 3)
+        return is_plain[0] or string_view(line.start, size(line)).find(BOM) == npos
 
     cdef int pack(self, Span* line) except -1 nogil:
         """Fills `marks` for any line, and drops the blanks beside its parentheses."""

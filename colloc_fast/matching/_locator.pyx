@@ -10,10 +10,11 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence, child_count, prefetch, read_ahead
+from colloc_fast.mining._forest cimport Forest, Node, Occurrence, child_count, read_ahead
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport CAPACITY, PatternSet, Shape
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport node_t, offset_t
 
 import numpy as np

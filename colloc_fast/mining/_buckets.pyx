@@ -11,7 +11,8 @@ from libc.stdint cimport uint32_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence, prefetch
+from colloc_fast.mining._forest cimport Forest, Node, Occurrence
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, label_t
 
 

@@ -17,12 +17,10 @@ from libcpp.vector cimport vector
 from colloc_fast.mining._forest cimport Forest, Occurrence, child_count, run_length
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, describe
 from colloc_fast.mining.counts cimport add_product, narrow, times
+from colloc_fast.platform cimport lowest_bit
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
 from colloc_fast.common.errors import LimitError, argument
-
-cdef extern from * nogil:
-    int lowest_bit "__builtin_ctz"(uint32_t bits)
 
 
 cdef int refuse_group() except -1 with gil:

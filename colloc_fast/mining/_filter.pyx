@@ -14,21 +14,10 @@ from libcpp.string_view cimport string_view
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._pattern cimport CAPACITY, Item
+from colloc_fast.platform cimport count_up_to, peek
 from colloc_fast.types cimport label_t, offset_t
 
 import numpy as np
-
-cdef extern from * nogil:
-    """
-    static inline uint8_t peek(uint8_t* cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
-    static inline void count_up_to(uint8_t* cell, uint8_t limit) {
-        uint8_t seen = peek(cell);
-        while (seen < limit && !__atomic_compare_exchange_n(
-            cell, &seen, seen + 1, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
-    }
-    """
-    uint8_t peek(uint8_t* cell)
-    void count_up_to(uint8_t* cell, uint8_t limit)
 
 
 cdef enum:

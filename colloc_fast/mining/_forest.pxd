@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, label_t, node_t
 
 
@@ -74,10 +75,6 @@ cdef inline int child_count(const Node* nodes, node_t node) noexcept nogil:
     while nodes[stop].parent == node:
         stop += 1
     return stop - nodes[node].first_child
-
-
-cdef extern from * nogil:
-    void prefetch "__builtin_prefetch"(const void* address)
 
 
 cdef inline Occurrence read_ahead(

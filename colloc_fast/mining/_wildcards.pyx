@@ -9,11 +9,12 @@ cimport cython
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._forest cimport (
-    Context, Node, Occurrence, child_count, prefetch, read_ahead, run_length
+    Context, Node, Occurrence, child_count, read_ahead, run_length
 )
 from colloc_fast.mining._counter cimport Group, OccurrenceCounter, Matchings
 from colloc_fast.mining._pattern cimport CAPACITY, Shape, site_before, site_count
 from colloc_fast.mining.counts cimport narrow
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, node_t, wide_t
 
 

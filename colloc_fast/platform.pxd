@@ -1,0 +1,18 @@
+# What Cython cannot express, or what differs between machines. platform.h defines it.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "colloc_fast/platform.h" nogil:
+    # Cython only needs to know that it is an unsigned integer.
+    ctypedef unsigned long long uint128
+
+    void prefetch "__builtin_prefetch"(const void* address)
+    int lowest_bit "__builtin_ctzll"(uint64_t bits)
+
+    uint8_t peek(uint8_t* cell)
+    void count_up_to(uint8_t* cell, uint8_t limit)
+
+    uint64_t byte_mask(const char* at, const char* end, char byte)
+    uint64_t below_mask(const char* at, const char* end, char byte)
+    bint is_utf8(const char* data, size_t size)
