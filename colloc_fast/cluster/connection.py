@@ -52,9 +52,9 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
         )
     with ExitStack() as stack:
         # Failures arrive as exceptions, so Dask's own account of them is noise.
-        logger = logging.getLogger("distributed")
-        stack.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL + 1)
+        for logger in _dask_loggers():
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("ignore", VersionMismatchWarning)
         warnings.filterwarnings("ignore", "Sending large graph")
@@ -74,6 +74,13 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
                 f"address that `dask scheduler` printed, or `local`"
             ) from None
         yield stack.enter_context(client)
+
+
+def _dask_loggers() -> list[logging.Logger]:
+    """Those of its event loop too. Some have a level of their own, which a parent's leaves."""
+    libraries = ("distributed", "tornado", "asyncio")
+    names = list(logging.root.manager.loggerDict)
+    return [logging.getLogger(name) for name in names if name.partition(".")[0] in libraries]
 
 
 def _local_cluster(jobs: int | None) -> LocalCluster:

@@ -1,5 +1,6 @@
 """`--cluster` as users give it, and what they are told when it cannot work."""
 
+import logging
 import os
 import shutil
 import signal
@@ -7,7 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -38,6 +39,14 @@ def test_a_local_cluster_listens_on_loopback_and_wants_its_key():
         sockets = psutil.Process().net_connections() + worker.net_connections()
         assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
         assert client.scheduler.address.startswith("tls://127.0.0.1:")
+
+
+def test_dask_keeps_its_log_to_itself(pool):
+    """When a worker is lost, the client's logger warns, and that one has a level of its own."""
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "distributed.gc")]
+    with cluster.connect(pool.address):
+        assert not any(logger.isEnabledFor(logging.CRITICAL) for logger in loggers)
+    assert all(logger.isEnabledFor(logging.WARNING) for logger in loggers)
 
 
 def test_dask_is_imported_only_when_asked_for():
@@ -172,9 +181,12 @@ def test_an_interrupt_leaves_no_process_behind(shared):
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
-    wait_until(
-        lambda: any(".xz" in file.path for one in run.children() for file in one.open_files())
-    )
+
+    def is_reading():
+        with suppress(psutil.Error):  # a child may end while we look
+            return any(".xz" in file.path for one in run.children() for file in one.open_files())
+
+    wait_until(is_reading)
     children = run.children()
     os.killpg(run.pid, signal.SIGINT)
     output, errors = run.communicate(timeout=60)
