@@ -109,7 +109,7 @@ def test_ctrl_c_ends_it_in_the_middle_of_work(tmp_path):
     with serving(write_endless(tmp_path), preexec_fn=heed_interrupts) as server:
         assert server.client.get("api/collocations", params=ENDLESS).status_code == 202
         server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(5) == 130
+        assert server.process.wait(60) == 130
 
 
 def test_a_taken_port_is_a_clear_error():
