@@ -20,7 +20,7 @@ from colloc_fast.spans cimport (
 )
 from colloc_fast.types cimport offset_t
 
-import numpy as np
+from struct import calcsize
 
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.columns import FIELDS, Coded, Strings
@@ -58,25 +58,25 @@ cdef bint is_about_sentence(Span comment) noexcept nogil:
     )
 
 
-cdef object array(const void* data, size_t count, dtype):
-    return np.frombuffer((<const char*>data)[:count * np.dtype(dtype).itemsize], dtype)
+cdef object array(const void* data, size_t count, str format):
+    return memoryview((<const char*>data)[:count * calcsize(format)]).cast(format)
 
 
 cdef object strings(const Column* column, size_t count):
     return Strings(
-        array(column.data.const_data(), column.offsets[count], np.uint8),
-        array(column.offsets.const_data(), count + 1, np.int64),
+        array(column.data.const_data(), column.offsets[count], "B"),
+        array(column.offsets.const_data(), count + 1, "q"),
     )
 
 
 cdef object finished(const Column* column, str kind):
     if kind == "offsets":
-        return array(column.offsets.const_data(), column.offsets.size(), np.int64)
+        return array(column.offsets.const_data(), column.offsets.size(), "q")
     if kind == "flag":
-        return array(column.data.const_data(), column.data.size(), np.uint8)
+        return array(column.data.const_data(), column.data.size(), "B")
     if kind == "strings":
         return strings(column, column.offsets.size() - 1)
-    numbers = array(column.numbers.const_data(), column.numbers.size(), np.int32)
+    numbers = array(column.numbers.const_data(), column.numbers.size(), "i")
     if kind != "coded":
         return numbers
     if column.recent.empty():  # the documents, which are listed as they come

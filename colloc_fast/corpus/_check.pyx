@@ -9,8 +9,7 @@ from colloc_fast.platform cimport is_utf8
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport node_t, offset_t
 
-import numpy as np
-
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import FIELDS, OFFSETS, length
 
 

@@ -10,7 +10,7 @@ from libcpp.vector cimport vector
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport label_t, offset_t
 
-import numpy as np
+from colloc_fast.common.lazy import np
 
 
 def gather(items, const offset_t[::1] offsets, chosen):
@@ -38,6 +38,29 @@ def gather(items, const offset_t[::1] offsets, chosen):
                     (target[at + 1] - target[at]) * width,
                 )
     return gathered, new_offsets
+
+
+def copy_bytes(source, target):
+    """Without the GIL, since new pages are slow to write."""
+    cdef const uint8_t[::1] given = memoryview(source).cast("B")
+    cdef uint8_t[::1] room = memoryview(target).cast("B")
+    if given.shape[0] != room.shape[0]:
+        raise ValueError("the buffers differ in size")
+    if room.shape[0]:
+        with nogil:
+            memcpy(&room[0], &given[0], room.shape[0])
+
+
+def copy_shifted(const offset_t[::1] source, offset_t[::1] target, offset_t shift):
+    cdef offset_t at
+    for at in range(min(source.shape[0], target.shape[0])):
+        target[at] = source[at] + shift
+
+
+def run_starts(const label_t[::1] ids):
+    """Where each run of equal ids starts."""
+    cdef offset_t at
+    return [at for at in range(ids.shape[0]) if at == 0 or ids[at] != ids[at - 1]]
 
 
 def decode(const uint8_t[::1] data, const offset_t[::1] offsets):

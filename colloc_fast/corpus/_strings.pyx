@@ -11,8 +11,7 @@ from colloc_fast._interner cimport Interner
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport offset_t
 
-import numpy as np
-
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import Strings
 
 
@@ -26,8 +25,8 @@ cdef class StringTable:
 
     def add(self, strings, const int32_t[::1] uses, out=None):
         """Adds the strings that `uses` points at, and gives `uses` in this table's ids."""
-        cdef const uint8_t[::1] data = strings.data
-        cdef const offset_t[::1] offsets = strings.offsets
+        cdef const uint8_t[::1] data = strings.buffers[0]
+        cdef const offset_t[::1] offsets = strings.buffers[1]
         cdef const char* keys = address(data)
         result = np.empty(uses.shape[0], np.int32) if out is None else out
         cdef int32_t[::1] renumbered = result
@@ -57,9 +56,20 @@ cdef class StringTable:
             ids[at] = self.interner.find(address(data) + offsets[at], offsets[at + 1] - offsets[at])
         return result
 
+    def among(self, strings, int32_t count):
+        """The places of the strings that are among this table's first `count`."""
+        cdef const uint8_t[::1] data = strings.buffers[0]
+        cdef const offset_t[::1] starts = strings.buffers[1]
+        cdef const char* keys = address(data)
+        cdef Py_ssize_t at
+        return [
+            at for at in range(starts.shape[0] - 1)
+            if 0 <= self.interner.find(keys + starts[at], starts[at + 1] - starts[at]) < count
+        ]
+
     def strings(self):
         cdef size_t offset_bytes = self.interner.offsets.size() * sizeof(offset_t)
         return Strings(
-            np.frombuffer(self.interner.data.data()[:self.interner.data.size()], np.uint8),
-            np.frombuffer((<char*>self.interner.offsets.data())[:offset_bytes], np.int64),
+            memoryview(self.interner.data.data()[:self.interner.data.size()]),
+            memoryview((<char*>self.interner.offsets.data())[:offset_bytes]).cast("q"),
         )

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from colloc_fast.corpus.blocks import Block, Part
 from colloc_fast.corpus.formats import CONLLU_BUNSETSU, CONLLU_WORDS
@@ -60,7 +59,7 @@ def parse_bundle(
     part = parse(blocks[0]._replace(data=data))
     assert isinstance(part, Part)
     firsts = [at for at, name in enumerate(part.corpus.document_names) if name.startswith(_MARK)]
-    with_trees = set(np.searchsorted(firsts, part.corpus.documents, "right").tolist())
+    with_trees = {bisect_right(firsts, at) for at in set(part.corpus.buffer("document"))}
     faults = part.skipped, part.unparsed, part.strays, part.foreign, part.fatal
     if any(faults) or len(with_trees) < len(blocks):
         return list(map(parse, blocks))

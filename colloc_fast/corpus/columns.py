@@ -2,27 +2,47 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from colloc_fast.common.errors import CollocError
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus._ranges import decode, find_range, gather
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 DECODED_AT_ONCE = 1 << 12  # strings
 
+# An array, or a memoryview of the same numbers. Readers make the latter, and kernels take both, so
+# a command that only runs kernels never imports NumPy.
+Buffer: TypeAlias = Any
+_DTYPES = {"B": "uint8", "i": "int32", "q": "int64"}  # by a memoryview's format
 
-@dataclass(frozen=True, eq=False)
+
+def as_array(buffer: Buffer) -> NDArray[Any]:
+    return np.frombuffer(buffer, _DTYPES[buffer.format]) if type(buffer) is memoryview else buffer
+
+
 class Strings:
     """UTF-8 strings end to end. String i is `data[offsets[i]:offsets[i + 1]]`."""
 
-    data: NDArray[np.uint8]
-    offsets: NDArray[np.int64]
+    def __init__(self, data: Buffer, offsets: Buffer) -> None:
+        self.buffers = data, offsets
+
+    @cached_property
+    def data(self) -> NDArray[np.uint8]:
+        return as_array(self.buffers[0])
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        return as_array(self.buffers[1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Strings, (self.data, self.offsets)
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Strings:
@@ -30,8 +50,8 @@ class Strings:
 
     @classmethod
     def of_bytes(cls, encoded: list[bytes]) -> Strings:
-        offsets = np.array([0, *accumulate(map(len, encoded))], np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        offsets = array("q", [0, *accumulate(map(len, encoded))])
+        return cls(memoryview(b"".join(encoded)), memoryview(offsets))
 
     @classmethod
     def blank(cls, count: int) -> Strings:
@@ -43,21 +63,23 @@ class Strings:
         return cls(np.concatenate([part.data for part in parts]), np.cumsum(lengths))
 
     def __len__(self) -> int:
-        return max(len(self.offsets) - 1, 0)
+        return max(len(self.buffers[1]) - 1, 0)
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+        data, offsets = self.buffers
+        return str(data[offsets[index] : offsets[index + 1]], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
+        data, offsets = self.buffers
         for first in range(0, len(self), DECODED_AT_ONCE):
-            yield from decode(self.data, self.offsets[first : first + DECODED_AT_ONCE + 1])
+            yield from decode(data, offsets[first : first + DECODED_AT_ONCE + 1])
 
     def tolist(self) -> list[str]:
-        return decode(self.data, self.offsets)
+        return decode(*self.buffers)
 
     def find(self, string: str) -> int:
         """Its first place, or -1."""
-        return find_range(self.data, self.offsets, string.encode(errors="surrogatepass"))
+        return find_range(*self.buffers, string.encode(errors="surrogatepass"))
 
     def take(self, ids: ArrayLike) -> Strings:
         return Strings(*gather(self.data, self.offsets, ids))
@@ -74,7 +96,7 @@ class Coded(NamedTuple):
     values: Strings
 
 
-Column = NDArray[Any] | Coded | Strings
+Column: TypeAlias = "NDArray[Any] | Coded | Strings"
 Level = Literal["document", "sentence", "node", "token"]
 Kind = Literal[
     "coded",
@@ -95,8 +117,12 @@ class Field(NamedTuple):
     is_lexical: bool = False  # its values are words, so an index lists the sentences of each
 
     @property
-    def dtype(self) -> type[np.integer[Any]]:
-        return np.int64 if self.kind == "offsets" else np.uint8 if self.kind == "flag" else np.int32
+    def format(self) -> Literal["B", "i", "q"]:
+        return "q" if self.kind == "offsets" else "B" if self.kind == "flag" else "i"
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(_DTYPES[self.format])
 
 
 # docs/corpus.md says what each holds. `_block.pxd` numbers them in this order.

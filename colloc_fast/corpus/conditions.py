@@ -7,14 +7,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.metadata import field_of, listed_values
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "!=": operator.ne,

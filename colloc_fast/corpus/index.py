@@ -10,13 +10,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import compress, pairwise
 from operator import index
 from pathlib import Path
-from typing import Any, NamedTuple, cast, get_args
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast, get_args
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.lazy import np
 from colloc_fast.common.memory import release
 from colloc_fast.common.outputs import open_output
 from colloc_fast.common.streams import Chunks
@@ -35,14 +33,17 @@ from colloc_fast.corpus.join import map_file
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns, Ids
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 MAGIC = b"\x89colloc\0"
 VERSION = 2
 ALIGNMENT = 64
 WINDOW_BYTES = 1 << 24
 POSTINGS_AT_ONCE = 1 << 25
 
-Extras = Callable[[Corpus], Mapping[str, NDArray[Any]]]
-_Array = tuple[str, np.dtype[Any], Iterable[NDArray[Any]]]  # a name, a type, and the pieces
+Extras: TypeAlias = "Callable[[Corpus], Mapping[str, NDArray[Any]]]"
+_Array: TypeAlias = "tuple[str, np.dtype[Any], Iterable[NDArray[Any]]]"  # name, type and pieces
 
 _FOOTER = struct.Struct("<QI")  # the size of the table of contents, and its CRC-32
 _NARROW = ("|u1", "<i2", "<i4")
@@ -266,7 +267,7 @@ def _opened(data: memoryview, name: str) -> Corpus:
     columns = Stored(data, name, entries)
     if missing := sorted(with_prerequisites([*columns, label]) - columns.keys()):
         raise columns.error(missing[0], "is missing")
-    starts = cast(Ids, columns.unchecked("sentence_start"))
+    starts = cast("Ids", columns.unchecked("sentence_start"))
     if (len(starts), starts[-1:].tolist()) != (
         columns.size("document") + 1,
         [columns.size("head")],

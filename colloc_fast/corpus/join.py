@@ -7,63 +7,64 @@ import os
 import weakref
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import IO, Any, Generic, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from struct import calcsize
+from typing import IO, Any, Literal
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.common.lazy import np
 from colloc_fast.common.memory import zeroed
+from colloc_fast.corpus._ranges import copy_bytes, copy_shifted, run_starts
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.columns import FIELDS, Coded, Column, Field, Strings
+from colloc_fast.corpus.columns import FIELDS, Buffer, Coded, Column, Field, Strings
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns
 
-Number = TypeVar("Number", bound=np.integer[Any])
+_Format = Literal["B", "i", "q"]
 
 
-class _Column(Generic[Number]):
+class _Column:
     """A growing array. Room not yet written takes no memory, so it grows in few, long steps."""
 
-    def __init__(self, dtype: type[Number]) -> None:
-        self._room: NDArray[Number] = np.empty(0, dtype)
+    def __init__(self, format: _Format) -> None:
+        self._format, self._width = format, calcsize(format)
+        self._room = memoryview(b"").cast(format)
         self._size = 0
 
-    def grow(self, count: int) -> NDArray[Number]:
+    def grow(self, count: int) -> Buffer:
         """The new items, to be filled in."""
         written = self.whole()
         self._size += count
-        if self._size > len(self._room):
+        if self._size >= len(self._room):
             room = min(self._size**2, 2 * self._size + (1 << 24))
-            self._room = np.frombuffer(zeroed(room * written.itemsize), written.dtype)
-            self._room[: len(written)] = written
+            self._room = zeroed(room * self._width).cast(self._format)
+            copy_bytes(written, self._room[: len(written)])
         return self._room[len(written) : self._size]
 
-    def extend(self, values: NDArray[Number]) -> None:
-        self.grow(len(values))[:] = values
+    def extend(self, values: Buffer) -> None:
+        copy_bytes(values, self.grow(len(values)))
 
-    def whole(self) -> NDArray[Number]:
+    def whole(self) -> Buffer:
         return self._room[: self._size]
 
 
-class _SpooledColumn(_Column[Number]):
+class _SpooledColumn(_Column):
     """One that grows in a nameless file. Only the latest items are in memory."""
 
-    def __init__(self, dtype: type[Number], folder: Path) -> None:
+    def __init__(self, format: _Format, folder: Path) -> None:
         import tempfile
 
-        super().__init__(dtype)
+        super().__init__(format)
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
-    def grow(self, count: int) -> NDArray[Number]:
-        self._file.write(self._room.data)
-        self._room = np.empty(count, self._room.dtype)
+    def grow(self, count: int) -> Buffer:
+        self._file.write(self._room)
+        self._room = memoryview(bytearray(count * self._width)).cast(self._format)
         return self._room
 
-    def whole(self) -> NDArray[Number]:
+    def whole(self) -> Buffer:
         self.grow(0)
-        return np.frombuffer(map_file(self._file), self._room.dtype)
+        return map_file(self._file).cast(self._format)
 
 
 def map_file(file: IO[bytes]) -> memoryview:
@@ -74,31 +75,31 @@ def map_file(file: IO[bytes]) -> memoryview:
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
-def _column(dtype: type[Number], spool: Path | None) -> _Column[Number]:
-    return _Column(dtype) if spool is None else _SpooledColumn(dtype, spool)
+def _column(format: _Format, spool: Path | None) -> _Column:
+    return _Column(format) if spool is None else _SpooledColumn(format, spool)
 
 
 class _Offsets:
     def __init__(self, spool: Path | None) -> None:
-        self._column = _column(np.int64, spool)
-        self._column.extend(np.zeros(1, np.int64))
-        self._end = 0
+        self._column = _column("q", spool)
+        self._column.grow(1)[0] = self._end = 0
 
-    def extend(self, values: NDArray[np.int64]) -> None:
-        np.add(values[1:], self._end, out=self._column.grow(len(values) - 1))
+    def extend(self, values: Buffer) -> None:
+        copy_shifted(values[1:], self._column.grow(len(values) - 1), self._end)
         self._end += int(values[-1])
 
-    def whole(self) -> NDArray[np.int64]:
+    def whole(self) -> Buffer:
         return self._column.whole()
 
 
 class _Strings:
     def __init__(self, spool: Path | None) -> None:
-        self._data, self._offsets = _column(np.uint8, spool), _Offsets(spool)
+        self._data, self._offsets = _column("B", spool), _Offsets(spool)
 
     def extend(self, strings: Strings) -> None:
-        self._data.extend(strings.data)
-        self._offsets.extend(strings.offsets)
+        data, offsets = strings.buffers
+        self._data.extend(data)
+        self._offsets.extend(offsets)
 
     def whole(self) -> Strings:
         return Strings(self._data.whole(), self._offsets.whole())
@@ -106,9 +107,9 @@ class _Strings:
 
 class _Coded:
     def __init__(self, spool: Path | None, values: StringTable) -> None:
-        self._ids, self._values = _column(np.int32, spool), values
+        self._ids, self._values = _column("i", spool), values
 
-    def extend(self, column: Coded) -> NDArray[np.int32]:
+    def extend(self, column: Coded) -> Buffer:
         return self._values.add(column.values, column.ids, self._ids.grow(len(column.ids)))
 
     def whole(self) -> Coded:
@@ -120,7 +121,7 @@ def _growing(field: Field, spool: Path | None) -> Any:
         return _Coded(spool, StringTable())
     if field.kind in ("strings", "offsets"):
         return _Strings(spool) if field.kind == "strings" else _Offsets(spool)
-    return _column(field.dtype, spool)
+    return _column(field.format, spool)
 
 
 class Joiner:
@@ -159,16 +160,15 @@ class Joiner:
             corpus = self._without_duplicates(corpus, self._seen)
         for name in list(self._columns):
             if name in corpus.columns:
-                self._columns[name].extend(corpus.columns[name])
+                self._columns[name].extend(corpus.columns.buffered(name))
             else:
                 del self._columns[name]
-        self._add_documents(corpus.coded("document"), corpus.strings("metadata"))
+        self._add_documents(corpus.columns.buffered("document"), corpus.strings("metadata"))
 
     def _add_documents(self, documents: Coded, records: Strings) -> None:
         ids = self._documents.extend(documents)
-        changes = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()][: len(ids)]
-        for own, id in zip(documents.ids[changes].tolist(), ids[changes].tolist(), strict=True):
-            self._records[id] = records[own] or self._records.get(id, "")
+        for at in run_starts(ids):
+            self._records[ids[at]] = records[documents.ids[at]] or self._records.get(ids[at], "")
 
     def _without_duplicates(self, corpus: Corpus, seen: StringTable) -> Corpus:
         keys, latest = sentence_keys(corpus), len(seen) - 1

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.blocks import Part
@@ -79,8 +77,8 @@ def _check_alike(file: str, unit: str, label: str, part: Part | Whole) -> None:
 
 
 def with_documents(corpus: Corpus, documents: Coded, records: Strings) -> Corpus:
-    columns = {**corpus.columns, "document": documents, "metadata": records}
-    return replace(corpus, columns=Columns(columns))
+    columns = {name: corpus.columns.buffered(name) for name in corpus.columns}
+    return replace(corpus, columns=Columns(columns | {"document": documents, "metadata": records}))
 
 
 def _place_all(parts: Parts, known: StringTable) -> Corpus:
@@ -93,13 +91,15 @@ def _place_all(parts: Parts, known: StringTable) -> Corpus:
         names += named
         records += described
         files += [file] * len(named)
-    is_taken, owners = known.find(Strings.of(names)) >= 0, dict[str, str]()
-    for at in dict.fromkeys(corpus.documents.tolist()):
-        if is_taken[at] or owners.get(names[at], files[at]) != files[at]:
+    is_taken, owners = set(known.among(Strings.of(names), len(known))), dict[str, str]()
+    for at in dict.fromkeys(corpus.buffer("document").tolist()):
+        if at in is_taken or owners.get(names[at], files[at]) != files[at]:
             names[at] += f" ({files[at]})"
         owners.setdefault(names[at], files[at])
     corpus = replace(corpus, reading=Reading((parts.part.format.name,)))
-    return with_documents(corpus, Coded(corpus.documents, Strings.of(names)), Strings.of(records))
+    return with_documents(
+        corpus, Coded(corpus.buffer("document"), Strings.of(names)), Strings.of(records)
+    )
 
 
 class _File:
@@ -117,14 +117,12 @@ class _File:
 
     def adopt(self, corpus: Corpus) -> Corpus:
         """Ids such as "doc1" are often reused, so no document spans two files."""
-        ids = self._known.find(corpus.document_names)
-        taken = (ids >= 0) & (ids < self._from_other_files)
-        if not taken.any():
+        if not (taken := self._known.among(corpus.document_names, self._from_other_files)):
             return corpus
         names = corpus.document_names.tolist()
-        for at in np.flatnonzero(taken):
+        for at in taken:
             names[at] += f" ({self._name})"
-        documents = Coded(corpus.documents, Strings.of(names))
+        documents = Coded(corpus.buffer("document"), Strings.of(names))
         return with_documents(corpus, documents, corpus.strings("metadata"))
 
     def place(self, part: Part, strict: bool) -> Corpus:
@@ -163,7 +161,7 @@ class _File:
     def _named(self, corpus: Corpus) -> Corpus:
         described = self.describe(corpus.document_names.tolist(), corpus.strings("metadata"))
         names, records = map(Strings.of, described)
-        return with_documents(corpus, Coded(corpus.documents, names), records)
+        return with_documents(corpus, Coded(corpus.buffer("document"), names), records)
 
     def describe(self, given: list[str], comments: Iterable[str]) -> tuple[list[str], list[str]]:
         """The full names and the metadata of a block's documents."""

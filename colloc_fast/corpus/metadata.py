@@ -10,10 +10,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.common.inputs import PathName, input_name
+from colloc_fast.common.lazy import np
 from colloc_fast.common.urls import is_url
 from colloc_fast.corpus.columns import Coded, Strings
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, get_args
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, get_args
 
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.inputs import PathName
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus._ranges import ranges_with
 from colloc_fast.corpus.columns import (
     FIELDS,
@@ -30,6 +28,9 @@ from colloc_fast.corpus.view import Text as Text
 from colloc_fast.corpus.view import TreeView
 from colloc_fast.corpus.view import Unit as Unit
 from colloc_fast.corpus.view import fold as fold
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 
 def check_label(label: str) -> None:

@@ -4,17 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from colloc_fast.common.errors import CollocError
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus._check import are_strings, column_fault
 from colloc_fast.corpus._ranges import gather
-from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings, length
+from colloc_fast.corpus.columns import (
+    FIELDS,
+    OFFSETS,
+    Buffer,
+    Coded,
+    Column,
+    Strings,
+    as_array,
+    length,
+)
 
-Ids = NDArray[np.integer[Any]]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Ids: TypeAlias = "NDArray[np.integer[Any]]"
 
 
 class Columns(Mapping[str, Column]):
@@ -26,6 +36,15 @@ class Columns(Mapping[str, Column]):
         self._names = [name for name in FIELDS if name in present]
 
     def __getitem__(self, name: str) -> Column:
+        column = self.buffered(name)
+        if isinstance(column, Coded):
+            self._made[name] = Coded(as_array(column.ids), column.values)
+        else:
+            self._made[name] = as_array(column)
+        return self._made[name]
+
+    def buffered(self, name: str) -> Buffer:
+        """The column, with any `Buffer` in place of an array."""
         if name not in self._made:
             if name not in self._names:
                 raise KeyError(name)
@@ -55,10 +74,10 @@ class Columns(Mapping[str, Column]):
         return CollocError(f"the column {name!r} {fault}")
 
     def vocabulary(self, name: str) -> Strings:
-        return cast(Coded, self[name]).values
+        return cast(Coded, self.buffered(name)).values
 
     def size(self, name: str) -> int:
-        return length(self.unchecked(name))
+        return length(self._made[name] if name in self._made else self.unchecked(name))
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
         ids, values = cast(Coded, self[name])
@@ -128,7 +147,7 @@ class Subset(Columns):
 
     def size(self, name: str) -> int:
         if name == "head":
-            return int(cast(Ids, self["sentence_start"])[-1])
+            return int(cast("Ids", self["sentence_start"])[-1])
         return len(self._sentences) if name == "document" else super().size(name)
 
     def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
@@ -199,13 +218,13 @@ def with_given(base: Columns, given: Mapping[str, Any]) -> Columns:
     return columns
 
 
-def _numbers(name: str, given: Any, dtype: type[np.integer[Any]]) -> NDArray[Any]:
+def _numbers(name: str, given: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     array = np.asarray(given)
     if array.ndim == 1 and (array.dtype.kind in "iub" or not array.size):
         numbers = array.astype(dtype)  # a copy, which the caller cannot change after the check
         if np.array_equal(numbers, array):
             return numbers
-    raise CollocError(f"the column {name!r} must be a flat array that fits {dtype.__name__}")
+    raise CollocError(f"the column {name!r} must be a flat array that fits {dtype.name}")
 
 
 def _strings(name: str, given: Strings | Iterable[str]) -> Strings:

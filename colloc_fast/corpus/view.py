@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 from colloc_fast.common.errors import CollocError, interface
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus._unicode import fold_word
-from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings, with_prerequisites
+from colloc_fast.corpus.columns import TEXT_COLUMNS, Buffer, Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Unit = Literal["words", "bunsetsu", "nodes"]
 LabelKind = Literal["form", "lemma", "pos"]
@@ -66,7 +67,12 @@ class TreeView:
     # Columns
 
     def numbers(self, name: str) -> NDArray[Any]:
-        return cast(NDArray[Any], self.columns[self._present(name)])
+        return cast("NDArray[Any]", self.columns[self._present(name)])
+
+    def buffer(self, name: str) -> Buffer:
+        """A column's numbers, or a coded one's ids, without importing NumPy."""
+        column = self.columns.buffered(self._present(name))
+        return column.ids if isinstance(column, Coded) else column
 
     def coded(self, name: str) -> Coded:
         return cast(Coded, self.columns[self._present(name)])
