@@ -10,12 +10,12 @@ Cost: two look-ups for each edge.
 """
 
 cimport cython
-from libc.math cimport log, log2
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
 
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet, detach, subtree
 from colloc_fast.mining._table cimport CountTable, Record, record_stars
+from colloc_fast.mining.logarithms cimport log, log2
 from colloc_fast.types cimport count_t
 
 import numpy as np
