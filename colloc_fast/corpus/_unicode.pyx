@@ -13,17 +13,13 @@ from colloc_fast.spans cimport Span, contains, size, span, span_of
 
 import unicodedata
 
-
-cdef extern from "Python.h":
-    # A look-up in a constant table, so it needs no GIL.
-    uint32_t simple_lower "Py_UNICODE_TOLOWER"(uint32_t code) noexcept nogil
-
 # Unicode calls these punctuation, but they are read aloud as words.
 cdef str WORD_SIGNS = "%#&@*§％＃＆＠＊"
 cdef const char* DOTLESS_I = b"\xc4\xb1"
 cdef str BYTE_ORDER_MARK = "\ufeff"
-# Written under the GIL. Each byte is 0 or final, so readers need no lock.
+# Written under the GIL. Each entry is 0 or final, so readers need no lock.
 cdef uint8_t classes[0x110000]
+cdef uint32_t folded[0x110000]
 
 
 cdef int class_of(uint32_t code) except -1:
@@ -50,6 +46,11 @@ cdef int learn_page(uint32_t page) except -1 with gil:
     cdef uint32_t code
     for code in range(page << 8, (page + 1) << 8):
         classes[code] = class_of(code)
+    return 0
+
+
+cdef int learn_folded(uint32_t code) except -1 with gil:
+    folded[code] = ord(chr(code).lower().replace("’", "'"))
     return 0
 
 
@@ -148,7 +149,9 @@ cdef class Normalizer:
             # İ becomes two characters, the second a dot above; Σ depends on its place.
             if code == 0x130 or code == 0x307 or code == 0x3A3:
                 return self.ask_python(text, True, contains(lemma, DOTLESS_I))
-            put_character(self.lowered, 0x27 if code == 0x2019 else simple_lower(code))
+            if not folded[code]:
+                learn_folded(code)
+            put_character(self.lowered, folded[code])
         text[0] = span_of(self.lowered)
         return 0 if is_ascii else self.normalize(text)
 
