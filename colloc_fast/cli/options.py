@@ -10,15 +10,17 @@ from typing import Any
 import click
 
 from colloc_fast.cli.source import Source
-from colloc_fast.common.command import encoding_option, jobs_option
-from colloc_fast.common.urls import local_path
+from colloc_fast.common.command import encoding_option, expanded, jobs_option
+from colloc_fast.common.paths import local_path
 from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 _SOURCE_OPTIONS: list[Decorator] = [
-    click.argument("paths", metavar="CORPUS...", nargs=-1, required=True, type=local_path),
+    click.argument(
+        "paths", metavar="CORPUS...", nargs=-1, required=True, type=local_path, callback=expanded
+    ),
     click.option(
         "--label",
         type=click.Choice(["form", "lemma", "pos"]),

@@ -18,7 +18,9 @@ from typing import IO, NamedTuple
 
 from colloc_fast.common.encodings import detect_encoding
 from colloc_fast.common.errors import InputError
+from colloc_fast.common.paths import composed
 from colloc_fast.common.streams import CHUNK_BYTES, Chunks, as_file, compression_of, expanded_chunks
+from colloc_fast.common.system import deletable
 
 MAX_DEPTH = 3
 # An archive may expand to the larger of these. Parsed corpora shrink about 20-fold.
@@ -82,7 +84,7 @@ class _Archive:
             self.members = {k: v for k, v in self.members.items() if _CRAWL.match(k)}
 
     def walk(self) -> Iterator[tuple[str, Member]]:
-        for path in sorted(self.members, key=lambda path: path.split("/")):
+        for path in sorted(self.members, key=lambda path: composed(path).split("/")):
             if inner := self._inner(path):
                 yield from ((f"{path}/{below}", member) for below, member in inner.walk())
             else:
@@ -144,7 +146,7 @@ def _on_disk(path: str) -> _Archive | None:
 @lru_cache(maxsize=8)
 def _opened(path: str, size: int, _version: tuple[int, int]) -> _Archive | None:
     room = max(MAX_EXPANDED_BYTES, MAX_RATIO * size)
-    file: IO[bytes] = open(path, "rb")  # noqa: SIM115 (the archive closes it)
+    file: IO[bytes] = open(path, "rb", opener=deletable)  # noqa: SIM115 (the archive closes it)
     if compression_of(file.read(16)):
         file.seek(0)
         file = _expanded(file, path, room)

@@ -6,6 +6,8 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterable
+from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,6 +15,8 @@ import click
 
 from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError, set_interface
+from colloc_fast.common.paths import matches
+from colloc_fast.common.system import allow_escapes, is_closed_pipe
 
 CONTEXT_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
 
@@ -38,6 +42,13 @@ encoding_option = click.option(
 )
 
 
+def expanded(
+    _context: click.Context, _option: click.Parameter, names: Iterable[str]
+) -> tuple[str, ...]:
+    """The callback for names of inputs, which does the shell's work with `*` where it has not."""
+    return tuple(match for name in names for match in matches(name))
+
+
 def run(group: click.Group, name: str) -> None:
     """Run a command line. A failure is one message and a non-zero status, with no traceback."""
     set_interface("command")
@@ -47,8 +58,10 @@ def run(group: click.Group, name: str) -> None:
     gc.set_threshold(100_000)
     # Unwinding, unlike the default action, removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _prepare_streams()
     try:
-        group.main(prog_name=name, standalone_mode=False)
+        # Click would take a query's * and $ for those of a file name and of a variable.
+        group.main(prog_name=name, standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
@@ -57,6 +70,8 @@ def run(group: click.Group, name: str) -> None:
     except CollocError as error:
         _fail(str(error))
     except OSError as error:
+        if is_closed_pipe(error):
+            _fail()
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         _fail("out of memory; use less input, or more machines with --cluster")
@@ -64,8 +79,20 @@ def run(group: click.Group, name: str) -> None:
         gc.freeze()  # spares the interpreter a last collection on its way out
 
 
-def _fail(message: str) -> NoReturn:
-    note(f"Error: {message}")
+def _prepare_streams() -> None:
+    """What goes to a file or a pipe is the same bytes on every system, whatever its language."""
+    for stream in (sys.stdout, sys.stderr):
+        if not isinstance(stream, TextIOWrapper):
+            continue
+        if stream.isatty():
+            allow_escapes()
+        else:
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+
+
+def _fail(message: str = "") -> NoReturn:
+    if message:
+        note(f"Error: {message}")
     try:
         if sys.stdout is not None:
             sys.stdout.flush()

@@ -18,6 +18,7 @@ from colloc_fast.common.archives import archived_files, find_member, looks_archi
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.encodings import NotTextError, detect_encoding, named_encoding, transcoded
 from colloc_fast.common.errors import InputError, argument
+from colloc_fast.common.paths import composed, is_hidden, local_path, matches, slashed
 from colloc_fast.common.streams import (
     CHUNK_BYTES,
     Chunks,
@@ -29,7 +30,6 @@ from colloc_fast.common.streams import (
 from colloc_fast.common.urls import (
     files_at,
     is_url,
-    local_path,
     url_chunks,
     url_size,
     without_login,
@@ -38,7 +38,6 @@ from colloc_fast.common.urls import (
 PathName = str | os.PathLike[str]
 
 _ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 class Located(NamedTuple):
@@ -51,6 +50,12 @@ class Located(NamedTuple):
         return self.place
 
 
+def given_paths(paths: PathName | Iterable[PathName]) -> list[str]:
+    """Each path or URL, and in place of a pattern what it matches."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [match for path in given for match in matches(local_path(os.fspath(path)))]
+
+
 def find_inputs(
     paths: PathName | Iterable[PathName], failures: list[str] | None = None
 ) -> list[str]:
@@ -59,10 +64,9 @@ def find_inputs(
     An archive that cannot be read is an error or, if `failures` is given, a message added to that.
     """
     found: dict[str, str] = {}
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        path = local_path(os.fspath(given))
+    for path in given_paths(paths):
         if is_url(path):
-            urls = (url for url, parts in files_at(path) if not any(map(_is_hidden, parts)))
+            urls = (url for url, parts in files_at(path) if not any(map(is_hidden, parts)))
             files = [(url, url) for url in urls]
         elif os.path.isdir(path):
             files = list(_files_below(path, ()))
@@ -105,7 +109,7 @@ def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
             if names is None:
                 found.append(file)
                 continue
-            names = [name for name in names if not any(map(_is_hidden, name.split("/")))]
+            names = [name for name in names if not any(map(is_hidden, name.split("/")))]
             if not names:
                 raise InputError(f"{input_name(file)}: the archive holds no files")
         except InputError as error:
@@ -148,13 +152,14 @@ def _files_below(folder: str, ancestors: tuple[str, ...]) -> Iterator[tuple[str,
     real = os.path.join(os.path.realpath(folder), "")
     if real in ancestors:  # a link back up
         return
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if _is_hidden(entry.name):
+    for entry in sorted(os.scandir(folder), key=lambda entry: composed(entry.name)):
+        if is_hidden(entry.name):
             continue
+        path = slashed(entry.path)
         if entry.is_dir():
-            yield from _files_below(entry.path, (*ancestors, real))
+            yield from _files_below(path, (*ancestors, real))
         else:
-            yield entry.path, _real_path(entry.path) if entry.is_symlink() else real + entry.name
+            yield path, _real_path(path) if entry.is_symlink() else real + entry.name
 
 
 def _real_path(file: str) -> str:
@@ -163,17 +168,12 @@ def _real_path(file: str) -> str:
     return os.path.realpath(file)
 
 
-def _is_hidden(name: str) -> bool:
-    """Word and Excel keep a file named like ~$a.docx while a.docx is open."""
-    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
-
-
 def input_name(path: PathName) -> str:
     """What messages and results call the input."""
     if isinstance(path, Located):
         return path.name
     name = "standard input" if path == "-" else os.fsencode(path).decode(errors="replace")
-    return without_login(name) if is_url(name) else name
+    return without_login(name) if is_url(name) else composed(slashed(name))
 
 
 def input_size(path: PathName) -> int | None:

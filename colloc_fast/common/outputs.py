@@ -13,6 +13,7 @@ from typing import BinaryIO
 from colloc_fast.common.errors import CollocError, argument
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_IN_USE = "open in a program, or not yours to replace"
 
 
 def is_device(path: Path) -> bool:
@@ -69,7 +70,15 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
                 if path.exists():
                     partial.chmod(path.stat().st_mode)
                 yield stream
-            partial.replace(path.resolve())
+            _put_in_place(partial, path)
+
+
+def _put_in_place(partial: Path, path: Path) -> None:
+    try:
+        partial.replace(path.resolve())
+    except PermissionError:  # it was opened during the work, which must not be lost for that
+        kept = partial.replace(partial.with_name(f"{path.stem}{partial.stem}{path.suffix}"))
+        raise CollocError(f"{path} is {_IN_USE}, so the result is in {kept}") from None
 
 
 @contextmanager
@@ -99,6 +108,19 @@ def _partial_file(path: Path) -> Iterator[Path]:
             f"{path} cannot be written ({error.strerror}); choose another folder"
         ) from None
     try:
+        _check_free(path)
         yield partial
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _check_free(path: Path) -> None:
+    """Windows cannot replace a file that Excel or `colloc serve` has open, nor rename it."""
+    try:
+        path.resolve().replace(path.resolve())
+    except FileNotFoundError:
+        pass
+    except PermissionError:
+        raise CollocError(
+            f"{path} is {_IN_USE}; close it, or give the output another name"
+        ) from None

@@ -6,16 +6,17 @@ import gc
 import os
 import signal
 import threading
-import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from multiprocessing import resource_tracker
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
+from colloc_fast.common.system import interrupts_held as interrupts_held
+from colloc_fast.common.system import outlive
+from colloc_fast.common.threads import awaited
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -51,8 +52,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
 
 def _serve(parent: int, used: Interface) -> None:
     def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        outlive(parent)
         os._exit(1)
 
     set_interface(used)
@@ -71,17 +71,6 @@ def map_in_order(
             running.append((item, executor.submit(function, item)))
         if len(running) > ahead:
             oldest, future = running.popleft()
-            yield oldest, future.result()
+            yield oldest, awaited(future)
     for item, future in running:
-        yield item, future.result()
-
-
-@contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Processes started in here inherit a blocked Ctrl-C, and so print no traceback."""
-    resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        yield item, awaited(future)

@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from math import ceil
-from pathlib import Path
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from threading import Thread
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.system import WAIT_SECONDS, core_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-CGROUP = Path("/sys/fs/cgroup")
-QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # versions 2 and 1
 
 
 def job_count(jobs: int | None) -> int:
     """The number asked for or, for None, the cores that this process may use."""
     if jobs is None:
-        affinity = getattr(os, "sched_getaffinity", None)
-        return min([len(affinity(0)) if affinity else os.cpu_count() or 1, *_container_cores()])
+        return core_count()
     if jobs < 1:
         raise CollocError(f"{argument('jobs')} must be 1 or more, not {jobs}")
     return jobs
 
 
-def _container_cores() -> Iterator[int]:
-    """A container sees all of its host's cores, but is held to a quota of time in each period."""
-    # loky.cpu_count does this too, but importing loky would slow every command's start.
-    for files in QUOTA_FILES:
-        with suppress(OSError, ValueError):  # no such file, or "max"
-            quota, period = (int(n) for file in files for n in (CGROUP / file).read_text().split())
-            if quota > 0:
-                yield ceil(quota / period)
+def awaited(future: Future[Result]) -> Result:
+    """Its result, in a wait that Ctrl-C can end."""
+    while not wait([future], WAIT_SECONDS).done:
+        pass
+    return future.result()
 
 
 @contextmanager
@@ -67,7 +58,7 @@ def meanwhile(work: Callable[[], Result], jobs: int) -> Callable[[], Result]:
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    return outcome.result
+    return lambda: awaited(outcome)
 
 
 def ordered_map(
@@ -105,4 +96,4 @@ def _first_result(
                 task.set_result(function(item))
             except Exception as error:  # raised in its turn
                 task.set_exception(error)
-    return tasks.popleft()[1].result()
+    return awaited(tasks.popleft()[1])

@@ -16,15 +16,6 @@ def is_url(path: str) -> bool:
     return "://" in path and re.match(r"[a-z][a-z0-9+]+://", path) is not None
 
 
-def local_path(name: str) -> str:
-    """A file:// URL as the path that it is, so that no output can replace it unnoticed."""
-    if not name.startswith("file:///"):
-        return name
-    from urllib.parse import unquote
-
-    return unquote(name.removeprefix("file://"), errors="surrogateescape")
-
-
 def without_login(url: str) -> str:
     """Names end up in messages and results, where a password or a signature must not."""
     url = re.sub(r"(?<=://)[^/?#]*@", "", url)

@@ -18,6 +18,7 @@ from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.inputs import (
     PathName,
     find_inputs,
+    given_paths,
     input_name,
     input_size,
     is_compressed,
@@ -91,10 +92,10 @@ def read_corpus(
 
 def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[list[str], tuple[str, ...]]:
     """The files meant, and the names of those in folders that are passed over."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    given = given_paths(paths)
     found = find_inputs(given)
-    folders = [os.path.join(path, "") for path in given]
-    named, present = {os.fspath(path) for path in given}, set(found)
+    folders = [path.removesuffix("/") + "/" for path in given]
+    named, present = set(given), set(found)
     passed = {file for file in found if file not in named and _is_no_corpus(file, folders, present)}
     files = [file for file in found if file not in passed]
     if not files:  # reading them will say what they are
@@ -114,7 +115,7 @@ def _is_no_corpus(file: str, folders: list[str], present: set[str]) -> bool:
     """A treebank's papers, the raw text beside a parsed file, or an empty file."""
     folder = next((folder for folder in folders if file.startswith(folder)), "")
     is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in present
-    below = "/" + file.removeprefix(folder).replace(os.sep, "/")
+    below = "/" + file.removeprefix(folder)
     if is_raw or (_NO_CORPUS.search(below) and not _CORPUS.search(below)):
         return True
     return not is_url(file) and input_size(file) == 0

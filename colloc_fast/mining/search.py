@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from colloc_fast.common.console import progress_bar
+from colloc_fast.common.system import WAIT_SECONDS
 from colloc_fast.common.threads import thread_pool
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._freqt import Freqt
@@ -110,7 +111,7 @@ class _Agenda(Generic[Result]):
     def results(self) -> Iterator[Result]:
         self._hand_out()
         while self.running:
-            for task in wait(self.running, return_when=FIRST_COMPLETED).done:
+            for task in wait(self.running, WAIT_SECONDS, FIRST_COMPLETED).done:
                 task.result()  # an error ends the search at once
                 if rest := self.running.pop(task):
                     self.entries.insert(self.entries.index(task) + 1, rest)

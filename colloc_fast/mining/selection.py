@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import LimitError, argument
-from colloc_fast.common.memory import memory_limit
+from colloc_fast.common.system import memory_limit
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.mining import core
 from colloc_fast.mining._closedness import ClosednessVisitor

@@ -41,7 +41,13 @@ def run(listener: socket.socket, explorer: Explorer, open_browser: bool) -> None
     guard = Guard(application(explorer))
     origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     config = uvicorn.Config(
-        guard, ws="none", lifespan="off", log_level="error", proxy_headers=False, access_log=False
+        guard,
+        loop="asyncio:SelectorEventLoop",  # Windows' own prints a traceback for a closed tab
+        ws="none",
+        lifespan="off",
+        log_level="error",
+        proxy_headers=False,
+        access_log=False,
     )
     config.load()
     print(f"{origin}/{guard.key}/", flush=True)

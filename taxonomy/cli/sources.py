@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from colloc_fast.common.command import output_option
+from colloc_fast.common.command import expanded, output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.outputs import check_output
 from colloc_fast.common.tables import TABLE_ENDINGS, write_table
@@ -38,7 +38,7 @@ def sources(db: Path, output: Path | None) -> None:
 
 
 @click.command()
-@click.argument("names", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument("names", nargs=-1, required=True, metavar="SOURCE...", callback=expanded)
 @db_option
 def forget(names: tuple[str, ...], db: Path) -> None:
     """Take the evidence of sources out of the database.

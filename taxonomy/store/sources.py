@@ -11,7 +11,7 @@ from typing import NamedTuple
 from colloc_fast.common.archives import find_member
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.inputs import PathName, input_name
-from colloc_fast.common.urls import is_url, local_path
+from colloc_fast.common.paths import local_path
 from taxonomy.extraction import VERSION, Evidence
 from taxonomy.store.database import Database
 from taxonomy.store.evidence import (
@@ -236,5 +236,4 @@ class Sources(Database):
 
 
 def _folder(name: str) -> str:
-    separator = "/" if is_url(name) else os.sep
-    return name.removesuffix(separator) + separator
+    return name.removesuffix("/") + "/"

@@ -1,6 +1,8 @@
 import os
 import resource
 import subprocess
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,31 @@ def test_a_read_only_output_is_not_replaced(tmp_path):
     with pytest.raises(CollocError, match=r"final\.tsv is read-only"), open_output(path):
         pass
     assert (os.listdir(tmp_path), path.read_text()) == (["final.tsv"], "kept")
+
+
+def test_an_output_that_is_in_use_is_refused_early_and_costs_no_work_later(tmp_path, monkeypatch):
+    def replace_as_windows_does(source, target, replace=os.replace):
+        if path in (source, target):
+            raise PermissionError
+        replace(source, target)
+
+    path = tmp_path / "結果.tsv"
+    path.write_text("old")
+    with (
+        pytest.raises(CollocError, match="the result is in") as late,
+        ExitStack() as excel,
+        open_output(path) as stream,
+    ):
+        stream.write(b"new")
+        excel.enter_context(path.open())
+        if sys.platform != "win32":
+            monkeypatch.setattr(os, "replace", replace_as_windows_does)
+    [kept] = set(tmp_path.iterdir()) - {path}
+    assert str(late.value).endswith(kept.name)
+    assert (kept.suffix, kept.read_text(), path.read_text()) == (".tsv", "new", "old")
+    with path.open(), pytest.raises(CollocError, match="is open in a program"):
+        check_output(path, [])
+    assert set(tmp_path.iterdir()) == {path, kept}
 
 
 def test_an_unwritable_output_fails_before_the_corpus_is_read(tmp_path):

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from colloc_fast.common import threads
+from colloc_fast.common import system, threads
 from colloc_fast.common.threads import meanwhile, ordered_map
 
 
@@ -56,7 +56,7 @@ def test_a_container_gets_the_cores_of_its_quota(tmp_path, monkeypatch, files, c
     (tmp_path / "cpu").mkdir()
     for name, content in files.items():
         (tmp_path / name).write_text(content + "\n")
-    monkeypatch.setattr(threads, "CGROUP", tmp_path)
+    monkeypatch.setattr(system, "CGROUP", tmp_path)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
     assert threads.job_count(None) == cores
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from colloc_fast.common.console import note, progress_bar
-from colloc_fast.common.inputs import PathName, find_inputs
+from colloc_fast.common.inputs import PathName, find_inputs, given_paths
 from colloc_fast.common.outputs import check_output, is_device, open_output
 from colloc_fast.common.processes import map_in_order, process_pool
 from colloc_fast.common.threads import job_count
@@ -58,7 +58,7 @@ def parse_text(
     and `jobs` then says how many workers it has. `text_field` names the text in tables and JSON
     Lines. What is guessed or passed over is said on standard error.
     """
-    given = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
+    given = given_paths(texts)
     files = find_inputs(given)
     target = None if output is None else Path(output)
     check_output(target, files, (".conllu", *_COMPRESSIONS))
@@ -69,7 +69,7 @@ def parse_text(
         # Reading first finds a bad file in seconds, not after hours of parsing those before it.
         with progress_bar("Reading", unit="char", show=progress) as advance:
             reading = Reading(checkpoint, parser.language, not model, encoding, text_field, advance)
-            reading.read(files, {os.fspath(path) for path in given})
+            reading.read(files, set(given))
         for message in reading.notes():
             note(message)
         _parse_remaining(checkpoint, parser, jobs, executor, progress)

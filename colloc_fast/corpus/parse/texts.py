@@ -113,9 +113,10 @@ def listed(messages: list[str]) -> str:
 
 def _short_names(files: list[str]) -> list[str]:
     """Paths from the folder that holds all the files, so that a corpus can be passed on."""
-    files = list(map(input_name, files))
-    folder = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files])
-    return [Path(os.path.relpath(file, folder)).as_posix() for file in files]
+    paths = [Path(os.path.abspath(input_name(file))).parts for file in files]
+    # commonpath would refuse files on two drives.
+    shared = len(os.path.commonprefix([parts[:-1] for parts in paths]))  # noqa: RUF071 (by parts)
+    return [Path(*parts[shared:]).as_posix() for parts in paths]
 
 
 def _comments(name: str, part: str, record: Record, document: Document) -> str:

@@ -1,0 +1,146 @@
+"""All that differs between Linux, macOS and Windows. No other module asks which it is on.
+
+Every command imports this one, so libraries are imported where they are used.
+"""
+
+from __future__ import annotations
+
+import errno
+import mmap
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import ceil
+from pathlib import Path
+
+CGROUP = Path("/sys/fs/cgroup")  # where Linux says what a container may use
+QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # versions 2 and 1
+MEMORY_FILES = ("memory.max", "memory/memory.limit_in_bytes")
+# Windows sees Ctrl-C only between waits, so the main thread's waits take this as their timeout.
+WAIT_SECONDS = 0.1 if sys.platform == "win32" else None
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    # loky.cpu_count does this too, but importing loky would slow every command's start.
+    affinity = getattr(os, "sched_getaffinity", None)
+    counts = [len(affinity(0)) if affinity else os.cpu_count() or 1]
+    # A container sees all of its host's cores, but is held to a quota of time in each period.
+    for files in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            quota, period = (int(n) for file in files for n in (CGROUP / file).read_text().split())
+            if quota > 0:
+                counts.append(ceil(quota / period))
+    return min(counts)
+
+
+def memory_limit() -> int:
+    """In bytes: the least of the machine's memory, the container's and `ulimit -v`."""
+    limits: list[int] = []
+    if sys.platform == "win32":
+        import psutil
+
+        limits.append(psutil.virtual_memory().total)
+    else:
+        import resource
+
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+        if (address_space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            limits.append(address_space)
+    for file in MEMORY_FILES:
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            limits.append(int((CGROUP / file).read_text()))
+    return min(limits)
+
+
+def blank_pages(size: int, *, huge: bool) -> mmap.mmap:
+    """Zeros that take memory once they are written. Only Linux gives `huge` pages."""
+    if sys.platform == "win32":
+        return mmap.mmap(-1, size)
+    else:
+        pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        if sys.platform == "linux" and huge:
+            with suppress(OSError):  # the kernel has none
+                pages.madvise(mmap.MADV_HUGEPAGE)
+        return pages
+
+
+def drop_pages(file: mmap.mmap) -> None:
+    """Give up a mapped file's pages until they are read. Windows does so by itself."""
+    if sys.platform != "win32":
+        file.madvise(mmap.MADV_DONTNEED)
+
+
+def trim_heap() -> None:
+    """glibc holds on to what has been freed."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """Processes started in here inherit a deafness to Ctrl-C, and so print no traceback."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # if a worker's start did this, it would unblock Ctrl-C
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def outlive(parent: int) -> None:
+    """Returns once this process's parent has ended."""
+    if sys.platform == "win32":  # an orphan keeps its parent's id there
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+
+
+def allow_escapes() -> None:
+    """Windows' older console obeys the escapes for colour and the cursor only when asked."""
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because its reader, such as `head` or `more`, has had enough."""
+    causes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+    return error.errno in causes and error.filename is None
+
+
+def deletable(path: str, flags: int) -> int:
+    """An `opener` to read with, which leaves the file free to be deleted or renamed meanwhile."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        share_all = 7  # reading, writing and deleting
+        handle = _winapi.CreateFile(
+            path, _winapi.GENERIC_READ, share_all, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return msvcrt.open_osfhandle(handle, flags)
+    else:
+        return os.open(path, flags)
