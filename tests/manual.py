@@ -1,20 +1,34 @@
 """Finds the examples on a page of the manual, and runs them as a reader would.
 
-docs/architecture.md says what a page's author needs to know.
+A page is followed from the top, in a folder that holds `examples/`. Every `colloc` and `taxonomy`
+line in a code block is run, and so is every `python` block. A `pycon` block is a doctest.
+
+- The lines under a `$ command` must be the first that it shows on a terminal, or their beginnings.
+  A line of `...` stands for any lines.
+- A missing `.conllu`, `.colloc`, `.txt`, `.jsonl` or `.db` file, or `folder/`, is made from the
+  bundled examples. `taxonomy search` gets `--dry-run`.
+- An example that names another missing file, an absolute path or a URL, or that needs a cluster, a
+  model or a server, has only its options and imports checked. So has a block under the comment
+  `<!-- not run: why -->`.
 """
 
 import ast
+import doctest
 import json
+import os
 import re
 import shlex
 import shutil
+import sys
 import textwrap
 from contextlib import contextmanager
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
+import click
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 from xopen import xopen
@@ -51,14 +65,34 @@ def code_blocks(markdown):
 
 
 def commands(block):
-    """The words of each of our commands, and the file that its output is sent to, if any."""
-    for line in block.code.replace("\\\n", " ").splitlines():
+    """Each of our commands: its words, the file that it is sent to if any, and the lines shown."""
+    lines = block.code.replace("\\\n", " ").splitlines()
+    for number, line in enumerate(lines, 1):
         if re.match(r"(\$ )?(colloc|taxonomy) [a-z-]", line):
             lexer = shlex.shlex(line.removeprefix("$ "), posix=True, punctuation_chars="|>&;")
             lexer.whitespace_split = True
             words = [*lexer, ";"]
             end = next(at for at, word in enumerate(words) if word in ("|", ">", "&&", "&", ";"))
-            yield words[:end], words[end + 1] if words[end] == ">" else None
+            below = lines[number:] if line.startswith("$ ") else []
+            shown = list(takewhile(lambda line: not line.startswith("$ "), below))
+            yield words[:end], words[end + 1] if words[end] == ">" else None, shown
+
+
+def on_terminal(group):
+    """The group's commands, with standard output taken for a terminal of 100 columns."""
+
+    @click.command(context_settings={"ignore_unknown_options": True})
+    @click.argument("arguments", nargs=-1)
+    def run(arguments):
+        with patch.object(sys.stdout, "isatty", lambda: True), patch.dict(os.environ, COLUMNS="100"):
+            group.main(arguments)
+
+    return run
+
+
+def is_shown(lines, output):
+    pattern = "".join(r"(.*\n)*" if line == "..." else re.escape(line) + r".*\n" for line in lines)
+    return re.match(pattern, click.unstyle(output)) is not None
 
 
 class Reader:
@@ -75,11 +109,20 @@ class Reader:
         if block.language == "python":
             for statement in ast.parse(block.code).body:
                 self._python(statement, block.runs)
+        elif block.language == "pycon":
+            self._doctest(block)
         else:
-            for words, redirected in commands(block):
-                self._command(words, redirected, block.runs)
+            for words, redirected, shown in commands(block):
+                self._command(words, redirected, shown, block.runs)
 
-    def _command(self, words, redirected, runs):
+    def _doctest(self, block):
+        test = doctest.DocTestParser().get_doctest(block.code, self.names, "page", None, block.line)
+        report = []
+        failed, _ = doctest.DocTestRunner(verbose=False).run(test, None, report.append, False)
+        assert not failed, "".join(report)
+        self.names = test.globs
+
+    def _command(self, words, redirected, shown, runs):
         group, name, *arguments = words
         is_outside = any(ELSEWHERE.search(word) for word in [*words, redirected or ""])
         if not runs or is_outside or NEEDS_MORE.intersection(words) or "-" in words:
@@ -90,11 +133,13 @@ class Reader:
         implied = ["taxonomy.db"] if group == "taxonomy" and name != "harvest" else []
         inputs = [word for before, word in pairwise(words) if before != "-o"]
         with self._stand_ins([*inputs, *implied], name):
-            result = CliRunner().invoke(GROUPS[group], [name, *arguments])
-        if _lacks_a_file(result.exception) or "does not exist" in result.stderr:
+            command = on_terminal(GROUPS[group]) if shown else GROUPS[group]
+            result = CliRunner().invoke(command, [name, *arguments])
+        if not shown and (_lacks_a_file(result.exception) or "does not exist" in result.stderr):
             return _check_options(GROUPS[group].get_command(None, name), words)
         if result.exit_code:
             raise AssertionError(f"{shlex.join(words)}\n{result.stderr}") from result.exception
+        assert is_shown(shown, result.output), f"{shlex.join(words)} prints\n{result.output}"
         if redirected:
             Path(redirected).write_bytes(result.stdout_bytes)
         self.ran.append(shlex.join(words))
