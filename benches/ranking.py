@@ -2,7 +2,7 @@
 
     python -m benches.ranking
 
-Needs Debian's edict. docs/method.md says what is measured.
+Needs Debian's edict. docs/quality.md says what is measured.
 """
 
 import math

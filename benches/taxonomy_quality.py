@@ -1,4 +1,4 @@
-"""The tables of docs/taxonomy-quality.md: `python -m benches.taxonomy_quality`.
+"""The tables of docs/quality.md: `python -m benches.taxonomy_quality`.
 
 Exits with an error if the default method misses a target. Needs Debian's wordnet-base.
 """

@@ -22,6 +22,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Comparison:
+    """The collocations of one corpus with free word order (UNOT), and with fixed order (FREQT)."""
+
     unot: Run
     freqt: Run
 

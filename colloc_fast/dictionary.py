@@ -114,7 +114,11 @@ class Dictionary:
         return Matches(words, Rows(found, self._examples))
 
     def lookup(self, *words: str) -> Rows:
-        """The rows of each word or phrase in turn. docs/dictionary.md says what matches."""
+        """The rows of each word or phrase in turn.
+
+        A word is a lemma or any form of one, and a Japanese noun also finds its compounds. A
+        phrase finds the rows that hold it. Case, character width and punctuation play no part.
+        """
         return self.table(map(self.find, words))
 
     def table(self, found: Iterable[tuple[list[Entry], Rows]]) -> Rows:

@@ -17,6 +17,8 @@ FROM_ONE_NODE = Settings(min_size=1)
 
 
 class FrequentPattern(NamedTuple):
+    """A subtree as an S-expression, with its occurrences and its number of nodes."""
+
     count: int  # type: ignore[assignment]  # hides tuple.count
     size: int
     pattern: str

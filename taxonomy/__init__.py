@@ -4,7 +4,7 @@
     with Store("taxonomy.db") as store:
         Taxonomy(store).senses("crane")
 
-Data flows from `sources` through `extraction` into the `store`; `scoring` and `senses` read it.
+Data flows from documents through `extraction` into the `store`; `scoring` and `senses` read it.
 """
 
 import lazy_loader

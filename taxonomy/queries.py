@@ -26,6 +26,8 @@ class UnknownWordError(CollocError):
 
 
 class Sense(NamedTuple):
+    """One meaning of a word, with the hypernyms that belong to it."""
+
     name: str  # a telling hypernym
     relations: list[Relation]  # best first
 

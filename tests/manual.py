@@ -84,7 +84,10 @@ def on_terminal(group):
     @click.command(context_settings={"ignore_unknown_options": True})
     @click.argument("arguments", nargs=-1)
     def run(arguments):
-        with patch.object(sys.stdout, "isatty", lambda: True), patch.dict(os.environ, COLUMNS="100"):
+        with (
+            patch.object(sys.stdout, "isatty", lambda: True),
+            patch.dict(os.environ, COLUMNS="100"),
+        ):
             group.main(arguments)
 
     return run

@@ -1,4 +1,4 @@
-"""From one sentence's tokens to its nodes and columns (docs/formats.md has the rules).
+"""From one sentence's tokens to its nodes and columns (docs/inputs.md has the rules).
 
 A unit is a word or a bunsetsu, and gives up to two nodes. Its anchor is the node that its
 dependents hang on: its first node or, if it has none, its head's anchor. Cost: O(tokens).

@@ -125,7 +125,19 @@ class Field(NamedTuple):
         return np.dtype(_DTYPES[self.format])
 
 
-# docs/corpus.md says what each holds. `_block.pxd` numbers them in this order.
+# `_block.pxd` numbers the columns in this order. S-expressions have only trees, forms and text.
+#   sentence_start, token_start: where a sentence's nodes and its tokens start
+#   metadata: a line of field, tab and value for each field
+#   head: a position in the sentence, from 0; -1 for a root
+#   is_content: 0 for a particle node or a function word
+#   upos: the universal tag, derived where the file has none
+#   rel: DEPREL. A content node has that of the word by which its bunsetsu hangs, and a particle
+#       node its first token's. In CaboCha and KNP it is D, P, A or I
+#   class: from `classes`, without brackets
+#   span_start, span_end: a node's bytes in `text`
+#   first_token, stop_token: its tokens among the sentence's. Those up to stem_stop give its lemma,
+#       and head_token its `pos`
+#   token_*: for punctuation too, folded as labels are. Only CoNLL-U has token_rel and token_head
 FIELDS = {
     "sentence_start": Field("sentence", "offsets"),
     "token_start": Field("sentence", "offsets"),

@@ -1,4 +1,20 @@
-"""The `.colloc` index: arrays, and a table of contents (docs/formats.md has the layout)."""
+"""The `.colloc` index: arrays, and a table of contents.
+
+Version 2 is little-endian. The header and each array are padded with zeros to 64 bytes.
+
+header    MAGIC, and the version in 4 bytes; a newer one is refused
+arrays    COLUMN: numbers, or ids of values, in the narrowest of 8, 16 and 32 bits; offsets in 64
+          COLUMN.data, COLUMN.offsets: its strings or values, as UTF-8
+          COLUMN.counts: how often each value occurs
+          COLUMN.sentences, COLUMN.starts: for forms and lemmas, the sentences with each value
+          extra.NAME: what later stages keep, such as the table behind word sketches
+contents  JSON: `unit`, `label`, and `arrays`, with each name's NumPy type, start, length and CRC-32
+footer    the size of the contents in 8 bytes, and their CRC-32 in 4
+
+A column is compared with its checksum when it is first used whole. A look-up reads only the
+sentences that it needs, without checksums. Either way ids and trees are checked before a kernel
+sees them. Version 1 is `_HEADER_1`, that header's own CRC-32, and the arrays of `_VERSION_1`.
+"""
 
 from __future__ import annotations
 

@@ -32,6 +32,8 @@ DEFAULTS = Settings()
 
 
 class Collocation(NamedTuple):
+    """A row of `mine`. `text` is its commonest wording; docs/method.md defines the scores."""
+
     text: str
     count: int  # type: ignore[assignment]  # hides tuple.count
     assoc: float

@@ -27,6 +27,8 @@ PREFERENCE = 2  # a collocate prefers the word with which it is this many times 
 
 
 class Contrast(NamedTuple):
+    """A collocate with each of two words; the `versus_` fields are those of the second."""
+
     relation: str
     collocate: str
     uses: int

@@ -30,6 +30,8 @@ SCHEMES = {"pobj": "spaCy's English models", "case": "Universal Dependencies"}
 
 
 class KeyPhrase(NamedTuple):
+    """A collocation with its uses in a corpus and in the reference, and how far they differ."""
+
     text: str
     uses: int
     reference_uses: int

@@ -29,6 +29,8 @@ MIN_COUNT = STORED_MIN_COUNT
 
 
 class Collocate(NamedTuple):
+    """A row of a sketch. `text` is the pair's commonest wording, and `query` finds its uses."""
+
     relation: str
     collocate: str
     uses: int

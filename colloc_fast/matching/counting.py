@@ -17,6 +17,8 @@ from colloc_fast.matching.search import Search
 
 
 class Count(NamedTuple):
+    """A row of `count`. Its `query` finds its uses, in the documents that have its `value`."""
+
     text: str  # the fillers or, with no slot, the field's value or the query
     uses: int
     documents: int

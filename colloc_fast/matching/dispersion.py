@@ -12,6 +12,8 @@ from colloc_fast.matching.concordance import Concordance
 
 
 class Dispersion(NamedTuple):
+    """How often a query is used in one document, and where in it."""
+
     document: str
     uses: int
     per_million: float  # of the document's nodes

@@ -1,4 +1,4 @@
-"""The query language: phrases and subtrees, from text and back (docs/searching.md)."""
+"""The query language: phrases and subtrees, from text and back (docs/colloc.md)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The core selection: how it differs from the paper's. docs/dictionary.md gives the reasons."""
+"""The core selection: how it differs from the paper's. docs/method.md gives the reasons."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""From relations between words to edges between senses. docs/export.md gives the rules."""
+"""From relations between words to edges between senses. docs/method.md gives the idea."""
 
 from __future__ import annotations
 

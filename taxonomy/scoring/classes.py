@@ -1,8 +1,8 @@
 """Words as classes: which sense their members are under, and what the members inherit.
 
 "Birds such as cranes" does not say which sense of bird is meant, and "prey such as insects" does
-not make every insect prey. What else the members are called settles both. docs/export.md has the
-rules, and docs/taxonomy-quality.md how the constants were chosen.
+not make every insect prey. What else the members are called settles both. docs/quality.md says
+how the constants were chosen.
 """
 
 from __future__ import annotations

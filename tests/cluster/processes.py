@@ -1,4 +1,4 @@
-"""A real scheduler and real workers, started on loopback as docs/cluster.md says."""
+"""A real scheduler and real workers, started on loopback as docs/tutorial.md says."""
 
 import json
 import os

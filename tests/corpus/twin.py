@@ -1,4 +1,4 @@
-"""The rules of docs/formats.md for making trees, written slowly and plainly."""
+"""The rules of docs/inputs.md for making trees, written slowly and plainly."""
 
 import re
 import unicodedata

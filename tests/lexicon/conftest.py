@@ -1,4 +1,3 @@
-
 import pytest
 
 from colloc_fast import Dictionary, read_corpus

@@ -1,7 +1,5 @@
 """Small dictionaries to test with."""
 
-
-
 from colloc_fast import Dictionary, Settings
 from tests.matching import corpora as searched
 

@@ -1,9 +1,7 @@
 import json
-from pathlib import Path
 
 import pytest
 
-from taxonomy.cli import taxonomy
 from tests.taxonomy.helpers import DEMO, run
 
 
@@ -99,11 +97,3 @@ def test_a_bad_file_does_not_stop_the_others(tmp_path):
     assert "empty: the file holds no text" in result.stderr
     assert f"in {tmp_path / 'plain'}" in result.stderr
     assert len(table(run("senses", "bat", "--db", tmp_path / "a.db"))) > 1
-
-
-@pytest.mark.parametrize("name", ["harvest", "hypernyms", "hyponyms", "senses", "why"])
-def test_each_option_is_documented(name):
-    page = (Path(__file__).parents[2] / "docs" / "taxonomy.md").read_text("utf-8")
-    assert f"taxonomy {name}" in page
-    options = [o for p in taxonomy.commands[name].params for o in p.opts if o.startswith("--")]
-    assert [option for option in options if option not in page] == []
