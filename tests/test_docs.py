@@ -127,12 +127,16 @@ def test_options_and_files_in_the_prose_exist(page):
             assert (ROOT / span).exists()
 
 
+def is_named_tuple(value):
+    return inspect.isclass(value) and issubclass(value, tuple)
+
+
 def signature_of(function):
     """As the manual writes it: without types, and with … for a default that is an object."""
     parameters = []
     for name, parameter in inspect.signature(function).parameters.items():
         default = parameter.default
-        if hasattr(function, "_fields"):  # a result, which no reader has to make
+        if is_named_tuple(function):  # a result, which no reader has to make
             default = parameter.empty
         elif not (default in (None, (), parameter.empty) or isinstance(default, int | str)):
             default = ...
@@ -146,7 +150,7 @@ def test_public_name_is_in_the_reference(name):
     value = getattr(PUBLIC[name], name)
     if inspect.isfunction(value):
         assert re.search(rf"^>>> .*\b{name}\(", API_PAGE, re.MULTILINE), "it has no example"
-    needs_signature = inspect.isfunction(value) or hasattr(value, "_fields")
+    needs_signature = inspect.isfunction(value) or is_named_tuple(value)
     assert re.search(rf"`{name}\(" if needs_signature else rf"`{name}[`(]", API_PAGE)
 
 
