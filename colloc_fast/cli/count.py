@@ -29,8 +29,8 @@ def count(
 
     \b
     Examples:
-      colloc count '(示す(を(?)))' papers.colloc
-      colloc count 'play a ? role' papers/
+      colloc count "(示す(を(?)))" papers.colloc
+      colloc count "play a ? role" papers/
       colloc count だけでなく papers/ novels/ --by folder
     """
     parsed = parse_query(query)

@@ -47,8 +47,8 @@ def find(
     \b
     Examples:
       colloc find 必要がある papers.colloc --sort left
-      colloc find 'give ... up' novels/ --sample 50
-      colloc find '(take(*&rel=obj)(up))' novels/ -o lines.xlsx
+      colloc find "give ... up" novels/ --sample 50
+      colloc find "(take(*&rel=obj)(up))" novels/ -o lines.xlsx
     """
     parsed = parse_query(query)
     corpus = read_searched(source, output)

@@ -24,7 +24,7 @@ _SOURCE_OPTIONS: list[Decorator] = [
     click.option(
         "--label",
         type=click.Choice(["form", "lemma", "pos"]),
-        help="What a node is labelled with.  [default: form, or the index's]",
+        help="Count words by form, lemma or part of speech.  [default: form, or the index's]",
     ),
     click.option(
         "--where",
@@ -58,13 +58,13 @@ _SOURCE_OPTIONS: list[Decorator] = [
 
 _NUMBER = {"type": int, "metavar": "N"}
 _SETTINGS: dict[str, dict[str, Any]] = {
-    "min_count": {**_NUMBER, "help": "How often a pattern must occur."},
-    "margin": {**_NUMBER, "help": "By how much a count must pass those of larger patterns."},
-    "min_size": {**_NUMBER, "help": "The fewest nodes."},
+    "min_count": {**_NUMBER, "help": "How many uses a pattern must have."},
+    "margin": {**_NUMBER, "help": "Drop a pattern if a longer one comes within N of its count."},
+    "min_size": {**_NUMBER, "help": "The fewest nodes (words and particles)."},
     "max_size": {**_NUMBER, "help": "The most nodes; 0 for no limit."},
     "gapped": {"is_flag": True, "help": "Keep only wordings with a gap."},
     "min_docs": {**_NUMBER, "help": "In how many documents a collocation must occur."},
-    "ordered": {"is_flag": True, "help": "Keep siblings in sentence order (FREQT, the baseline)."},
+    "ordered": {"is_flag": True, "help": "Count each word order apart (FREQT, the baseline)."},
     "select": {
         "type": click.Choice(SELECTIONS),
         "help": "The paper's test, or the one for dictionaries, which keeps common phrases.",

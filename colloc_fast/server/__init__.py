@@ -1,4 +1,4 @@
-"""`colloc serve`: the Python API behind a page in the browser (docs/serve.md)."""
+"""`colloc serve`: the Python API behind a page in the browser (docs/colloc.md)."""
 
 from __future__ import annotations
 

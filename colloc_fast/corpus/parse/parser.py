@@ -48,7 +48,7 @@ def find_model(name: str) -> Model:
     except (OSError, ValueError, KeyError, TypeError):
         if package == GINZA:
             raise CollocError(
-                "GiNZA, the Japanese parser, is not installed; run: pip install 'colloc-fast[ja]'"
+                'GiNZA, the Japanese parser, is not installed; run: pip install "colloc-fast[ja]"'
             ) from None
         raise CollocError(
             f"no spaCy pipeline is installed or saved as {name}; "
