@@ -16,6 +16,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_encoding():
+    """On Windows the tests run in Python's UTF-8 mode. The commands that they start must not."""
+    os.environ.pop("PYTHONUTF8", None)
+
+
 @pytest.fixture(scope="session")
 def require():
     """Skips a test whose prerequisite is missing; in CI that is a failure."""

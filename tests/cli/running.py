@@ -1,14 +1,12 @@
 """Runs `colloc` as a user would."""
 
-import fcntl
 import os
-import pty
-import struct
 import subprocess
 import sys
-import termios
 from contextlib import suppress
 from pathlib import Path
+
+import pytest
 
 COLLOC = [sys.executable, "-m", "colloc_fast"]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "papers.conllu"
@@ -30,8 +28,9 @@ def rows_of(tsv):
 
 def on_terminal(*arguments):
     """All that the command shows, with standard output and standard error on one terminal."""
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 120, 0, 0))
+    termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (40, 120))
     shown = b""
     with subprocess.Popen([*COLLOC, *map(str, arguments)], stdout=theirs, stderr=theirs):
         os.close(theirs)

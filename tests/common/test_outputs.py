@@ -1,5 +1,4 @@
 import os
-import resource
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -90,6 +89,8 @@ def test_checking_an_output_leaves_nothing(tmp_path):
     ],
 )
 def test_a_full_disk_names_the_file_and_keeps_the_old_one(tmp_path, command, name, min_count):
+    resource = pytest.importorskip("resource", reason="needs ulimit")
+
     def leave_little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
