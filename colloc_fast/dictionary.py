@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import shlex
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, LimitError, argument
+from colloc_fast.common.system import quoted
 from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings
@@ -197,7 +197,7 @@ class Dictionary:
                 f"but no row has it: its words are not linked in one way {least} times, "
                 "or they go together no more than a part or an extension does"
             )
-        command = f"colloc find {query if query.isalnum() else shlex.quote(query)} CORPUS"
+        command = f"colloc find {quoted(query)} CORPUS"
         return f"{text} has {counted(uses, 'use')}, {reason}; `{command}` lists them"
 
     def _entry(self, word: str, relations: Relations) -> Entry:

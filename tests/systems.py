@@ -14,3 +14,4 @@ def not_on_windows(lacking):
 needs_links = not_on_windows("symbolic links")
 needs_signals = not_on_windows("signals between processes")
 needs_modes = not_on_windows("Unix's permissions")
+needs_devices = not_on_windows("/dev")

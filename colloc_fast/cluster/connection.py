@@ -25,7 +25,7 @@ from distributed.versions import VersionMismatchWarning
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
-from colloc_fast.common.processes import interrupts_held
+from colloc_fast.common.system import interrupts_held
 from colloc_fast.common.threads import job_count
 
 Result = TypeVar("Result")

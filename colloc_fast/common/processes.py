@@ -14,8 +14,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
-from colloc_fast.common.system import interrupts_held as interrupts_held
-from colloc_fast.common.system import outlive
+from colloc_fast.common.system import interrupts_held, outlive
 from colloc_fast.common.threads import awaited
 
 Item = TypeVar("Item")

@@ -125,6 +125,18 @@ def allow_escapes() -> None:
         colorama.just_fix_windows_console()
 
 
+def quoted(text: str) -> str:
+    """As one argument of a command that a message suggests. cmd.exe knows no single quotes."""
+    if text.isalnum():
+        return text
+    if sys.platform == "win32":
+        return '"' + text.replace('"', '""') + '"'
+    else:
+        import shlex
+
+        return shlex.quote(text)
+
+
 def is_closed_pipe(error: OSError) -> bool:
     """Whether a write failed because its reader, such as `head` or `more`, has had enough."""
     causes = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)

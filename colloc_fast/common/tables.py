@@ -121,11 +121,14 @@ def _write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     # The sheet waits beside the output, so that the disk which can fill up is the one we name.
     with TemporaryDirectory(".partial", ".", Path(stream.name).parent) as folder:
         workbook = Workbook(zipped, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
-        _fill_sheet(workbook, columns, rows)
         try:
+            _fill_sheet(workbook, columns, rows)
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        finally:
+            for sheet in workbook.worksheets():
+                sheet.row_data_fh.close()  # Windows cannot delete it while it is open
     stream.write(zipped.getbuffer())
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.results import Row, Table
+from colloc_fast.common.system import quoted
 from colloc_fast.corpus import fold
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_words import LIGHT_VERB
@@ -83,7 +83,7 @@ def sketch(
     why_empty = (
         f"{headword.lemma} has {counted(headword.uses, 'use')}, but no collocate with {min_count}; "
         f"lower {argument('min_count')} or, if it is a particle or another function word, "
-        f"list its heads with `colloc count {shlex.quote(f'(?{headword.query})')}`"
+        f"list its heads with `colloc count {quoted(f'(?{headword.query})')}`"
     )
     return Sketch([], Collocate._fields, headword, why_empty=why_empty)
 

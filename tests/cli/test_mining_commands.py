@@ -7,6 +7,7 @@ import pytest
 from wcwidth import wcswidth
 
 from tests.cli.running import COLLOC, EXAMPLE, colloc, on_terminal, rows_of
+from tests.systems import needs_signals
 
 WORKED_EXAMPLE = """\
 (挙げられる(として(例))(が(A)))
@@ -60,7 +61,7 @@ def test_jobs_formats_and_an_index_give_the_same_rows(command, tmp_path):
 
 
 def test_an_index_in_its_corpus_folder_is_not_counted_with_it(tmp_path):
-    (tmp_path / "papers.conllu").symlink_to(EXAMPLE)
+    (tmp_path / "papers.conllu").write_bytes(EXAMPLE.read_bytes())
     colloc("index", tmp_path, "-o", tmp_path / "all.colloc")
     assert "all.colloc: this index lies among" in colloc("mine", tmp_path, status=1).stderr
 
@@ -172,6 +173,7 @@ def test_a_closed_pipe_ends_quietly(endless):
         assert process.stderr.read() == b""
 
 
+@needs_signals
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_the_old_output(endless, tmp_path, number):
     output = tmp_path / "out.tsv"

@@ -11,6 +11,7 @@ from xopen import xopen
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import find_inputs, open_text
 from colloc_fast.common.streams import CHUNK_BYTES
+from tests.systems import WINDOWS, needs_devices
 
 JAPANESE = "表を見ると、ポイントは三つある。\n次の点が問題として挙げられる。\n"
 ENGLISH = "They sell “soft” drinks such as café au lait, and it’s cheap.\n"
@@ -38,16 +39,17 @@ def test_folders_give_their_visible_files_once_in_order(tmp_path):
     (tmp_path / "b").mkdir()
     for name in ("c", "a", "b/z", ".DS_Store", "Thumbs.db", "~$open.docx"):
         (tmp_path / name).touch()
-    (tmp_path / "b/up").symlink_to(tmp_path)
+    if not WINDOWS:
+        (tmp_path / "b/up").symlink_to(tmp_path)
     found = find_inputs([tmp_path, tmp_path / "a", "-"])
-    assert found == [*(str(tmp_path / name) for name in ("a", "b/z", "c")), "-"]
+    assert found == [*((tmp_path / name).as_posix() for name in ("a", "b/z", "c")), "-"]
 
 
 def test_a_file_beside_its_own_compressed_copy_is_read_once(tmp_path, capsys):
     (tmp_path / "a").write_bytes(b"same")
     for name, kind, data in [("a", "gz", b"same"), ("a", "xz", b"other"), ("b", "gz", b"same")]:
         (tmp_path / f"{name}.{kind}").write_bytes(compressed(kind, data, tmp_path))
-    assert find_inputs(tmp_path) == [str(tmp_path / name) for name in ("a", "a.xz", "b.gz")]
+    assert find_inputs(tmp_path) == [(tmp_path / name).as_posix() for name in ("a", "a.xz", "b.gz")]
     [said] = capsys.readouterr().err.splitlines()
     assert "a.gz holds the same as" in said
 
@@ -75,7 +77,7 @@ def test_a_misleading_name_is_ignored(tmp_path):
         assert file.read() == "BZh is not bzip2"
 
 
-@pytest.mark.parametrize("path", ["-", "/dev/stdin"])
+@pytest.mark.parametrize("path", ["-", pytest.param("/dev/stdin", marks=needs_devices)])
 def test_pipes(path):
     code = f"from colloc_fast.common.inputs import *; print(open_text({path!r}).read(), end='')"
     done = subprocess.run(
@@ -84,7 +86,7 @@ def test_pipes(path):
         capture_output=True,
         env={**os.environ, "PYTHONUTF8": "1"},
     )
-    assert done.stdout.decode() == JAPANESE
+    assert done.stdout.decode().splitlines() == JAPANESE.splitlines()
 
 
 @pytest.mark.parametrize("times", [1, 20_000])

@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,19 +8,22 @@ import pytest
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.outputs import check_output, open_output
 from tests.cli.running import COLLOC, EXAMPLE, colloc
+from tests.systems import WINDOWS, needs_devices, needs_links, needs_modes
 
 
 def test_an_output_never_replaces_an_input(tmp_path):
     source = tmp_path / "corpus" / "a.tsv"
     source.parent.mkdir()
     source.touch()
-    (tmp_path / "link.tsv").symlink_to(source)
-    for output in (source, tmp_path / "link.tsv"):
+    link = tmp_path / "link.tsv"
+    (link.hardlink_to if WINDOWS else link.symlink_to)(source)
+    for output in (source, link):
         for named in (source, source.parent):
             with pytest.raises(CollocError, match="also an input"):
                 check_output(output, [named])
 
 
+@needs_modes
 def test_a_replaced_output_keeps_its_permissions(tmp_path):
     path = tmp_path / "private.tsv"
     path.touch(0o600)
@@ -56,7 +58,7 @@ def test_an_output_that_is_in_use_is_refused_early_and_costs_no_work_later(tmp_p
     ):
         stream.write(b"new")
         excel.enter_context(path.open())
-        if sys.platform != "win32":
+        if not WINDOWS:
             monkeypatch.setattr(os, "replace", replace_as_windows_does)
     [kept] = set(tmp_path.iterdir()) - {path}
     assert str(late.value).endswith(kept.name)
@@ -66,6 +68,7 @@ def test_an_output_that_is_in_use_is_refused_early_and_costs_no_work_later(tmp_p
     assert set(tmp_path.iterdir()) == {path, kept}
 
 
+@needs_links
 def test_an_unwritable_output_fails_before_the_corpus_is_read(tmp_path):
     # Unlike a folder without permission, this stops root too.
     (tmp_path / "out.tsv").symlink_to(tmp_path / "unmounted" / "out.tsv")
@@ -103,6 +106,7 @@ def test_a_full_disk_names_the_file_and_keeps_the_old_one(tmp_path, command, nam
     assert (os.listdir(tmp_path), (tmp_path / name).read_text()) == ([name], "old")
 
 
+@needs_devices
 def test_a_full_disk_behind_standard_output_is_one_message(require):
     require(Path("/dev/full").exists(), "/dev/full")
     with open("/dev/full", "wb") as full:

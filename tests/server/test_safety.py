@@ -11,6 +11,7 @@ import pytest
 from colloc_fast.server import listen
 from tests.cli.running import EXAMPLE, colloc
 from tests.server.serving import ROWS, serving, write_endless
+from tests.systems import needs_signals, not_on_windows
 
 ENDLESS = {"min_count": 2, "max_size": 7}
 
@@ -102,6 +103,7 @@ def test_long_work_can_be_cancelled_while_look_ups_go_on(tmp_path):
         assert "rows" in server.ask("collocations", max_size=2)
 
 
+@needs_signals
 def test_ctrl_c_ends_it_in_the_middle_of_work(tmp_path):
     def heed_interrupts():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -119,6 +121,7 @@ def test_a_taken_port_is_a_clear_error():
     assert f"port {port} is taken" in run.stderr and not run.stdout
 
 
+@not_on_windows("a shell script as the browser")
 def test_the_browser_gets_a_ticket_for_one_visit_and_nothing_is_written(tmp_path):
     home, seen = tmp_path / "home", tmp_path / "seen"
     home.mkdir()

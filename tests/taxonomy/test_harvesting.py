@@ -14,6 +14,7 @@ import pytest
 
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, Taxonomy, batches, extract, harvest
+from tests.systems import needs_signals
 from tests.taxonomy.helpers import COMMAND, DEMO, contents, run
 
 
@@ -70,7 +71,8 @@ def finished_batches(database):
     return 0
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@needs_signals
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_stopped_harvest_resumes(tmp_path, stop):
     text = "".join(line.replace('."}', "." + " Filler." * 200 + '"}') for line in corpus(1500, 20))
     database = tmp_path / "stopped.db"
@@ -81,7 +83,7 @@ def test_a_stopped_harvest_resumes(tmp_path, stop):
         deadline = time.monotonic() + 60
         while not finished_batches(database) and time.monotonic() < deadline:
             time.sleep(0.05)
-        process.send_signal(stop)
+        process.send_signal(signal.Signals[stop])
         process.stdin.close()  # Python sees a signal that comes just before a read only after it
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode != 0
@@ -91,6 +93,7 @@ def test_a_stopped_harvest_resumes(tmp_path, stop):
     assert contents(database, sources=True) == contents(tmp_path / "whole.db", sources=True)
 
 
+@needs_signals
 def test_a_wait_for_a_lock_can_be_interrupted_and_goes_on_when_it_is_freed(tmp_path):
     path = tmp_path / "a.db"
     with Store(path, create=True) as store, Store(path, create=True) as other:

@@ -20,7 +20,7 @@ function forThisPage(advice) {
   return advice
     .replace(/(?<=^| )--([a-z-]+)/g, control)
     .replace(/; `colloc find .*` lists them| with `colloc find`/, "")
-    .replace(/`colloc count '?(.*?)'?`/, "the search $1")
+    .replace(/`colloc count ['"]?(.*?)['"]?`/, "the search $1")
     .replace("`colloc trees`", "a line's tree");
 }
 

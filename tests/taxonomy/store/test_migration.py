@@ -2,11 +2,10 @@
 
 import gzip
 import os
-import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import chdir, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +13,7 @@ import pytest
 
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, Taxonomy, harvest
+from tests.systems import WINDOWS
 from tests.taxonomy.helpers import contents
 
 RELEASED = gzip.decompress(Path(__file__).with_name("release-0.1.0.db.gz").read_bytes())
@@ -31,15 +31,15 @@ Store(sys.argv[1])
 
 
 @pytest.fixture
-def old(monkeypatch):
+def old():
     with TemporaryDirectory() as folder:  # other users cannot enter pytest's
-        monkeypatch.chdir(folder)
-        Path("taxonomy.db").write_bytes(RELEASED)
-        yield Path(folder, "taxonomy.db")
+        Path(folder, "taxonomy.db").write_bytes(RELEASED)
+        with chdir(folder):
+            yield Path(folder, "taxonomy.db")
 
 
 def kill_half_way(path):
-    assert subprocess.run([sys.executable, "-c", KILLED, path]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", KILLED, path]).returncode in (9, -9)
     assert path.read_bytes() != RELEASED
 
 
@@ -51,6 +51,8 @@ def unupgraded(path):
 
 @contextmanager
 def read_only(folder):
+    if WINDOWS:
+        pytest.skip("needs Unix's permissions")
     for file in folder.iterdir():
         file.chmod(0o444)
     folder.chmod(0o555)

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from tests.systems import needs_signals
 from tests.taxonomy.web import real_servers
 from tests.taxonomy.web.servers import BRAVE_KEY, CONTACT, Corpus, Response, build_index
 from tests.taxonomy.web.texts import CRANES
@@ -99,7 +100,8 @@ def test_no_hits_is_not_an_error(corpus):
     assert first_column(done) == set() and "crane: no page said anything" in done.stderr
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@needs_signals
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT", "SIGTERM"])
 def test_a_run_stopped_midway_is_resumed(corpus, stop):
     server, midway, released = corpus(CRANES), threading.Event(), threading.Event()
 
@@ -115,7 +117,7 @@ def test_a_run_stopped_midway_is_resumed(corpus, stop):
     with subprocess.Popen([*COMMAND, *line], stderr=subprocess.PIPE, text=True) as process:
         try:
             assert midway.wait(60)
-            process.send_signal(stop)
+            process.send_signal(signal.Signals[stop])
             assert "Traceback" not in process.communicate(timeout=20)[1]
         finally:
             process.kill()
