@@ -12,7 +12,7 @@ from colloc_fast.common.inputs import Located, PathName, input_name
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from taxonomy.extraction import Evidence, Source, Text, extract_all
 from taxonomy.outputs import is_own_output
-from taxonomy.store.evidence import digest
+from taxonomy.store.statements import Packed, digest, pack
 
 BATCH_BYTES = 1 << 19
 RECORD_BYTES = 100  # what a record costs beside its content
@@ -55,7 +55,8 @@ class Yield(NamedTuple):
     key: Key
     documents: int
     cue_sentences: int
-    evidence: list[Evidence]
+    sightings: int
+    evidence: list[tuple[str | Source, list[Packed]]]  # of each document that has any
     problems: list[str]
 
 
@@ -202,7 +203,8 @@ def _yield(key: Key, texts: list[Text], problems: list[str], found: Iterator[Evi
         key,
         sum(text.opens_document for text in texts),
         sum(each.cue_sentences for each in evidence),
-        [each for each in evidence if each.statements],
+        sum([len(matches) for each in evidence for _, matches in each.statements]),
+        [(source, pack(statements)) for source, statements, _ in evidence if statements],
         problems,
     )
 

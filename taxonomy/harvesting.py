@@ -37,7 +37,7 @@ from taxonomy.batches import (
     take_piece,
     without_finished,
 )
-from taxonomy.extraction import Evidence
+from taxonomy.extraction import Source
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
@@ -254,13 +254,16 @@ class _Writer:
     def _add(self, result: Yield) -> None:
         key, report = result.key, self.report
         origin = self.origins[key.file]
-        documents = [document_of(found, _scope(origin, key, found)) for found in result.evidence]
+        documents = [
+            document_of(source, packed, _scope(origin, key, source))
+            for source, packed in result.evidence
+        ]
         # A batch with a problem or no cue is read again, so that each run reports it.
         finished = result.cue_sentences > 0 and not result.problems
         self._batches.append(Batch(origin, key.digest, result.documents, documents, finished))
         report.documents += result.documents
         report.cue_sentences += result.cue_sentences
-        report.sightings += sum(len(s.matches) for found in documents for s in found.statements)
+        report.sightings += result.sightings
         report.has_cue[origin.name] = report.has_cue.get(origin.name) or result.cue_sentences > 0
         if result.problems:
             report.skipped += len(result.problems)
@@ -296,7 +299,7 @@ class _Writer:
         return named_texts(Located(origin.place, origin.name), self._options)
 
 
-def _scope(origin: Origin, key: Key, found: Evidence) -> str:
+def _scope(origin: Origin, key: Key, source: str | Source) -> str:
     """Within what a document's key tells it from the others. A stream has only its content."""
-    is_record = not isinstance(found.source, str) and found.source.key
+    is_record = not isinstance(source, str) and source.key
     return f"{key.digest if origin.kind is Kind.STREAM and is_record else origin.place}\0"

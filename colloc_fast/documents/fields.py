@@ -10,7 +10,7 @@ from typing import Any
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.documents.model import Document, Record
 from colloc_fast.documents.notations import without_stray_html
-from colloc_fast.documents.text import from_lines
+from colloc_fast.documents.text import from_lines, whole_characters
 
 SAMPLE_ROWS = 1000
 CLEAR_LEAD = 3  # the obvious field has this many times the prose of any other
@@ -19,8 +19,7 @@ _USUAL_NAMES = ("text", "content", "body", "本文", "テキスト")
 _ADDRESS_NAMES = ("url", "warc_headers.warc-target-uri", "metadata.url", "meta.url")
 _ADDRESS = re.compile(r"/|[\w+-]+(?::\S|\.\w\w)")  # "N/A" would join unlike records
 _PROSE = re.compile(r"[^\W\d]\S* +\S+ +\S*[^\W\d]|[ぁ-ゖ].{3}|.{3}[ぁ-ゖ。]|[一-鿿]{8}")
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_parsed = json.JSONDecoder(strict=False).decode
 
 
 class NoTextFieldError(InputError):
@@ -65,10 +64,10 @@ def is_prose(value: str) -> bool:
     return _PROSE.search(value, 0, 200) is not None
 
 
-def json_fields(line: str | bytes) -> dict[str, str]:
+def json_fields(line: str) -> dict[str, str]:
     """An object's values as strings. Those of inner objects are named like "meta.year"."""
     try:
-        row = json.loads(line, strict=False)
+        row = _parsed(line)
         if isinstance(row, dict):
             return dict(_flattened(row, ""))
     except (ValueError, RecursionError):
@@ -88,11 +87,10 @@ def _flattened(row: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 
 def json_document(line: str, record: Record) -> Document:
     fields = json_fields(line)
-    if _ESCAPED_SURROGATE.search(line):  # JSON can spell half a character, which UTF-8 cannot
-        fields = {_whole(key): _whole(value) for key, value in fields.items()}
     texts = [fields.pop(field) for field in record.text_fields if field in fields]
     if not texts:
         raise InputError(f'no field named "{record.text_fields[0]}"')
+    fields = {whole_characters(key): whole_characters(value) for key, value in fields.items()}
     metadata = {key: value[:MAX_VALUE] for key, value in fields.items() if value}
     own_id = metadata.get("id")
     return Document(
@@ -103,7 +101,3 @@ def json_document(line: str, record: Record) -> Document:
         next(filter(_ADDRESS.match, filter(None, map(fields.get, _ADDRESS_NAMES))), None),
         own_id,
     )
-
-
-def _whole(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from colloc_fast.documents._plain import tidy_lines, unusual_characters
 from colloc_fast.documents.model import ITEM
 from colloc_fast.documents.paragraphs import unwrapped
 
@@ -25,14 +26,14 @@ _REPLACEMENTS = {
     **dict(zip(*_RADICALS, strict=True)),
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
-_PLAIN_ASCII = bytes([9, 10, *range(0x20, 0x7F)])
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _LINK = re.compile(r"!?\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
 _EMPHASISED = r"(?<![\w*].)[*_]{0,2}+(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
 _EMPHASIS = {mark: re.compile(re.escape(mark) + _EMPHASISED) for mark in "*_`"}
 # In prose a tab is only a wide space. Elsewhere it ends a table's cell.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
-_MARKER = re.compile(r"\n(?:([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] )")
+_MARKER = re.compile(r"([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] ")
 
 
 def from_plain_text(text: str) -> str:
@@ -50,7 +51,11 @@ def plain_characters(text: str) -> str:
     if "\r" in text:
         # Writing CRLF in text mode on Windows doubles the CR.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    unusual = text.encode().translate(None, _PLAIN_ASCII).decode()
+    unusual = unusual_characters(text)
+    if not unusual:
+        return text
+    if _SURROGATE.search(unusual):
+        text = whole_characters(text)
     if _REPLACED.search(unusual):
         text = _COLOUR.sub("", text).replace("\xad\n", "")
         for character in set(_REPLACED.findall(unusual)):
@@ -59,6 +64,11 @@ def plain_characters(text: str) -> str:
     if is_composed and not any(map(unicodedata.combining, unusual)):
         return text
     return unicodedata.normalize("NFC", text)
+
+
+def whole_characters(text: str) -> str:
+    """JSON can spell half a character, which UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _without_markdown(text: str) -> str:
@@ -75,7 +85,9 @@ def _blocks(text: str) -> str:
         text = text.replace("\u3000", " ")
     if "\t" in text:
         text = _SPACING_TAB.sub(" ", text).replace("\t", "\n")
-    if "  " in text:
-        text = re.sub("  +", " ", text)
-    text = "\n".join(["", *filter(None, map(str.strip, text.split("\n")))])
-    return _MARKER.sub(lambda marker: f"\n{ITEM}" if marker[1] else "\n", text)[1:]
+    return "\n".join([line if line[0].isalpha() else _unmarked(line) for line in tidy_lines(text)])
+
+
+def _unmarked(line: str) -> str:
+    marker = _MARKER.match(line)
+    return (ITEM if marker[1] else "") + line[marker.end() :] if marker else line

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +21,8 @@ def data_file(package: str, name: str) -> Path:
 def penn_tags() -> dict[str, str]:
     """Each word's commonest Penn Treebank tag."""
     text = data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
-    return dict(re.findall(r"^([^;\s]\S*) (\S+)", text, re.MULTILINE))
+    fields = iter(text.rpartition(";;;")[2].split())  # after the notice, a word and a tag a line
+    return dict(zip(fields, fields, strict=True))
 
 
 def is_word(word: str) -> bool:

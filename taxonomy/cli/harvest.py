@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,7 @@ def harvest(
     """
     from taxonomy import harvesting
 
+    gc.set_threshold(1_000_000)  # more objects than wait for a commit, so only garbage sets it off
     with cluster_client(cluster, jobs) as client:
         report = harvesting.harvest(
             files,

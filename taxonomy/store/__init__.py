@@ -11,6 +11,7 @@ from taxonomy.extraction import VERSION, Evidence, Pattern
 from taxonomy.extraction.language import halves, head, is_under, query_keys
 from taxonomy.store.evidence import Batch, Kind, Origin, document_of
 from taxonomy.store.sources import Sources
+from taxonomy.store.statements import pack
 
 
 class Sighting(NamedTuple):
@@ -74,7 +75,10 @@ class Store(Sources):
                 run("INSERT OR IGNORE INTO pages VALUES (?, ?, NULL)", (address, outcome))
                 run("UPDATE pages SET outcome = ? WHERE address = ?", (outcome, address))
                 return 0
-            origin, document = Origin.at(Kind.PAGE, address), document_of(evidence)
+            origin, document = (
+                Origin.at(Kind.PAGE, address),
+                document_of(evidence.source, pack(evidence.statements)),
+            )
             run("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", (address, outcome, document.id))
             # A page's versions have one digest, so each replaces the last.
             return self.add_batches([Batch(origin, 0, 1, [document])])

@@ -111,7 +111,9 @@ class Database:
                 "upgrade colloc-fast"
             )
         run(f"PRAGMA cache_size = -{CACHE_KIB}")
-        if not self._writes:
+        if self._writes:
+            run("PRAGMA temp_store = MEMORY")  # for one commit's rows
+        else:
             run(f"PRAGMA mmap_size = {MAP_BYTES}")
 
     def _upgrade(self) -> None:

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
-from hashlib import sha256
-from itertools import groupby
+from itertools import chain
+from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.common.paths import slashed
 from colloc_fast.common.urls import is_url
-from taxonomy.extraction import VERSION, Evidence, Pattern, Statement
-from taxonomy.extraction.language import head, term_key, wording
+from taxonomy.extraction import VERSION, Source
+from taxonomy.store.statements import Packed, Reading, Row, agreed, digest, unpack
 
 MAX_PARAMETERS = 900  # SQLite before 3.32 takes 999
+ROWS_AT_ONCE = 100
 
-# Hyponym key, head noun, pattern, doubts, and the two terms as spelt.
-_Match = tuple[str, str, int, int, str, str]
-# For each sentence, each of its statements' extractor and matches.
-_Readings = dict[int, list[tuple[int, list[_Match]]]]
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-
-
-def digest(content: bytes) -> int:
-    return int.from_bytes(sha256(content).digest()[:8], signed=True)
+_Readings = dict[int, list[Reading]]  # by sentence
 
 
 class Kind(StrEnum):
@@ -62,7 +54,7 @@ def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -
 class Document(NamedTuple):
     id: int
     name: str
-    statements: list[Statement]
+    statements: list[Packed]
 
 
 class Batch(NamedTuple):
@@ -76,11 +68,10 @@ class Batch(NamedTuple):
     extractor: int = VERSION
 
 
-def document_of(evidence: Evidence, scope: str = "") -> Document:
+def document_of(source: str | Source, statements: list[Packed], scope: str = "") -> Document:
     """A name alone means one document everywhere; a `Source`, one within the scope."""
-    source = evidence.source
     name, key = (source, source) if isinstance(source, str) else (source.name, scope + source.key)
-    return Document(digest(key.encode()), name, evidence.statements)
+    return Document(digest(key.encode()), name, statements)
 
 
 def select_in(
@@ -93,52 +84,61 @@ def select_in(
         yield from connection.execute(sql.format(",".join("?" * len(some))), some)
 
 
+def _insert_all(connection: Connection, into: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Many rows to a statement, which is a third quicker than `executemany`."""
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        some = rows[start : start + ROWS_AT_ONCE]
+        values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        connection.execute(f"{into} VALUES {values}", list(chain.from_iterable(some)))
+
+
 def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     """Returns how many sightings were new."""
     first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM batches").fetchone()[0]
-    sources, rows, documents, appearances = {}, [], {}, []
-    statements: dict[tuple[int, int], tuple[int, str, str]] = {}
-    added: _Readings = defaultdict(list)
+    sources, rows, documents, appearances = {}, [], {}, set()
+    statements: list[Packed] = []
     for number, batch in enumerate(batches, first):
-        source, extractor = batch.origin.id, batch.extractor
+        source = batch.origin.id
         sources[source] = batch.origin
-        rows.append((number, source, batch.digest, extractor, batch.finished, batch.size))
-        local = batch.origin.kind is not Kind.PAGE
-        for document in batch.documents:
-            for text, found in document.statements:
-                documents[document.id] = document.name
-                matches = [
-                    (term_key(word), head(term_key(kind)), int(pattern), doubts, word, kind)
-                    for word, kind, pattern, doubts in found
-                ]
-                packed = _to_json(matches)
-                sentence = digest(wording(text).encode())
-                key = sentence, digest(f"{extractor} {text}{packed}".encode())
-                appearances.append((*key, document.id, number, local))
-                if key not in statements:
-                    statements[key] = extractor, text, packed
-                    added[sentence].append((extractor, matches))
-    before = _readings(connection, added)
+        rows.append((number, source, batch.digest, batch.extractor, batch.finished, batch.size))
+        local = int(batch.origin.kind is not Kind.PAGE)
+        for document, name, packed in batch.documents:
+            if packed:
+                documents[document] = name
+                statements += packed
+                for row, _ in packed:
+                    appearances.add((row[0], row[1], document, number, local))
+    new = _add_readings(connection, statements)
     run = connection.executemany
     # Rows are sorted, so that each page of the file is visited once.
-    run(
-        "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)",
-        sorted(sources.values()),
-    )
+    run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", sorted(sources.values()))
     run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", rows)
+    sizes = Counter(map(itemgetter(2), appearances))
     run(
-        "INSERT INTO documents VALUES (?, ?, 0) "
-        "ON CONFLICT (id) DO UPDATE SET name = excluded.name",
-        sorted(documents.items()),
+        "INSERT INTO documents VALUES (?, ?, ?) "
+        "ON CONFLICT (id) DO UPDATE SET name = excluded.name, size = size + excluded.size",
+        [(document, documents[document], sizes[document]) for document in sorted(documents)],
     )
-    run(
-        "INSERT OR IGNORE INTO statements VALUES (?, ?, ?, ?, ?)",
-        sorted(key + row for key, row in statements.items()),
+    _insert_all(connection, "INSERT OR IGNORE INTO statements", [row for row, _ in statements])
+    _insert_all(
+        connection, "INSERT OR IGNORE INTO appearances", sorted(appearances, key=itemgetter(0))
     )
-    run("INSERT OR IGNORE INTO appearances VALUES (?, ?, ?, ?, ?)", sorted(appearances))
-    for sentence, readings in before.items():
-        added[sentence] += readings
-    return _revise(connection, before, added)
+    return new
+
+
+def _add_readings(connection: Connection, statements: list[Packed]) -> int:
+    """Add the evidence of statements that are not stored yet. Returns as `insert`."""
+    counts = Counter([stored[0] for stored, _ in statements])
+    readings = _readings(connection, counts)
+    before = _evidence(readings)
+    alone: list[Row] = []  # most sentences are read only once
+    for (sentence, _, extractor, _, _), rows in statements:
+        if sentence in readings or counts[sentence] > 1:
+            readings[sentence].append((extractor, rows))
+        else:
+            alone += rows
+    _add_evidence(connection, alone)
+    return len(alone) + _revise(connection, before, _evidence(readings))
 
 
 def remove(connection: Connection, batches: Iterable[int], document: int | None = None) -> None:
@@ -148,9 +148,9 @@ def remove(connection: Connection, batches: Iterable[int], document: int | None 
     for row in rows:  # one at a time, so that memory stays bounded
         found = connection.execute(f"SELECT sentence FROM appearances {where}", row)
         sentences = {sentence for (sentence,) in found}
-        before = _readings(connection, sentences)
+        before = _evidence(_readings(connection, sentences))
         connection.execute(f"DELETE FROM appearances {where}", row)
-        _revise(connection, before, _readings(connection, sentences))
+        _revise(connection, before, _evidence(_readings(connection, sentences)))
         if document is None:
             connection.execute("DELETE FROM batches WHERE id = ?", row[:1])
         else:
@@ -162,46 +162,40 @@ def _readings(connection: Connection, sentences: Collection[int]) -> _Readings:
     readings: _Readings = defaultdict(list)
     sql = "SELECT sentence, extractor, matches FROM statements WHERE sentence IN ({})"
     for sentence, extractor, matches in select_in(connection, sql, sorted(sentences)):
-        readings[sentence].append((extractor, list(map(tuple, json.loads(matches)))))
+        readings[sentence].append((extractor, unpack(sentence, matches)))
     return readings
 
 
-def _revise(connection: Connection, before: _Readings, after: _Readings) -> int:
-    """Change the evidence from what some sentences said to what they say now."""
-    old, new = _evidence(before), _evidence(after)
+def _evidence(sentences: _Readings) -> set[Row]:
+    return {row for readings in sentences.values() for row in agreed(readings)}
+
+
+def _revise(connection: Connection, old: set[Row], new: set[Row]) -> int:
+    """Change some sentences' evidence. Returns how many sightings they did not have before."""
     connection.executemany(
         "DELETE FROM evidence WHERE hyponym = ? AND head = ? AND sentence = ? AND pattern = ?",
-        sorted(key for key, row in old.items() if new.get(key) != row),
+        sorted(row[:4] for row in old - new),
     )
-    connection.executemany(
-        "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)",
-        sorted(key + row for key, row in new.items() if old.get(key) != row),
+    _add_evidence(connection, list(new - old))
+    return len({row[:4] for row in new} - {row[:4] for row in old})
+
+
+def _add_evidence(connection: Connection, rows: list[Row]) -> None:
+    """With its sums. SQLite sorts and adds up the rows twice as fast as Python."""
+    if not rows:
+        return
+    run = connection.execute
+    run("CREATE TEMP TABLE IF NOT EXISTS added AS SELECT * FROM evidence LIMIT 0")
+    _insert_all(connection, "INSERT INTO added", rows)
+    run("INSERT INTO evidence SELECT * FROM added ORDER BY hyponym")
+    run(
+        """INSERT INTO hyponyms SELECT NULL, hyponym, count(*) FROM added GROUP BY hyponym
+        ON CONFLICT (hyponym) DO UPDATE SET sentences = sentences + excluded.sentences"""
     )
-    return sum(key not in old for key in new)
-
-
-def _evidence(sentences: _Readings) -> dict[tuple[str, str, int, int], tuple[int, str, str]]:
-    """The newest extractor's readings. Of those that state a relation, the best alone counts."""
-    rows: dict[tuple[str, str, int, int], tuple[int, str, str]] = {}
-    for sentence, readings in sentences.items():
-        matches = readings[0][1] if len(readings) == 1 else _best_matches(readings)
-        for hyponym, noun, pattern, doubts, word, kind in matches:
-            key, row = (hyponym, noun, sentence, pattern), (doubts, word, kind)
-            if rows.setdefault(key, row) > row:
-                rows[key] = row
-    return rows
-
-
-def _best_matches(readings: list[tuple[int, list[_Match]]]) -> list[_Match]:
-    newest = max(extractor for extractor, _ in readings)
-    rivals: defaultdict[tuple[str, str], list[list[_Match]]] = defaultdict(list)
-    for extractor, matches in readings:
-        if extractor == newest:
-            for relation, group in groupby(sorted(matches), lambda match: match[:2]):
-                rivals[relation].append(list(group))
-    return [match for groups in rivals.values() for match in min(groups, key=_rank)]
-
-
-def _rank(matches: list[_Match]) -> tuple[bool, list[_Match]]:
-    # A sentence that opens its own file does not open a joined copy.
-    return all(match[2] != Pattern.FIRST_SENTENCE for match in matches), matches
+    run(
+        """INSERT INTO pairs SELECT head, id, 1, 1 << pattern
+        FROM added CROSS JOIN hyponyms USING (hyponym) ORDER BY head, id
+        ON CONFLICT (head, id)
+        DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns"""
+    )
+    run("DELETE FROM added")

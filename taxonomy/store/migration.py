@@ -9,6 +9,7 @@ from sqlite3 import Connection, sqlite_version_info
 
 from taxonomy.extraction import Match, Pattern, Statement
 from taxonomy.store.evidence import Batch, Document, Kind, Origin, insert
+from taxonomy.store.statements import pack
 
 EXTRACTOR = 1
 BATCHES_AT_ONCE = 5000
@@ -59,4 +60,6 @@ def _batches(connection: Connection) -> Iterator[Batch]:
             Statement(text, [Match(row[4], row[5], Pattern(row[6]), row[7]) for row in matches])
             for text, matches in groupby(document, itemgetter(3))
         ]
-        yield Batch(origin, 0, 1, [Document(source, name, statements)], extractor=EXTRACTOR)
+        yield Batch(
+            origin, 0, 1, [Document(source, name, pack(statements, EXTRACTOR))], extractor=EXTRACTOR
+        )

@@ -1,5 +1,6 @@
 -- A source is read in batches, and a batch records which statements appear in which documents.
 -- The rest follows from those, so a batch can be taken out without a trace, in any order.
+-- Triggers take from the sums. evidence.py adds to them, since that is far quicker in bulk.
 -- Terms are stored by key. Ids are 64-bit digests, except a batch's and a hyponym's.
 
 CREATE TABLE sources (
@@ -28,7 +29,7 @@ END;
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
-    size INTEGER NOT NULL  -- its appearances, kept by the triggers
+    size INTEGER NOT NULL  -- its appearances
 );
 
 -- One wording of a sentence, as one extractor read it. Sentences that differ only in letter case,
@@ -54,10 +55,6 @@ CREATE TABLE appearances (
 
 CREATE INDEX appearances_by_batch ON appearances (batch);
 
-CREATE TRIGGER count_appearance AFTER INSERT ON appearances BEGIN
-    UPDATE documents SET size = size + 1 WHERE id = new.document;
-END;
-
 CREATE TRIGGER discount_appearance AFTER DELETE ON appearances BEGIN
     UPDATE documents SET size = size - 1 WHERE id = old.document;
     DELETE FROM documents WHERE id = old.document AND size = 0;
@@ -77,7 +74,7 @@ CREATE TABLE evidence (
     PRIMARY KEY (hyponym, head, sentence, pattern)
 ) WITHOUT ROWID;
 
--- The next two tables are sums over the evidence, kept by the triggers.
+-- The next two tables are sums over the evidence.
 CREATE TABLE hyponyms (
     id INTEGER PRIMARY KEY,  -- the word's column in vectors; no result depends on its value
     hyponym TEXT NOT NULL UNIQUE,
@@ -91,15 +88,6 @@ CREATE TABLE pairs (
     patterns INTEGER NOT NULL,  -- one bit for each
     PRIMARY KEY (head, id)
 ) WITHOUT ROWID;
-
-CREATE TRIGGER count_evidence AFTER INSERT ON evidence BEGIN
-    INSERT INTO hyponyms VALUES (NULL, new.hyponym, 1)
-        ON CONFLICT (hyponym) DO UPDATE SET sentences = sentences + 1;
-    INSERT INTO pairs
-        SELECT new.head, id, 1, 1 << new.pattern FROM hyponyms WHERE hyponym = new.hyponym
-        ON CONFLICT (head, id)
-        DO UPDATE SET sentences = sentences + 1, patterns = patterns | excluded.patterns;
-END;
 
 CREATE TRIGGER discount_evidence AFTER DELETE ON evidence BEGIN
     UPDATE hyponyms SET sentences = sentences - 1 WHERE hyponym = old.hyponym;

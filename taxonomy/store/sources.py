@@ -18,7 +18,6 @@ from taxonomy.store.evidence import (
     Batch,
     Kind,
     Origin,
-    digest,
     document_of,
     insert,
     place_of,
@@ -26,6 +25,7 @@ from taxonomy.store.evidence import (
     select_in,
 )
 from taxonomy.store.migrated import Migrated, Reader
+from taxonomy.store.statements import digest, pack
 
 
 class Harvested(NamedTuple):
@@ -55,10 +55,11 @@ class Sources(Database):
     def add(self, documents: Iterable[Evidence]) -> int:
         """Add documents' evidence in one transaction. Returns how many sightings were new."""
         batches = {}
-        for document in map(document_of, documents):
-            if document.statements:
+        for source, statements, _ in documents:
+            if statements:
+                document = document_of(source, pack(statements))
                 origin = Origin.at(Kind.TEXT, document.name)
-                content = digest(ascii((document.id, [s[0] for s in document.statements])).encode())
+                content = digest(ascii((document.id, [s[0] for s in statements])).encode())
                 batches[content] = Batch(origin, content, 1, [document])
         return self.add_batches(list(batches.values()))
 
@@ -102,13 +103,14 @@ class Sources(Database):
             run("INSERT OR IGNORE INTO documents VALUES (?, ?, 0)", (whole, origin.name))
             for batch in [self._value(sql, origin.id, content) for content in digests]:
                 # A batch that an earlier stream had too belongs to both.
-                run(
+                added = run(
                     """INSERT OR IGNORE INTO appearances
                     SELECT sentence, statement, ?, batch, local
                     FROM appearances CROSS JOIN documents ON documents.id = document
                     WHERE batch = ? AND name = ?""",
                     (whole, batch, origin.name),
-                )
+                ).rowcount
+                run("UPDATE documents SET size = size + ? WHERE id = ?", (added, whole))
                 run("DELETE FROM appearances WHERE batch = ? AND document = ?", (batch, unfinished))
             run("DELETE FROM documents WHERE id = ? AND size = 0", (whole,))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from taxonomy.extraction._words import places_of
 from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.classes import class_after, class_before
 from taxonomy.extraction.english.cues import Reading
@@ -23,7 +24,6 @@ _WORDS = _NAMING | {"is", "are", "was", "were", ":", BULLET, *_ARTICLES}
 _EXAMPLE_WORDS = PICKING | KINDS | {f"{noun}s" for noun in KINDS} | {"classes", "varieties"}
 _NO_NOUNS = (tag.ADJECTIVE, tag.ING)
 _REMARKS = tag.PREPOSITION + tag.SUBORDINATOR + tag.TO + tag.AS + tag.ING + tag.PARTICIPLE
-_CANDIDATE = grammar("VERB | PARTICIPLE | DASH | COMMA DETERMINER")
 _VERB = grammar("[VERB INCLUDE]")
 _ANY_VERB = grammar("[VERB INCLUDE PARTICIPLE]")
 _ENDED = grammar("[COMMA STOP DASH CLOSE SUBORDINATOR] | $")
@@ -37,20 +37,21 @@ _BREAK = grammar("[COMMA DASH SUBORDINATOR STOP] | $")
 
 
 def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]:
-    for candidate in _CANDIDATE.finditer(sentence.tags, 1):
-        place = candidate.end() - 1
+    for place in places_of(_WORDS, sentence.tokens):
         word = sentence.tokens[place]
-        if word not in _WORDS:
+        if word in _ARTICLES:
+            if place > 1 and sentence.tags[place - 1] == tag.COMMA:
+                yield from _apposition(sentence, place)
+        elif not place:
             continue
-        if word in ("is", "are") or (is_first and word in ("was", "were")):
-            yield from _copula(sentence, place, is_first)
-            is_first = False
-        elif word in _ARTICLES:
-            yield from _apposition(sentence, place)
+        elif word in _NAMING:
+            if sentence.tags[place] in (tag.VERB, tag.PARTICIPLE):
+                yield from _naming(sentence, place)
         elif word in (":", BULLET):
             yield from _colon(sentence, place)
-        elif word in _NAMING:
-            yield from _naming(sentence, place)
+        elif is_first or word in ("is", "are"):
+            yield from _copula(sentence, place, is_first)
+            is_first = False
 
 
 def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
@@ -149,7 +150,7 @@ def _named_class(sentence: Sentence, end: int, is_singular: bool) -> Phrase | No
         doubts += 1
     if is_singular and sentence.is_plural(end - 1):
         return None
-    return near._replace(doubts=doubts)
+    return Phrase(near.term, near.start, near.end, False, doubts)
 
 
 def _restricted_subject(sentence: Sentence, verb: int) -> Phrase | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from taxonomy.extraction.english.lexicon import lemmas, penn_tags
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
@@ -89,7 +90,7 @@ def item_after(sentence: Sentence, start: int, after_name: bool = False) -> Phra
     if match["of"] and term:
         if term.rpartition(" ")[2] in MEASURES:
             inner = item_after(sentence, last + 1)
-            return inner and inner._replace(start=start)
+            return inner and replace(inner, start=start)
         term += " " + sentence.name(last, end)
     return Phrase(term, start, end, False, int(NUMBER in match["lead"]))
 
@@ -140,7 +141,7 @@ def _with_fixed_plural(sentence: Sentence, items: list[Phrase]) -> list[Phrase]:
         word = sentence.tokens[item.end - 1]
         is_lemma = word in lemmas("noun").get(word, "").split("/")
         if is_lemma and word == item.term + "s" and penn_tags().get(item.term) == "JJ":
-            items[plurals[0]] = item._replace(term=word)
+            items[plurals[0]] = replace(item, term=word)
     return items
 
 
@@ -237,7 +238,7 @@ def list_before(sentence: Sentence, end: int, is_subject: bool) -> list[Phrase]:
                 if _OPENING_REMARK.match(tags):
                     items.pop()
             elif tags.endswith(OF, 0, place):
-                items[-1] = item._replace(doubts=1)
+                items[-1] = replace(item, doubts=1)
             break
         place -= 1
     return _with_fixed_plural(sentence, items)

@@ -11,12 +11,19 @@ from taxonomy.extraction.english.tagging import Tagger, tokenize
 from taxonomy.extraction.english.terms import head, term_key
 from taxonomy.extraction.matches import MAX_TERM, Match
 
+# Each step takes so many sentences in turn, which keeps it and them in the processor's cache.
+AT_ONCE = 200
+
 
 def find_matches(texts: Sequence[tuple[str, bool]], tagger: Tagger) -> list[list[Match]]:
     """The relations in each sentence, which comes with whether it opens its document."""
-    # One step at a time for all, which keeps each step's tables in the processor's cache.
+    starts = range(0, len(texts), AT_ONCE)
+    return [found for at in starts for found in _find_matches(texts[at : at + AT_ONCE], tagger)]
+
+
+def _find_matches(texts: Sequence[tuple[str, bool]], tagger: Tagger) -> list[list[Match]]:
     tokens = [tokenize(text) or ["."] for text, _ in texts]
-    sentences = [Sentence(words, tagger(words)) for words in tokens]
+    sentences = list(map(Sentence, tokens, tagger(tokens)))
     readings = [list(cue_readings(sentence)) for sentence in sentences]
     for found, sentence, (_, is_first) in zip(readings, sentences, texts, strict=True):
         found += definition_readings(sentence, is_first)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from taxonomy.extraction.english.lexicon import lemmas, singular
 from taxonomy.extraction.english.tagging import is_function_word
@@ -35,7 +35,8 @@ _NAME_OF = grammar("DETERMINER? OF NAME")  # backwards
 _CLOSING = grammar("closing | $")
 
 
-class Phrase(NamedTuple):
+@dataclass(slots=True)
+class Phrase:
     term: str  # empty if the phrase names nothing
     start: int
     end: int
@@ -54,7 +55,7 @@ class Sentence:
 
     def before(self, backwards: re.Pattern[str], end: int) -> re.Match[str] | None:
         """Match an expression that reads the tags from right to left."""
-        return backwards.match(self.tags[:end][::-1])
+        return backwards.match(self.tags[end - 1 :: -1] if end > 0 else "")
 
     def word(self, place: int) -> str:
         """The token there, or nothing outside the sentence."""

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from colloc_fast.documents.model import ITEM
-from taxonomy.extraction.english.spotting import cue_places, holds_cue
+from taxonomy.extraction._sentences import may_hold_cells, sentence_spans
+from taxonomy.extraction.english.spotting import cue_places
 from taxonomy.extraction.english.tagging import BULLET
 
 # A sentence is cut this many characters from its cue, which bounds the work for each cue.
@@ -21,30 +22,38 @@ _BOUNDARY = re.compile(
     + r"(?: (?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
     + r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]*,? [a-z]))"  # a lost space: "and Welsh.We release"
 )
-_LAST_BOUNDARY = re.compile(".*" + _BOUNDARY.pattern)
 _MARK = "\n" + ITEM
 _ITEMS = re.compile(rf"(?:{_MARK}[^\n]{{1,200}}+(?![^\n])){{1,100}}+")
 # An item's name, without what is said of it.
 _ITEM = re.compile(_MARK + r"((?:(?! [-–—] |[.,;:](?!\S))[^\n])+)")
 # What may stand before a first sentence: headings, which are short and hold no stop.
 _OPENING = re.compile(r"\s*(?:[^\n]{0,80}+(?<![.!?:])\n+){0,2}")
-_COPULA = re.compile(r".*?(?P<verb> (?:is|was|are|were) (?!\w+ed |held |in |to |not ))")
+_COPULA = re.compile(r" (?:is|was|are|were) (?!\w+ed |held |in |to |not )")
 # Where a table's cell ends. In prose a space follows a comma.
 _CELL_END = re.compile(
     r"""[,;|](?!(?<=,) )(?:"(?=[A-Z])|(?<=[a-z]{2}[.!?].)(?=\S)|(?<=[.!?]".)(?=\S)|(?<= \|) )"""
 )
 # What may stand before a copy: a speaker or heading, other cells, a number or an id.
-_LABEL = re.compile(r"""[^:]{1,40}: |.*\S[,;|]"?(?=[^\W\d])|(?:\S*\d\S* |\W+ )+|[\W\d]+""")
+_SPEAKER, _CELLS, _ID = (
+    r"[^:]{1,40}+: ",
+    r""".*\S[,;|]"?(?=[^\W\d])""",
+    r"(?:\S*\d\S* |\W+ )+|[\W\d]+",
+)
+_LABEL = re.compile(f"{_SPEAKER}|{_CELLS}|{_ID}")
+_PROSE_LABEL = re.compile(f"{_SPEAKER}|{_ID}")  # five times as fast
 _NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
 _NOT_LETTERS = bytes(code for code in range(128) if _NOT_WORDING.match(chr(code)))
 
 
 def wording(sentence: str) -> str:
     """What a sentence's copies share: no label, letter case, spacing, punctuation or footnote."""
-    while (label := _LABEL.match(sentence)) and holds_cue(rest := sentence[label.end() :]):
+    labels = _LABEL if may_hold_cells(sentence) else _PROSE_LABEL
+    while (label := labels.match(sentence)) and cue_places(rest := sentence[label.end() :]):
         sentence = rest
-    if sentence.isascii() and "[" not in sentence:  # the same, five times as fast
-        return sentence.encode().translate(None, _NOT_LETTERS).decode().lower()
+    if "[" not in sentence:  # most of the same, five times as fast
+        sentence = sentence.encode().translate(None, _NOT_LETTERS).decode()
+        if sentence.isascii():
+            return sentence.lower()
     return _NOT_WORDING.sub("", sentence).casefold()
 
 
@@ -53,27 +62,11 @@ def cue_sentences(text: str) -> Iterator[tuple[str, bool]]:
     places = cue_places(text)
     opening = _OPENING.match(text)
     first = opening.end() if opening else 0
-    copula = _COPULA.match(text, first, first + REACH)
+    line_end = text.find("\n", first, first + REACH)
+    copula = _COPULA.search(text, first, first + REACH if line_end < 0 else line_end)
     if copula and not _BOUNDARY.search(text, first, copula.end()):
-        places.append(copula.start("verb"))
-    end = 0
-    for place in sorted(places):
-        if place < end:
-            continue
-        start = max(end, place - REACH)
-        start = text.rfind("\n", start, place) + 1 or start
-        if boundary := _LAST_BOUNDARY.match(text, start, place + 1):
-            start = boundary.end()
-        end = text.find("\n", place, place + REACH)
-        if end < 0:
-            end = place + REACH
-        if closing := _BOUNDARY.search(text, place, end):
-            end = closing.end()
-        for cell in _CELL_END.finditer(text, start, end):
-            if cell.start() >= place:
-                end = cell.start()
-                break
-            start = cell.end()
+        places.append(copula.start())
+    for start, place, end in sentence_spans(text, sorted(places), REACH, _BOUNDARY, _CELL_END):
         sentence = text[start:end].strip().removeprefix(ITEM)
         if sentence.endswith(":") and (items := _ITEMS.match(text, end)):
             sentence += "".join(f" {BULLET} {item}" for item in _ITEM.findall(items[0]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from colloc_fast.documents.model import ITEM
-from taxonomy.extraction._scan import Literals
+from taxonomy.extraction._literals import Literals
 
 _ADVERBS = ("also", "either", "actually", "essentially", "simply", "usually")
 _ADVERB = f"(?:(?:{'|'.join(_ADVERBS)}) )?"
@@ -15,12 +15,11 @@ _NO_NOUN = "not|to|in|on|at|by|for|from|of|with|as|that|and|or|more|less|now|sti
 
 
 def _not_after(words: str) -> str:
-    return "".join(rf"(?<!\b{word})" for word in words.split())
+    """Bars divide words of one length, which can share a look-behind."""
+    return "".join(rf"(?<!\b(?:{word}))" for word in words.split())
 
 
-_PRONOUNS = _not_after(
-    "[Ii]t [Hh]e [Ss]he [Tt]h[ae]t [Tt]hey [Tt]his [Tt]h[eo][rs]e who and but as"
-)
+_PRONOUNS = _not_after("[Ii]t|[Hh]e|as [Ss]he|who|and|but [Tt]h(?:[ae]t|ey|is) [Tt]h[eo][rs]e")
 _MODIFIER = rf"(?!(?:{_NO_NOUN}|sometimes|\w+ed|\w+ing) )[\w-]+,? "
 _PLURAL_AHEAD = rf"(?:{_MODIFIER}){{0,3}}?[\w-]+(?:[^aius ]s|\w\was|a|i|ae)\b(?<!times)"
 _APPOSITIVE = rf"(?:(?!(?:{_NO_NOUN}|is|was) )[\w-]++ ?){{1,3}}?(?:[,.]|(?:that|which|who) )"
@@ -40,21 +39,13 @@ _CUES = {
     (" are ",): rf"{_PRONOUNS} are {_ADVERB}(?:an? |the |{_PLURAL_AHEAD})",
     ("xample of ", "xamples of ", "types of ", "kinds of "): r"\w+ of [^.]{1,80}? (?:is|are) ",
     (" called ", " termed ", " known as ", " referred to as "): (
-        _not_after("also was were be been often sometimes best better well he she they so")
+        _not_after("be|he|so was|she also|were|been|best|well|they often better sometimes")
         + rf"(?<=[a-z,)]) (?!called (?:{_NO_NOUN}|it|him|her|off|up|upon) )"
     ),
     (", a ", ", an "): rf"{_OPENING_WORD}, an? {_APPOSITIVE}",
     ("s: ",): r"s:[^,.]{1,60}?(?:,| and | or )",
     (":\n" + ITEM,): ":",
 }
-# Cues differ in their first three letters, unless they share a check.
-_CHECKS = {start[:3]: re.compile(cue).match for starts, cue in _CUES.items() for start in starts}
-_LITERALS = Literals([start for starts in _CUES for start in starts])
-
-
-def cue_places(text: str) -> list[int]:
-    return [at for at in _LITERALS.starts(text) if _CHECKS[text[at : at + 3]](text, at)]
-
-
-def holds_cue(text: str) -> bool:
-    return bool(cue_places(text))
+cue_places = Literals(
+    {start: re.compile(cue).match for starts, cue in _CUES.items() for start in starts}
+).starts

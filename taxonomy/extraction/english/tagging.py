@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import cache
 
 from colloc_fast.common.errors import CollocError
-from taxonomy.extraction._scan import WordClasses, find_tokens
+from taxonomy.extraction._words import Tokenizer, WordClasses
 from taxonomy.extraction.english import lexicon
 from taxonomy.extraction.english import tags as tag
-from taxonomy.extraction.english.spotting import holds_cue
+from taxonomy.extraction.english.spotting import cue_places
 from taxonomy.extraction.english.words import COLLECTIVES
 
-Tagger = Callable[[list[str]], str]
+Tagger = Callable[[list[list[str]]], list[str]]  # from sentences' tokens to their tags
 
 _TOKEN = re.compile(
     r"""for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
@@ -23,8 +23,17 @@ _TOKEN = re.compile(
     | "[A-Z][^"]{0,60}+"(?!\w) | --+ | 's\b | (?<=s)' | [^\s"']""",
     re.VERBOSE,
 )
-_OPENERS = frozenset(("for", "such", "as", "known", "referred"))  # of tokens with a space
-_ASIDE = re.compile(r"\([^()]*+\)|\[[^][]*+\]")
+# How each token with a space begins.
+_OPENERS = {
+    "for": (" ex", " in"),
+    "such": (" as",),
+    "as": (" well",),
+    "known": (" as",),
+    "referred": (" to",),
+}
+_find_tokens = Tokenizer(_TOKEN, _OPENERS)
+_ROUND_ASIDE = re.compile(r"\([^()]*+\)")  # one first character is far quicker to search for
+_ASIDE = re.compile(_ROUND_ASIDE.pattern + r"|\[[^][]*+\]")
 _MARKS = list(zip("’‘“”‐‑", "''\"\"--", strict=True))
 
 _UNLIMITED = re.compile(r",? \(?but (?:are |is |were )?not limited to\)?,?")
@@ -63,6 +72,7 @@ _CLOSED_CLASSES = {
     tag.STOP: "etc etc. i.e. vs. %",
 }
 _CLOSED = {word: mark for mark, words in _CLOSED_CLASSES.items() for word in words.split()} | {
+    "\n": "\n",  # between sentences
     "such as": tag.SUCH_AS,
     "as well as": tag.AND,
     "for example": tag.FOR_EXAMPLE,
@@ -141,10 +151,14 @@ _LIKELY_VERBS = [
         "^ NOUN_OR_VERB (?= ADJECTIVE? noun? plural )",  # "Use metals such as"
     )
 ]
+_COMMONEST = str.maketrans(
+    tag.NOUN_OR_VERB + tag.PLURAL_OR_VERB + tag.VERB_OR_NOUN + tag.VERB_OR_PLURAL,
+    tag.NOUN + tag.PLURAL + tag.VERB + tag.VERB,
+)
 _HAS_VERB = _grammar("[VERB VERB_OR_NOUN VERB_OR_PLURAL PARTICIPLE INCLUDE]")
 _EXAMPLES_FOLLOW = _grammar("COMMA? [SUCH_AS FOR_EXAMPLE]")
 _COMMON_FOLLOWS = _grammar("COMMA? [INCLUDING ESPECIALLY LIKE INCLUDE] | noun")
-_NAME_AND_NOUN = _grammar("NAME [NOUN PLURAL ADJECTIVE]")
+_NAME_AND_NOUNS = _grammar("NAME [NOUN PLURAL ADJECTIVE]+")
 _ADJECTIVE_ENDINGS = ("al", "ic", "ous", "ive", "ble", "ish", "less")
 _LATIN = ("us", "a", "um", "is", "i", "ae", "ens", "ans", "or", "ex")
 # Endings of common nouns, which tell them from names where the lexicon has neither.
@@ -166,11 +180,12 @@ def tokenize(sentence: str) -> list[str]:
     if "not limited" in sentence:
         sentence = _UNLIMITED.sub("", sentence)
     if "(" in sentence or "[" in sentence:
-        sentence = _ASIDE.sub(lambda aside: aside[0] if holds_cue(aside[0]) else "", sentence)
-    if sentence.count('"') % 2:
-        sentence = sentence.replace('"', "")
-    # American usage puts a list's commas inside the quotation marks.
-    sentence = sentence.replace(',"', '",')
+        asides = _ASIDE if "[" in sentence else _ROUND_ASIDE
+        sentence = asides.sub(lambda aside: aside[0] if cue_places(aside[0]) else "", sentence)
+    if '"' in sentence:
+        # American usage puts a list's commas inside the quotation marks.
+        is_paired = sentence.count('"') % 2 == 0
+        sentence = sentence.replace(',"', '",') if is_paired else sentence.replace('"', "")
     if BULLET not in sentence:
         return _tokens(sentence)
     opening, *items = sentence.split(f" {BULLET} ")
@@ -181,7 +196,7 @@ def tokenize(sentence: str) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    tokens = find_tokens(text, _TOKEN, _OPENERS)
+    tokens = _find_tokens(text)
     if tokens and _is_common(tokens):
         tokens[0] = tokens[0].lower()
     return tokens
@@ -273,26 +288,35 @@ _word_classes = WordClasses(_classify)
 
 def _with_species(tokens: list[str], tags: str) -> str:
     """The tags with a Latin epithet as part of its name: Staphylococcus aureus, E. coli."""
-    place = 0
-    while match := _NAME_AND_NOUN.search(tags, place):
-        place = match.end() - 1
-        word = tokens[place]
-        if word.endswith(_LATIN) and lexicon.singular(word) not in lexicon.lemmas("noun"):
-            tags = tags[:place] + tag.NAME + tags[place + 1 :]
-    return tags
+    marks = bytearray(tags, "ascii")
+    for match in _NAME_AND_NOUNS.finditer(tags):
+        for place in range(match.start() + 1, match.end()):
+            word = tokens[place]
+            if not word.endswith(_LATIN) or lexicon.singular(word) in lexicon.lemmas("noun"):
+                break
+            marks[place] = ord(tag.NAME)
+    return marks.decode()
 
 
-def lexicon_tags(tokens: list[str]) -> str:
-    tags = _with_species(tokens, _word_classes(tokens))
+def lexicon_tags(sentences: list[list[str]]) -> list[str]:
+    """The rules run once over all the tags, which have a sentence on each line."""
+    words: list[str] = []
+    for tokens in sentences:
+        words += tokens
+        words.append("\n")
+    tags = _with_species(words, _word_classes(words))
     for rule, decision in _CONTEXT:
         tags = rule.sub(decision, tags)
+    tags = "\n".join(map(_with_verb, sentences, tags.split("\n")))
+    return tags.translate(_COMMONEST).splitlines()
+
+
+def _with_verb(tokens: list[str], tags: str) -> str:
     if tokens[-1] == "." and not _HAS_VERB.search(tags):
         for rule in _LIKELY_VERBS:
             if verb := rule.search(tags):
-                tags = tags[: verb.end() - 1] + tag.VERB + tags[verb.end() :]
-                break
-    tags = tags.replace(tag.NOUN_OR_VERB, tag.NOUN).replace(tag.PLURAL_OR_VERB, tag.PLURAL)
-    return tags.replace(tag.VERB_OR_NOUN, tag.VERB).replace(tag.VERB_OR_PLURAL, tag.VERB)
+                return tags[: verb.end() - 1] + tag.VERB + tags[verb.end() :]
+    return tags
 
 
 @cache
@@ -320,4 +344,4 @@ def load_tagger(model: str | None) -> Tagger:
         )
         return _with_species(tokens, tags)
 
-    return spacy_tags
+    return lambda sentences: list(map(spacy_tags, sentences))

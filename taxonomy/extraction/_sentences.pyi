@@ -1,0 +1,6 @@
+import re
+
+def sentence_spans(
+    text: str, places: list[int], reach: int, boundary: re.Pattern[str], cell_end: re.Pattern[str]
+) -> list[tuple[int, int, int]]: ...
+def may_hold_cells(text: str) -> bool: ...
