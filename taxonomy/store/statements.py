@@ -42,7 +42,12 @@ def pack(statements: Iterable[Statement], extractor: int = VERSION) -> list[Pack
 
 
 def unpack(sentence: int, matches: str) -> list[Row]:
-    return _distinct([(*row[:2], sentence, *row[2:]) for row in json.loads(matches)])
+    return _distinct(
+        [
+            (key, noun, sentence, pattern, doubts, word, kind)
+            for key, noun, pattern, doubts, word, kind in json.loads(matches)
+        ]
+    )
 
 
 def _distinct(rows: list[Row]) -> list[Row]:
