@@ -45,9 +45,7 @@ def pattern_blocks(
 ) -> Iterator[tuple[bytes, int]]:
     """The same as blocks of TSV rows, each with its number of rows."""
     settings, jobs = settings.over(FROM_ONE_NODE), job_count(jobs)
-    alphabet, forest = prune(
-        corpus, settings, jobs, keep="contexts" if wildcard else None, progress=progress
-    )
+    alphabet, forest = prune(corpus, settings, jobs, progress)
     printer = Printer(alphabet)
     return search(
         forest,

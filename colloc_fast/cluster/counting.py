@@ -12,7 +12,7 @@ from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.cluster.shuffle import Rows, join_rows, shuffle
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.model import Corpus, Strings
-from colloc_fast.mining._filter import FrequencyFilter
+from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining.forest import Alphabet
 
 Ranks = NDArray[np.int32]  # by a shard's label; -1 for a rare one
@@ -98,7 +98,7 @@ def _sum_rows(rows: Rows, min_count: int) -> _Sums:
 
 def _rank_labels(partitions: list[_Sums]) -> Labels:
     frequent = join_rows([rows for rows, _ in partitions])
-    order = FrequencyFilter(len(frequent.keys), 0).passed_labels(frequent.keys)
+    order, _ = rank_labels(frequent.keys, range(len(frequent.keys)))
     edge_count = sum(int(totals[1]) for _, totals in partitions)
     return Labels(frequent.keys.take(order), frequent.values[order].astype(np.int64), edge_count)
 

@@ -51,7 +51,7 @@ def _shortfalls(
 ) -> NDArray[np.intp]:
     """1 for being under two content words, and 1 for having a number, a symbol or a variable."""
     used = np.flatnonzero(np.bincount(patterns.items()[:, 1]))
-    names = alphabet.vocabulary.take(alphabet.labels[used]).tolist()
+    names = alphabet.vocabulary.take(np.take(alphabet.labels, used)).tolist()
 
     def has_label(tests: list[bool], among: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
         chosen = np.zeros(len(alphabet), bool)

@@ -1,21 +1,29 @@
-"""Lists the occurrences of chosen patterns, as corpus nodes.
+"""Lists the occurrences of chosen patterns, as corpus nodes, in one pass over the corpus.
 
-Scores need only counts; wordings and examples need the occurrences themselves. Pattern nodes are
-matched in pre-order by backtracking from each root. Isomorphic siblings take their nodes in rising
-order, so each set of nodes comes once. Cost: about O(occurrences * size).
+Scores need only counts; wordings and examples need the occurrences themselves. Sentences are cut
+along the edges that no pattern has. Each node then gets, from the leaves up, the twigs that it may
+be the root of. A twig is a bare label, or a twig with one more child, which is a twig too:
+
+    (a(b(c))(d))  is  a + (b + c) + d
+
+Unordered children are added in order of their twigs' numbers. Two of them may then have counted
+on the same node, so a twig is only a hint. Where it is a whole pattern, the pattern's nodes are
+matched in pre-order by backtracking. Isomorphic siblings take their nodes in rising order, so each
+set of nodes comes once. Cost: about O(nodes + occurrences * size).
 """
 
 cimport cython
-from libc.stdint cimport int32_t
-from libc.string cimport memcpy
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence, child_count, read_ahead
-from colloc_fast.mining._counter cimport OccurrenceCounter
-from colloc_fast.mining._miner cimport Visitor
-from colloc_fast.mining._pattern cimport CAPACITY, PatternSet, Shape
+from colloc_fast.mining._cutter cimport Cutter
+from colloc_fast.mining._filter cimport EdgeFilter, pair_cell
+from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet, Shape, describe
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Node, child_count
 from colloc_fast.platform cimport prefetch
-from colloc_fast.types cimport node_t, offset_t
+from colloc_fast.types cimport label_t, node_t, offset_t
 
 import numpy as np
 
@@ -23,6 +31,34 @@ from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
     MAX_TRIES = 50_000_000  # for one pattern at one root: under a second
+    CELLS_PER_EDGE = 64  # keeps the filter sparse
+    NONE = -1
+
+# The cells of an occurrence's row.
+cdef enum:
+    PATTERN, SIZE, SENTENCE, NODES
+
+
+cdef struct Twig:
+    int32_t stem, child  # the twigs that it is made of
+    int32_t pattern      # the one that it is, or NONE
+    # Whether it is part of another, in each role.
+    uint8_t is_stem
+    uint8_t is_child
+
+
+cdef struct Step:
+    # A pattern node, as backtracking needs it.
+    int32_t twig
+    int16_t parent
+    int16_t left       # the sibling before it, or -1
+    int16_t follows    # whether its match must come after that sibling's
+    int16_t followers  # how many later siblings' matches must come after its own
+
+
+cdef struct Hit:
+    int32_t pattern
+    node_t root
 
 
 cdef int refuse_sentence() except -1 with gil:
@@ -32,109 +68,266 @@ cdef int refuse_sentence() except -1 with gil:
     )
 
 
-cdef object drain(vector[int32_t]& values):
-    cdef int32_t[::1] array = np.empty(values.size(), np.int32)
-    if values.size():
-        memcpy(&array[0], values.data(), values.size() * sizeof(int32_t))
-    values.clear()
-    return array.base
+@cython.final
+cdef class Twigs:
+    """The twigs of some patterns. A label's number is its rank; the others' follow those."""
+
+    cdef readonly EdgeFilter edges
+    cdef bint ordered
+    cdef label_t label_count
+    cdef vector[Twig] table  # open addressing, by stem and child; at most two thirds full
+    cdef List[Step] steps
+    cdef vector[int32_t] starts  # each pattern's first step
+
+    def __init__(self, PatternSet patterns not None, alphabet, *, bint ordered):
+        cdef const label_t[::1] ranks = alphabet.ranks
+        cdef size_t edge_count = len(patterns.items()) - len(patterns)
+        cdef vector[label_t] labels  # by rank, in the corpus that `ranks` is for
+        cdef Pattern pattern
+        cdef int32_t id
+        self.ordered, self.label_count = ordered, len(alphabet)
+        self.edges = EdgeFilter(CELLS_PER_EDGE * edge_count)
+        with nogil:
+            self.table.assign(3 * edge_count // 2 + 1, Twig(NONE, NONE, NONE, False, False))
+            labels.resize(self.label_count + 1)
+            for id in range(ranks.shape[0]):
+                labels[ranks[id] + 1] = id
+            self.starts.push_back(0)
+            for id in range(patterns.codes.size()):
+                patterns.load(id, &pattern)
+                self.add_pattern(id, &pattern, labels.data() + 1)
+
+    cdef int add_pattern(
+        self, int32_t id, const Pattern* pattern, const label_t* labels
+    ) except -1 nogil:
+        cdef Step* steps = self.steps.room(pattern.size)
+        cdef int32_t children[CAPACITY]
+        cdef int node, child, count, left
+        cdef label_t label
+        cdef Shape shape
+        describe(pattern, self.ordered, 0, &shape)
+        for node in range(pattern.size):
+            left = shape.left[node]
+            steps[node] = Step(pattern.items[node].label, shape.parent[node], left, False, 0)
+            if left >= 0:
+                steps[node].follows = self.ordered or shape.first[node] == shape.first[left]
+        for node in range(pattern.size - 1, -1, -1):
+            if steps[node].follows:
+                steps[steps[node].left].followers = steps[node].followers + 1
+            label, child = pattern.items[node].label, node + 1
+            for count in range(shape.degree[node]):
+                self.edges.admit(labels[label], labels[pattern.items[child].label])
+                children[count] = steps[child].twig
+                child = shape.stop[child]
+            if not self.ordered:
+                sort(&children[0], &children[shape.degree[node]])
+            for count in range(shape.degree[node]):
+                steps[node].twig = self.add(steps[node].twig, children[count])
+        if pattern.size > 1:
+            self.table[steps[0].twig - self.label_count].pattern = id
+        self.steps.size += pattern.size
+        self.starts.push_back(self.steps.size)
+        return 0
+
+    cdef int32_t add(self, int32_t stem, int32_t child) noexcept nogil:
+        cdef size_t cell = self.cell(stem, child)
+        self.table[cell].stem, self.table[cell].child = stem, child
+        if stem >= self.label_count:
+            self.table[stem - self.label_count].is_stem = True
+        if child >= self.label_count:
+            self.table[child - self.label_count].is_child = True
+        return self.label_count + cell
+
+    cdef inline size_t cell(self, int32_t stem, int32_t child) noexcept nogil:
+        """Where this twig is, or the empty cell in which it belongs."""
+        cdef const Twig* table = self.table.data()
+        cdef size_t cell = pair_cell(stem, child, self.table.size())
+        while table[cell].stem != NONE and (table[cell].stem != stem or table[cell].child != child):
+            cell = cell + 1 if cell + 1 < self.table.size() else 0
+        return cell
 
 
 @cython.final
-cdef class Locator(Visitor):
-    """Gathers the arrays of an Occurrences, for chosen patterns, from a forest with origins."""
+cdef class Locator:
+    """Finds the occurrences in one range of sentences, and keeps them."""
 
-    cdef PatternSet patterns
-    cdef const node_t* origins
-    cdef vector[Occurrence] roots
+    cdef Twigs twigs
+    cdef Cutter cutter
+    cdef List[int32_t] found  # a row for each occurrence
+    # Of the cutter's batch. Node n has hints[bounds[n + 1]:bounds[n]]: twigs that are children.
+    cdef List[int32_t] hints
+    cdef List[size_t] bounds
+    cdef List[Hit] hits
+    # Of the node in hand: its children's twigs in the high half, and those children in the low.
+    cdef List[uint64_t] offers
+    # Of the hit in hand.
+    cdef int32_t pattern
+    cdef const Step* steps
+    cdef int size
     cdef node_t image[CAPACITY]
-    cdef int32_t sentence  # of image[0]
     cdef offset_t tries
-    cdef vector[int32_t] ids, sizes, counts, sentences, nodes
 
-    def __init__(self, Forest forest not None, PatternSet patterns not None):
-        if forest.origins == NULL:
-            raise ValueError("the forest must keep origins")
-        self.origins, self.patterns = forest.origins, patterns
+    def __init__(self, Twigs twigs not None, Cutter cutter not None):
+        self.twigs, self.cutter = twigs, cutter
 
-    def take(self):
-        return (
-            drain(self.ids),
-            drain(self.sizes),
-            drain(self.counts),
-            drain(self.sentences),
-            drain(self.nodes),
-        )
+    @property
+    def bytes_used(self):
+        return self.found.size * sizeof(int32_t)
 
-    cdef int visit(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
-    ) except -1 nogil:
-        cdef int32_t id = self.patterns.find(counter.pattern)
-        cdef size_t before = self.sentences.size(), at
-        cdef Occurrence root
-        counter.list_roots(leaves, self.roots)
-        self.image[0] = -1
-        for at in range(self.roots.size()):
-            prefetch(self.origins + self.roots[min(at + 12, self.roots.size() - 1)].node)
-            root = read_ahead(counter.nodes, self.roots, at)
-            if root.weight > <size_t>(MAX_TRIES // counter.pattern.size):
-                refuse_sentence()
-            self.move_to(counter.nodes, root.node)
-            self.fill(counter, 1)
-            counter.steps += self.tries
-        self.ids.push_back(id)
-        self.sizes.push_back(counter.pattern.size)
-        self.counts.push_back(self.sentences.size() - before)
-        return True
+    def search(self, offset_t first, offset_t stop, size_t room):
+        """Look through these sentences, or until the occurrences take more bytes than `room`."""
+        with nogil:
+            while first < stop and self.found.size * sizeof(int32_t) <= room:
+                first = self.cutter.cut(first, stop)
+                self.find_hits()
+                self.follow_hits()
 
-    cdef inline void move_to(self, const Node* nodes, node_t root) noexcept nogil:
-        """Go on to a later root. A climb that passes the last one is in the same fragment."""
-        cdef node_t above = root
-        while above > self.image[0]:
-            above = nodes[above].parent
-        if above < 0:
-            self.sentence = -1 - above
-        self.image[0], self.tries = root, 0
-
-    cdef int fill(self, OccurrenceCounter counter, int pattern_node) except -1 nogil:
-        """Try each match for this pattern node, given the matches of those before it."""
-        cdef const Shape* shape = &counter.shape
-        if pattern_node == counter.pattern.size:
-            self.sentences.push_back(self.sentence)
-            for pattern_node in range(counter.pattern.size):
-                self.nodes.push_back(self.origins[self.image[pattern_node]])
-            return 0
-        cdef node_t parent = self.image[shape.parent[pattern_node]], child
-        cdef node_t first = counter.nodes[parent].first_child
-        cdef node_t stop = first + child_count(counter.nodes, parent)
-        cdef int left = shape.left[pattern_node], sibling = shape.stop[pattern_node]
-        if left >= 0 and must_follow(counter, pattern_node, left):
-            first = self.image[left] + 1
-        # Leave room for the siblings that must come later.
-        cdef int siblings_stop = shape.stop[shape.parent[pattern_node]]
-        while sibling < siblings_stop and must_follow(counter, sibling, pattern_node):
-            sibling = shape.stop[sibling]
-            stop -= 1
-        self.tries += max(stop - first, 1)
-        if self.tries > MAX_TRIES:
-            refuse_sentence()
-        for child in range(first, stop):
-            if counter.nodes[child].label == counter.pattern.items[pattern_node].label:
-                if not self.is_free(shape, pattern_node, child):
-                    continue
-                if counter.count_at(pattern_node, child):
-                    self.image[pattern_node] = child
-                    self.fill(counter, pattern_node + 1)
+    cdef int find_hits(self) except -1 nogil:
+        cdef const Node* nodes = self.cutter.nodes.data
+        cdef const Twig* table = self.twigs.table.data()
+        cdef node_t count = self.cutter.nodes.size, node, child
+        cdef size_t* bounds = self.bounds.resize(count)
+        cdef label_t above
+        cdef size_t at
+        for node in range(count):
+            above = nodes[max(nodes[node].parent, 0)].label
+            prefetch(table + pair_cell(above, nodes[node].label, self.twigs.table.size()))
+        bounds[count] = self.hints.size = self.hits.size = 0
+        for node in range(count - 1, -1, -1):
+            self.hints.push(nodes[node].label)
+            child = nodes[node].first_child
+            if nodes[child].parent == node:
+                self.offers.size = 0
+                while nodes[child].parent == node:
+                    for at in range(bounds[child + 1], bounds[child]):
+                        self.offers.push(<uint64_t>self.hints.data[at] << 32 | child)
+                    child += 1
+                if self.offers.size > 1:
+                    sort(self.offers.data, self.offers.data + self.offers.size)
+                self.grow(node, nodes[node].label, 0, 0)
+            bounds[node] = self.hints.size
         return 0
 
-    cdef inline bint is_free(
-        self, const Shape* shape, int pattern_node, node_t child
-    ) noexcept nogil:
-        cdef int left = shape.left[pattern_node]
+    cdef int grow(self, node_t node, int32_t stem, size_t first, node_t least) except -1 nogil:
+        """Note the twigs that add to `stem` the offers from `first`, of children from `least`."""
+        cdef const Twig* twig
+        cdef int32_t offered, last = NONE, number
+        cdef size_t at, cell
+        cdef node_t child
+        for at in range(first, self.offers.size):
+            offered, child = self.offers.data[at] >> 32, <node_t>self.offers.data[at]
+            if offered == last or child < least:  # the first child that fits leaves most room
+                continue
+            last, cell = offered, self.twigs.cell(stem, offered)
+            twig, number = &self.twigs.table[cell], self.twigs.label_count + cell
+            if twig.pattern != NONE:
+                prefetch(&self.twigs.starts[twig.pattern])
+                self.hits.push(Hit(twig.pattern, node))
+            if twig.is_child:
+                self.hints.push(number)
+            if twig.is_stem:
+                if self.twigs.ordered:
+                    self.grow(node, number, 0, child + 1)
+                else:
+                    self.grow(node, number, at + 1, 0)
+        return 0
+
+    cdef int follow_hits(self) except -1 nogil:
+        cdef const int32_t* starts = self.twigs.starts.data()
+        cdef const Hit* hits = self.hits.data
+        cdef Py_ssize_t at
+        for at in range(<Py_ssize_t>self.hits.size):
+            prefetch(self.twigs.steps.data + starts[hits[at].pattern] + 1)
+        for at in range(<Py_ssize_t>self.hits.size - 1, -1, -1):
+            self.pattern, self.image[0], self.tries = hits[at].pattern, hits[at].root, 0
+            self.steps = self.twigs.steps.data + starts[self.pattern]
+            self.size = starts[self.pattern + 1] - starts[self.pattern]
+            self.fill(1)
+        return 0
+
+    cdef int fill(self, int pattern_node) except -1 nogil:
+        """Try each match for this pattern node, given the matches of those before it."""
+        cdef const Node* nodes = self.cutter.nodes.data
+        cdef const Step* step = self.steps + pattern_node
+        cdef node_t parent = self.image[step.parent], first = nodes[parent].first_child, child
+        cdef node_t stop = first + child_count(nodes, parent) - step.followers
+        if step.follows:
+            first = self.image[step.left] + 1
+        self.tries += stop - first if stop > first else 1
+        for child in range(first, stop):
+            if self.tries > MAX_TRIES:
+                refuse_sentence()
+            if self.has_twig(child, step.twig) and self.is_free(step.left, child):
+                self.image[pattern_node] = child
+                if pattern_node + 1 < self.size:
+                    self.fill(pattern_node + 1)
+                else:
+                    self.keep()
+        return 0
+
+    cdef inline bint has_twig(self, node_t node, int32_t twig) noexcept nogil:
+        cdef size_t at
+        if twig < self.twigs.label_count:
+            return twig == self.cutter.nodes.data[node].label
+        for at in range(self.bounds.data[node + 1], self.bounds.data[node]):
+            if self.hints.data[at] == twig:
+                return True
+        return False
+
+    cdef inline bint is_free(self, int left, node_t child) noexcept nogil:
         while left >= 0 and self.image[left] != child:
-            left = shape.left[left]
+            left = self.steps[left].left
         return left < 0
 
+    cdef inline int keep(self) except -1 nogil:
+        cdef const node_t* origins = self.cutter.origins.data
+        cdef int32_t* row = self.found.room(NODES + self.size)
+        cdef int at
+        row[PATTERN], row[SIZE] = self.pattern, self.size
+        row[SENTENCE] = self.cutter.words.data[origins[self.image[0]]].sentence
+        for at in range(self.size):
+            row[NODES + at] = self.cutter.first_word + origins[self.image[at]]
+        self.found.size += NODES + self.size
+        self.tries += self.size
+        return 0
 
-cdef inline bint must_follow(OccurrenceCounter counter, int later, int earlier) noexcept nogil:
-    return counter.ordered or counter.shape.first[later] == counter.shape.first[earlier]
+
+cdef struct Cursor:
+    # Where a pattern's next occurrence goes.
+    offset_t sentence, node
+
+
+def group(Twigs twigs not None, list locators):
+    """The arrays of an Occurrences, for all patterns. The locators are let go as they are read."""
+    cdef int32_t[::1] sizes = np.empty(twigs.starts.size() - 1, np.int32)
+    cdef int32_t[::1] counts = np.zeros(sizes.shape[0], np.int32)
+    cdef vector[Cursor] cursors
+    cdef Cursor end = Cursor(0, 0)
+    cdef Cursor* cursor
+    cdef const int32_t* row
+    cdef Locator locator
+    cdef Py_ssize_t id
+    cdef int at
+    for locator in locators:
+        row = locator.found.data
+        while row < locator.found.data + locator.found.size:
+            counts[row[PATTERN]] += 1
+            row += NODES + row[SIZE]
+    for id in range(sizes.shape[0]):
+        sizes[id] = twigs.starts[id + 1] - twigs.starts[id]
+        cursors.push_back(end)
+        end = Cursor(end.sentence + counts[id], end.node + <offset_t>counts[id] * sizes[id])
+    cdef int32_t[::1] sentences = np.empty(end.sentence, np.int32)
+    cdef int32_t[::1] nodes = np.empty(end.node, np.int32)
+    while locators:
+        locator = locators.pop(0)
+        row = locator.found.data
+        while row < locator.found.data + locator.found.size:
+            cursor = &cursors[row[PATTERN]]
+            sentences[cursor.sentence] = row[SENTENCE]
+            for at in range(row[SIZE]):
+                nodes[cursor.node + at] = row[NODES + at]
+            cursor.sentence += 1
+            cursor.node += row[SIZE]
+            row += NODES + row[SIZE]
+    return sizes.base, counts.base, sentences.base, nodes.base

@@ -31,19 +31,22 @@ new node's depth. `may_be_isomorphic` looks for such a node.
 """
 
 cimport cython
+from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._buckets cimport Buckets
-from colloc_fast.mining._forest cimport Forest, Node, Occurrence
+from colloc_fast.mining._buckets cimport Bucket, Buckets
+from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Extension, Visitor
 from colloc_fast.mining._pattern cimport (
     ABOVE, CAPACITY, Item, Pattern, Shape, attach, describe, group_start, site_count
 )
-from colloc_fast.mining._wildcards cimport Sums, WildcardCounter
+from colloc_fast.mining._wildcards cimport WildcardCounter
 from colloc_fast.mining._table cimport Record, Super, append_record
 from colloc_fast.mining.counts cimport narrow
-from colloc_fast.types cimport count_t, label_t, node_t, wide_t
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Candidate, Node, Occurrence
+from colloc_fast.types cimport count_t, label_t, wide_t
 
 
 cdef int new_orbit(OccurrenceCounter counter, int site, label_t label) noexcept nogil:
@@ -94,7 +97,6 @@ cdef class ClosednessVisitor(Visitor):
     cdef bint tests_closed
     cdef count_t margin
     cdef vector[char] block
-    cdef vector[Occurrence] parents
     # Of the pattern in hand.
     cdef Record record
     cdef vector[count_t] stars
@@ -112,23 +114,22 @@ cdef class ClosednessVisitor(Visitor):
         return block
 
     cdef int visit(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+        self, OccurrenceCounter counter, const List[Occurrence]& leaves, wide_t ways
     ) except -1 nogil:
         cdef int size = counter.pattern.size, sites = site_count(size, counter.ordered), site
         cdef bint tests_closed = self.tests_closed and size > 1
         self.wildcards.match(counter, leaves, tests_closed)
-        cdef const Sums* root = &self.wildcards.sums[0]
-        self.record = Record(narrow(root.copies), root.attached, size, sites, 0, tests_closed)
+        cdef count_t count = narrow(self.wildcards.sums[0].copies)
+        self.record = Record(count, self.wildcards.attached, size, sites, 0, tests_closed)
         self.supers.clear()
-        self.extensions.clear()
+        self.extensions.size = self.bucketed.size = 0
         # Without same-label siblings, spare nodes are just what UNOT would list as new leaves.
         self.has_extensions = (
             tests_closed and not counter.ordered and counter.shape.first_repeat == CAPACITY
         )
         self.is_pruned = False
         if tests_closed:
-            self.list_parents(counter.nodes)
-            self.compare_supers(counter, ABOVE, self.parents)
+            self.compare_supers(counter, ABOVE, self.wildcards.parents)
             for site in range(sites):
                 if not self.is_pruned:
                     self.compare_supers(counter, site, self.wildcards.spare[site])
@@ -142,72 +143,81 @@ cdef class ClosednessVisitor(Visitor):
         )
         return not self.is_pruned
 
-    cdef int list_parents(self, const Node* nodes) except -1 nogil:
-        """For each root, its parent as the new root."""
-        cdef Occurrence root
-        cdef node_t parent
-        self.parents.clear()
-        for root in self.wildcards.roots:
-            parent = nodes[root.node].parent
-            if parent >= 0:
-                self.parents.push_back(Occurrence(parent, parent, root.weight))
-        return 0
-
     cdef int compare_supers(
-        self, OccurrenceCounter counter, int site, const vector[Occurrence]& spare
+        self, OccurrenceCounter counter, int site, const List[Candidate]& spare
     ) except -1 nogil:
         """Compare the pattern with each frequent one that has one more node in this site."""
-        cdef size_t number, at
-        cdef label_t label
-        cdef wide_t ways
+        cdef const Bucket* bucket
+        cdef size_t number
         cdef count_t count
-        cdef Occurrence child
-        if spare.empty():
+        cdef int orbit
+        if not spare.size:
             return 0
-        counter.steps += spare.size()
-        self.bucketed.resize(0 if self.extensions.empty() else self.extensions.back().stop)
+        counter.steps += spare.size
         self.buckets.tally(spare)
-        self.buckets.distribute(spare, self.bucketed)
-        for number in range(self.buckets.frequent.size()):
-            label, ways = self.buckets.frequent[number], 0
-            for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-                child = self.bucketed[at]
-                ways += <wide_t>child.weight * counter.nodes[child.node].copies
-            count = narrow(ways // new_orbit(counter, site, label))
-            self.supers.push_back(Super(site, label, count))
-            if self.has_extensions and site != ABOVE and not is_unreachable(counter, site, label):
-                self.extensions.push_back(Extension(
-                    Item(counter.pattern.items[site].depth + 1, label),
-                    self.buckets.starts[number],
-                    self.buckets.starts[number + 1],
-                ))
+        for number in range(self.buckets.frequent.size):
+            bucket = self.buckets.bucket(number)
+            orbit = new_orbit(counter, site, bucket.label)
+            count = narrow(bucket.ways // orbit if orbit > 1 else bucket.ways)
+            self.supers.push_back(Super(site, bucket.label, count))
             if <wide_t>count + self.margin >= self.record.count:
                 self.record.is_closed = False
-                if site == ABOVE:
-                    self.is_pruned |= ways == self.record.count and self.has_own_parents(counter)
-                elif is_unreachable(counter, site, label):
-                    if not may_be_isomorphic(counter, site, label):
-                        self.is_pruned |= self.is_occurrence_matched(counter, site, number)
+                if self.prunes(counter, site, bucket):
+                    self.is_pruned = True
+                    return 0
+        if self.has_extensions and site != ABOVE:
+            self.add_extensions(counter, site)
         return 0
 
-    cdef bint has_own_parents(self, OccurrenceCounter counter) noexcept nogil:
+    cdef int add_extensions(self, OccurrenceCounter counter, int site) except -1 nogil:
+        """Of the labels that were just tallied, those that right-most extension can add."""
+        cdef uint64_t* frequent = self.buckets.frequent.data
+        cdef int depth = counter.pattern.items[site].depth + 1
+        cdef size_t kept = 0, number
+        cdef const Bucket* bucket
+        for number in range(self.buckets.frequent.size):
+            bucket = self.buckets.bucket(number)
+            if not is_unreachable(counter, site, bucket.label):
+                self.extensions.push(Extension(bucket.ways, Item(depth, bucket.label), bucket.size))
+                frequent[kept] = frequent[number]
+                kept += 1
+        self.buckets.frequent.size = kept
+        if kept:
+            self.buckets.distribute(self.wildcards.spare[site], self.bucketed)
+        return 0
+
+    cdef bint prunes(
+        self, OccurrenceCounter counter, int site, const Bucket* bucket
+    ) noexcept nogil:
+        """Whether this extension leaves nothing closed in the branch."""
+        if site == ABOVE:
+            return bucket.ways == self.record.count and self.has_own_parents(counter.nodes)
+        return (
+            is_unreachable(counter, site, bucket.label)
+            and not may_be_isomorphic(counter, site, bucket.label)
+            and self.is_occurrence_matched(counter, site, bucket.label)
+        )
+
+    cdef bint has_own_parents(self, const Node* nodes) noexcept nogil:
         """Uses that share a parent are one use of the larger pattern, which could then be rare."""
-        cdef Occurrence root
-        for root in self.wildcards.roots:
-            if counter.contexts[root.node].shares_label:
-                if counter.nodes[root.node].copies < self.buckets.min_count:
-                    return False
+        cdef const Node* root
+        cdef size_t at
+        for at in range(self.wildcards.roots.size):
+            root = nodes + self.wildcards.roots.data[at].node
+            if root.shares_label and root.copies < self.buckets.min_count:
+                return False
         return True
 
     cdef bint is_occurrence_matched(
-        self, OccurrenceCounter counter, int site, size_t number
+        self, OccurrenceCounter counter, int site, label_t label
     ) noexcept nogil:
-        """Whether every occurrence has a spare node from this bucket."""
+        """Whether every occurrence has a spare node with this label in this site."""
+        cdef const Candidate* spare
         cdef wide_t ways = 0
-        cdef Occurrence spare
         cdef size_t at
-        for at in range(self.buckets.starts[number], self.buckets.starts[number + 1]):
-            spare = self.bucketed[at]
-            if not counter.contexts[spare.node].repeats_label:  # so that none counts twice
-                ways += <wide_t>spare.weight * counter.nodes[spare.node].copies
+        for at in range(self.wildcards.spare[site].size):
+            spare = self.wildcards.spare[site].data + at
+            # Only the first of same-label siblings, so that no occurrence counts twice.
+            if spare.label == label and not counter.nodes[spare.entry.node].repeats_label:
+                ways += <wide_t>spare.entry.weight * spare.copies
         return ways == self.wildcards.sums[0 if counter.ordered else site].copies

@@ -2,8 +2,10 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Context, Forest, Node, Occurrence
+from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, Shape
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Node, Occurrence
 from colloc_fast.types cimport count_t, node_t
 
 cdef enum:
@@ -39,7 +41,6 @@ cdef struct Matchings:
 cdef class OccurrenceCounter:
     cdef Forest forest
     cdef const Node* nodes
-    cdef const Context* contexts
     cdef bint ordered
     cdef const Pattern* pattern
     cdef int known  # how many of its first pattern nodes are those of the pattern before
@@ -52,7 +53,7 @@ cdef class OccurrenceCounter:
     cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil
     cdef int make_group(self, int first) except -1 nogil
     cdef int list_roots(
-        self, const vector[Occurrence]& leaves, vector[Occurrence]& roots
+        self, const List[Occurrence]& leaves, List[Occurrence]& roots
     ) except -1 nogil
     cdef count_t count_at(self, int pattern_node, node_t node) except? -1 nogil
     cdef Matchings* count_group(self, const Group* group, node_t first, int n) except NULL nogil

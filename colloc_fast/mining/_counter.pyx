@@ -14,9 +14,11 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport Forest, Occurrence, child_count, run_length
+from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, describe
 from colloc_fast.mining.counts cimport add_product, narrow, times
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Occurrence, child_count, run_length
 from colloc_fast.platform cimport lowest_bit
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
@@ -40,7 +42,7 @@ cdef inline int reserve(vector[count_t]& cells, size_t size) except -1 nogil:
 cdef class OccurrenceCounter:
     def __init__(self, Forest forest not None):
         self.forest, self.ordered = forest, forest.ordered
-        self.nodes, self.contexts = forest.nodes, forest.contexts
+        self.nodes = forest.nodes
         self.matchings.resize(CAPACITY)
 
     cdef void prepare(self, const Pattern* pattern, int known) noexcept nogil:
@@ -77,18 +79,19 @@ cdef class OccurrenceCounter:
         return 0
 
     cdef int list_roots(
-        self, const vector[Occurrence]& leaves, vector[Occurrence]& roots
+        self, const List[Occurrence]& leaves, List[Occurrence]& roots
     ) except -1 nogil:
         """Turn the list of the right-most leaf into that of the pattern's root."""
         cdef int orbit = self.shape.orbit[self.pattern.size - 1]
         cdef wide_t ways = 0
+        cdef const Occurrence* entries = leaves.data
         cdef size_t at
-        roots.clear()
-        for at in range(leaves.size()):
-            ways += leaves[at].weight
-            if at + 1 == leaves.size() or leaves[at + 1].root != leaves[at].root:
+        roots.size = 0
+        for at in range(leaves.size):
+            ways += entries[at].weight
+            if at + 1 == leaves.size or entries[at + 1].root != entries[at].root:
                 ways = ways // orbit if orbit > 1 else ways
-                roots.push_back(Occurrence(leaves[at].root, leaves[at].root, narrow(ways)))
+                roots.push(Occurrence(entries[at].root, entries[at].root, narrow(ways)))
                 ways = 0
         return 0
 

@@ -1,118 +1,137 @@
 """Finds the labels and edges that may be frequent, so that the rest can go before mining.
 
-A filter is an array of one-byte counters that stop at the threshold. Labels get a counter each.
-Edges share counters by hash (Park, Chen and Yu, 1995): a collision lets a rare edge through,
-which the miner then rejects, but never holds a frequent one back. Threads share one filter, and
-a full counter is only read, so common labels cause no contention. Cost: O(nodes).
+Counters have one byte, and stop at 255. Labels get one each. Edges share them by hash (Park, Chen
+and Yu, 1995): a collision lets a rare edge through, which the miner then rejects, but never holds
+a frequent one back. A filter keeps one bit of each, so that it stays in the cache. Labels here are
+ids in the corpus's vocabulary, not ranks. Cost: O(nodes).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.string_view cimport string_view
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._pattern cimport CAPACITY, Item
-from colloc_fast.platform cimport count_up_to, peek
+from colloc_fast.spans cimport address
 from colloc_fast.types cimport label_t, offset_t
 
-import numpy as np
+from array import array
 
+ctypedef pair[string_view, label_t] Named
 
 cdef enum:
-    BATCH = 1024
+    FULL = 255
 
 
-cdef struct Batch:
-    # Counters to raise. Loops without branches fill and thin it, so their cache misses overlap.
-    int size
-    uint8_t* cells[BATCH]
-
-
-cdef inline void note(Batch* batch, uint8_t* cell, bint counts, uint8_t enough) noexcept nogil:
-    batch.cells[batch.size] = cell
-    batch.size += counts  # if not, the next one overwrites it
-    if batch.size == BATCH:
-        flush(batch, enough)
-
-
-cdef void flush(Batch* batch, uint8_t enough) noexcept nogil:
-    cdef int at, kept = 0
-    for at in range(batch.size):
-        batch.cells[kept] = batch.cells[at]
-        kept += peek(batch.cells[at]) < enough
-    for at in range(kept):
-        count_up_to(batch.cells[at], enough)
-    batch.size = 0
+cdef uint64_t whole_words(cells):
+    """About as many cells as this: a multiple of 64 that `pair_cell` can reach."""
+    return 64 * (min(cells, 2 ** 32 - 1) // 64 + 1)
 
 
 @cython.final
-cdef class FrequencyFilter:
-    def __init__(self, size, min_count):
-        self.size = min(max(size, 1), 2 ** 32 - 1)
-        self.enough = min(min_count, 255)
-        self.counters = np.zeros(self.size, np.uint8)
-        cdef uint8_t[::1] cells = self.counters
-        self.cells = &cells[0]
+cdef class EdgeFilter:
+    def __init__(self, cells, *, bint passes_all=False):
+        self.cells = whole_words(cells)
+        self.bits.assign(self.cells // 64, UINT64_MAX if passes_all else 0)
 
-    def count_labels(self, corpus, offset_t first, offset_t stop):
-        """Count the labels of these sentences, in a filter as large as the vocabulary."""
-        cdef const label_t[::1] labels = corpus.labels
-        cdef const offset_t[::1] start = corpus.sentence_start
-        cdef offset_t node
-        cdef Batch batch
-        batch.size = 0
+
+@cython.final
+cdef class Frequencies:
+    """One thread's counts. Sharing them would take atomic steps, which cost three times as much."""
+
+    cdef object corpus
+    cdef vector[uint8_t] by_label, by_edge
+
+    def __init__(self, corpus):
+        self.corpus = corpus
+        cdef size_t labels = whole_words(len(corpus.vocabulary))
+        cdef size_t cells = whole_words(corpus.node_count // 2)
         with nogil:
-            for node in range(start[first], start[stop]):
-                note(&batch, self.cells + labels[node], True, self.enough)
-            flush(&batch, self.enough)
+            self.by_label.resize(labels)
+            self.by_edge.resize(cells)
 
-    def count_edges(self, corpus, const label_t[::1] ranks, offset_t first, offset_t stop):
-        """Count the edges of these sentences whose two labels have a rank."""
-        cdef const label_t[::1] labels = corpus.labels
-        cdef const int32_t[::1] heads = corpus.heads
-        cdef const offset_t[::1] start = corpus.sentence_start
-        cdef offset_t sentence, node
-        cdef label_t parent, child
-        cdef bint counts
-        cdef Batch batch
-        batch.size = 0
+    def count(self, offset_t first, offset_t stop):
+        """Add these sentences."""
+        cdef const label_t[::1] labels = self.corpus.buffer(self.corpus.label_kind)
+        cdef const int32_t[::1] heads = self.corpus.buffer("head")
+        cdef const offset_t[::1] starts = self.corpus.buffer("sentence_start")
+        cdef uint8_t* by_label = self.by_label.data()
+        cdef uint8_t* by_edge = self.by_edge.data()
+        cdef offset_t sentence, start, node
+        cdef label_t label
+        cdef int32_t head
+        cdef size_t cells = self.by_edge.size(), cell
         with nogil:
             for sentence in range(first, stop):
-                for node in range(start[sentence], start[sentence + 1]):
-                    parent = ranks[labels[start[sentence] + max(heads[node], 0)]]
-                    child = ranks[labels[node]]
-                    counts = (parent | child | heads[node]) >= 0  # none of the three is -1
-                    note(&batch, self.edge_cell(parent, child), counts, self.enough)
-            flush(&batch, self.enough)
+                start = starts[sentence]
+                for node in range(start, starts[sentence + 1]):
+                    label, head = labels[node], heads[node]
+                    cell = pair_cell(labels[start + max(head, 0)], label, cells)
+                    by_label[label] += by_label[label] < FULL
+                    by_edge[cell] += (by_edge[cell] < FULL) & (head >= 0)
 
-    def admit(self, patterns):
-        """Let every edge of these patterns pass."""
-        cdef const int32_t[:, ::1] items = patterns.items()
-        cdef label_t path[CAPACITY]
-        cdef Py_ssize_t at
-        cdef Item item
-        for at in range(items.shape[0]):
-            item = Item(items[at, 0], items[at, 1])
-            path[item.depth] = item.label
-            if item.depth:
-                self.edge_cell(path[item.depth - 1], item.label)[0] = self.enough
+    def add(self, Frequencies other not None):
+        add_counters(self.by_label, other.by_label)
+        add_counters(self.by_edge, other.by_edge)
 
-    def passed_labels(self, vocabulary):
-        """The ids of the labels that passed, by code point."""
-        cdef const uint8_t[::1] data = vocabulary.data
-        cdef const offset_t[::1] offsets = vocabulary.offsets
-        cdef const char* text = <const char*>&data[0] if data.shape[0] else NULL
-        cdef vector[pair[string_view, label_t]] passed
-        cdef string_view name
-        cdef label_t label
-        for label in range(offsets.shape[0] - 1):
-            if self.cells[label] >= self.enough:
-                name = string_view(text + offsets[label], offsets[label + 1] - offsets[label])
-                passed.push_back(pair[string_view, label_t](name, label))
-        sort(passed.begin(), passed.end())
-        cdef label_t[::1] ids = np.empty(passed.size(), np.int32)
-        for label in range(ids.shape[0]):
-            ids[label] = passed[label].second
-        return ids.base
+    def labels(self, min_count):
+        """The labels that may be frequent."""
+        cdef uint8_t enough = min(min_count, FULL)
+        cdef size_t label
+        return [label for label in range(self.by_label.size()) if self.by_label[label] >= enough]
+
+    def edges(self, min_count):
+        cdef uint8_t enough = min(min_count, FULL)
+        cdef EdgeFilter edges = EdgeFilter(self.by_edge.size() - 1)
+        cdef const uint8_t* counters = &self.by_edge[0]
+        cdef size_t word, bit
+        cdef uint64_t bits
+        with nogil:
+            for word in range(edges.bits.size()):
+                bits = 0
+                for bit in range(64):
+                    bits |= <uint64_t>(counters[64 * word + bit] >= enough) << bit
+                edges.bits[word] = bits
+        return edges
+
+
+cdef int add_counters(vector[uint8_t]& sums, const vector[uint8_t]& more) except -1:
+    cdef uint8_t block[64]  # a local copy of a fixed size, which lets the compiler use vectors
+    cdef uint8_t* own
+    cdef size_t word, at
+    if sums.size() != more.size():
+        raise ValueError("the counts are of different corpora")
+    for word in range(sums.size() // 64):
+        own = &sums[64 * word]
+        memcpy(block, &more[64 * word], 64)
+        for at in range(64):
+            own[at] += min(block[at], <uint8_t>~own[at])
+    return 0
+
+
+def rank_labels(vocabulary, labels):
+    """These labels by code point; and each label's place among them, or -1."""
+    cdef const uint8_t[::1] data = vocabulary.buffers[0]
+    cdef const offset_t[::1] offsets = vocabulary.buffers[1]
+    cdef vector[pair[uint64_t, Named]] keys  # the first eight bytes settle most comparisons
+    cdef string_view name
+    cdef uint64_t prefix
+    cdef label_t label
+    cdef size_t at
+    by_rank, by_label = array("i", labels), array("i", [-1]) * len(vocabulary)
+    cdef label_t[::1] ids = by_rank, ranks = by_label
+    with nogil:
+        keys.reserve(ids.shape[0])
+        for label in ids:
+            name = string_view(address(data) + offsets[label], offsets[label + 1] - offsets[label])
+            prefix = 0
+            for at in range(min(name.size(), 8)):
+                prefix |= <uint64_t>data[offsets[label] + at] << 56 - 8 * at
+            keys.push_back(pair[uint64_t, Named](prefix, Named(name, label)))
+        sort(keys.begin(), keys.end())
+        for at in range(keys.size()):
+            ids[at] = keys[at].second.second
+            ranks[ids[at]] = at
+    return by_rank, by_label

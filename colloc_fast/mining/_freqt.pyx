@@ -6,9 +6,9 @@ of that path. There it occurs in as many ways as its left siblings together have
 
 cimport cython
 
-from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead
 from colloc_fast.mining._miner cimport Miner
 from colloc_fast.mining.counts cimport add_product
+from colloc_fast.mining.nodes cimport Node, Occurrence, candidate, read_ahead
 from colloc_fast.types cimport count_t, node_t
 
 
@@ -33,27 +33,28 @@ cdef class Freqt(Miner):
         cdef Occurrence entry
         cdef node_t child
         cdef size_t at
-        for at in range(self.current.size()):
+        for at in range(self.current.size):
             entry = read_ahead(self.nodes, self.current, at)
             child = self.nodes[entry.node].first_child
             while self.nodes[child].parent == entry.node:
-                self.candidates.push_back(Occurrence(child, entry.root, entry.weight))
+                self.candidates.push(candidate(self.nodes, child, entry.root, entry.weight))
                 child += 1
         return 0
 
     cdef int offer_right_siblings(self) except -1 nogil:
         cdef const Node* nodes = self.nodes
+        cdef const Occurrence* entries = self.current.data
         cdef size_t at = 0
         cdef node_t node, parent, root
         cdef count_t ways
-        while at < self.current.size():
-            node, root, ways = self.current[at].node, self.current[at].root, 0
+        while at < self.current.size:
+            node, root, ways = entries[at].node, entries[at].root, 0
             parent = nodes[node].parent
             while nodes[node].parent == parent:
                 if ways:
-                    self.candidates.push_back(Occurrence(node, root, ways))
-                if at < self.current.size() and self.current[at].node == node:
-                    ways = add_product(ways, self.current[at].weight, 1)
+                    self.candidates.push(candidate(nodes, node, root, ways))
+                if at < self.current.size and entries[at].node == node:
+                    ways = add_product(ways, entries[at].weight, 1)
                     at += 1
                 node += 1
         return 0

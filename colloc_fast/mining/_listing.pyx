@@ -10,7 +10,6 @@ from libc.string cimport memcpy, memset
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.escape cimport append_escaped
-from colloc_fast.mining._forest cimport Occurrence, read_ahead
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._miner cimport Visitor
 from colloc_fast.mining._pattern cimport (
@@ -18,24 +17,29 @@ from colloc_fast.mining._pattern cimport (
 )
 from colloc_fast.mining._wildcards cimport WildcardCounter
 from colloc_fast.mining.counts cimport narrow
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Occurrence
 from colloc_fast.types cimport count_t, label_t, offset_t, wide_t
 
 
 cdef struct Draft:
     # The pattern that was written last. Each node's text stops after its label.
-    vector[char] text
+    List[char] text
     size_t stops[CAPACITY]
 
 
-cdef int append_cell(vector[char]& out, count_t number) except -1 nogil:
-    cdef char cell[21]
-    cdef int start = 20
-    cell[start] = b"\t"
-    while number or start == 20:
-        start -= 1
-        cell[start] = <char>b"0" + number % 10
+cdef inline int append_cell(List[char]& out, count_t number) except -1 nogil:
+    cdef char* cell = out.room(21)
+    cdef count_t rest = number // 10
+    cdef int digits = 1, at
+    while rest:
+        rest //= 10
+        digits += 1
+    for at in range(digits - 1, -1, -1):
+        cell[at] = <char>b"0" + number % 10
         number //= 10
-    out.insert(out.end(), &cell[start], &cell[20] + 1)
+    cell[digits] = b"\t"
+    out.size += digits + 1
     return 0
 
 
@@ -45,8 +49,8 @@ cdef class Printer:
     cdef vector[offset_t] starts
 
     def __init__(self, alphabet):
-        cdef const uint8_t[::1] data = alphabet.vocabulary.data
-        cdef const offset_t[::1] offsets = alphabet.vocabulary.offsets
+        cdef const uint8_t[::1] data = alphabet.vocabulary.buffers[0]
+        cdef const offset_t[::1] offsets = alphabet.vocabulary.buffers[1]
         cdef const label_t[::1] labels = alphabet.labels
         cdef const char* text = <const char*>&data[0] if data.shape[0] else NULL
         cdef label_t label
@@ -60,7 +64,7 @@ cdef class Printer:
 
     def texts(self, PatternSet patterns not None):
         """Each pattern as an S-expression."""
-        cdef vector[char] out
+        cdef List[char] out
         cdef Pattern pattern
         cdef Draft draft
         cdef int32_t id
@@ -68,30 +72,32 @@ cdef class Printer:
             for id in range(patterns.codes.size()):
                 patterns.load(id, &pattern)
                 self.append_line(out, &pattern, &draft, 0)
-        return out.data()[:out.size() - 1].decode().split("\n") if out.size() else []
+        return out.data[:out.size - 1].decode().split("\n") if out.size else []
 
     cdef int append_line(
-        self, vector[char]& out, const Pattern* pattern, Draft* draft, int known
+        self, List[char]& out, const Pattern* pattern, Draft* draft, int known
     ) except -1 nogil:
         """The draft holds the text of the first `known` nodes already."""
         cdef const offset_t* starts = self.starts.data() - STAR
         cdef size_t at = draft.stops[known - 1] if known else 0, length
         cdef int node, closed
         cdef Item item
+        cdef char* text
         for node in range(known, pattern.size):
             item = pattern.items[node]
             length = starts[item.label + 1] - starts[item.label]
             closed = pattern.items[node - 1].depth + 1 - item.depth if node else 0
-            if draft.text.size() < at + length + 2 * CAPACITY:
-                draft.text.resize(2 * (at + length + CAPACITY))
-            memset(&draft.text[at], c")", closed)
-            memcpy(&draft.text[at + closed], &self.openings[starts[item.label]], length)
+            text = draft.text.resize(at + length + 2 * CAPACITY)
+            memset(text + at, c")", closed)
+            memcpy(text + at + closed, &self.openings[starts[item.label]], length)
             at += closed + length
             draft.stops[node] = at
         closed = pattern.items[pattern.size - 1].depth + 1
-        memset(&draft.text[at], c")", closed)
-        draft.text[at + closed] = b"\n"
-        out.insert(out.end(), draft.text.data(), draft.text.data() + at + closed + 1)
+        text = out.room(at + closed + 1)
+        memcpy(text, draft.text.data, at)
+        memset(text + at, c")", closed)
+        text[at + closed] = b"\n"
+        out.size += at + closed + 1
         return 0
 
 
@@ -102,7 +108,7 @@ cdef class Listing(Visitor):
     cdef Printer printer
     cdef WildcardCounter wildcards  # None without `*` rows
     cdef int min_size, max_size
-    cdef vector[char] rows
+    cdef List[char] rows
     cdef size_t row_count
     cdef Draft draft
     cdef int known  # how many nodes of the draft are those of the pattern in hand
@@ -112,22 +118,16 @@ cdef class Listing(Visitor):
         self.wildcards = WildcardCounter() if wildcard else None
 
     def take(self):
-        taken = self.rows.data()[:self.rows.size()] if self.row_count else b"", self.row_count
-        self.rows.clear()
-        self.row_count = 0
+        taken = self.rows.data[:self.rows.size] if self.row_count else b"", self.row_count
+        self.rows.size = self.row_count = 0
         return taken
 
     cdef int visit(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+        self, OccurrenceCounter counter, const List[Occurrence]& leaves, wide_t ways
     ) except -1 nogil:
-        cdef wide_t ways = 0
-        cdef Occurrence leaf
-        cdef size_t at
-        for at in range(leaves.size()):
-            leaf = read_ahead(counter.nodes, leaves, at)
-            ways += <wide_t>leaf.weight * counter.nodes[leaf.node].copies
+        cdef int orbit = counter.shape.orbit[counter.pattern.size - 1]
         self.known = min(self.known, counter.known)
-        self.add_row(counter.pattern, narrow(ways // counter.shape.orbit[counter.pattern.size - 1]))
+        self.add_row(counter.pattern, narrow(ways // orbit if orbit > 1 else ways))
         if self.wildcards is not None and counter.pattern.size != self.max_size:
             self.wildcards.match(counter, leaves, False)
             self.add_star_rows(counter)
@@ -144,7 +144,7 @@ cdef class Listing(Visitor):
         self.known = 0
         return 0
 
-    cdef int add_row(self, const Pattern* pattern, count_t count) except -1 nogil:
+    cdef inline int add_row(self, const Pattern* pattern, count_t count) except -1 nogil:
         if count and pattern.size >= self.min_size:
             append_cell(self.rows, count)
             append_cell(self.rows, pattern.size)

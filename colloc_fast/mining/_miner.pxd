@@ -1,15 +1,18 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
-from libcpp.vector cimport vector
 
 from colloc_fast.mining._buckets cimport Buckets
-from colloc_fast.mining._forest cimport Node, Occurrence
+from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._trie cimport PatternTrie, depth_bit
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport Candidate, Node, Occurrence
+from colloc_fast.types cimport label_t, wide_t
 
 
 cdef struct Branch:
+    wide_t ways      # its occurrences' weights, over all copies
     int size         # of the pattern
     Item item        # its last node
     int32_t trie_node  # of the pattern without that node
@@ -19,26 +22,28 @@ cdef struct Branch:
 
 @cython.final
 cdef class Frontier:
+    cdef Forest forest
     cdef Pattern pattern
-    cdef vector[Branch] branches
-    cdef vector[Occurrence] occurrences
+    cdef List[Branch] branches
+    cdef List[Occurrence] occurrences
 
     cdef size_t stop(self, size_t number) noexcept
 
 
 cdef struct Extension:
+    wide_t ways
     Item item
-    size_t start, stop  # of its occurrences
+    size_t length  # of its occurrence list
 
 
 cdef class Visitor:
     # If a visit came upon all of the pattern's frequent extensions, the miner takes them from here.
     cdef bint has_extensions
-    cdef vector[Extension] extensions
-    cdef vector[Occurrence] bucketed
+    cdef List[Extension] extensions
+    cdef List[Occurrence] bucketed  # their lists, end to end
 
     cdef int visit(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+        self, OccurrenceCounter counter, const List[Occurrence]& leaves, wide_t ways
     ) except -1 nogil
 
 
@@ -54,16 +59,19 @@ cdef class Miner:
     cdef readonly size_t visited  # patterns, in the last call of `explore`
     cdef Frontier frontier
     cdef bint is_under_way  # whether the counter has this frontier's last pattern
-    cdef vector[Occurrence] current
-    cdef vector[Occurrence] candidates
+    cdef List[Occurrence] current
+    cdef List[Candidate] candidates
     cdef uint64_t open_depths
     cdef uint64_t frequent_depths
 
     cdef int step(self) except -1 nogil
+    cdef bint take_up(self, Branch* branch) noexcept nogil
     cdef void inherit_depths(self, Branch* branch) noexcept nogil
     cdef int extend(self) except -1 nogil
     cdef int adopt_extensions(self) except -1 nogil
+    cdef int branch_edges(self, label_t label) except -1 nogil
     cdef int branch(self, int depth) except -1 nogil
+    cdef int push_wanted(self, int depth) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
     cdef bint is_goal(self) noexcept nogil
     cdef int ascend(self, int multiplicity) except -1 nogil

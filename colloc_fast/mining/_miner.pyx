@@ -4,7 +4,8 @@ A pattern's occurrence list has one entry for each node that its right-most leaf
 by node, with the number of ways. Occurrences that differ only off the right-most path are one
 entry, so a list is never longer than the forest. Where the leaf has equivalent pattern nodes, an
 occurrence is counted once for each. Support only falls as a pattern grows, so a depth at which no
-new leaf was frequent is left out of the whole branch.
+new leaf was frequent is left out of the whole branch. A one-node pattern has no list: the
+forest has its counts and its edges.
 
 A frontier is a stack of the branches still to be searched. Their parents are all prefixes of
 one pattern. A miner works on it for a bounded time, and it can be split between calls: that
@@ -13,19 +14,20 @@ gives threads even loads, results a fixed order, and Ctrl-C a quick answer.
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libcpp.vector cimport vector
 
-from colloc_fast.mining._buckets cimport Buckets
-from colloc_fast.mining._forest cimport Forest, Occurrence
+from colloc_fast.mining._buckets cimport Bucket, Buckets
+from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._trie cimport START, PatternTrie, depth_bit
 from colloc_fast.mining._counter cimport OccurrenceCounter
 from colloc_fast.mining._pattern cimport CAPACITY, MAX_SIZE, Item, Pattern, PatternSet
 from colloc_fast.mining.counts cimport narrow
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport AHEAD, Node, Occurrence
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
-import numpy as np
-
 from colloc_fast.common.errors import LimitError, argument
+from colloc_fast.common.lazy import np
 
 cdef enum:
     STEPS_PER_PATTERN = 32  # a pattern's fixed cost, in occurrences
@@ -39,80 +41,78 @@ cdef int refuse_size() except -1 with gil:
 
 @cython.final
 cdef class Frontier:
-    @staticmethod
-    def of_labels(Forest forest not None, label_t first, label_t stop):
+    def __init__(self, Forest forest not None, label_t first=0, label_t stop=0):
         """The one-node patterns of these labels."""
-        cdef Frontier frontier = Frontier()
         cdef label_t label
-        with nogil:
-            for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
-                frontier.branches.push_back(
-                    Branch(1, Item(0, label), START, frontier.occurrences.size(), depth_bit(1))
-                )
-                forest.list_label(label, frontier.occurrences)
-        return frontier
+        self.forest = forest
+        for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
+            self.branches.push(
+                Branch(forest.totals[label].nodes, 1, Item(0, label), START, 0, depth_bit(1))
+            )
 
     def __len__(self):
-        return self.branches.size()
+        return self.branches.size
 
     def split(self, size_t limit):
         """Remove the next branches: one at least, else up to half the occurrences or `limit`."""
-        cdef Frontier front = Frontier()
-        if self.branches.empty():
+        cdef Frontier front = Frontier(self.forest)
+        if not self.branches.size:
             return front
-        cdef size_t total = self.occurrences.size(), first = self.branches.size() - 1, at
-        while first and total - self.branches[first - 1].start <= min(total // 2, limit):
+        cdef const Branch* branches = self.branches.data
+        cdef size_t total = self.occurrences.size, first = self.branches.size - 1, at
+        while first and total - branches[first - 1].start <= min(total // 2, limit):
             first -= 1
-        cdef size_t start = self.branches[first].start
-        cdef Branch branch
+        cdef size_t start = branches[first].start
         front.pattern = self.pattern
-        front.occurrences.assign(self.occurrences.begin() + start, self.occurrences.end())
-        for at in range(first, self.branches.size()):
-            branch = self.branches[at]
-            branch.start -= start
-            front.branches.push_back(branch)
-        self.branches.resize(first)
-        self.occurrences.resize(start)
+        front.occurrences.extend(self.occurrences.data + start, total - start)
+        front.branches.extend(branches + first, self.branches.size - first)
+        for at in range(front.branches.size):
+            front.branches.data[at].start -= start
+        self.branches.size, self.occurrences.size = first, start
         return front
 
     def outline(self):
-        """For each branch, the size of its pattern and the length of its occurrence list."""
-        return [
-            (self.branches[at].size, self.stop(at) - self.branches[at].start)
-            for at in range(self.branches.size())
-        ]
+        """For each branch, the size of its pattern and the length of the list that it starts on."""
+        cdef const Branch* branch
+        cdef size_t at, length
+        rows = []
+        for at in range(self.branches.size):
+            branch = self.branches.data + at
+            length = self.stop(at) - branch.start
+            rows.append((branch.size, length or self.forest.label_size(branch.item.label)))
+        return rows
 
     def branch(self, size_t number):
         """A copy of one branch."""
-        cdef Frontier copy = Frontier()
-        cdef Branch branch = self.branches.at(number)
-        copy.pattern = self.pattern
-        copy.occurrences.assign(
-            self.occurrences.begin() + branch.start, self.occurrences.begin() + self.stop(number)
-        )
-        branch.start = 0
-        copy.branches.push_back(branch)
+        if number >= self.branches.size:
+            raise IndexError(number)
+        cdef Frontier copy = Frontier(self.forest)
+        cdef Branch branch = self.branches.data[number]
+        cdef size_t start = branch.start
+        copy.pattern, branch.start = self.pattern, 0
+        copy.occurrences.extend(self.occurrences.data + start, self.stop(number) - start)
+        copy.branches.push(branch)
         return copy
 
-    def roots(self, size_t limit):
-        """The roots of up to `limit` occurrences, evenly spaced."""
-        cdef size_t total = self.occurrences.size(), count = min(total, limit), at
-        cdef node_t[::1] roots = np.empty(count, np.int32)
+    def nodes(self, size_t limit):
+        """The nodes of up to `limit` occurrences, evenly spaced."""
+        cdef size_t total = self.occurrences.size, count = min(total, limit), at
+        cdef node_t[::1] nodes = np.empty(count, np.int32)
         for at in range(count):
-            roots[at] = self.occurrences[at * total // count].root
-        return roots.base
+            nodes[at] = self.occurrences.data[at * total // count].node
+        return nodes.base
 
     cdef size_t stop(self, size_t number) noexcept:
-        if number + 1 == self.branches.size():
-            return self.occurrences.size()
-        return self.branches[number + 1].start
+        if number + 1 == self.branches.size:
+            return self.occurrences.size
+        return self.branches.data[number + 1].start
 
 
 cdef class Visitor:
     """What is done with each frequent pattern."""
 
     cdef int visit(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves
+        self, OccurrenceCounter counter, const List[Occurrence]& leaves, wide_t ways
     ) except -1 nogil:
         """Look at the counter's pattern. Return whether to search below it."""
         with gil:
@@ -147,9 +147,9 @@ cdef class Miner:
         """Search for about `budget` steps, and return what the visitor gathered."""
         self.frontier, self.is_under_way = frontier, False
         self.counter.steps = self.visited = 0
-        self.candidates.clear()  # an error may have left some
+        self.candidates.size = 0  # an error may have left some
         with nogil:
-            while not frontier.branches.empty() and self.counter.steps < budget:
+            while frontier.branches.size and self.counter.steps < budget:
                 self.step()
         self.frontier = None
         return self.visitor.take()
@@ -160,28 +160,21 @@ cdef class Miner:
         return self.counter.steps
 
     cdef int step(self) except -1 nogil:
-        cdef Branch branch = self.frontier.branches.back()
-        cdef vector[Occurrence]* stack = &self.frontier.occurrences
+        cdef List[Branch]* branches = &self.frontier.branches
+        cdef List[Occurrence]* stack = &self.frontier.occurrences
         cdef Pattern* pattern = &self.frontier.pattern
-        cdef count_t support = 0
         cdef size_t at, first
-        self.frontier.branches.pop_back()
-        if branch.start:
-            self.current.assign(stack.begin() + branch.start, stack.end())
-        else:  # saves copying, and keeping, a common label's list
-            self.current.swap(stack[0])
-        stack.resize(branch.start)
-        self.counter.steps += STEPS_PER_PATTERN + self.current.size() * branch.size
+        branches.size -= 1
+        cdef Branch branch = branches.data[branches.size]
+        self.current.size = 0
+        self.current.extend(stack.data + branch.start, stack.size - branch.start)
+        stack.size = branch.start
+        self.counter.steps += STEPS_PER_PATTERN + self.current.size * branch.size
         if branch.size > MAX_SIZE:
             refuse_size()
         self.trie_node, self.visitor.has_extensions = branch.trie_node, False
-        if branch.size == 1:  # larger ones were tested when they were made
-            for at in range(self.current.size()):
-                support += self.nodes[self.current[at].node].copies
-                if support >= self.buckets.min_count:
-                    break
-            if support < self.buckets.min_count or not self.is_wanted(1, branch.item):
-                return 0
+        if not self.take_up(&branch):
+            return 0
         pattern.size = branch.size
         pattern.items[branch.size - 1] = branch.item
         self.counter.prepare(pattern, branch.size - 1 if self.is_under_way else 0)
@@ -190,24 +183,53 @@ cdef class Miner:
             self.trie_node = self.trie.follow(self.trie_node, branch.item)
         if self.is_goal():
             self.visited += 1
-            if not self.visitor.visit(self.counter, self.current):
+            if not self.visitor.visit(self.counter, self.current, branch.ways):
                 return 0
         if pattern.size < self.max_size:
-            first = self.frontier.branches.size()
+            first = branches.size
             self.open_depths = branch.depths
             if self.trie is not None:
                 self.open_depths &= self.trie.depths[self.trie_node]
             # A depth that is not looked at may still be frequent.
             self.frequent_depths = branch.depths & ~self.open_depths
-            if self.visitor.has_extensions:
+            if pattern.size == 1:
+                if self.is_open(1):
+                    self.branch_edges(branch.item.label)
+            elif self.visitor.has_extensions:
                 self.adopt_extensions()
             else:
                 self.extend()
-            for at in range(first, self.frontier.branches.size()):
-                self.inherit_depths(&self.frontier.branches[at])
+            for at in range(first, branches.size):
+                self.inherit_depths(branches.data + at)
         return 0
 
-    cdef void inherit_depths(self, Branch* branch) noexcept nogil:
+    cdef inline bint take_up(self, Branch* branch) noexcept nogil:
+        """Start to fetch its nodes. Return whether it is frequent, if that was not yet known."""
+        cdef Occurrence* entries = self.current.data
+        cdef const Node* nodes = self.nodes
+        cdef const Node* node
+        cdef count_t support = 0, ways = 0
+        cdef node_t root = 0
+        cdef size_t at
+        if branch.size == 1:
+            return branch.ways >= self.buckets.min_count and self.is_wanted(1, branch.item)
+        if branch.size > 2:
+            for at in range(min(self.current.size, <size_t>AHEAD)):
+                prefetch(nodes + entries[at].node)
+            return True
+        # A pair's list comes from the forest's edges, and these are the first reads of its nodes.
+        for at in range(self.current.size):
+            node = nodes + entries[at].node
+            prefetch(nodes + entries[min(at + AHEAD, self.current.size - 1)].node)
+            prefetch(nodes + node.parent)
+            prefetch(nodes + node.first_child + 1)
+            ways += node.copies
+            support += node.copies * (node.parent != root)
+            entries[at].root = root = node.parent
+        branch.ways = ways
+        return support >= self.buckets.min_count
+
+    cdef inline void inherit_depths(self, Branch* branch) noexcept nogil:
         """Keep open the shallower depths that were frequent, the leaf's own, and the next."""
         cdef uint64_t own = depth_bit(branch.item.depth)
         branch.depths = self.frequent_depths & (own - 1) | own | depth_bit(branch.item.depth + 1)
@@ -218,46 +240,60 @@ cdef class Miner:
             raise NotImplementedError
 
     cdef int adopt_extensions(self) except -1 nogil:
-        cdef vector[Occurrence]* stack = &self.frontier.occurrences
-        cdef Occurrence* lists = self.visitor.bucketed.data()
+        cdef List[Occurrence]* stack = &self.frontier.occurrences
+        cdef const Occurrence* entries = self.visitor.bucketed.data
         cdef int size = self.frontier.pattern.size + 1
         cdef const Extension* extension
         cdef size_t at
-        for at in range(self.visitor.extensions.size()):
-            extension = &self.visitor.extensions[at]
+        for at in range(self.visitor.extensions.size):
+            extension = self.visitor.extensions.data + at
             self.frequent_depths |= depth_bit(extension.item.depth)
             if self.is_wanted(size, extension.item):
-                self.frontier.branches.push_back(
-                    Branch(size, extension.item, self.trie_node, stack.size(), 0)
+                self.frontier.branches.push(
+                    Branch(extension.ways, size, extension.item, self.trie_node, stack.size, 0)
                 )
-                stack.insert(stack.end(), lists + extension.start, lists + extension.stop)
+                stack.extend(entries, extension.length)
+            entries += extension.length
+        return 0
+
+    cdef int branch_edges(self, label_t label) except -1 nogil:
+        """Push the pairs with this root that may be frequent."""
+        self.counter.steps += self.counter.forest.label_size(label)
+        self.buckets.tally_edges(label)
+        if self.push_wanted(1):
+            self.buckets.distribute_edges(label, self.frontier.occurrences)
         return 0
 
     cdef int branch(self, int depth) except -1 nogil:
         """Push the frequent ones among `candidates`, as new leaves at this depth."""
-        cdef vector[label_t]* labels = &self.buckets.frequent
-        cdef int size = self.frontier.pattern.size + 1
-        cdef size_t at, kept = 0
-        if self.candidates.empty():
-            return 0
-        self.counter.steps += self.candidates.size()
-        self.buckets.tally(self.candidates)
-        if not labels.empty():
-            self.frequent_depths |= depth_bit(depth)
-        for at in range(labels.size()):
-            if self.is_wanted(size, Item(depth, labels[0][at])):
-                labels[0][kept] = labels[0][at]
-                kept += 1
-        labels.resize(kept)
-        self.buckets.distribute(self.candidates, self.frontier.occurrences)
-        for at in range(kept):
-            self.frontier.branches.push_back(
-                Branch(size, Item(depth, labels[0][at]), self.trie_node, self.buckets.starts[at], 0)
-            )
-        self.candidates.clear()
+        if self.candidates.size:
+            self.counter.steps += self.candidates.size
+            self.buckets.tally(self.candidates)
+            if self.push_wanted(depth):
+                self.buckets.distribute(self.candidates, self.frontier.occurrences)
+            self.candidates.size = 0
         return 0
 
-    cdef bint is_wanted(self, int size, Item item) noexcept nogil:
+    cdef inline int push_wanted(self, int depth) except -1 nogil:
+        """Keep the frequent buckets that are wanted, and push their branches. Return how many."""
+        cdef uint64_t* frequent = self.buckets.frequent.data
+        cdef size_t start = self.frontier.occurrences.size, kept = 0, at
+        cdef int size = self.frontier.pattern.size + 1
+        cdef const Bucket* bucket
+        for at in range(self.buckets.frequent.size):
+            self.frequent_depths |= depth_bit(depth)
+            bucket = self.buckets.bucket(at)
+            if self.is_wanted(size, Item(depth, bucket.label)):
+                self.frontier.branches.push(
+                    Branch(bucket.ways, size, Item(depth, bucket.label), self.trie_node, start, 0)
+                )
+                start += bucket.size
+                frequent[kept] = frequent[at]
+                kept += 1
+        self.buckets.frequent.size = kept
+        return kept
+
+    cdef inline bint is_wanted(self, int size, Item item) noexcept nogil:
         cdef Item* items = self.frontier.pattern.items
         items[size - 1] = item
         if size == 2 and self.seeds is not None:
@@ -265,7 +301,7 @@ cdef class Miner:
                 return False
         return self.trie is None or self.trie.follow(self.trie_node, item) >= 0
 
-    cdef bint is_goal(self) noexcept nogil:
+    cdef inline bint is_goal(self) noexcept nogil:
         """Whether the pattern in hand is to be visited, and not just on the way to others."""
         if self.seeds is not None and self.frontier.pattern.size == 1:
             return False
@@ -273,8 +309,8 @@ cdef class Miner:
 
     cdef int ascend(self, int multiplicity) except -1 nogil:
         """Move `current` up to the parent, where each isomorphic sibling had counted it."""
-        cdef Occurrence* entries = self.current.data()
-        cdef size_t size = self.current.size(), kept = 0, at
+        cdef Occurrence* entries = self.current.data
+        cdef size_t size = self.current.size, kept = 0, at
         cdef wide_t ways = 0
         cdef node_t parent
         for at in range(size):
@@ -285,5 +321,5 @@ cdef class Miner:
                 entries[kept] = Occurrence(parent, entries[at].root, narrow(ways))
                 kept += 1
                 ways = 0
-        self.current.resize(kept)
+        self.current.size = kept
         return 0

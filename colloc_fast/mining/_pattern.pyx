@@ -15,7 +15,7 @@ from libc.string cimport memcmp, memcpy
 from colloc_fast._interner cimport Interner
 from colloc_fast.types cimport label_t
 
-import numpy as np
+from colloc_fast.common.lazy import np
 
 cdef extern from "<algorithm>" namespace "std" nogil:
     void rotate(Item* first, Item* middle, Item* last)

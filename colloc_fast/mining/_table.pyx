@@ -10,7 +10,7 @@ from libcpp.vector cimport vector
 from colloc_fast.mining._pattern cimport ABOVE, Item, PatternSet
 from colloc_fast.types cimport count_t, label_t, offset_t
 
-import numpy as np
+from colloc_fast.common.lazy import np
 
 cdef enum:
     INDEX_BYTES = 64  # for each pattern, beside its key, with room for the vectors to double

@@ -8,10 +8,10 @@ can match a child only in the ways that leave that child spare.
 
 cimport cython
 
-from colloc_fast.mining._forest cimport Node, Occurrence, read_ahead, run_length
 from colloc_fast.mining._counter cimport Group, Matchings
 from colloc_fast.mining._miner cimport Miner
 from colloc_fast.mining._pattern cimport Item, Pattern, Shape, group_start, is_heavier
+from colloc_fast.mining.nodes cimport Node, Occurrence, candidate, read_ahead, run_length
 from colloc_fast.types cimport count_t, label_t, node_t
 
 
@@ -59,18 +59,17 @@ cdef class Unot(Miner):
         cdef node_t child
         cdef size_t at
         least = max(least, taken)
-        for at in range(self.current.size()):
+        for at in range(self.current.size):
             entry = read_ahead(nodes, self.current, at)
             child = nodes[entry.node].first_child
             while nodes[child].parent == entry.node:
                 n = 1
                 if nodes[child].label >= least:
                     if nodes[child].label != taken:
-                        self.candidates.push_back(Occurrence(child, entry.root, entry.weight))
-                    else:
+                        self.candidates.push(candidate(nodes, child, entry.root, entry.weight))
+                    elif nodes[child].shares_label:
                         n = run_length(nodes, child)
-                        if n > 1:
-                            self.offer_spare(self.counter.group(first), entry, child, n)
+                        self.offer_spare(self.counter.group(first), entry, child, n)
                 child += n
         return 0
 
@@ -84,7 +83,7 @@ cdef class Unot(Miner):
         cdef int at
         for at in range(n):
             if matchings.spare[at]:
-                self.candidates.push_back(
-                    Occurrence(first + at, entry.root, elsewhere * matchings.spare[at])
+                self.candidates.push(
+                    candidate(self.nodes, first + at, entry.root, elsewhere * matchings.spare[at])
                 )
         return 0

@@ -6,20 +6,16 @@ followed, and it stands for all. Cost: O(uses * size) where no siblings share a 
 """
 
 cimport cython
-from libcpp.vector cimport vector
 
-from colloc_fast.mining._forest cimport (
-    Context, Node, Occurrence, child_count, read_ahead, run_length
-)
+from colloc_fast.mining._forest cimport Totals
 from colloc_fast.mining._counter cimport Group, OccurrenceCounter, Matchings
 from colloc_fast.mining._pattern cimport CAPACITY, Shape, site_before, site_count
 from colloc_fast.mining.counts cimport narrow
-from colloc_fast.platform cimport prefetch
+from colloc_fast.mining.lists cimport List
+from colloc_fast.mining.nodes cimport (
+    Node, Occurrence, candidate, child_count, read_ahead, run_length
+)
 from colloc_fast.types cimport count_t, node_t, wide_t
-
-
-cdef int refuse_forest() except -1 with gil:
-    raise ValueError("the forest must keep contexts")
 
 
 cdef inline int site_at(OccurrenceCounter counter, int pattern_node, int member) noexcept nogil:
@@ -32,7 +28,7 @@ cdef inline int site_at(OccurrenceCounter counter, int pattern_node, int member)
 cdef inline bint has_repeated_label(OccurrenceCounter counter, node_t node) noexcept nogil:
     cdef node_t child = counter.nodes[node].first_child
     while counter.nodes[child].parent == node:
-        if counter.contexts[child].shares_label:
+        if counter.nodes[child].shares_label:
             return True
         child += 1
     return False
@@ -44,28 +40,34 @@ cdef class WildcardCounter:
         self.spare.resize(2 * CAPACITY)
 
     cdef int match(
-        self, OccurrenceCounter counter, const vector[Occurrence]& leaves, bint keep_spare
+        self, OccurrenceCounter counter, const List[Occurrence]& leaves, bint keep_spare
     ) except -1 nogil:
-        cdef size_t root
-        cdef node_t soon
+        cdef const Node* nodes = counter.nodes
+        cdef Occurrence root
+        cdef Totals totals
+        cdef node_t parent
+        cdef size_t number
         cdef int at
-        if counter.contexts == NULL:
-            refuse_forest()
-        self.keeps_spare = keep_spare
+        if counter.pattern.size == 1:
+            totals = counter.forest.totals[counter.pattern.items[0].label]
+            self.sums[0], self.attached = Sums(totals.nodes, totals.children, 0), totals.attached
+            return 0
+        self.keeps_spare, self.attached, self.parents.size = keep_spare, 0, 0
         for at in range(counter.pattern.size):
-            self.sums[at] = Sums(0, 0, 0, 0)
+            self.sums[at] = Sums(0, 0, 0)
         for at in range(site_count(counter.pattern.size, counter.ordered)):
-            self.spare[at].clear()
-        cdef const vector[Occurrence]* roots = &leaves  # a lone node's list is too long to copy
-        if counter.pattern.size > 1:
-            counter.list_roots(leaves, self.roots)
-            roots = &self.roots
-        for root in range(roots.size()):
-            soon = roots[0][min(root + 12, roots.size() - 1)].node
-            prefetch(counter.contexts + soon)
-            prefetch(counter.nodes + max(counter.nodes[soon].parent, 0))  # for closedness
-            prefetch(counter.contexts + counter.nodes[soon].first_child + 1)
-            self.descend(counter, 0, read_ahead(counter.nodes, roots[0], root))
+            self.spare[at].size = 0
+        counter.list_roots(leaves, self.roots)
+        for number in range(self.roots.size):
+            root = read_ahead(nodes, self.roots, number)
+            parent = nodes[root.node].parent
+            # Without a branch: a fragment's root writes a candidate, of node 0, and drops it.
+            self.parents.push(candidate(nodes, max(parent, 0), parent, root.weight))
+            self.parents.size -= parent < 0
+            self.attached += (
+                <wide_t>root.weight * (nodes[root.node].copies * nodes[root.node].is_attached)
+            )
+            self.descend(counter, 0, root)
         return 0
 
     cdef count_t star_count(self, OccurrenceCounter counter, int site) except? -1 nogil:
@@ -90,25 +92,23 @@ cdef class WildcardCounter:
         self, OccurrenceCounter counter, int pattern_node, Occurrence entry
     ) except -1 nogil:
         cdef const Node* nodes = counter.nodes
-        cdef const Context* context = &counter.contexts[entry.node]
         cdef Sums* sums = &self.sums[pattern_node]
         cdef int member = pattern_node + 1, stop = counter.shape.stop[pattern_node], n
         cdef node_t child = nodes[entry.node].first_child
         sums.copies += <wide_t>entry.weight * nodes[entry.node].copies
-        sums.attached += <wide_t>entry.weight * (nodes[entry.node].copies * context.is_attached)
         if counter.ordered:
             sums.left_siblings += <wide_t>entry.weight * counter.forest.left_siblings[entry.node]
-        sums.children += <wide_t>entry.weight * context.children
+        sums.children += <wide_t>entry.weight * nodes[entry.node].children
         if counter.ordered and member < stop and has_repeated_label(counter, entry.node):
             return self.descend_sequence(counter, pattern_node, entry)
         while nodes[child].parent == entry.node and (member < stop or self.keeps_spare):
             n = 1
             if member == stop or nodes[child].label != counter.pattern.items[member].label:
                 if self.keeps_spare:
-                    self.spare[site_at(counter, pattern_node, member)].push_back(
-                        Occurrence(child, entry.root, entry.weight)
+                    self.spare[site_at(counter, pattern_node, member)].push(
+                        candidate(nodes, child, entry.root, entry.weight)
                     )
-            elif not counter.contexts[child].shares_label:
+            elif not nodes[child].shares_label:
                 self.descend(counter, member, Occurrence(child, entry.root, entry.weight))
                 member = counter.shape.stop[member]
             else:
@@ -127,8 +127,8 @@ cdef class WildcardCounter:
         for at in range(n):
             ways = elsewhere * matchings.spare[at]
             if ways and self.keeps_spare:
-                self.spare[counter.shape.parent[group.first]].push_back(
-                    Occurrence(first + at, entry.root, ways)
+                self.spare[counter.shape.parent[group.first]].push(
+                    candidate(counter.nodes, first + at, entry.root, ways)
                 )
             for kind in range(group.kinds):
                 ways = elsewhere * matchings.matched[kind * n + at]
@@ -151,8 +151,8 @@ cdef class WildcardCounter:
             for at in range(n):
                 ways = elsewhere * matchings.spare[interval * n + at]
                 if ways and self.keeps_spare:
-                    self.spare[site_at(counter, pattern_node, member)].push_back(
-                        Occurrence(first + at, entry.root, ways)
+                    self.spare[site_at(counter, pattern_node, member)].push(
+                        candidate(counter.nodes, first + at, entry.root, ways)
                     )
                 if interval == siblings:
                     continue

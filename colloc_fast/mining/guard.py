@@ -8,18 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, NoReturn
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from colloc_fast.common.console import counted, printable, warn
 from colloc_fast.common.errors import LimitError, argument
+from colloc_fast.common.lazy import np
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining._table import CountTable
 from colloc_fast.mining.sampling import Draw
 from colloc_fast.mining.settings import Settings
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 GRACE_STEPS = 20_000_000
 STEPS_PER_NODE = 35  # for each that has a child; ordinary text takes 10 to 25
@@ -128,11 +129,11 @@ def _blame(
     forest: Forest, draws: Draws
 ) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.bool_]]:
     """Sentences, worst first; their shares of the work; and whether it is mostly in copies."""
-    roots = np.concatenate([draw.roots for draw in draws])
-    lengths = [len(draw.roots) for draw in draws]
-    costs = [draw.weight * draw.steps / max(len(draw.roots), 1) for draw in draws]
+    nodes = np.concatenate([draw.nodes for draw in draws])
+    lengths = [len(draw.nodes) for draw in draws]
+    costs = [draw.weight * draw.steps / max(len(draw.nodes), 1) for draw in draws]
     steps = np.repeat(costs, lengths)
-    first_seen, copies = forest.trace(roots)
+    first_seen, copies = forest.trace(nodes)
     sentences, owners = np.unique(first_seen, return_inverse=True)
     totals = np.bincount(owners, steps)
     in_copies = np.bincount(owners, steps * (copies > 1))

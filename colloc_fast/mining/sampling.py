@@ -10,19 +10,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
+from colloc_fast.common.lazy import np
 from colloc_fast.mining._miner import Frontier, Miner
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Result = TypeVar("Result")
 
 # Of each size, as many patterns are drawn as have this many occurrences, within limits.
 OCCURRENCES = 150_000
 FEWEST_DRAWS, MOST_DRAWS = 6, 48
-ROOTS_PER_DRAW = 1000
+NODES_PER_DRAW = 1000
 
 
 class Draw(NamedTuple, Generic[Result]):
@@ -30,7 +31,7 @@ class Draw(NamedTuple, Generic[Result]):
     size: int
     steps: int
     result: Result  # what the visitor gathered
-    roots: NDArray[np.int32]  # some of the forest's nodes at which it occurs
+    nodes: NDArray[np.int32]  # some of the forest's nodes at which it occurs
 
 
 @dataclass
@@ -68,9 +69,9 @@ def sample(
         for at in _systematic(chances, random.random()):
             frontier, number = pool.branches[at]
             branch, weight = frontier.branch(number), pool.weights[at] / min(chances[at], 1)
-            roots = branch.roots(ROOTS_PER_DRAW if size > 1 else 0)  # leaves are of no sentence
+            nodes = branch.nodes(NODES_PER_DRAW)
             result = miner.explore(branch, 1)
-            draws.append(Draw(weight, size, miner.steps, result, roots))
+            draws.append(Draw(weight, size, miner.steps, result, nodes))
             offer(branch, weight)
             poll()
     return draws

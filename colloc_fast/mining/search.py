@@ -6,10 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import pairwise
 from typing import Generic, TypeVar
-
-import numpy as np
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.system import WAIT_SECONDS
@@ -64,10 +61,10 @@ def search(
         return miner.explore(frontier, TASK_STEPS), miner.visited, miner.steps
 
     def starts() -> Iterator[Frontier]:
-        for first, stop, nodes in _label_ranges(forest):
+        for first, stop, edges in forest.label_ranges(TASK_NODES):
             if guard:
-                guard.earn(nodes)
-            yield Frontier.of_labels(forest, first, stop)
+                guard.earn(edges)
+            yield Frontier(forest, first, stop)
 
     # How many patterns are frequent is not known until the end, so a full search has no total.
     total = None if only is None else len(only)
@@ -85,14 +82,6 @@ def search(
             if guard:
                 guard.spend(steps, draw)
             yield result
-
-
-def _label_ranges(forest: Forest) -> Iterator[tuple[int, int, int]]:
-    """Runs of labels with about a task's worth of nodes each, and their numbers of nodes."""
-    sizes = forest.label_sizes()
-    starts = np.flatnonzero(np.diff(np.cumsum(sizes) // TASK_NODES, prepend=-1)).tolist()
-    for first, stop in pairwise([*starts, forest.label_count]):
-        yield first, stop, int(sizes[first:stop].sum())
 
 
 class _Agenda(Generic[Result]):

@@ -118,7 +118,7 @@ def test_samples_estimate_the_number_of_patterns():
     corpus = corpus_from(*lists(15, 11), *PROSE)
     alphabet, forest = prune(corpus, Settings(), 1)
     miner = Unot(forest, Listing(Printer(alphabet), 1, 10, wildcard=False), 10, 10)
-    whole = Frontier.of_labels(forest, 0, forest.label_count)
+    whole = Frontier(forest, 0, forest.label_count)
     estimates = [
         sum(draw.weight * draw.result[1] for draw in sample([whole], miner, seed, int))
         for seed in range(40)
@@ -131,6 +131,6 @@ def test_every_phase_reports_and_totals_are_true():
     with watching(seen.append):
         assert mine(corpus_from(*PROSE, *["(red(tape))"] * 20))
     last = {progress.description: progress for progress in seen}
-    assert {"Counting labels", "Mining", "Selecting", "Finding wordings", "Ranking"} <= set(last)
+    assert {"Counting", "Mining", "Selecting", "Finding wordings", "Ranking"} <= set(last)
     assert last["Mining"].total is None
     assert all(phase.total in (None, phase.done) for phase in last.values())

@@ -63,7 +63,7 @@ def test_a_repeated_sentence_costs_little(ordered):
     """It has 2 ** 60 frequent patterns, and only the whole is closed."""
     sentence = [("top", -1), *((f"w{at:02}", 0) for at in range(60))]
     forest, table = counted(corpus_of([sentence] * 10), Settings(max_size=0, ordered=ordered))
-    assert forest.label_sizes().sum() == 61
+    assert forest.label_ranges(100) == [(0, 61, 60)]
     assert len(table.patterns) < 61**2
     assert table.patterns.take(table.closed(2)).sizes().tolist() == [61]
 

@@ -1,0 +1,11 @@
+from typing import final
+
+from colloc_fast.corpus.columns import Buffer
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.mining._filter import EdgeFilter
+
+@final
+class Cutter:
+    def __init__(
+        self, corpus: Corpus, ranks: Buffer, edges: EdgeFilter, *, ordered: bool
+    ) -> None: ...
