@@ -57,6 +57,8 @@ NAMED_PROBLEMS = 20
 
 @dataclass
 class HarvestReport:
+    """What a harvest added, and which files (`failures`) and records (`problems`) it skipped."""
+
     documents: int = 0
     cue_sentences: int = 0
     sightings: int = 0  # of a relation in a sentence
