@@ -55,7 +55,7 @@ def _japanese(
         styles,
         strict=True,
     ):
-        governor = in_voice_of(form, lemma) if style != "open" and "れ" in form else lemma
+        governor = in_voice_of(form, lemma) if "れ" in form else lemma
         yield f"{BLANK * (style == 'open')}{dependent}{head * has_particle}{governor}"
 
 
