@@ -64,6 +64,7 @@ class Picker:
         reach = reduce(np.maximum, uses.nodes.T) - reduce(np.minimum, uses.nodes.T)
         costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
         costs += RARITY_COST * (32 - np.log2(variant_uses))
+        costs = costs.round(9)  # a logarithm's last bit differs between machines
         starts = np.flatnonzero(run_starts(rows))
         repeats = [
             (variants, SAME_WORDING_COST),
