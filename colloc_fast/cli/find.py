@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.options import source_options, top_option
-from colloc_fast.cli.searching import echo, ordered_option, read_searched, terminal_width
+from colloc_fast.cli.searching import echo, ordered_option, read_searched
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.tables import TERMINAL_ROWS, table_format, write_table
+from colloc_fast.common.tables import TERMINAL_ROWS, table_format, terminal_width, write_table
 from colloc_fast.matching import concordance
 from colloc_fast.matching.query import parse_query
 

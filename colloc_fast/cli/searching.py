@@ -31,12 +31,6 @@ def read_searched(source: Source, output: Path | None) -> Corpus:
     return source.read(*COLUMNS, keep_text=True)
 
 
-def terminal_width() -> int:
-    import shutil
-
-    return shutil.get_terminal_size().columns
-
-
 def echo(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))

@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from colloc_fast.cli.options import source_options
-from colloc_fast.cli.searching import echo, read_searched, terminal_width
+from colloc_fast.cli.searching import echo, read_searched
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.tables import table_format, write_table
+from colloc_fast.common.tables import table_format, terminal_width, write_table
 from colloc_fast.lexicon import sketches
 
 TERMINAL_ROWS = 8  # of each relation
@@ -87,7 +87,9 @@ def sketch(
     if others := [other for one in found.headwords for other in sketches.see_also(corpus, one)]:
         note(f"See also {_named(others)}.")
     if on_terminal and found and not top:
-        note("These are the top rows. For more, add --top N; for all, -o FILE.xlsx or a pipe.")
+        note(
+            f"Up to {TERMINAL_ROWS} rows a relation. For more, add --top N, -o FILE.xlsx or a pipe."
+        )
 
 
 def _named(headwords: Iterable[sketches.Headword]) -> str:

@@ -167,15 +167,27 @@ def _write_aligned(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None
         for row in (columns, *top[:TERMINAL_ROWS])
     ]
     widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
+    shown = len(columns)
+    # So as not to wrap, a table of phrases gives up its last columns, which matter least.
+    while columns[0] == "text" and shown > 2 and sum(widths[:shown]) + 2 * shown > terminal_width():
+        shown -= 1
     for line in lines:
         cells = []
-        for text, width, sample in zip(line, widths, top[0], strict=True):
+        for text, width, sample in zip(line[:shown], widths, top[0], strict=False):
             padding = " " * (width - wcswidth(text))
             cells.append(text + padding if isinstance(sample, str) else padding + text)
         stream.write(("  ".join(cells).rstrip(" ") + "\n").encode(sys.stdout.encoding, "replace"))
     stream.flush()
     if len(top) > TERMINAL_ROWS:
         note(f"These are the top {TERMINAL_ROWS} rows. For all, add -o FILE.tsv or use a pipe.")
+    if shown < len(columns):
+        note(f"A file or a wider window also has: {', '.join(columns[shown:])}.")
+
+
+def terminal_width() -> int:
+    import shutil
+
+    return shutil.get_terminal_size().columns
 
 
 _WRITERS = {".tsv": _write_tsv, ".jsonl": _write_jsonl, ".csv": _write_csv, ".xlsx": _write_xlsx}

@@ -27,7 +27,7 @@ def print_matches(found: Iterable[tuple[Sequence[Entry], Sequence[Row]]]) -> Non
     if lines:
         encoding = sys.stdout.encoding
         click.echo("\n".join(lines).encode(encoding, "replace").decode(encoding))
-        note("These are the top rows. For all, with examples, add -o FILE.xlsx or use a pipe.")
+        note("For every row, with its examples, add -o FILE.xlsx or use a pipe.")
 
 
 def _entry(entry: Entry, others: Sequence[str]) -> Iterator[str]:

@@ -32,7 +32,8 @@ def on_terminal(*arguments):
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (40, 120))
     shown = b""
-    with subprocess.Popen([*COLLOC, *map(str, arguments)], stdout=theirs, stderr=theirs):
+    env = os.environ | {"COLUMNS": "120"}  # importing readline sets it behind Python's back
+    with subprocess.Popen([*COLLOC, *map(str, arguments)], stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
         with suppress(OSError):  # how Linux says that the other end is closed
             while chunk := os.read(ours, 65536):

@@ -122,3 +122,15 @@ def test_a_sketch_words_a_class_by_its_name(tmp_path):
     (tmp_path / "classes.tsv").write_text("gray\tgrey\n")
     [row] = rows_of(colloc("sketch", "sky", path, "--classes", tmp_path / "classes.tsv").stdout)
     assert (row["text"], row["uses"]) == ("grey sky", "3")
+
+
+def test_a_table_of_phrases_fits_the_terminal(index):
+    lines = plain(on_terminal("mine", index)).splitlines()
+    assert max(wcswidth(line) for line in lines if "  (" in line) <= 120
+    assert "A file or a wider window also has: log_likelihood, uses, salience." in lines
+
+
+def test_a_frame_is_cited_in_its_usual_voice(index):
+    assert "～が挙げられる" in [
+        row["text"] for row in rows_of(colloc("sketch", "挙げる", index).stdout)
+    ]
