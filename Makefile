@@ -2,6 +2,8 @@
 PYTHON ?= python3
 PYTEST_FLAGS ?= -n auto --maxprocesses 4 --dist worksteal
 EXTRAS ?= dev,cluster
+PLATFORMS ?= manylinux_2_17_x86_64 manylinux_2_17_aarch64 win_amd64 \
+	macosx_11_0_x86_64 macosx_11_0_arm64
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
@@ -17,7 +19,7 @@ LIST_EXTRAS := import tomllib; \
 	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
 	print(*(line for name in "$(EXTRAS)".split(",") for line in extras[name]), sep="\n")
 
-.PHONY: build demo test floors lint sanitize wheel-check bench clean
+.PHONY: build demo test floors lint sanitize wheels wheel-check bench clean
 
 build: $(BUILT)
 
@@ -45,6 +47,13 @@ lint: $(WITH_EXTRAS) $(BUILT)
 sanitize: $(WITH_EXTRAS)
 	bash .ci/sanitize $(PYTEST_FLAGS)
 
+# Into dist/. The files gathered for an earlier wheel go first, as some may be gone from the source.
+wheels: $(WITH_EXTRAS)
+	for platform in $(PLATFORMS); do \
+		rm -rf build/$$platform/lib.* && \
+		WHEEL_PLATFORM=$$platform $(BIN)/python -m build --quiet --wheel --no-isolation || exit; \
+	done
+
 wheel-check: $(WITH_EXTRAS)
 	bash .ci/wheel-check
 
@@ -52,7 +61,7 @@ bench: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/pytest benches
 
 clean:
-	rm -rf $(VENV) build *.egg-info
+	rm -rf $(VENV) build dist *.egg-info
 	find colloc_fast taxonomy -name '*.so' -delete
 
 $(INSTALLED): pyproject.toml
