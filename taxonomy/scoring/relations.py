@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from math import inf
 
 from colloc_fast.common.console import progress_bar
 from taxonomy.extraction import Pattern
@@ -17,6 +19,7 @@ from taxonomy.scoring.weights import weight
 from taxonomy.store import Store
 
 BATCH = 1000  # words scored under one lock of the database
+AT_ONCE = 50  # words loaded before they are scored, so that each step stays in the cache
 WEAK = 0.5  # a relation with this share of the threshold counts where other evidence bears it out
 
 Member = tuple[str, Relation]  # a hyponym's key, and its relation with the class
@@ -68,9 +71,12 @@ class Relations:
         """Score every word now, which is quicker than class by class. Returns the hyponyms."""
         keys = self.candidates()
         with progress_bar("Scoring", total=len(keys), unit="word", show=progress) as advance:
-            for key in keys:
-                self.of(key)
-                advance(1)
+            for start in range(0, len(keys), AT_ONCE):
+                some = keys[start : start + AT_ONCE]
+                for step in self.word, self.of:
+                    for key in some:
+                        step(key)
+                advance(len(some))
         self._classes = self._by_class(keys)
         self._has_all = True
         return [key for key in keys if self._accepted[key]]
@@ -105,7 +111,8 @@ class Relations:
         if len(sightings) == 1:
             return [self._quotation(sightings[0].sentence)]
         noun = head(kind)
-        sightings = [s for s in sightings if s.head == noun] or sightings
+        start, end = bisect_left(sightings, (noun,)), bisect_left(sightings, (noun, inf))
+        sightings = sightings[start:end] or sightings
         if kind != sightings[0].head:
             sightings = [s for s in sightings if is_under(s.hypernym, kind)]
         sentences: dict[int, int] = {}

@@ -84,7 +84,10 @@ def hyponym_spelling(sightings: Sequence[Sighting]) -> str:
 
 def hypernym_spelling(sightings: Sequence[Sighting], key: str) -> str:
     """How the part of the hypernyms that makes up the key is spelt."""
-    if all(sighting.hypernym.endswith(key) for sighting in sightings):
+    for sighting in sightings:
+        if not sighting.hypernym.endswith(key):
+            break
+    else:
         return key
     spellings = {sighting.sentence: sighting.hypernym for sighting in sightings}.values()
     return _commonest([spelt_as(whole, key) for whole in spellings])

@@ -1,12 +1,13 @@
-"""What evidence weighs: a sighting by its pattern and doubts, and many by their independence."""
+"""What evidence weighs: a sighting by its pattern and doubts, and many by their independence.
+
+Independent documents add up. Within one, the weight is best * (sum / best) ** REPEATS.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from taxonomy.extraction import Pattern
 from taxonomy.scoring import support
-from taxonomy.store import Sighting
+from taxonomy.scoring._weights import Scales
 
 DOUBT = 0.6  # what is left of a sighting's weight after each doubt
 REPEATS = 0.7  # n clear sentences in one document weigh n to this power
@@ -27,24 +28,5 @@ RELIABILITY: dict[int, float] = {
     Pattern.FIRST_SENTENCE: 2.0,  # an article's own definition, which no other will repeat
 }
 
-
-def weight(sighting: Sighting) -> float:
-    return RELIABILITY[sighting.pattern] * DOUBT**sighting.doubts
-
-
-def weigh(sightings: Sequence[Sighting]) -> tuple[float, int]:
-    """The weight of sightings of one relation, and their independent documents."""
-    if len(sightings) == 1:
-        return weight(sightings[0]), 1
-    if len({s.source for s in sightings}) == len({s.sentence for s in sightings}) == len(sightings):
-        return round(sum(map(weight, sightings)), 9), len(sightings)
-    # A sentence that is read in two ways counts once, by its last reading here.
-    documents = support.documents(sorted(sightings, key=weight))
-    total = 0.0
-    for document in documents:
-        if len(document) == 1:
-            total += weight(document[0])
-        else:
-            weights = list(map(weight, document))
-            total += max(weights) * (sum(weights) / max(weights)) ** REPEATS
-    return round(total, 9), len(documents)
+_SCALES = Scales([RELIABILITY[pattern] for pattern in Pattern], DOUBT, REPEATS, support.documents)
+weight, weigh = _SCALES.weight, _SCALES.weigh

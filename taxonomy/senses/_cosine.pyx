@@ -15,6 +15,10 @@ from colloc_fast.types cimport label_t, offset_t
 import numpy as np
 
 
+cdef enum:
+    DENSE = 8  # a row that meets one in so many keeps a product for each, and needs no search
+
+
 cdef struct Link:
     label_t row
     offset_t previous  # the entry before it in the same column, or -1
@@ -78,9 +82,14 @@ cdef class SparseVectors:
                     self.partners.push_back(partner)
                 self.sums[partner] += self.weights[entry] * self.weights[other]
                 other = self.links[other].previous
+        if DENSE * (<offset_t>self.partners.size() - first) > row:
+            self.partners.resize(first)
+            for partner in range(row + 1):
+                self.partners.push_back(partner)
         sort(self.partners.begin() + first, self.partners.end())
         for entry in range(first, <offset_t>self.partners.size()):
-            self.products.push_back(self.sums[self.partners[entry]])
+            partner = self.partners[entry]
+            self.products.push_back(self.sums[partner] if self.last_met[partner] == row else 0.0)
         self.product_offsets.push_back(self.partners.size())
 
     def cosines(self, vector[offset_t] rows, label_t column=-1, double weight=0.0):
@@ -109,6 +118,8 @@ cdef class SparseVectors:
 
     cdef double dot(self, offset_t first, offset_t second) noexcept:
         cdef offset_t later = max(first, second), earlier = min(first, second)
+        if self.product_offsets[later + 1] - self.product_offsets[later] > later:
+            return self.products[self.product_offsets[later] + earlier]
         return value_at(self.product_offsets, self.partners, self.products, later, earlier)
 
 

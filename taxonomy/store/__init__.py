@@ -92,7 +92,7 @@ class Store(Sources):
     # Reading. Terms are given by key.
 
     def sightings(self, hyponym: str) -> list[Sighting]:
-        """All the evidence about a hyponym, in a fixed order."""
+        """All the evidence about a hyponym, in order of head noun."""
         rows = self.connection.execute(
             """SELECT head, sentence, document, pattern, doubts, hyponym_spelling,
                 hypernym_spelling, CASE WHEN local THEN 1 ELSE document IN
