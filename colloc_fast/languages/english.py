@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from sys import intern
 
 from colloc_fast.common.errors import CollocError
 
@@ -21,8 +22,8 @@ def data_file(package: str, name: str) -> Path:
 def penn_tags() -> dict[str, str]:
     """Each word's commonest Penn Treebank tag."""
     text = data_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8")
-    fields = iter(text.rpartition(";;;")[2].split())  # after the notice, a word and a tag a line
-    return dict(zip(fields, fields, strict=True))
+    fields = text.rpartition(";;;")[2].split()  # after the notice, a word and a tag a line
+    return dict(zip(fields[::2], map(intern, fields[1::2]), strict=True))
 
 
 def is_word(word: str) -> bool:

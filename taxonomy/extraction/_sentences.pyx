@@ -13,12 +13,13 @@ from colloc_fast.characters cimport code_points
 def sentence_spans(str text not None, list places not None, Py_ssize_t reach, boundary, cell_end):
     """The start, first place and end of each sentence. The places rise; a line is a block.
 
-    A sentence is cut `reach` characters from its place. `boundary` must begin with one of ".!?".
+    A sentence is cut `reach` characters from its place. `boundary` must begin with one of ".!?",
+    and match just the ". " after four small letters.
     `cell_end` must begin with one of ",;|", and not with ", ".
     """
     cdef vector[uint32_t] copy
     cdef const uint32_t *letters = code_points(text, copy)
-    cdef Py_ssize_t size = len(text), place, start, at, end = 0
+    cdef Py_ssize_t size = len(text), place, start, at, after, end = 0
     cdef list spans = []
     is_boundary, is_cell_end = boundary.match, cell_end.match
     for place in places:
@@ -29,15 +30,15 @@ def sentence_spans(str text not None, list places not None, Py_ssize_t reach, bo
             if letters[at] == 10 and at < place:
                 start = at + 1
                 break
-            if is_stop(letters[at]) and (match := is_boundary(text, at, place + 1)):
-                start = match.end()
+            if is_stop(letters[at]) and (after := past(is_boundary, text, letters, at, place + 1)):
+                start = after
                 break
         end = place
         while end < min(place + reach, size) and letters[end] != 10:
             end += 1
         for at in range(place, end):
-            if is_stop(letters[at]) and (match := is_boundary(text, at, end)):
-                end = match.end()
+            if is_stop(letters[at]) and (after := past(is_boundary, text, letters, at, end)):
+                end = after
                 break
         at = start
         while at < end:
@@ -60,6 +61,19 @@ def may_hold_cells(str text not None):
         if may_end_cell(letters + at):
             return True
     return False
+
+
+cdef Py_ssize_t past(
+    is_boundary, str text, const uint32_t *letters, Py_ssize_t at, Py_ssize_t end
+) except -1:
+    """The end of the boundary that begins there, or 0."""
+    cdef Py_ssize_t small = 0
+    while small < min(at, 4) and ord("a") <= letters[at - 1 - small] <= ord("z"):
+        small += 1
+    if small == 4 and at + 1 < end and letters[at] == ord(".") and letters[at + 1] == ord(" "):
+        return at + 2
+    match = is_boundary(text, at, end)
+    return match.end() if match else 0
 
 
 cdef inline bint is_stop(Py_UCS4 letter) noexcept:

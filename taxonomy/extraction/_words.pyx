@@ -30,7 +30,8 @@ cdef class Tokenizer:
 
     Each of `.,;:()?!` is one. So is a word of ASCII letters and digits, perhaps with hyphens
     inside, before one of `;:()?!"`, a space, ", " or a final full stop. `openers` has the
-    exceptions: a word, and what must follow it.
+    exceptions: a word, and what must follow it. A `"` is no token, and begins one only before a
+    capital.
     """
 
     cdef object search
@@ -49,7 +50,9 @@ cdef class Tokenizer:
         cdef Py_ssize_t size = len(text), start = 0, end
         cdef list tokens = []
         while start < size:
-            if letters[start] == ord(" "):
+            if letters[start] == ord(" ") or (
+                letters[start] == ord('"') and not ord("A") <= letters[start + 1] <= ord("Z")
+            ):
                 start += 1
                 continue
             end = plain_token_end(letters, start, size)

@@ -36,7 +36,7 @@ _EXAMPLES = frozenset(("examples", "types", "kinds", "forms", "varieties"))
 _VERB = grammar("[VERB PARTICIPLE]")
 _PREDICATE = grammar("[VERB PARTICIPLE ADVERB]")
 _AFTER_BREAK = grammar("^ | (?<=[COMMA SUBORDINATOR AND DASH ADVERB])")
-_OPENING_REMARK = grammar("[PREPOSITION TO AS] [^COMMA]*")
+_OPENING_REMARK = grammar("[PREPOSITION TO AS] [^COMMA]* $")
 
 
 def cue_readings(sentence: Sentence) -> Iterator[Reading]:
@@ -101,4 +101,4 @@ def _is_subject(tags: str, start: int) -> bool:
     """Whether a verb may still be due to the phrase that begins at `start`."""
     if _AFTER_BREAK.match(tags, start):
         return True
-    return not (_OPENING_REMARK.fullmatch(tags, 0, start) or _VERB.search(tags, 0, start))
+    return not (_OPENING_REMARK.match(tags, 0, start) or _VERB.search(tags, 0, start))

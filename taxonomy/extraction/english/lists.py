@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from taxonomy.extraction.english.lexicon import lemmas, penn_tags
@@ -22,6 +21,7 @@ from taxonomy.extraction.english.tags import (
     VERB,
 )
 from taxonomy.extraction.english.words import MEASURES
+from taxonomy.extraction.grammar import Found
 
 MAX_ITEMS = 100
 _LAST_AND = COMMA + AND
@@ -145,7 +145,7 @@ def _with_fixed_plural(sentence: Sentence, items: list[Phrase]) -> list[Phrase]:
     return items
 
 
-def _continues(sentence: Sentence, item: Phrase, trailer: re.Match[str]) -> bool:
+def _continues(sentence: Sentence, item: Phrase, trailer: Found) -> bool:
     """Whether the "and" just passed lay inside an item: "Trinidad and Tobago, Cuba and ..."."""
     ahead = _MORE_NAMES if item.is_name else _MORE_NOUNS
     return trailer.start("separator") == item.end and bool(ahead.match(sentence.tags, item.end))

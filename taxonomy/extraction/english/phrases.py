@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 from taxonomy.extraction.english.lexicon import lemmas, singular
 from taxonomy.extraction.english.tagging import is_function_word
-from taxonomy.extraction.english.tags import NAME, NOUN, PARTICLE, PLURAL, Grammar
+from taxonomy.extraction.english.tags import CLASSES, NAME, NOUN, PARTICLE, PLURAL
 from taxonomy.extraction.english.words import COLLECTIVES, EMPTY_MODIFIERS, EMPTY_NOUNS
+from taxonomy.extraction.grammar import Expression, Found, Grammar
 
 # Every expression over tags has bounded repeats and is anchored, so a match takes constant time.
 grammar = Grammar(
+    CLASSES,
     closing="[COMMA AND STOP CLOSE]",
     # Bank of England, Ludwig van Beethoven, Apollo 11
     name="""NAME (?: NAME | PARTICLE{1,2} NAME | OF DETERMINER? NAME | POSSESSIVE NAME
@@ -53,7 +55,7 @@ class Sentence:
     def __init__(self, tokens: list[str], tags: str) -> None:
         self.tokens, self.tags = _with_letters_joined(tokens, tags)
 
-    def before(self, backwards: re.Pattern[str], end: int) -> re.Match[str] | None:
+    def before(self, backwards: Expression, end: int) -> Found | None:
         """Match an expression that reads the tags from right to left."""
         return backwards.match(self.tags[end - 1 :: -1] if end > 0 else "")
 
@@ -123,7 +125,7 @@ def _with_letters_joined(tokens: list[str], tags: str) -> tuple[list[str], str]:
     if NOUN + NAME not in tags and PLURAL + NAME not in tags:
         return tokens, tags
     words, marks = list(tokens), list(tags)
-    for match in _LETTERED.finditer(tags):
+    for match in _LETTERED.find_all(tags):
         noun = tags.index(NAME, match.start()) - 1
         for place in range(noun + 1, match.end()):
             if tags[place] == NAME:

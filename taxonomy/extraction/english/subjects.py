@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.lexicon import singular
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
@@ -15,6 +13,7 @@ from taxonomy.extraction.english.words import (
     POINTING,
     RELATIONAL,
 )
+from taxonomy.extraction.grammar import Expression, Found
 
 _LEADS = frozenset(("", "a", "an", "the", "all", "most", "both"))
 _REMARK = grammar(
@@ -34,7 +33,8 @@ _SUBJECT = grammar(
 _SEPARATOR = grammar("COMMA AND? | AND")
 # Between a subject and its verb: "herons, or egrets, also are".
 _ASIDE = grammar(
-    "(?: COMMA [^DASH]{1,40} COMMA | (?: COMMA NAME ){2,6} | AND [^COMMA DASH VERB]{1,6} )? ADVERB?"
+    """(?: COMMA [^DASH]{1,40} COMMA | (?: COMMA NAME ){2,6} | AND [^COMMA DASH VERB]{1,6} )?
+    ADVERB? $"""
 )
 # A name that opens a first sentence may be a title: "A Night at the Opera".
 _TITLE = grammar(
@@ -48,7 +48,7 @@ def clause_start(sentence: Sentence, end: int, crosses_relatives: bool = False) 
     """Where the clause that runs up to `end` begins, after any opening remark."""
     tags = sentence.tags
     start = 0
-    for mark in (_CLAUSE_BREAK if crosses_relatives else _BREAK).finditer(tags, 0, end):
+    for mark in (_CLAUSE_BREAK if crosses_relatives else _BREAK).find_all(tags, 0, end):
         if tags[mark.start()] == tag.SUBORDINATOR:
             if mark.start():
                 if tags[end - 1] == tag.COMMA:
@@ -96,11 +96,11 @@ def subjects(
 def _reaches(sentence: Sentence, end: int, verb: int) -> bool:
     """Whether only an aside or another name lies between a subject and its verb."""
     return end == verb or (
-        sentence.tokens[end] != "and" and bool(_ASIDE.fullmatch(sentence.tags, end, verb))
+        sentence.tokens[end] != "and" and bool(_ASIDE.match(sentence.tags, end, verb))
     )
 
 
-def _whole_name(sentence: Sentence, name: re.Pattern[str], start: int, verb: int) -> Phrase | None:
+def _whole_name(sentence: Sentence, name: Expression, start: int, verb: int) -> Phrase | None:
     match = name.match(sentence.tags, start, verb)
     if not match or not _reaches(sentence, end := match.end(), verb):
         return None
@@ -109,7 +109,7 @@ def _whole_name(sentence: Sentence, name: re.Pattern[str], start: int, verb: int
     return Phrase(sentence.name(match.end("lead"), end), start, end, True)
 
 
-def _subject(sentence: Sentence, match: re.Match[str], doubts_if_definite: int) -> Phrase | None:
+def _subject(sentence: Sentence, match: Found, doubts_if_definite: int) -> Phrase | None:
     start, end = match.end("lead"), match.end()
     lead = sentence.tokens[start - 1] if match["lead"] else ""
     if lead not in _LEADS:

@@ -12,6 +12,7 @@ from taxonomy.extraction.english import lexicon
 from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.spotting import cue_places
 from taxonomy.extraction.english.words import COLLECTIVES
+from taxonomy.extraction.grammar import Grammar
 
 Tagger = Callable[[list[list[str]]], list[str]]  # from sentences' tokens to their tags
 
@@ -101,7 +102,8 @@ _NOUNS = tag.NOUN + tag.NOUN_OR_VERB + tag.VERB_OR_NOUN + tag.VERB_OR_PLURAL
 _PLURALS = tag.PLURAL + tag.PLURAL_OR_VERB
 _OPEN = _NOUNS + _PLURALS + tag.ADJECTIVE + tag.PARTICIPLE + tag.ING + tag.ADVERB
 
-_grammar = tag.Grammar(
+_grammar = Grammar(
+    tag.CLASSES,
     plural="[PLURAL PLURAL_OR_VERB]",
     noun="[NOUN NOUN_OR_VERB]",
     closing="[COMMA AND STOP CLOSE SUCH_AS]",
@@ -289,7 +291,7 @@ _word_classes = WordClasses(_classify)
 def _with_species(tokens: list[str], tags: str) -> str:
     """The tags with a Latin epithet as part of its name: Staphylococcus aureus, E. coli."""
     marks = bytearray(tags, "ascii")
-    for match in _NAME_AND_NOUNS.finditer(tags):
+    for match in _NAME_AND_NOUNS.find_all(tags):
         for place in range(match.start() + 1, match.end()):
             word = tokens[place]
             if not word.endswith(_LATIN) or lexicon.singular(word) in lexicon.lemmas("noun"):
@@ -306,7 +308,7 @@ def lexicon_tags(sentences: list[list[str]]) -> list[str]:
         words.append("\n")
     tags = _with_species(words, _word_classes(words))
     for rule, decision in _CONTEXT:
-        tags = rule.sub(decision, tags)
+        tags = rule.retagged(tags, decision)
     tags = "\n".join(map(_with_verb, sentences, tags.split("\n")))
     return tags.translate(_COMMONEST).splitlines()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from taxonomy.extraction.english.lexicon import penn_tags, singular
 
@@ -12,7 +11,6 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN = frozenset(("&", "and", "the", "de", "von", "van"))  # these bind both their neighbours
 
 
-@lru_cache(1 << 16)
 def term_key(term: str) -> str:
     """What identifies a term. Case, accents and full stops play no part: U.S. is US."""
     if not term.isascii():
@@ -26,7 +24,6 @@ def _head_place(words: list[str]) -> int:
     return len(words) - 1
 
 
-@lru_cache(1 << 16)
 def head(term: str) -> str:
     """The head noun of a term or key: bird, in "sea bird" and in "bird of prey"."""
     return term.partition(" of ")[0].rpartition(" ")[2]
