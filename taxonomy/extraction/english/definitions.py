@@ -64,6 +64,8 @@ def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
         start += 1
     if tokens[-1] == "?":
         return
+    if sentence.word(start) == "considered":
+        start += 3 if tokens[start + 1 : start + 3] == ["to", "be"] else 1
     is_plural = tokens[verb] in ("are", "were")
     if not _EXAMPLE_WORDS.isdisjoint(tokens[:verb]) and (
         examples := _examples(sentence, verb, start)

@@ -39,7 +39,7 @@ def predicates(sentence: Sentence, start: int, is_plural: bool) -> tuple[Pattern
     if word in ("one", "any") and sentence.word(start + 1) == "of":  # "one of the largest birds"
         start += 2 + tags.startswith((tag.DETERMINER, tag.QUANTIFIER), start + 2)
         is_plural = True
-    elif word in ("a", "an", "the", "any"):
+    elif word in ("a", "an", "the", "any") or (word == "one" and sentence.word(start + 1) in KINDS):
         start += 1
     elif not is_plural or tags.startswith((tag.PARTICIPLE, tag.ING), start):
         return pattern, []

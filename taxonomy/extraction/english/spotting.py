@@ -35,7 +35,8 @@ _CUES = {
     ("s like ", "s, like "): "s",
     ("e.g",): r"e\.g\b",
     ("for example", "for instance"): r"for \w{7,8}\b",
-    _IS: rf"{_PRONOUNS} is {_ADVERB}(?:an?|the|one of|any) ",
+    _IS: rf"{_PRONOUNS} is {_ADVERB}(?:an?|the|one (?:of|example|kind|type)|any) ",
+    (" is considered ", " are considered "): _PRONOUNS,
     (" are ",): rf"{_PRONOUNS} are {_ADVERB}(?:an? |the |{_PLURAL_AHEAD})",
     ("xample of ", "xamples of ", "types of ", "kinds of "): r"\w+ of [^.]{1,80}? (?:is|are) ",
     (" called ", " termed ", " known as ", " referred to as "): (

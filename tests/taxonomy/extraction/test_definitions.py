@@ -13,7 +13,10 @@ def matches(text):
     [
         ("A heron is a bird.", Pattern.IS_A),
         ("A heron is one of the birds that wade.", Pattern.IS_A),
+        ("A heron is considered a bird.", Pattern.IS_A),
         ("Herons are birds.", Pattern.ARE),
+        ("Herons are considered to be birds.", Pattern.ARE),
+        ("A heron is one example of a bird.", Pattern.KIND_OF),
         ("A heron is a kind of bird.", Pattern.KIND_OF),
         ("Herons are a family of birds.", Pattern.KIND_OF),
         ("We saw a bird called the heron.", Pattern.CALLED),
