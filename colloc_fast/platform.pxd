@@ -1,6 +1,6 @@
 # What Cython cannot express, or what differs between machines. platform.h defines it.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 
 cdef extern from "colloc_fast/platform.h" nogil:
@@ -15,4 +15,6 @@ cdef extern from "colloc_fast/platform.h" nogil:
 
     uint64_t byte_mask(const char* at, const char* end, char byte)
     uint64_t below_mask(const char* at, const char* end, char byte)
+    uint64_t bits_from(const uint64_t* bitmap, size_t place)
+    bint scan_text(const char* data, size_t size, uint64_t* tabs, int32_t** line_ends)
     bint is_utf8(const char* data, size_t size)

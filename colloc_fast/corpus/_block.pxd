@@ -1,19 +1,19 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
-from libc.string cimport memcmp, memcpy
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libcpp.vector cimport vector
 
+from colloc_fast.corpus._coder cimport Coder, end_label, extend_label
 from colloc_fast.corpus._unicode cimport Normalizer
-from colloc_fast.platform cimport is_utf8
-from colloc_fast.spans cimport BOM, Span, append, find_byte, last_byte, size, span, starts_with
-from colloc_fast.types cimport label_t, node_t, offset_t
+from colloc_fast.platform cimport bits_from, is_utf8
+from colloc_fast.spans cimport BOM, Span, append, last_byte, size, span, starts_with
+from colloc_fast.types cimport node_t, offset_t
 
 
 cdef enum:
     MAX_LINE_BYTES = 1 << 24
+    NO_MORE = 0x7FFFFFFF  # follows the last line end
     MAX_TOKENS = 1_000_000
-    SHORT_LABEL = 12  # bytes
-    LONG_LABEL = 15   # stands for the size of any other
+    WINDOW = 1 << 14  # bytes that are scanned at once; they stay in the nearest cache
 
 
 # The places of the columns in `columns.FIELDS`.
@@ -26,30 +26,13 @@ cdef enum:
     COLUMN_COUNT
 
 
-cdef extern from *:
-    """
-    /* From KEEP + 12 - n, a mask for the first n of 12 bytes. */
-    static const signed char KEEP[24] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
-    """
-    const char* KEEP
-
-
-# A label that has been seen lately. A short one is here itself, padded with zeros.
-cdef struct Recent:
-    uint64_t front
-    uint32_t back
-    uint32_t id_and_size  # id * 16 + size + 1; 0 while the entry is empty
-
-
 # A column as it grows. Each kind uses the parts that it needs.
 cdef struct Column:
     bint wanted
-    vector[node_t] numbers    # or the ids of a coded column
-    vector[char] data         # flags, or strings end to end
+    vector[node_t] numbers  # or the ids of the documents
+    vector[char] data       # flags, or strings end to end
     vector[offset_t] offsets
-    vector[Recent] recent     # a direct-mapped cache of a coded column's values
-    int recent_shift
-    label_t value_count       # `data` and `offsets` have room beyond it
+    Coder coder             # of nodes' or tokens' labels
 
 
 cdef inline int push(vector[node_t]& numbers, node_t number) except -1 nogil:
@@ -64,36 +47,19 @@ cdef inline int add_string(Column* column, Span text) except -1 nogil:
     return 0
 
 
-cdef inline size_t slot_of(const Column* column, uint64_t front, uint64_t back) noexcept nogil:
-    """Multiplying by large odd numbers mixes every bit into the top ones, which are kept."""
-    return (front + back * 0x1F3D5B79ULL) * 0x9E3779B97F4A7C15ULL >> column.recent_shift
-
-
-cdef inline label_t long_label_id(Column* column, Span label) noexcept nogil:
-    cdef size_t length = size(label), used = column.offsets[column.value_count]
-    cdef uint64_t front, back
-    memcpy(&front, label.start, 8)
-    memcpy(&back, label.end - 8, 8)
-    cdef Recent* entry = &column.recent[slot_of(column, front + length, back)]
-    cdef label_t id = entry.id_and_size >> 4
-    if entry.id_and_size & 15 == LONG_LABEL and entry.back == length:
-        if not memcmp(&column.data[column.offsets[id]], label.start, length):
-            return id
-    id = column.value_count
-    entry.back, entry.id_and_size = length, id << 4 | LONG_LABEL
-    memcpy(&column.data[used], label.start, length)
-    column.value_count += 1
-    column.offsets[column.value_count] = used + length
-    return id
-
-
 @cython.final
 cdef class BlockReader:
     # Input.
-    cdef bytes data
-    cdef Span whole, unread
+    cdef list buffers
+    cdef vector[Span] pieces  # those still to come, the last first
+    cdef Span piece, unread
     cdef readonly int64_t line
-    cdef bint all_valid, line_is_invalid
+    # The lines that were scanned last: a bit for each tab, and the places of their ends.
+    cdef const char* window
+    cdef uint64_t tabs[(WINDOW >> 6) + 2]
+    cdef int32_t line_ends[WINDOW + 1]
+    cdef int32_t* line_end
+    cdef bint is_scanned, window_is_valid, line_is_invalid
     cdef Normalizer normalizer
     # The sentence being read, and the comments that apply to the next.
     cdef int64_t first_line, fault_line
@@ -109,6 +75,7 @@ cdef class BlockReader:
     cdef readonly vector[int64_t] strays  # the numbers of the lines that are ignored
 
     cdef int expect(self, size_t bytes_per_node) except -1
+    cdef bint scan_window(self) noexcept nogil
     cdef void check_line(self) noexcept nogil
     cdef int read_comment(self, Span line) except -1 nogil
     cdef int start_document(self, Span name) except -1 nogil
@@ -124,9 +91,10 @@ cdef class BlockReader:
 
         Invalid UTF-8 rejects the sentence. Nothing may decode a rejected sentence's bytes.
         """
-        if self.unread.start == self.unread.end:
+        if self.line_end[0] == NO_MORE and not self.scan_window():
             return False
-        line[0] = span(self.unread.start, find_byte(self.unread, c"\n"))
+        line[0] = span(self.unread.start, self.window + self.line_end[0])
+        self.line_end += 1
         self.unread.start = line.end + (line.end < self.unread.end)
         self.line += 1
         if size(line[0]) > MAX_LINE_BYTES:
@@ -135,7 +103,7 @@ cdef class BlockReader:
             line.end -= 1
         while starts_with(line[0], BOM):
             line.start += 3
-        if not self.all_valid:
+        if not self.window_is_valid:
             self.line_is_invalid = not is_utf8(line.start, size(line[0]))
             self.check_line()
         return True
@@ -152,50 +120,17 @@ cdef class BlockReader:
     cdef inline void reread_from(self, const char* start) noexcept nogil:
         """Takes the rest of the current line as the next, where two files were joined."""
         self.unread.start = start
+        self.line_end -= 1
         self.line -= 1
 
-    cdef inline label_t label_id(self, Column* column, Span label) except -1 nogil:
-        """The id of an equal label if one is in `recent`, or else a new id."""
-        cdef size_t length = size(label)
-        cdef Recent key, mask
-        cdef Recent* entry
-        cdef size_t used = column.offsets[column.value_count]
-        cdef label_t id, missed
-        if used + length + SHORT_LABEL > column.data.size():
-            column.data.resize(2 * (used + length + SHORT_LABEL))
-        if <size_t>column.value_count + 2 > column.offsets.size():
-            column.offsets.resize(2 * column.offsets.size())
-        if length > SHORT_LABEL:
-            return long_label_id(column, label)
-        if <uintptr_t>self.whole.start <= <uintptr_t>label.start < (
-            <uintptr_t>self.whole.end - SHORT_LABEL
-        ):
-            memcpy(&key, label.start, SHORT_LABEL)  # a fixed size needs no call and no branch
-        else:
-            key.front = key.back = 0
-            if length:
-                memcpy(&key, label.start, length)
-        memcpy(&mask, KEEP + SHORT_LABEL - length, SHORT_LABEL)
-        key.front &= mask.front
-        key.back &= mask.back
-        entry = &column.recent[slot_of(column, key.front, key.back)]
-        # A miss cannot be predicted, so the label is written down anyway and kept only on one.
-        # `missed` is 0 or 1, and `& -missed` keeps nothing or everything.
-        missed = 0 != (
-            entry.front ^ key.front | entry.back ^ key.back | entry.id_and_size & 15 ^ length + 1
-        )
-        id = entry.id_and_size >> 4
-        id += (column.value_count - id) & -missed
-        entry.front, entry.back, entry.id_and_size = key.front, key.back, id << 4 | length + 1
-        column.offsets[column.value_count + 1] = used + length
-        column.value_count += missed
-        memcpy(&column.data[used], &key, SHORT_LABEL)
-        return id
+    cdef inline uint64_t tabs_from(self, const char* start) noexcept nogil:
+        """A bit for each tab in the 64 bytes from this place in a line, if that `is_scanned`."""
+        return bits_from(self.tabs, start - self.window)
 
     cdef inline int add_value(self, int column, Span value) except -1 nogil:
-        cdef Column* coded = &self.columns[column]
-        if coded.wanted:
-            push(coded.numbers, self.label_id(coded, value))
+        if self.wants(column):
+            extend_label(&self.columns[column].coder, value, self.piece)
+            end_label(&self.columns[column].coder)
         return 0
 
     cdef inline int add_number(self, int column, int32_t number) except -1 nogil:
@@ -207,4 +142,10 @@ cdef class BlockReader:
         self.columns[HEAD].numbers.push_back(head)
         cdef char flag = is_content
         self.columns[IS_CONTENT].data.push_back(flag)
+        return 0
+
+    cdef inline int add_content_nodes(self, node_t* heads, size_t count) except -1 nogil:
+        self.columns[HEAD].numbers.insert(self.columns[HEAD].numbers.end(), heads, heads + count)
+        cdef char flag = True
+        self.columns[IS_CONTENT].data.resize(self.columns[HEAD].numbers.size(), flag)
         return 0

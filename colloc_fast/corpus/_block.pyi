@@ -1,4 +1,4 @@
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import Self, final
 
 from colloc_fast.corpus.columns import FIELDS as FIELDS
@@ -7,7 +7,7 @@ from colloc_fast.corpus.model import MAX_PROBLEMS as MAX_PROBLEMS
 
 @final
 class BlockReader:
-    def __new__(cls, data: bytes, wanted: Container[str]) -> Self: ...
+    def __new__(cls, pieces: Sequence[bytes | memoryview], wanted: Container[str]) -> Self: ...
     @property
     def line(self) -> int: ...
     @property

@@ -3,19 +3,17 @@
 A reader calls `begin_sentence` at a sentence's first token, then either `reject` or `add_node`
 and the values of each node, then `end_sentence`. Nodes are added only once the sentence is known
 to be good. Line numbers count from the block's start.
-
-A block's vocabulary may list a label twice. The merge must look each entry up anyway, so a small
-cache that catches most repeats costs less than an exact table.
 """
 
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcmp
 
+from colloc_fast.corpus._coder cimport Coder, code_batch, prepare
 from colloc_fast.corpus._unicode cimport Normalizer
-from colloc_fast.platform cimport is_utf8
+from colloc_fast.platform cimport scan_text
 from colloc_fast.spans cimport (
-    Span, after, append, equals, find, find_byte, is_digit, last_byte, size, span,
+    Span, address, after, append, equals, find, find_byte, is_digit, last_byte, size, span,
     starts_with, trimmed,
 )
 from colloc_fast.types cimport offset_t
@@ -29,7 +27,7 @@ from colloc_fast.corpus.model import MAX_PROBLEMS
 assert len(FIELDS) == COLUMN_COUNT
 
 cdef int64_t MAX_KEPT_PROBLEMS = MAX_PROBLEMS
-cdef int MAX_RECENT_BITS = 14  # 256 KiB, which stays in a core's own cache
+cdef int MAX_RECENT_BITS = 16  # 256 KiB, which stays in a core's own cache
 cdef int MAX_RECENT_TAG_BITS = 10
 
 
@@ -62,37 +60,44 @@ cdef object array(const void* data, size_t count, str format):
     return memoryview((<const char*>data)[:count * calcsize(format)]).cast(format)
 
 
-cdef object strings(const Column* column, size_t count):
+cdef object strings(const vector[char]& data, const vector[offset_t]& offsets, size_t count):
     return Strings(
-        array(column.data.const_data(), column.offsets[count], "B"),
-        array(column.offsets.const_data(), count + 1, "q"),
+        array(data.const_data(), offsets[count], "B"), array(offsets.const_data(), count + 1, "q")
     )
 
 
-cdef object finished(const Column* column, str kind):
-    if kind == "offsets":
-        return array(column.offsets.const_data(), column.offsets.size(), "q")
-    if kind == "flag":
-        return array(column.data.const_data(), column.data.size(), "B")
-    if kind == "strings":
-        return strings(column, column.offsets.size() - 1)
-    numbers = array(column.numbers.const_data(), column.numbers.size(), "i")
-    if kind != "coded":
-        return numbers
-    if column.recent.empty():  # the documents, which are listed as they come
-        return Coded(numbers, strings(column, column.offsets.size() - 1))
-    return Coded(numbers, strings(column, column.value_count))
+cdef object finished(Column* column, field):
+    cdef Coder* coder = &column.coder
+    if field.kind == "offsets":
+        return array(column.offsets.data(), column.offsets.size(), "q")
+    if field.kind == "flag":
+        return array(column.data.data(), column.data.size(), "B")
+    if field.kind == "strings":
+        return strings(column.data, column.offsets, column.offsets.size() - 1)
+    if not coder.recent.empty():
+        code_batch(coder)
+        ids = array(coder.ids.data(), coder.ids.size(), "i")
+        return Coded(ids, strings(coder.data, coder.offsets, coder.value_count))
+    numbers = array(column.numbers.data(), column.numbers.size(), "i")
+    if field.kind == "coded":  # the documents, which are listed as they come
+        return Coded(numbers, strings(column.data, column.offsets, column.offsets.size() - 1))
+    return numbers
 
 
 @cython.final
 cdef class BlockReader:
-    def __cinit__(self, bytes data not None, wanted):
-        cdef const char* start = data
-        if len(data) >= 1 << 28:  # label ids must fit in `Recent`
+    def __cinit__(self, pieces, wanted):
+        """Each of the pieces, but for the last, ends where a sentence does."""
+        cdef const char* start = b""
+        cdef const uint8_t[::1] piece
+        self.buffers = list(map(memoryview, pieces))
+        if sum(map(len, pieces)) >= 1 << 28:  # places are of 32 bits, and labels may grow
             raise ValueError("a block must be under 256 MiB")
-        self.data = data
-        self.whole = self.unread = span(start, start + len(data))
-        self.next_id = self.sentence_id = self.written = span(start, start)
+        for piece in reversed(self.buffers):
+            self.pieces.push_back(span(address(piece), address(piece) + piece.shape[0]))
+        self.unread = self.next_id = self.sentence_id = self.written = span(start, start)
+        self.line_end = self.line_ends
+        self.line_end[0] = NO_MORE
         self.normalizer = Normalizer()
         self.problems = []
         self.columns.resize(COLUMN_COUNT)
@@ -101,22 +106,41 @@ cdef class BlockReader:
                 self.columns[at].wanted = True
                 self.columns[at].offsets.push_back(0)
         self.start_document(self.next_id)  # document 0 is whichever was open before the block
-        with nogil:
-            self.all_valid = is_utf8(start, size(self.unread))
 
     cdef int expect(self, size_t bytes_per_node) except -1:
         """Sizes the output and the caches for the format. A reader calls it first."""
-        nodes = size(self.whole) // bytes_per_node
-        bits = min((<object>nodes).bit_length() + 1, MAX_RECENT_BITS)
+        nodes = sum(map(len, self.buffers)) // bytes_per_node
+        bits = min(nodes.bit_length() + 1, MAX_RECENT_BITS)
         for at, field in enumerate(FIELDS.values()):
             if self.wants(at) and field.level in ("node", "token"):
-                if field.kind != "flag":
-                    self.columns[at].numbers.reserve(nodes)
                 if field.kind == "coded":
-                    size_bits = bits if field.is_lexical else min(bits, MAX_RECENT_TAG_BITS)
-                    self.columns[at].recent.resize(1 << size_bits)
-                    self.columns[at].recent_shift = 64 - size_bits
+                    prepare(
+                        &self.columns[at].coder, nodes,
+                        bits if field.is_lexical else min(bits, MAX_RECENT_TAG_BITS),
+                    )
+                elif field.kind != "flag":
+                    self.columns[at].numbers.reserve(nodes)
         return 0
+
+    cdef bint scan_window(self) noexcept nogil:
+        """Finds the tabs and ends of the next lines, and checks their UTF-8. False at the end."""
+        while not size(self.unread):
+            if self.pieces.empty():
+                return False
+            self.piece = self.unread = self.pieces.back()
+            self.pieces.pop_back()
+        cdef size_t length = min(size(self.unread), <size_t>WINDOW)
+        cdef int32_t* stop = self.line_ends
+        self.window, self.line_end = self.unread.start, self.line_ends
+        while length and self.window[length - 1] != c"\n":
+            length -= 1
+        self.is_scanned, self.line_is_invalid = length > 0, False
+        self.window_is_valid = length and scan_text(self.window, length, self.tabs, &stop)
+        if not length:  # one line, which is very long or has no ending
+            stop[0] = find_byte(self.unread, c"\n") - self.window
+            stop += 1
+        stop[0] = NO_MORE
+        return True
 
     cdef void check_line(self) noexcept nogil:
         if self.line_is_invalid:
@@ -228,7 +252,7 @@ cdef class BlockReader:
     def result(self):
         """The good sentences' columns. There is a document for each marker, and 0 for none yet."""
         return {
-            name: finished(&self.columns[at], field.kind)
+            name: finished(&self.columns[at], field)
             for at, (name, field) in enumerate(FIELDS.items())
             if self.wants(at)
         }

@@ -107,11 +107,13 @@ cdef bint tokens_fit(
 cdef object trees_fault(const node_t[::1] heads, const offset_t[::1] sentence_start):
     cdef vector[node_t] scratch
     cdef const char* fault = NULL
-    cdef offset_t sentence = 0, first
+    cdef offset_t sentence = 0, first, count
     with nogil:
         for sentence in range(sentence_start.shape[0] - 1):
             first = sentence_start[sentence]
-            fault = forest_fault(&heads[first], sentence_start[sentence + 1] - first, scratch)
+            count = sentence_start[sentence + 1] - first
+            scratch.resize(max(scratch.size(), <size_t>count + 1))
+            fault = forest_fault(&heads[first], count, scratch.data())
             if fault != NULL:
                 break
     if fault == NULL:

@@ -1,7 +1,7 @@
 """Reads CoNLL-U, as words or, by its BunsetuBILabel marks, as bunsetsu. Cost: O(bytes)."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport BlockReader, push
@@ -9,6 +9,7 @@ from colloc_fast.corpus._sentence cimport Multiword, Sentence
 from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.languages.japanese_tags cimport WIDE_SPACE, is_particle_tag
 from colloc_fast.languages.token cimport Token
+from colloc_fast.platform cimport lowest_bit
 from colloc_fast.spans cimport (
     BOM, Fields, Span, after, equals, fields_of, find, is_digit, next_field, size, span,
     starts_with, take_number, trimmed,
@@ -73,14 +74,43 @@ cdef void read_items(Span column, const char* limit, Misc* misc) noexcept nogil:
             misc.end_char = take_number(&item)
 
 
-cdef inline bint split_row(Span line, const char* limit, Row* row, bint* has_more) noexcept nogil:
+cdef struct Tabs:
+    const char* start   # of the next column
+    const char* origin  # `bits` has the tabs yet to come among the 64 bytes from here
+    uint64_t bits
+
+
+cdef inline Span next_column(Tabs* tabs) noexcept nogil:
+    """Where the tabs run out, it ends at the 64th byte."""
+    cdef Span column = span(tabs.start, tabs.origin + lowest_bit(tabs.bits | 1ULL << 63))
+    tabs.bits &= tabs.bits - 1
+    tabs.start = column.end + 1
+    return column
+
+
+cdef inline bint opens_with_space(Span text) noexcept nogil:
+    if size(text) >= 3 and text.start[2] == WIDE_SPACE[2] and starts_with(text, WIDE_SPACE):
+        return True  # its last byte is tried first, since much punctuation has its first two
+    return starts_with(text, b"\t") or starts_with(text, b" ")
+
+
+cdef inline int32_t number_in(Span column) noexcept nogil:
+    """Or -1. Whether it has one digit or two cannot be predicted, so both take one path."""
+    cdef uint32_t first, last
+    if size(column) - 1 < 2:
+        first, last = column.start[0] - c"0", column.start[size(column) - 1] - c"0"
+        if max(first, last) <= 9:
+            return 10 * first * (size(column) - 1) + last
+    cdef int32_t number = take_number(&column)
+    return -1 if size(column) else number
+
+
+cdef bint split_row(Span line, const char* limit, Row* row, bint* has_more) noexcept nogil:
     """Splits what follows the ID. False if it has too few columns. MISC gets all the rest."""
     cdef Fields columns = fields_of(line, c"\t", limit)
     cdef Span rest = line
     # A parser writes a tab in the text as a token, with the same white space for its lemma.
-    while size(rest) and (
-        rest.start[0] == c"\t" or rest.start[0] == c" " or starts_with(rest, WIDE_SPACE)
-    ):
+    while opens_with_space(rest):
         rest.start += 1 if rest.start[0] == c"\t" or rest.start[0] == c" " else 3
     cdef size_t half = (rest.start - line.start) // 2
     if half > 1 and line.start[half - 1] == line.start[2 * half - 1] == c"\t":
@@ -194,9 +224,34 @@ cdef class ConlluReader:
         return self.reader.unread.end
 
     cdef inline bint split(self, Span line, Row* row) noexcept nogil:
-        if self.parts.empty():
-            return split_row(line, self.limit(), row, &self.has_more_columns)
-        return split_by_layout(line, self.limit(), self.parts, row)
+        if not self.parts.empty():
+            return split_by_layout(line, self.limit(), self.parts, row)
+        self.has_more_columns = False
+        return self.split_usual(line, row) or split_row(
+            line, self.limit(), row, &self.has_more_columns
+        )
+
+    cdef inline bint split_usual(self, Span line, Row* row) noexcept nogil:
+        """`split_row` with no branch to mispredict. False if columns are long, few or many."""
+        if not self.reader.is_scanned or opens_with_space(line):
+            return False
+        cdef Tabs tabs = Tabs(line.start, line.start, self.reader.tabs_from(line.start))
+        row.form, row.lemma, row.upos = next_column(&tabs), next_column(&tabs), next_column(&tabs)
+        if tabs.start > line.end or tabs.start - tabs.origin == 64:
+            return False
+        tabs = Tabs(tabs.start, tabs.start, self.reader.tabs_from(tabs.start))
+        row.xpos = next_column(&tabs)
+        next_column(&tabs)
+        row.head, row.rel = next_column(&tabs), next_column(&tabs)
+        next_column(&tabs)
+        if tabs.start > line.end or tabs.start - tabs.origin == 64:
+            return False
+        row.misc = trimmed(span(tabs.start, line.end))
+        while tabs.start < line.end:
+            if self.reader.tabs_from(tabs.start) << 64 - min(line.end - tabs.start, <ptrdiff_t>64):
+                return False
+            tabs.start += 64
+        return True
 
     cdef inline void follow_offsets(self, const Misc* misc) noexcept nogil:
         """Stanza gives offsets in place of SpaceAfter: no space is between tokens that touch."""
@@ -212,9 +267,8 @@ cdef class ConlluReader:
         self.end_char = misc.end_char
 
     cdef int add_word(self, Row* row) except -1 nogil:
-        cdef Span digits = row.head
-        cdef node_t head = take_number(&digits)
-        if (head < 0 or size(digits)) and not equals(row.head, b"_"):
+        cdef node_t head = number_in(row.head)
+        if head < 0 and not equals(row.head, b"_"):
             self.reader.reject(b"HEAD is not a number")
         if head == self.last_id and (equals(row.rel, b"ROOT") or equals(row.rel, b"root")):
             head = 0  # as spaCy numbers heads

@@ -13,6 +13,7 @@ from colloc_fast.corpus._block cimport (
     TEXT, TOKEN_FORM, TOKEN_HEAD, TOKEN_LEMMA, TOKEN_OPENS_BUNSETSU, TOKEN_REL, TOKEN_SPAN_END,
     TOKEN_SPAN_START, TOKEN_START, TOKEN_UPOS, TOKEN_XPOS, UPOS, BlockReader,
 )
+from colloc_fast.corpus._coder cimport Coder, begun_label, end_label, extend_label, restart_label
 from colloc_fast.corpus._unicode cimport FOLDS, PUNCTUATION, UNSTABLE, classify
 from colloc_fast.corpus.trees cimport forest_fault, item_or
 from colloc_fast.languages._tags cimport (
@@ -25,11 +26,12 @@ from colloc_fast.languages.bunsetsu cimport (
 from colloc_fast.languages.japanese_tags cimport VERB, main_tag, needs_space
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    Span, after, append, equals, literal, same, size, span, span_of, trimmed,
+    Span, after, append, equals, is_letter, literal, same, size, span, span_of, trimmed,
 )
 from colloc_fast.types cimport node_t
 
 cdef Interner compounds = compound_particles(), formals = formal_nouns()
+cdef Span SPACE = literal(b" ")
 
 
 cdef enum:
@@ -55,7 +57,10 @@ cdef class Sentence:
     cdef bint is_forest(self) except -1 nogil:
         """Whether the sentence is still good once `heads` is checked."""
         if self.reader.fault == NULL:
-            self.reader.fault = forest_fault(self.heads.data(), self.heads.size(), self.scratch)
+            self.scratch.resize(max(self.scratch.size(), self.heads.size() + 1))
+            self.reader.fault = forest_fault(
+                self.heads.data(), self.heads.size(), self.scratch.data()
+            )
             self.reader.fault_line = self.reader.first_line
         return self.reader.fault == NULL
 
@@ -162,23 +167,26 @@ cdef class Sentence:
 
     cdef int add_joined(self, int column, node_t first, node_t stop, Span last) except -1 nogil:
         """Adds the tokens as written, with `last` in place of the last."""
+        cdef Coder* coder = &self.reader.columns[column].coder
         cdef bint is_unstable = False
         cdef Span piece
         cdef node_t at
         if not self.reader.wants(column):
             return 0
-        if stop - first > 1:
+        for at in range(first, stop):
+            piece = self.tokens[at].form if at < stop - 1 else last
+            if size(piece) and is_letter(piece.start[0]) and needs_space(begun_label(coder), piece):
+                extend_label(coder, SPACE, SPACE)
+            extend_label(coder, piece, self.reader.piece)
+            is_unstable |= self.tokens[at].is_unstable
+        if is_unstable and stop - first > 1:  # a token's first mark may belong to the one before
             self.label.clear()
-            for at in range(first, stop):
-                piece = self.tokens[at].form if at < stop - 1 else last
-                if needs_space(span_of(self.label), piece):
-                    self.label.push_back(c" ")
-                append(self.label, piece)
-                is_unstable |= self.tokens[at].is_unstable
-            last = span_of(self.label)
-            if is_unstable:  # a token may start with a mark that belongs to the one before
-                self.reader.normalizer.normalize(&last)
-        return self.reader.add_value(column, last)
+            append(self.label, begun_label(coder))
+            piece = span_of(self.label)
+            self.reader.normalizer.normalize(&piece)
+            restart_label(coder)
+            extend_label(coder, piece, piece)
+        return end_label(coder)
 
     cdef int write_word(self, size_t node) except -1 nogil:
         cdef const Node* word = &self.nodes[node]

@@ -53,7 +53,7 @@ cdef class SexprReader:
 
         `is_plain` says that the line is also ASCII, so that its labels are final.
         """
-        cdef const char* limit = self.reader.whole.end
+        cdef const char* limit = self.reader.piece.end
         cdef const char* window
         cdef size_t at
         cdef uint64_t found, within, outside_ascii, all_outside_ascii = 0
@@ -153,6 +153,7 @@ cdef class SexprReader:
         cdef size_t origin = text.size()
         cdef node_t node
         cdef Span label
+        self.reader.add_content_nodes(self.heads.data(), self.count)
         for node in range(self.count):
             label = self.labels[node]
             if not is_plain:
@@ -161,7 +162,6 @@ cdef class SexprReader:
                 self.reader.normalizer.normalize(&label)
                 if not size(label):  # it was an escaped byte order mark
                     label = self.labels[node]
-            self.reader.add_node(self.heads[node], True)
             self.reader.add_value(FORM, label)
             if self.reader.wants(TEXT):
                 if node:

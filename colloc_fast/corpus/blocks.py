@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.common.streams import Chunks, prefixed
@@ -31,7 +31,7 @@ from colloc_fast.corpus.store import Columns
 
 MAX_SENTENCE_BYTES = 1 << 26
 _TOO_LONG = f"more than {MAX_SENTENCE_BYTES:,} bytes without the end of a sentence"
-_NEAR_END = 1 << 15
+_NEAR_END = 1 << 13
 
 
 class Block(NamedTuple):
@@ -39,9 +39,12 @@ class Block(NamedTuple):
 
     file: str
     format: Format
-    data: bytes
+    pieces: Sequence[bytes | memoryview]  # each but the last ends where a sentence does
     is_last: bool
     fatal: str = ""  # the limit that was passed here
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Block, tuple(self._replace(pieces=[b"".join(self.pieces)]))
 
 
 class Part(NamedTuple):
@@ -79,22 +82,24 @@ def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Ite
     block_bytes = block_bytes or format.block_bytes
     _reuse_buffers_under(4 * format.block_bytes)
     sentence_end = re.compile(format.sentence_end)
-    pending: list[memoryview] = []
+    # Only the sentences that straddle two chunks are copied. `begun` has what there is of them.
+    pieces: list[bytes | memoryview] = []
+    begun: list[memoryview] = []
     size = 0
-    for piece in _pieces(chunks, block_bytes):
-        size += len(piece)
-        end = size >= block_bytes and (
-            sentence_end.search(piece, len(piece) - _NEAR_END) or sentence_end.search(piece)
-        )
-        if end:
-            yield Block(file, format, b"".join([*pending, piece[: end.end()]]), is_last=False)
-            pending, piece = [], piece[end.end() :]
-            size = len(piece)
+    for chunk in _split(chunks, block_bytes):
+        size += len(chunk)
+        if first := sentence_end.search(chunk):
+            last = sentence_end.search(chunk, max(len(chunk) - _NEAR_END, first.start())) or first
+            pieces += b"".join([*begun, chunk[: first.end()]]), chunk[first.end() : last.end()]
+            begun, chunk = [], chunk[last.end() :]
+            if size >= block_bytes:
+                yield Block(file, format, pieces, is_last=False)
+                pieces, size = [], len(chunk)
         elif size > block_bytes + MAX_SENTENCE_BYTES:
-            yield Block(file, format, b"".join(pending), is_last=True, fatal=_TOO_LONG)
+            yield Block(file, format, [*pieces, b"".join(begun)], is_last=True, fatal=_TOO_LONG)
             return
-        pending.append(piece)
-    yield Block(file, format, b"".join(pending), is_last=True)
+        begun.append(chunk)
+    yield Block(file, format, [*pieces, b"".join(begun)], is_last=True)
 
 
 @cache
@@ -103,7 +108,7 @@ def _reuse_buffers_under(size: int) -> None:
     bytes(size)
 
 
-def _pieces(chunks: Chunks, size: int) -> Iterator[memoryview]:
+def _split(chunks: Chunks, size: int) -> Iterator[memoryview]:
     for chunk in chunks:
         for start in range(0, len(chunk), size):
             yield memoryview(chunk)[start : start + size]
@@ -130,7 +135,7 @@ def parse_block(
             f"{block.file}: {format.name} have no {label}; leave out {argument('label')}"
         )
     reader = BlockReader(
-        block.data, wanted_columns(label, keep_text, columns).difference(format.lacks)
+        block.pieces, wanted_columns(label, keep_text, columns).difference(format.lacks)
     )
     try:
         if format == SEXPR:
@@ -159,7 +164,7 @@ def parse_block(
 
 def _strays(block: Block, numbers: list[int]) -> tuple[list[int], tuple[int, Format] | None]:
     """Which of these lines are stray, and the first that is in another format."""
-    lines = block.data.split(b"\n", numbers[-1]) if numbers else []
+    lines = b"".join(block.pieces).split(b"\n", numbers[-1]) if numbers else []
     own = block.format._replace(layout=None)
     strays, foreign = [], None
     for number in numbers:

@@ -33,7 +33,7 @@ def bundled(items: Iterable[Block | Whole]) -> Iterator[Block | Whole | Bundle]:
             blocks, size = [], 0
         if small:
             blocks.append(small)
-            size += len(small.data)
+            size += sum(map(len, small.pieces))
         else:
             yield item
         opens_file = item.is_last
@@ -42,9 +42,11 @@ def bundled(items: Iterable[Block | Whole]) -> Iterator[Block | Whole | Bundle]:
 
 
 def _is_small(block: Block) -> bool:
-    if not block.is_last or len(block.data) >= SMALL_BYTES:
+    if not block.is_last or sum(map(len, block.pieces)) >= SMALL_BYTES:
         return False
-    return block.format in (CONLLU_WORDS, CONLLU_BUNSETSU) and _MARK.encode() not in block.data
+    return block.format in (CONLLU_WORDS, CONLLU_BUNSETSU) and _MARK.encode() not in b"".join(
+        block.pieces
+    )
 
 
 def parse_bundle(
@@ -53,10 +55,10 @@ def parse_bundle(
     """If anything is amiss, the files are parsed apart, so that it is told of the right one."""
     blocks = bundle.blocks
     data = b"".join(
-        b"# newdoc id = %s%d\n\n%s\n\n" % (_MARK.encode(), number, block.data)
+        b"# newdoc id = %s%d\n\n%s\n\n" % (_MARK.encode(), number, b"".join(block.pieces))
         for number, block in enumerate(blocks)
     )
-    part = parse(blocks[0]._replace(data=data))
+    part = parse(blocks[0]._replace(pieces=[data]))
     assert isinstance(part, Part)
     firsts = [at for at, name in enumerate(part.corpus.document_names) if name.startswith(_MARK)]
     with_trees = {bisect_right(firsts, at) for at in set(part.corpus.buffer("document"))}

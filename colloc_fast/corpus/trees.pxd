@@ -33,19 +33,16 @@ cdef inline node_t item_or(const vector[node_t]& items, node_t at, node_t defaul
 
 
 cdef inline const char* forest_fault(
-    const node_t* heads, node_t count, vector[node_t]& scratch
-) except? NULL nogil:
-    """What is wrong with the heads, or NULL.
+    const node_t* heads, node_t count, node_t* above
+) noexcept nogil:
+    """What is wrong with the heads, or NULL. `above` is scratch, of `count` + 1 items.
 
     Each round at least doubles how far up every node points, until all point above a root. That
     is O(n log n), but with no branch to mispredict it beats walking up from each node.
     """
     cdef node_t node, unrooted = 0, reach = 1
     cdef bint in_range = True
-    if scratch.size() <= <size_t>count:
-        scratch.resize(count + 1)
-    cdef node_t* above = scratch.data()  # nodes count from 1 here, and 0 is above the roots
-    above[0] = 0
+    above[0] = 0  # nodes count from 1 here, and 0 is above the roots
     for node in range(count):
         in_range &= (heads[node] >= -1) & (heads[node] < count)
         above[node + 1] = min(heads[node], count) + 1

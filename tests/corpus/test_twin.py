@@ -1,7 +1,10 @@
 """The kernels against their slow twins, on seeded random input."""
 
 import itertools
+import os
 import re
+import subprocess
+import sys
 from random import Random
 
 import numpy as np
@@ -70,10 +73,31 @@ def test_case_and_punctuation_of_every_script(read):
 
 
 def test_labels_that_differ_only_in_size_or_one_byte(read):
-    labels = ["a" * n + end for n in range(20) for end in ("a", "b", "\0", "\0\0")]
+    labels = ["a" * n + end for n in range(40) for end in ("a", "b", "\0", "\0\0")]
     corpus = read("".join(f"({label})\n" for label in labels * 2), encoding="utf-8")
     assert list(corpus.vocabulary) == labels
     assert corpus.labels.tolist() == [*range(len(labels))] * 2
+
+
+def test_rows_with_columns_of_any_length(read):
+    """The quick way to split a row sees 64 bytes at a time, and the scan 16 KiB."""
+    random = Random(5)
+    sizes = [*range(1, 70), 130, 20_000]
+    text, expected = "", []
+    for _ in range(1500):
+        form, lemma, xpos, feats, rel, misc = (c * random.choice(sizes) for c in "flxerm")
+        text += f"1\t{form}\t{lemma}\tX\t{xpos}\t{feats}\t0\t{rel}\t_\t{misc}\n\n"
+        expected.append((form, lemma, rel))
+    corpus = read(text, columns=["lemma", "rel"], strict=True)
+    columns = (corpus.coded(name) for name in ("form", "lemma", "rel"))
+    assert [*zip(*(values.take(ids) for ids, values in columns), strict=True)] == expected
+
+
+def test_the_portable_scan_passes_the_same_tests():
+    tests = "-k", "any_length or utf8_check or word_tree"
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, *tests]
+    run = subprocess.run(command, env={**os.environ, "COLLOC_NO_AVX2": "1"}, capture_output=True)
+    assert run.returncode == 0, run.stdout.decode(errors="replace")
 
 
 def test_which_lines_are_s_expressions(read):
