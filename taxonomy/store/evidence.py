@@ -181,7 +181,7 @@ def _revise(connection: Connection, old: set[Row], new: set[Row]) -> int:
 
 
 def _add_evidence(connection: Connection, rows: list[Row]) -> None:
-    """With its sums. SQLite sorts and adds up the rows twice as fast as Python."""
+    """With its sums. SQLite sorts and adds up the rows far quicker than Python."""
     if not rows:
         return
     run = connection.execute

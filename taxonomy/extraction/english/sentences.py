@@ -40,7 +40,7 @@ _SPEAKER, _CELLS, _ID = (
     r"(?:\S*\d\S* |\W+ )+|[\W\d]+",
 )
 _LABEL = re.compile(f"{_SPEAKER}|{_CELLS}|{_ID}")
-_PROSE_LABEL = re.compile(f"{_SPEAKER}|{_ID}")  # five times as fast
+_PROSE_LABEL = re.compile(f"{_SPEAKER}|{_ID}")  # far quicker, where there are no cells
 _NOT_WORDING = re.compile(r"\[\w{1,3}\]|\W+")
 _NOT_LETTERS = bytes(code for code in range(128) if _NOT_WORDING.match(chr(code)))
 
