@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sequence
 from io import BytesIO
-from itertools import islice, starmap
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from colloc_fast.common._tsv import tsv_lines
 from colloc_fast.common.console import note, printable
 from colloc_fast.common.errors import LimitError
 from colloc_fast.common.outputs import is_device, open_output
@@ -24,7 +25,6 @@ DECIMALS = 6
 TSV_BATCH = 256  # rows
 XLSX_ROWS = 1_048_575  # below the header
 XLSX_CHARACTERS = 32_767
-TSV_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
 # Japanese spreadsheets also take the full-width signs as the start of a formula.
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -57,11 +57,7 @@ def table_bytes(columns: Sequence[str], rows: Rows, ending: str) -> bytes:
 
 
 def tsv_line(row: Sequence[Cell]) -> bytes:
-    cells = (
-        cell.translate(TSV_ESCAPES) if isinstance(cell, str) else _number(cell, DECIMALS)
-        for cell in row
-    )
-    return ("\t".join(cells) + "\n").encode()
+    return tsv_lines([row])
 
 
 def _number(value: float, decimals: int) -> str:
@@ -77,12 +73,8 @@ def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
 def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     stream.write(tsv_line(columns))
     rows = iter(rows)
-    while batch := list(islice(rows, TSV_BATCH)):
-        # A column keeps its type, and few rows need escapes, so one template writes most.
-        cells = (f"{{:z.{DECIMALS}f}}" if isinstance(cell, float) else "{}" for cell in batch[0])
-        text = "".join(starmap(("\t".join(cells) + "\n").format, batch))
-        is_plain = sum(map(text.count, "\t\n\r")) == len(batch) * len(columns)
-        stream.write(text.encode() if is_plain else b"".join(map(tsv_line, batch)))
+    while lines := tsv_lines(islice(rows, TSV_BATCH)):
+        stream.write(lines)
 
 
 def _write_jsonl(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:

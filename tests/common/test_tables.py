@@ -3,6 +3,8 @@ import json
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from colloc_fast.common import tables
 from colloc_fast.common.errors import CollocError
@@ -52,3 +54,9 @@ def test_what_a_sheet_cannot_hold_is_refused_not_cut(tmp_path, monkeypatch, limi
     with pytest.raises(CollocError, match=r"write \.tsv"):
         written(tmp_path / "out.xlsx")
     assert list(tmp_path.iterdir()) == []
+
+
+@given(st.floats() | st.integers(-(10**13), 10**13).map(lambda n: (n + 0.5) / 1e6), st.integers())
+def test_tsv_writes_numbers_as_python_does(real, whole):
+    written = tables.table_bytes(["real", "whole"], [(real, whole)], ".tsv")
+    assert written.decode() == f"real\twhole\n{real:z.6f}\t{whole}\n"

@@ -1,0 +1,3 @@
+from collections.abc import Iterable, Sequence
+
+def tsv_lines(rows: Iterable[Sequence[str | int | float]]) -> bytes: ...
