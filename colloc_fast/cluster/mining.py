@@ -26,7 +26,7 @@ from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Columns
 from colloc_fast.lexicon.collocations import DEFAULTS, Collocations, rank
-from colloc_fast.mining._filter import EdgeFilter
+from colloc_fast.mining._filter import PairFilter
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._table import node_records
 from colloc_fast.mining.forest import build_forest
@@ -94,7 +94,7 @@ def _count_partition(
     trees = Corpus("nodes", "form", Columns(bare_trees(*read_subtrees(rows.keys.data))))
     alphabet = alphabet_of(labels, np.arange(-1, len(labels.names), dtype=np.int32))
     # Rare edges are cut already, so all may pass.
-    edges = EdgeFilter(0, passes_all=True)
+    edges = PairFilter(0, passes_all=True)
     forest = build_forest(trees, alphabet, edges, 1, ordered=settings.ordered)
     del trees
     blocks = []

@@ -20,7 +20,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.lexicon.collocations import Usage, count_wordings
 from colloc_fast.matching.occurrences import locate
 from colloc_fast.matching.spread import Spread
-from colloc_fast.matching.wording import Wordings
+from colloc_fast.matching.wording import Spellings, Wordings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
@@ -62,10 +62,10 @@ def count_shard_wordings(
     sums = [cluster.submit(_sum_shares, rows) for rows in shuffle(cluster, shares, count)]
     del shares
     ranges: list[Usage] = list(cluster.results(sums, "Finding wordings", progress))
-    found = Wordings({}, {}, Spread.joined(usage.wordings.spread for usage in ranges))
-    for usage in ranges:
-        found.counts.update(usage.wordings.counts)
-        found.written.update(usage.wordings.written)
+    found = Wordings(
+        Spellings.joined([usage.wordings.spellings for usage in ranges]),
+        Spread.joined(usage.wordings.spread for usage in ranges),
+    )
     return replace(ranges[0], wordings=found)
 
 
@@ -109,11 +109,12 @@ def _sightings(
 def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Share]:
     whole = usage.wordings
     size = len(whole.spread) // count + 1
-    parts = [Wordings({}, {}, whole.spread[at * size :][:size]) for at in range(count)]
-    for spelling, number in whole.counts.items():
-        parts[spelling[0] // size].counts[spelling] = number
-    for key, number in whole.written.items():
-        parts[key[0][0] // size].written[key] = number
+    order = np.argsort(whole.spellings.owners, kind="stable")
+    ends = np.searchsorted(whole.spellings.owners[order], size * np.arange(1, count))
+    parts = [
+        Wordings(whole.spellings.take(rows), whole.spread[at * size :][:size])
+        for at, rows in enumerate(np.split(order, ends))
+    ]
     no_labels = Usage(whole, usage.content_votes[:0], Counter())
     bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
     return [
@@ -129,7 +130,8 @@ def _sum_shares(rows: Rows) -> Usage:
     total, sightings = _sum(rows, 0, len(rows.keys))
     sightings, numbers = np.unique(sightings, return_counts=True)
     np.subtract.at(total.wordings.spread.documents, sightings >> 32, numbers - 1)
-    return total
+    wordings = Wordings(total.wordings.spellings.commonest(), total.wordings.spread)
+    return replace(total, wordings=wordings)
 
 
 def _sum(rows: Rows, first: int, stop: int) -> _Share:

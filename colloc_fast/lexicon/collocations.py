@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import argument
 from colloc_fast.common.results import Table
-from colloc_fast.common.threads import job_count
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.common.threads import job_count, meanwhile
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.lexicon.salience import salience
 from colloc_fast.matching.occurrences import locate
-from colloc_fast.matching.wording import Spelling, Wordings, find_wordings
+from colloc_fast.matching.wording import Spellings, Wordings, find_wordings
 from colloc_fast.mining import core
 from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._listing import Printer
@@ -110,12 +110,13 @@ def count_wordings(
     """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
     is_core = settings.select == "core"
     as_written = quote and is_core and core.is_quoted(corpus)
+    await_votes = meanwhile(lambda: content_votes(corpus, alphabet), jobs)
     occurrences = locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
     return Usage(
         find_wordings(corpus, occurrences, len(patterns), jobs, as_written=as_written, shard=shard),
-        content_votes(corpus, alphabet),
+        await_votes(),
         core.count_unsplit(corpus, alphabet, patterns) if is_core else Counter(),
     )
 
@@ -124,8 +125,8 @@ def rank(
     selection: Selection, usage: Usage, alphabet: Alphabet, settings: Settings
 ) -> Collocations:
     """Apply the filters that come after judging, and sort."""
-    spellings, written = usage.wordings.commonest(), usage.wordings.texts()
-    texts = [written[spelling] if written else spelling[1] for spelling in spellings]
+    spellings = usage.wordings.spellings.commonest()
+    texts = spellings.shown()
     keep, why_empty = np.ones(len(texts), bool), ""
     for passes, reason in _filters(selection, usage, alphabet, settings, spellings, texts):
         keep &= passes
@@ -138,14 +139,15 @@ def rank(
         "size": selection.patterns.sizes(),
         "documents": spread.documents,
         "uses": spread.uses,
-        "salience": salience(selection, usage.wordings, spellings, alphabet, usage.is_content),
+        "salience": salience(selection, spread, spellings, alphabet, usage.is_content),
     }
-    patterns = Printer(alphabet).texts(selection.patterns)
-    order = _best_first(np.flatnonzero(keep), columns, texts, patterns, settings.sort)
+    print_patterns = partial(Printer(alphabet).texts, selection.patterns)
+    order = _best_first(np.flatnonzero(keep), columns, texts, print_patterns, settings.sort)
     cells = {name: column[order].tolist() for name, column in columns.items()}
-    cells["text"] = map(texts.__getitem__, order.tolist())
-    cells["pattern"] = map(patterns.__getitem__, order.tolist())
-    return Collocations(map(Collocation, *(cells[name] for name in Collocation._fields)), why_empty)
+    cells |= {"text": texts.take(order).tolist(), "pattern": print_patterns(order)}
+    rows = zip(*(cells[name] for name in Collocation._fields), strict=True)
+    # As Collocation._make, but with no Python code to run for each row.
+    return Collocations(map(partial(tuple.__new__, Collocation), rows), why_empty)
 
 
 def _filters(
@@ -153,8 +155,8 @@ def _filters(
     usage: Usage,
     alphabet: Alphabet,
     settings: Settings,
-    spellings: list[Spelling],
-    texts: list[str],
+    spellings: Spellings,
+    texts: Strings,
 ) -> Iterator[tuple[NDArray[np.bool_] | bool, str]]:
     """Which patterns pass each filter, and what to say if it leaves none."""
     # At 1, every phrase competes with its one-off extensions, which nearly always win.
@@ -166,9 +168,9 @@ def _filters(
         yield True, f"no two linked nodes occur {settings.min_count} times; {change}"
     else:
         yield True, "no two nodes of the corpus are linked"
-    patterns, gapped = selection.patterns, np.array([gapped for _, _, gapped in spellings], bool)
+    patterns, gapped = selection.patterns, spellings.gapped
     if settings.select == "core":
-        wordings = [(labels, text) for (_, labels, _), text in zip(spellings, texts, strict=True)]
+        wordings = list(zip(spellings.labels, texts, strict=True))
         enough = core.has_enough_words(patterns, alphabet, usage.is_content, gapped)
         split = core.is_split_word(
             patterns, selection.counts, usage.is_content, wordings, usage.unsplit
@@ -186,15 +188,19 @@ def _filters(
 def _best_first(
     ids: NDArray[np.intp],
     columns: Mapping[str, NDArray[Any]],
-    texts: list[str],
-    patterns: list[str],
+    texts: Strings,
+    print_patterns: Callable[[NDArray[np.intp]], list[str]],
     sort: str,
 ) -> NDArray[np.intp]:
     """By one column, then count, text and pattern. Scores that differ only by rounding are ties."""
-    by_text = sorted(ids.tolist(), key=patterns.__getitem__)
-    by_text.sort(key=texts.__getitem__)
-    ids = np.array(by_text, np.intp)
-    keys = [~columns["count"][ids]]
+    keys = [~columns["count"]]
     if sort != "count":
-        keys.append(-columns[sort][ids].round(9))
-    return ids[np.lexsort(keys)]
+        keys.append(-columns[sort].round(9))
+    ids = ids[np.lexsort([key[ids] for key in keys])]
+    starts_run = np.ones(len(ids) + 1, bool)
+    starts_run[1:-1] = np.any([key[ids[1:]] != key[ids[:-1]] for key in keys], axis=0)
+    places = np.flatnonzero(~(starts_run[:-1] & starts_run[1:]))  # of the rows that are tied
+    runs, tied = np.cumsum(starts_run)[places], ids[places]
+    rows = zip(runs.tolist(), texts.take(tied), print_patterns(tied), tied.tolist(), strict=True)
+    ids[places] = [row[-1] for row in sorted(rows)]
+    return ids

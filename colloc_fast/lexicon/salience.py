@@ -11,7 +11,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.matching.wording import Spelling, Wordings
+from colloc_fast.corpus.model import Strings
+from colloc_fast.matching.spread import Spread
+from colloc_fast.matching.wording import Spellings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import count_nodes
@@ -25,8 +27,8 @@ _FIGURE = re.compile(r"\d|⟨NUM⟩|^[\W_]*$")  # a number, or no letter
 
 def salience(
     selection: Selection,
-    wordings: Wordings,
-    spellings: list[Spelling],
+    spread: Spread,
+    spellings: Spellings,
     alphabet: Alphabet,
     is_content: NDArray[np.bool_],
 ) -> NDArray[np.float64]:
@@ -34,9 +36,9 @@ def salience(
     assoc, log_dice, _ = np.maximum(selection.scores, 0).T
     association = assoc * (log_dice / BEST_LOG_DICE) ** 2
     # Parts need no document marks. Where there are none, the documents give 1/2 to all.
-    documents = wordings.spread.documents
-    breadth = np.log(wordings.spread.part_counts()) * documents / (documents + 1)
-    fixedness = (np.array([wordings.counts[key] for key in spellings]) / selection.counts) ** 2
+    documents = spread.documents
+    breadth = np.log(spread.part_counts()) * documents / (documents + 1)
+    fixedness = (spellings.counts / selection.counts) ** 2
     independence = 1 - (selection.under_one_label / selection.counts) ** 2
     discounts = DISCOUNT ** _shortfalls(selection.patterns, spellings, alphabet, is_content)
     scores: NDArray[np.float64] = association * breadth * fixedness * independence * discounts
@@ -45,23 +47,32 @@ def salience(
 
 def _shortfalls(
     patterns: PatternSet,
-    spellings: list[Spelling],
+    spellings: Spellings,
     alphabet: Alphabet,
     is_content: NDArray[np.bool_],
 ) -> NDArray[np.intp]:
     """1 for being under two content words, and 1 for having a number, a symbol or a variable."""
     used = np.flatnonzero(np.bincount(patterns.items()[:, 1]))
-    names = alphabet.vocabulary.take(np.take(alphabet.labels, used)).tolist()
+    labels = alphabet.vocabulary.take(np.take(alphabet.labels, used))
+    names = labels.tolist()
+    is_character = np.fromiter(map(len, names), np.intp) == 1
+    is_ascii_character = np.diff(labels.offsets) == 1
+    is_figure = np.fromiter(map(bool, map(_FIGURE.search, names)), bool)
 
-    def has_label(tests: list[bool], among: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
+    def has_label(tests: NDArray[np.bool_]) -> NDArray[np.bool_]:
         chosen = np.zeros(len(alphabet), bool)
         chosen[used] = tests
-        return count_nodes(patterns, chosen & among) > 0
+        return count_nodes(patterns, chosen) > 0
 
     words = count_nodes(patterns, is_content)
     # A lone character joined straight to other content is mostly a piece of one word: 美 + くし.
-    is_solid = np.array([" " not in labels for _, labels, _ in spellings], bool)
-    is_split = is_solid & (words == patterns.sizes()) & has_label([len(n) == 1 for n in names])
-    has_figure = has_label([bool(_FIGURE.search(name)) for name in names])
-    has_variable = has_label([len(name) == 1 and name.isascii() for name in names], is_content)
-    return np.where((words < 2) | is_split, 1, 0) + (has_figure | has_variable)
+    is_split = _are_solid(spellings.labels) & (words == patterns.sizes()) & has_label(is_character)
+    has_figure_or_variable = has_label(is_figure | (is_ascii_character & is_content[used]))
+    return np.where((words < 2) | is_split, 1, 0) + has_figure_or_variable
+
+
+def _are_solid(strings: Strings) -> NDArray[np.bool_]:
+    """Which have no space."""
+    spaces = np.flatnonzero(strings.data == ord(" "))
+    solid: NDArray[np.bool_] = np.diff(np.searchsorted(spaces, strings.offsets)) == 0
+    return solid

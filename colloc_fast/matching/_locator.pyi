@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.mining._cutter import Cutter
-from colloc_fast.mining._filter import EdgeFilter
+from colloc_fast.mining._filter import PairFilter
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 
@@ -12,7 +12,9 @@ from colloc_fast.mining.forest import Alphabet
 class Twigs:
     def __init__(self, patterns: PatternSet, alphabet: Alphabet, *, ordered: bool) -> None: ...
     @property
-    def edges(self) -> EdgeFilter: ...
+    def edges(self) -> PairFilter: ...
+    @property
+    def batch_count(self) -> int: ...
 
 @final
 class Locator:
@@ -21,6 +23,4 @@ class Locator:
     def bytes_used(self) -> int: ...
     def search(self, first: int, stop: int, room: int) -> None: ...
 
-def group(
-    twigs: Twigs, locators: list[Locator]
-) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...
+def gather(locators: list[Locator], batch: int) -> tuple[NDArray[np.int32], ...]: ...

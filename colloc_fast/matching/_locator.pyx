@@ -18,8 +18,8 @@ from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._cutter cimport Cutter
-from colloc_fast.mining._filter cimport EdgeFilter, pair_cell
-from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet, Shape, describe
+from colloc_fast.mining._filter cimport PairFilter, pair_cell
+from colloc_fast.mining._pattern cimport CAPACITY, Item, Pattern, PatternSet, Shape, describe
 from colloc_fast.mining.lists cimport List
 from colloc_fast.mining.nodes cimport Node, child_count
 from colloc_fast.platform cimport prefetch
@@ -31,7 +31,8 @@ from colloc_fast.common.errors import LimitError, argument
 
 cdef enum:
     MAX_TRIES = 50_000_000  # for one pattern at one root: under a second
-    CELLS_PER_EDGE = 64  # keeps the filter sparse
+    CELLS_PER_EDGE = 16  # keeps the filters sparse
+    BATCH = 2048  # patterns
     NONE = -1
 
 # The cells of an occurrence's row.
@@ -72,7 +73,9 @@ cdef int refuse_sentence() except -1 with gil:
 cdef class Twigs:
     """The twigs of some patterns. A label's number is its rank; the others' follow those."""
 
-    cdef readonly EdgeFilter edges
+    cdef readonly PairFilter edges
+    cdef readonly size_t batch_count
+    cdef PairFilter known  # by stem and child: it spares the table most look-ups that would fail
     cdef bint ordered
     cdef label_t label_count
     cdef vector[Twig] table  # open addressing, by stem and child; at most two thirds full
@@ -81,12 +84,14 @@ cdef class Twigs:
 
     def __init__(self, PatternSet patterns not None, alphabet, *, bint ordered):
         cdef const label_t[::1] ranks = alphabet.ranks
-        cdef size_t edge_count = len(patterns.items()) - len(patterns)
+        cdef size_t edge_count = patterns.codes.data.size() // sizeof(Item) - len(patterns)
         cdef vector[label_t] labels  # by rank, in the corpus that `ranks` is for
         cdef Pattern pattern
         cdef int32_t id
         self.ordered, self.label_count = ordered, len(alphabet)
-        self.edges = EdgeFilter(CELLS_PER_EDGE * edge_count)
+        self.batch_count = len(patterns) // BATCH + 1
+        self.edges = PairFilter(CELLS_PER_EDGE * edge_count)
+        self.known = PairFilter(CELLS_PER_EDGE * edge_count)
         with nogil:
             self.table.assign(3 * edge_count // 2 + 1, Twig(NONE, NONE, NONE, False, False))
             labels.resize(self.label_count + 1)
@@ -103,7 +108,7 @@ cdef class Twigs:
         cdef Step* steps = self.steps.room(pattern.size)
         cdef int32_t children[CAPACITY]
         cdef int node, child, count, left
-        cdef label_t label
+        cdef label_t label, below
         cdef Shape shape
         describe(pattern, self.ordered, 0, &shape)
         for node in range(pattern.size):
@@ -116,7 +121,8 @@ cdef class Twigs:
                 steps[steps[node].left].followers = steps[node].followers + 1
             label, child = pattern.items[node].label, node + 1
             for count in range(shape.degree[node]):
-                self.edges.admit(labels[label], labels[pattern.items[child].label])
+                below = labels[pattern.items[child].label]
+                self.edges.admit(self.edges.cell(labels[label], below))
                 children[count] = steps[child].twig
                 child = shape.stop[child]
             if not self.ordered:
@@ -131,6 +137,7 @@ cdef class Twigs:
 
     cdef int32_t add(self, int32_t stem, int32_t child) noexcept nogil:
         cdef size_t cell = self.cell(stem, child)
+        self.known.admit(self.known.cell(stem, child))
         self.table[cell].stem, self.table[cell].child = stem, child
         if stem >= self.label_count:
             self.table[stem - self.label_count].is_stem = True
@@ -153,7 +160,8 @@ cdef class Locator:
 
     cdef Twigs twigs
     cdef Cutter cutter
-    cdef List[int32_t] found  # a row for each occurrence
+    cdef vector[List[int32_t]] found  # for each batch of patterns, a row for each occurrence
+    cdef readonly size_t bytes_used
     # Of the cutter's batch. Node n has hints[bounds[n + 1]:bounds[n]]: twigs that are children.
     cdef List[int32_t] hints
     cdef List[size_t] bounds
@@ -169,15 +177,12 @@ cdef class Locator:
 
     def __init__(self, Twigs twigs not None, Cutter cutter not None):
         self.twigs, self.cutter = twigs, cutter
-
-    @property
-    def bytes_used(self):
-        return self.found.size * sizeof(int32_t)
+        self.found.resize(twigs.batch_count)
 
     def search(self, offset_t first, offset_t stop, size_t room):
         """Look through these sentences, or until the occurrences take more bytes than `room`."""
         with nogil:
-            while first < stop and self.found.size * sizeof(int32_t) <= room:
+            while first < stop and self.bytes_used <= room:
                 first = self.cutter.cut(first, stop)
                 self.find_hits()
                 self.follow_hits()
@@ -218,7 +223,10 @@ cdef class Locator:
             offered, child = self.offers.data[at] >> 32, <node_t>self.offers.data[at]
             if offered == last or child < least:  # the first child that fits leaves most room
                 continue
-            last, cell = offered, self.twigs.cell(stem, offered)
+            last = offered
+            if not self.twigs.known.passes(self.twigs.known.cell(stem, offered)):
+                continue
+            cell = self.twigs.cell(stem, offered)
             twig, number = &self.twigs.table[cell], self.twigs.label_count + cell
             if twig.pattern != NONE:
                 prefetch(&self.twigs.starts[twig.pattern])
@@ -281,53 +289,61 @@ cdef class Locator:
 
     cdef inline int keep(self) except -1 nogil:
         cdef const node_t* origins = self.cutter.origins.data
-        cdef int32_t* row = self.found.room(NODES + self.size)
+        cdef List[int32_t]* rows = &self.found[self.pattern // BATCH]
+        cdef int32_t* row = rows.room(NODES + self.size)
         cdef int at
         row[PATTERN], row[SIZE] = self.pattern, self.size
         row[SENTENCE] = self.cutter.words.data[origins[self.image[0]]].sentence
         for at in range(self.size):
             row[NODES + at] = self.cutter.first_word + origins[self.image[at]]
-        self.found.size += NODES + self.size
+        rows.size += NODES + self.size
+        self.bytes_used += (NODES + self.size) * sizeof(int32_t)
         self.tries += self.size
         return 0
 
 
-cdef struct Cursor:
-    # Where a pattern's next occurrence goes.
-    offset_t sentence, node
-
-
-def group(Twigs twigs not None, list locators):
-    """The arrays of an Occurrences, for all patterns. The locators are let go as they are read."""
-    cdef int32_t[::1] sizes = np.empty(twigs.starts.size() - 1, np.int32)
-    cdef int32_t[::1] counts = np.zeros(sizes.shape[0], np.int32)
-    cdef vector[Cursor] cursors
-    cdef Cursor end = Cursor(0, 0)
-    cdef Cursor* cursor
+def gather(list locators not None, size_t batch):
+    """The arrays of an Occurrences, for one batch of patterns. The locators give up its rows."""
+    cdef int32_t[::1] sizes = np.zeros(BATCH, np.int32), counts = np.zeros(BATCH, np.int32)
+    cdef vector[List[int32_t]] found
     cdef const int32_t* row
-    cdef Locator locator
-    cdef Py_ssize_t id
-    cdef int at
-    for locator in locators:
-        row = locator.found.data
-        while row < locator.found.data + locator.found.size:
-            counts[row[PATTERN]] += 1
-            row += NODES + row[SIZE]
-    for id in range(sizes.shape[0]):
-        sizes[id] = twigs.starts[id + 1] - twigs.starts[id]
-        cursors.push_back(end)
-        end = Cursor(end.sentence + counts[id], end.node + <offset_t>counts[id] * sizes[id])
-    cdef int32_t[::1] sentences = np.empty(end.sentence, np.int32)
-    cdef int32_t[::1] nodes = np.empty(end.node, np.int32)
-    while locators:
-        locator = locators.pop(0)
-        row = locator.found.data
-        while row < locator.found.data + locator.found.size:
-            cursor = &cursors[row[PATTERN]]
-            sentences[cursor.sentence] = row[SENTENCE]
-            for at in range(row[SIZE]):
-                nodes[cursor.node + at] = row[NODES + at]
-            cursor.sentence += 1
-            cursor.node += row[SIZE]
-            row += NODES + row[SIZE]
-    return sizes.base, counts.base, sentences.base, nodes.base
+    cdef size_t number
+    found.resize(len(locators))
+    for number in range(found.size()):
+        found[number].swap((<Locator?>locators[number]).found.at(batch))
+    # By pattern: where its next occurrence goes.
+    cdef offset_t next_sentence[BATCH + 1]
+    cdef offset_t next_node[BATCH + 1]
+    cdef int pattern, at
+    with nogil:
+        for number in range(found.size()):
+            row = found[number].data
+            while row < found[number].data + found[number].size:
+                counts[row[PATTERN] % BATCH] += 1
+                sizes[row[PATTERN] % BATCH] = row[SIZE]
+                row += NODES + row[SIZE]
+        next_sentence[0] = next_node[0] = 0
+        for pattern in range(BATCH):
+            next_sentence[pattern + 1] = next_sentence[pattern] + counts[pattern]
+            next_node[pattern + 1] = next_node[pattern] + <offset_t>counts[pattern] * sizes[pattern]
+    cdef int32_t[::1] sentences = np.empty(next_sentence[BATCH], np.int32)
+    cdef int32_t[::1] nodes = np.empty(next_node[BATCH], np.int32)
+    with nogil:
+        for number in range(found.size()):
+            row = found[number].data
+            while row < found[number].data + found[number].size:
+                pattern = row[PATTERN] % BATCH
+                sentences[next_sentence[pattern]] = row[SENTENCE]
+                for at in range(row[SIZE]):
+                    nodes[next_node[pattern] + at] = row[NODES + at]
+                next_sentence[pattern] += 1
+                next_node[pattern] += row[SIZE]
+                row += NODES + row[SIZE]
+    found_ids = np.flatnonzero(counts)
+    return (
+        found_ids + batch * BATCH,
+        sizes.base[found_ids],
+        counts.base[found_ids],
+        sentences.base,
+        nodes.base,
+    )

@@ -1,12 +1,17 @@
 from typing import final
 
-from colloc_fast.corpus.model import Corpus
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.matching.occurrences import Occurrences
-from colloc_fast.matching.wording import Spelling
+from colloc_fast.matching.wording import Spellings
 
 @final
 class Speller:
     def __init__(self, corpus: Corpus, *, as_written: bool) -> None: ...
     def tally(
         self, occurrences: Occurrences
-    ) -> tuple[dict[Spelling, int], dict[tuple[Spelling, str], int]]: ...
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_], Strings, Strings]: ...
+
+def commonest(spellings: Spellings) -> NDArray[np.int64]: ...

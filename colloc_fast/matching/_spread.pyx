@@ -9,12 +9,14 @@ from libc.stdint cimport int32_t, uint64_t
 from libcpp.algorithm cimport sort, unique
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport node_t, offset_t
 
 import numpy as np
 
 cdef enum:
     PARTS = 64
+    AHEAD = 32
 
 
 def measure(occurrences, const int32_t[::1] documents, offset_t before, offset_t total):
@@ -31,18 +33,22 @@ def measure(occurrences, const int32_t[::1] documents, offset_t before, offset_t
     cdef vector[int32_t] seen
     cdef offset_t pattern, sentence, occurrence = 0, at = 0
     cdef node_t root
+    cdef bint is_sorted
     with nogil:
         for pattern in range(sizes.shape[0]):
-            root = -1
+            root, is_sorted = -1, True
             seen.clear()
             for _ in range(counts[pattern]):
+                prefetch(&documents[sentences[min(occurrence + AHEAD, sentences.shape[0] - 1)]])
                 uses[pattern] += nodes[at] != root
                 root, sentence = nodes[at], sentences[occurrence]
                 parts[pattern] |= <uint64_t>1 << ((before + sentence) * PARTS // total)
                 if seen.empty() or seen.back() != documents[sentence]:
+                    is_sorted &= seen.empty() or seen.back() < documents[sentence]
                     seen.push_back(documents[sentence])
                 at += sizes[pattern]
                 occurrence += 1
-            sort(seen.begin(), seen.end())
+            if not is_sorted:
+                sort(seen.begin(), seen.end())
             document_counts[pattern] = unique(seen.begin(), seen.end()) - seen.begin()
     return uses.base, document_counts.base, parts.base

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,18 +12,17 @@ from numpy.typing import NDArray
 from colloc_fast.common.memory import release
 from colloc_fast.common.system import memory_limit
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.matching._locator import Locator, Twigs, group
+from colloc_fast.matching._locator import Locator, Twigs, gather
 from colloc_fast.mining._cutter import Cutter
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, each_chunk
 
-BATCH = 50_000  # occurrences
-BATCHES_PER_RELEASE = 32
-MEMORY_SHARE = 1 / 8  # for the occurrences in hand, which are then copied once
+BATCHES_PER_RELEASE = 8
+MEMORY_SHARE = 1 / 4  # past this, the occurrences are found for half of the patterns at a time
 
 
 class Occurrences(NamedTuple):
-    """All occurrences of some patterns, one pattern after another, each in corpus order."""
+    """All occurrences of some patterns, one pattern after another, each by sentence."""
 
     # For each pattern.
     ids: NDArray[np.int32]
@@ -56,9 +54,10 @@ def locate(
         if locators is None:
             groups += np.array_split(ids, 2)[::-1]
             continue
-        for number, batch in enumerate(_batches(Occurrences(ids, *group(twigs, locators))), 1):
-            yield batch
-            if number % BATCHES_PER_RELEASE == 0:
+        for batch in range(twigs.batch_count):
+            places, *arrays = gather(locators, batch)
+            yield Occurrences(ids[places], *arrays)
+            if (batch + 1) % BATCHES_PER_RELEASE == 0:
                 release(corpus.labels)  # or spelling would bring all of an index back into memory
 
 
@@ -85,19 +84,3 @@ def _search(
         if used > room or locator.bytes_used > room // jobs:
             return None
     return locators
-
-
-def _batches(found: Occurrences) -> Iterator[Occurrences]:
-    """The patterns that occur, in one batch at least."""
-    ids, sizes, counts = (column[found.counts > 0] for column in found[:3])
-    firsts = np.append(0, np.cumsum(counts, dtype=np.int64))
-    first_nodes = np.append(0, np.cumsum(counts * sizes.astype(np.int64)))
-    starts = np.flatnonzero(np.diff(firsts[:-1] // BATCH)) + 1
-    for first, stop in pairwise([0, *starts.tolist(), len(ids)]):
-        yield Occurrences(
-            ids[first:stop],
-            sizes[first:stop],
-            counts[first:stop],
-            found.sentences[firsts[first] : firsts[stop]],
-            found.nodes[first_nodes[first] : first_nodes[stop]],
-        )

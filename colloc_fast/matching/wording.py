@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from colloc_fast.common.threads import ordered_map
-from colloc_fast.corpus.model import Corpus
-from colloc_fast.matching._spelling import Speller
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.matching._spelling import Speller, commonest
 from colloc_fast.matching._spread import measure
 from colloc_fast.matching.occurrences import Occurrences
 from colloc_fast.matching.spread import Spread
-
-# A pattern's id, its labels in sentence order, and whether there is a gap between them.
-Spelling = tuple[int, str, bool]
 
 CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
@@ -23,31 +22,49 @@ _BRACKET = re.compile("|".join(map(re.escape, [*OPENERS, *CLOSERS])))
 
 
 @dataclass(frozen=True, eq=False)
+class Spellings:
+    """A row for each way in which a pattern reads. Rows that read alike add up."""
+
+    owners: NDArray[np.int64]  # the patterns' ids
+    counts: NDArray[np.int64]
+    gapped: NDArray[np.bool_]
+    labels: Strings  # in sentence order
+    texts: Strings  # as in the corpus, if that was asked for; else empty
+
+    @classmethod
+    def joined(cls, parts: Sequence[Spellings]) -> Spellings:
+        return cls(
+            np.concatenate([part.owners for part in parts]),
+            np.concatenate([part.counts for part in parts]),
+            np.concatenate([part.gapped for part in parts]),
+            Strings.joined([part.labels for part in parts]),
+            Strings.joined([part.texts for part in parts]),
+        )
+
+    def take(self, rows: NDArray[np.intp]) -> Spellings:
+        numbers = self.owners[rows], self.counts[rows], self.gapped[rows]
+        return Spellings(*numbers, self.labels.take(rows), self.texts.take(rows))
+
+    def commonest(self) -> Spellings:
+        """By pattern: its commonest spelling, with that one's count and commonest text."""
+        rows, counts = commonest(self)
+        return replace(self.take(rows), counts=counts)
+
+    def shown(self) -> Strings:
+        """The texts if there are any, else the labels."""
+        if not len(self.texts.data):
+            return self.labels
+        return Strings.of(map(close_brackets, self.texts))
+
+
+@dataclass(frozen=True, eq=False)
 class Wordings:
-    counts: dict[Spelling, int]
-    written: dict[tuple[Spelling, str], int]  # by their text too, if that was asked for
+    spellings: Spellings
     spread: Spread
 
     def __add__(self, other: Wordings) -> Wordings:
-        counts, written = Counter(self.counts), Counter(self.written)
-        counts.update(other.counts)
-        written.update(other.written)
-        return Wordings(counts, written, self.spread + other.spread)
-
-    def texts(self) -> dict[Spelling, str]:
-        """The commonest text of each spelling; on a tie, the first by code point."""
-        ranked = sorted(self.written, key=lambda key: (-self.written[key], key[1]))
-        return {spelling: close_brackets(text) for spelling, text in reversed(ranked)}
-
-    def commonest(self) -> list[Spelling]:
-        """Each pattern's commonest spelling; on a tie, the first by code point."""
-        most = [0] * len(self.spread)
-        best: list[Spelling] = [(0, "", False)] * len(most)
-        for spelling, count in self.counts.items():
-            id = spelling[0]
-            if count > most[id] or (count == most[id] and spelling < best[id]):
-                most[id], best[id] = count, spelling
-        return best
+        spellings = Spellings.joined([self.spellings, other.spellings])
+        return Wordings(spellings, self.spread + other.spread)
 
 
 def close_brackets(text: str) -> str:
@@ -77,7 +94,7 @@ def find_wordings(
 ) -> Wordings:
     """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
     before, total = shard or (0, corpus.sentence_count)
-    found = Wordings({}, {}, spread := Spread.zeros(pattern_count))
+    parts, spread = [], Spread.zeros(pattern_count)
     tallies = ordered_map(
         lambda batch: (
             batch.ids,
@@ -87,8 +104,7 @@ def find_wordings(
         batches,
         jobs,
     )
-    for ids, (counts, written), measured in tallies:
-        found.counts.update(counts)
-        found.written.update(written)
+    for ids, columns, measured in tallies:
+        parts.append(Spellings(*columns))
         spread.uses[ids], spread.documents[ids], spread.parts[ids] = measured
-    return found
+    return Wordings(Spellings.joined(parts), spread)

@@ -120,7 +120,7 @@ cdef class Buckets:
         cdef const Bucket* buckets = self.buckets.data
         cdef uint64_t* frequent = self.frequent.data
         cdef size_t kept = 0, place
-        for place in range(1, count + 1):
+        for place in range(1, <size_t>count + 1):
             self.places[buckets[place].label] = 0
             frequent[kept] = <uint64_t>buckets[place].label << 32 | place
             kept += buckets[place].support >= self.min_count

@@ -111,7 +111,7 @@ cdef class ForestBuilder:
                 refuse_word()
             is_attached = self.cutter.words.data[origins[node]].head < word_count
             nodes[node].children, nodes[node].is_attached = children, is_attached
-            hash = <uint64_t>nodes[node].label << 32 | (nodes[node].first_child - node) << 1
+            hash = <uint64_t>nodes[node].label << 32 | max(nodes[node].first_child - node, 0) << 1
             hash = (hash | is_attached) * 0x9E3779B97F4A7C15ULL
             sums[node + 1] = sums[node] + (hash ^ hash >> 29) * 0x9E3779B97F4A7C15ULL
         return 0
@@ -151,7 +151,7 @@ cdef class ForestBuilder:
         for at in range(size):
             if (
                 old[at].label != new[at].label
-                or old[at].first_child - root != new[at].first_child - first
+                or (at and old[at].parent - root != new[at].parent - first)
                 or old[at].children + new[at].children > MAX_CHILDREN
             ):
                 return False
@@ -171,7 +171,7 @@ cdef class ForestBuilder:
         for at in range(size):
             nodes[at] = new[at]
             nodes[at].parent = new[at].parent + shift
-            nodes[at].first_child = new[at].first_child + shift
+            nodes[at].first_child = new[at].first_child + shift * (new[at].first_child != 0)
         nodes[0].parent = new[0].parent
         self.stop += size
 

@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from colloc_fast.mining._filter cimport EdgeFilter
+from colloc_fast.mining._filter cimport PairFilter
 from colloc_fast.mining.lists cimport List
 from colloc_fast.mining.nodes cimport Node
 from colloc_fast.types cimport label_t, node_t, offset_t
@@ -25,8 +25,9 @@ cdef class Cutter:
     cdef const label_t[::1] labels, ranks
     cdef const int32_t[::1] heads
     cdef const offset_t[::1] starts
-    cdef EdgeFilter edges
+    cdef PairFilter edges
     cdef bint ordered
+    cdef List[uint32_t] cells  # of the filter, by word
     cdef List[node_t] passed
     cdef List[uint64_t] siblings
     # Of the batch in hand.

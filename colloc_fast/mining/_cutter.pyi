@@ -2,10 +2,10 @@ from typing import final
 
 from colloc_fast.corpus.columns import Buffer
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining._filter import EdgeFilter
+from colloc_fast.mining._filter import PairFilter
 
 @final
 class Cutter:
     def __init__(
-        self, corpus: Corpus, ranks: Buffer, edges: EdgeFilter, *, ordered: bool
+        self, corpus: Corpus, ranks: Buffer, edges: PairFilter, *, ordered: bool
     ) -> None: ...

@@ -6,11 +6,12 @@ branches, and their cache misses overlap. Cost: O(nodes), and a sort of each nod
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.algorithm cimport sort
 
-from colloc_fast.mining._filter cimport EdgeFilter
+from colloc_fast.mining._filter cimport PairFilter
 from colloc_fast.mining.nodes cimport Node
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef enum:
@@ -19,7 +20,7 @@ cdef enum:
 
 @cython.final
 cdef class Cutter:
-    def __init__(self, corpus, ranks, EdgeFilter edges not None, *, bint ordered):
+    def __init__(self, corpus, ranks, PairFilter edges not None, *, bint ordered):
         self.labels, self.heads = corpus.buffer(corpus.label_kind), corpus.buffer("head")
         self.starts = corpus.buffer("sentence_start")
         self.ranks, self.edges, self.ordered = ranks, edges, ordered
@@ -40,19 +41,24 @@ cdef class Cutter:
         cdef node_t size = self.starts[stop] - self.first_word, count = 0, start, word, head, at
         cdef Word* words = self.words.resize(size)
         cdef node_t* passed = self.passed.resize(size)
+        cdef uint32_t* cells = self.cells.resize(size)
+        cdef const label_t* ranks = &self.ranks[0]
         cdef offset_t sentence
-        cdef bint is_root
         for sentence in range(first, stop):
             start = self.starts[sentence] - self.first_word
             for word in range(start, <node_t>(self.starts[sentence + 1] - self.first_word)):
-                head, is_root = start + max(heads[word], 0), heads[word] < 0
-                words[word] = Word(max(head, size * is_root), sentence, -1, CUT)
-                passed[count] = word
-                count += self.edges.passes(labels[head], labels[word]) > is_root
+                head = start + max(heads[word], 0)
+                words[word] = Word(max(head, size * (heads[word] < 0)), sentence, -1, CUT)
+                cells[word] = self.edges.cell(labels[head], labels[word])
+                self.edges.fetch(cells[word])
+        for word in range(size):
+            prefetch(ranks + labels[word])
+            passed[count] = word
+            count += self.edges.passes(cells[word]) & (heads[word] >= 0)
         for at in range(count - 1, -1, -1):
             word = passed[at]
             head = words[word].head
-            if self.ranks[labels[word]] >= 0 and self.ranks[labels[head]] >= 0:
+            if ranks[labels[word]] >= 0 and ranks[labels[head]] >= 0:
                 words[word].next_sibling = words[head].first_child
                 words[head].first_child = word
         return 0
@@ -74,8 +80,8 @@ cdef class Cutter:
             nodes[stop] = new_node(ranks[labels[word]], -1 - words[word].sentence)
             stop += 1
             while parent < stop:
-                nodes[parent].first_child = first = stop
-                word = words[origins[parent]].first_child
+                first, word = stop, words[origins[parent]].first_child
+                nodes[parent].first_child = first * (word >= 0)
                 while word >= 0:
                     origins[stop], nodes[stop] = word, new_node(ranks[labels[word]], parent)
                     stop += 1

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport label_t
 
 
@@ -14,14 +15,18 @@ cdef inline size_t pair_cell(label_t first, label_t second, uint64_t cells) noex
 
 
 @cython.final
-cdef class EdgeFilter:
+cdef class PairFilter:
     cdef vector[uint64_t] bits
     cdef uint64_t cells
 
-    cdef inline void admit(self, label_t parent, label_t child) noexcept nogil:
-        cdef size_t cell = pair_cell(parent, child, self.cells)
+    cdef inline size_t cell(self, label_t first, label_t second) noexcept nogil:
+        return pair_cell(first, second, self.cells)
+
+    cdef inline void fetch(self, size_t cell) noexcept nogil:
+        prefetch(self.bits.data() + cell // 64)
+
+    cdef inline void admit(self, size_t cell) noexcept nogil:
         self.bits[cell // 64] |= <uint64_t>1 << cell % 64
 
-    cdef inline bint passes(self, label_t parent, label_t child) noexcept nogil:
-        cdef size_t cell = pair_cell(parent, child, self.cells)
+    cdef inline bint passes(self, size_t cell) noexcept nogil:
         return self.bits[cell // 64] >> cell % 64 & 1

@@ -14,6 +14,7 @@ from libcpp.pair cimport pair
 from libcpp.string_view cimport string_view
 from libcpp.vector cimport vector
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport label_t, offset_t
 
@@ -23,15 +24,18 @@ ctypedef pair[string_view, label_t] Named
 
 cdef enum:
     FULL = 255
+    AHEAD = 32  # edges whose counters are being fetched
 
 
 cdef uint64_t whole_words(cells):
     """About as many cells as this: a multiple of 64 that `pair_cell` can reach."""
-    return 64 * (min(cells, 2 ** 32 - 1) // 64 + 1)
+    return 64 * (min(cells, 2 ** 31) // 64 + 1)
 
 
 @cython.final
-cdef class EdgeFilter:
+cdef class PairFilter:
+    """Passes the pairs of numbers that were admitted, and some others."""
+
     def __init__(self, cells, *, bint passes_all=False):
         self.cells = whole_words(cells)
         self.bits.assign(self.cells // 64, UINT64_MAX if passes_all else 0)
@@ -47,7 +51,7 @@ cdef class Frequencies:
     def __init__(self, corpus):
         self.corpus = corpus
         cdef size_t labels = whole_words(len(corpus.vocabulary))
-        cdef size_t cells = whole_words(corpus.node_count // 2)
+        cdef size_t cells = whole_words(corpus.node_count // 2) + 64  # spare ones count the roots
         with nogil:
             self.by_label.resize(labels)
             self.by_edge.resize(cells)
@@ -59,18 +63,25 @@ cdef class Frequencies:
         cdef const offset_t[::1] starts = self.corpus.buffer("sentence_start")
         cdef uint8_t* by_label = self.by_label.data()
         cdef uint8_t* by_edge = self.by_edge.data()
+        cdef size_t cells = self.by_edge.size() - 64, spare = cells, cell
+        cdef size_t waiting[AHEAD]
         cdef offset_t sentence, start, node
         cdef label_t label
         cdef int32_t head
-        cdef size_t cells = self.by_edge.size(), cell
         with nogil:
+            for node in range(AHEAD):
+                waiting[node] = spare
             for sentence in range(first, stop):
                 start = starts[sentence]
                 for node in range(start, starts[sentence + 1]):
                     label, head = labels[node], heads[node]
+                    count_one(by_label + label)
+                    count_one(by_edge + waiting[<size_t>node % AHEAD])
                     cell = pair_cell(labels[start + max(head, 0)], label, cells)
-                    by_label[label] += by_label[label] < FULL
-                    by_edge[cell] += (by_edge[cell] < FULL) & (head >= 0)
+                    waiting[<size_t>node % AHEAD] = cell = max(cell, spare * (head < 0))
+                    prefetch(by_edge + cell)
+            for cell in waiting:
+                count_one(by_edge + cell)
 
     def add(self, Frequencies other not None):
         add_counters(self.by_label, other.by_label)
@@ -84,7 +95,7 @@ cdef class Frequencies:
 
     def edges(self, min_count):
         cdef uint8_t enough = min(min_count, FULL)
-        cdef EdgeFilter edges = EdgeFilter(self.by_edge.size() - 1)
+        cdef PairFilter edges = PairFilter(self.by_edge.size() - 65)
         cdef const uint8_t* counters = &self.by_edge[0]
         cdef size_t word, bit
         cdef uint64_t bits
@@ -95,6 +106,10 @@ cdef class Frequencies:
                     bits |= <uint64_t>(counters[64 * word + bit] >= enough) << bit
                 edges.bits[word] = bits
         return edges
+
+
+cdef inline void count_one(uint8_t* counter) noexcept nogil:
+    counter[0] += counter[0] < FULL
 
 
 cdef int add_counters(vector[uint8_t]& sums, const vector[uint8_t]& more) except -1:
@@ -127,7 +142,7 @@ def rank_labels(vocabulary, labels):
         for label in ids:
             name = string_view(address(data) + offsets[label], offsets[label + 1] - offsets[label])
             prefix = 0
-            for at in range(min(name.size(), 8)):
+            for at in range(min(name.size(), sizeof(prefix))):
                 prefix |= <uint64_t>data[offsets[label] + at] << 56 - 8 * at
             keys.push_back(pair[uint64_t, Named](prefix, Named(name, label)))
         sort(keys.begin(), keys.end())

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from colloc_fast.mining._pattern cimport Pattern, attach, detach, subtree
 from colloc_fast.mining._pmi cimport Scorer
-from colloc_fast.mining._table cimport CountTable, Record, Super, record_supers
+from colloc_fast.mining._table cimport CountTable, Record, Super, load_pattern, record_supers
 from colloc_fast.types cimport count_t, wide_t
 
 import numpy as np
@@ -65,7 +65,7 @@ cdef int judge_one(Scorer scorer, int32_t id, double least_assoc, int max_drop) 
     cdef Pattern pattern, rival
     cdef double assoc = 1e300  # while unknown, it beats every neighbour
     cdef int at
-    scorer.table.patterns.load(id, &pattern)
+    load_pattern(record, &pattern)
     cdef int verdict = _MAXIMAL if scorer.assoc(&pattern, record.count, &assoc) else _UNDECIDED
     if assoc - least_assoc <= TOLERANCE:
         return _BEATEN

@@ -5,10 +5,21 @@ from colloc_fast.mining._buckets cimport Buckets
 from colloc_fast.mining._forest cimport Forest
 from colloc_fast.mining._trie cimport PatternTrie, depth_bit
 from colloc_fast.mining._counter cimport OccurrenceCounter
-from colloc_fast.mining._pattern cimport Item, Pattern, PatternSet
+from colloc_fast.mining._pattern cimport MAX_SIZE, Item, Pattern, PatternSet
 from colloc_fast.mining.lists cimport List
 from colloc_fast.mining.nodes cimport Candidate, Node, Occurrence
 from colloc_fast.types cimport label_t, wide_t
+
+
+cdef enum:
+    STEPS_PER_PATTERN = 32  # a pattern's fixed cost, in occurrences
+
+
+cdef inline int refuse_size() except -1 with gil:
+    from colloc_fast.common.errors import LimitError, argument
+    raise LimitError(
+        f"frequent patterns grow past {<int>MAX_SIZE} nodes; set a lower {argument('max_size')}"
+    )
 
 
 cdef struct Branch:
@@ -37,10 +48,13 @@ cdef struct Extension:
 
 
 cdef class Visitor:
+    cdef size_t visited  # patterns
     # If a visit came upon all of the pattern's frequent extensions, the miner takes them from here.
     cdef bint has_extensions
     cdef List[Extension] extensions
     cdef List[Occurrence] bucketed  # their lists, end to end
+    # As bits, the depths of the new leaves whose whole branches the visit has dealt with.
+    cdef uint64_t settled_depths
 
     cdef int visit(
         self, OccurrenceCounter counter, const List[Occurrence]& leaves, wide_t ways
@@ -56,7 +70,6 @@ cdef class Miner:
     cdef int32_t trie_node  # of the pattern in hand
     cdef PatternSet seeds
     cdef int max_size
-    cdef readonly size_t visited  # patterns, in the last call of `explore`
     cdef Frontier frontier
     cdef bint is_under_way  # whether the counter has this frontier's last pattern
     cdef List[Occurrence] current
@@ -66,6 +79,8 @@ cdef class Miner:
 
     cdef int step(self) except -1 nogil
     cdef bint take_up(self, Branch* branch) noexcept nogil
+    cdef bint complete_pairs(self, Branch* branch) noexcept nogil
+    cdef void close_depths(self, Branch* branch) noexcept nogil
     cdef void inherit_depths(self, Branch* branch) noexcept nogil
     cdef int extend(self) except -1 nogil
     cdef int adopt_extensions(self) except -1 nogil

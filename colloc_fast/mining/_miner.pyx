@@ -26,17 +26,10 @@ from colloc_fast.mining.nodes cimport AHEAD, Node, Occurrence
 from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 
-from colloc_fast.common.errors import LimitError, argument
 from colloc_fast.common.lazy import np
 
 cdef enum:
-    STEPS_PER_PATTERN = 32  # a pattern's fixed cost, in occurrences
-
-
-cdef int refuse_size() except -1 with gil:
-    raise LimitError(
-        f"frequent patterns grow past {<int>MAX_SIZE} nodes; set a lower {argument('max_size')}"
-    )
+    SHORT_LIST = 32  # entries; a longer list seldom lets a depth be closed
 
 
 @cython.final
@@ -44,11 +37,11 @@ cdef class Frontier:
     def __init__(self, Forest forest not None, label_t first=0, label_t stop=0):
         """The one-node patterns of these labels."""
         cdef label_t label
+        cdef wide_t nodes
         self.forest = forest
         for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
-            self.branches.push(
-                Branch(forest.totals[label].nodes, 1, Item(0, label), START, 0, depth_bit(1))
-            )
+            nodes = forest.totals[label].nodes
+            self.branches.push(Branch(nodes, 1, Item(0, label), START, 0, depth_bit(1)))
 
     def __len__(self):
         return self.branches.size
@@ -146,7 +139,7 @@ cdef class Miner:
     def explore(self, Frontier frontier not None, count_t budget):
         """Search for about `budget` steps, and return what the visitor gathered."""
         self.frontier, self.is_under_way = frontier, False
-        self.counter.steps = self.visited = 0
+        self.counter.steps = self.visitor.visited = 0
         self.candidates.size = 0  # an error may have left some
         with nogil:
             while frontier.branches.size and self.counter.steps < budget:
@@ -158,6 +151,11 @@ cdef class Miner:
     def steps(self):
         """How many the last call of `explore` took."""
         return self.counter.steps
+
+    @property
+    def visited(self):
+        """How many patterns it dealt with."""
+        return self.visitor.visited
 
     cdef int step(self) except -1 nogil:
         cdef List[Branch]* branches = &self.frontier.branches
@@ -173,6 +171,7 @@ cdef class Miner:
         if branch.size > MAX_SIZE:
             refuse_size()
         self.trie_node, self.visitor.has_extensions = branch.trie_node, False
+        self.visitor.settled_depths = 0
         if not self.take_up(&branch):
             return 0
         pattern.size = branch.size
@@ -182,12 +181,12 @@ cdef class Miner:
         if self.trie is not None:
             self.trie_node = self.trie.follow(self.trie_node, branch.item)
         if self.is_goal():
-            self.visited += 1
+            self.visitor.visited += 1
             if not self.visitor.visit(self.counter, self.current, branch.ways):
                 return 0
         if pattern.size < self.max_size:
             first = branches.size
-            self.open_depths = branch.depths
+            self.open_depths = branch.depths & ~self.visitor.settled_depths
             if self.trie is not None:
                 self.open_depths &= self.trie.depths[self.trie_node]
             # A depth that is not looked at may still be frequent.
@@ -204,30 +203,48 @@ cdef class Miner:
         return 0
 
     cdef inline bint take_up(self, Branch* branch) noexcept nogil:
-        """Start to fetch its nodes. Return whether it is frequent, if that was not yet known."""
+        """Return whether it is frequent and wanted, which for one node or two was not yet known."""
+        cdef size_t at
+        if branch.size == 1:
+            return branch.ways >= self.buckets.min_count and self.is_wanted(1, branch.item)
+        for at in range(min(self.current.size, <size_t>AHEAD)):
+            prefetch(self.nodes + self.current.data[at].node)
+        if branch.size == 2 and not self.complete_pairs(branch):
+            return False
+        if self.current.size <= SHORT_LIST and branch.item.depth < 62:
+            self.close_depths(branch)
+        return True
+
+    cdef inline bint complete_pairs(self, Branch* branch) noexcept nogil:
+        """Give a list of edges its roots and its ways, and return whether it is frequent."""
         cdef Occurrence* entries = self.current.data
-        cdef const Node* nodes = self.nodes
         cdef const Node* node
         cdef count_t support = 0, ways = 0
         cdef node_t root = 0
         cdef size_t at
-        if branch.size == 1:
-            return branch.ways >= self.buckets.min_count and self.is_wanted(1, branch.item)
-        if branch.size > 2:
-            for at in range(min(self.current.size, <size_t>AHEAD)):
-                prefetch(nodes + entries[at].node)
-            return True
-        # A pair's list comes from the forest's edges, and these are the first reads of its nodes.
         for at in range(self.current.size):
-            node = nodes + entries[at].node
-            prefetch(nodes + entries[min(at + AHEAD, self.current.size - 1)].node)
-            prefetch(nodes + node.parent)
-            prefetch(nodes + node.first_child + 1)
+            node = self.nodes + entries[at].node
+            if at + AHEAD < self.current.size:
+                prefetch(self.nodes + entries[at + AHEAD].node)
+            prefetch(self.nodes + node.parent)
+            prefetch(self.nodes + node.first_child)
             ways += node.copies
             support += node.copies * (node.parent != root)
             entries[at].root = root = node.parent
         branch.ways = ways
         return support >= self.buckets.min_count
+
+    cdef inline void close_depths(self, Branch* branch) noexcept nogil:
+        """No leaf can go below the last if its nodes have no child, or beside it if no sibling."""
+        cdef const Node* node
+        cdef bint has_child = False, has_sibling = False
+        cdef size_t at
+        for at in range(self.current.size):
+            node = self.nodes + self.current.data[at].node
+            prefetch(self.nodes + node.first_child)
+            has_child |= node.first_child != 0
+            has_sibling |= (node[1].parent == node.parent) | node.shares_label
+        branch.depths &= ~(<uint64_t>(2 * (not has_child) + (not has_sibling)) << branch.item.depth)
 
     cdef inline void inherit_depths(self, Branch* branch) noexcept nogil:
         """Keep open the shallower depths that were frequent, the leaf's own, and the next."""

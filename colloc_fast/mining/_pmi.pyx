@@ -14,7 +14,7 @@ from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
 
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet, detach, subtree
-from colloc_fast.mining._table cimport CountTable, Record, record_stars
+from colloc_fast.mining._table cimport CountTable, Record, load_pattern, record_stars
 from colloc_fast.mining.logarithms cimport log, log2
 from colloc_fast.types cimport count_t
 
@@ -70,6 +70,7 @@ cdef class Scorer:
     """One thread's view of a table. The patterns that it needed and lacked are in `missing`."""
 
     def __init__(self, CountTable table not None):
+        table.index()
         self.table = table
         self.missing = PatternSet()
 
@@ -84,7 +85,7 @@ cdef class Scorer:
             for row in range(ids.shape[0]):
                 record = self.table.records.at(ids[row])
                 counts[row] = record.count
-                self.table.patterns.load(ids[row], &pattern)
+                load_pattern(record, &pattern)
                 if self.cut(&pattern):
                     scores[row, 0] = mean(pmi, self, pattern.size - 1, counts[row])
                     scores[row, 1] = mean(log_dice, self, pattern.size - 1, counts[row])
@@ -93,12 +94,10 @@ cdef class Scorer:
 
     cdef int look_up(self, const Pattern* pattern, const Record** record) except -1 nogil:
         """Whether the table has the pattern."""
-        cdef int32_t id = self.table.patterns.find(pattern)
-        if id < 0:
+        record[0] = self.table.find(pattern)
+        if record[0] == NULL:
             self.missing.add(pattern)
-            return False
-        record[0] = self.table.records[id]
-        return True
+        return record[0] != NULL
 
     cdef int cut(self, const Pattern* pattern) except -1 nogil:
         """Fill `cuts`; return whether every count was there."""

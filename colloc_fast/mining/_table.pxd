@@ -1,9 +1,10 @@
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._pattern cimport Item, PatternSet
-from colloc_fast.types cimport count_t, label_t
+from colloc_fast.mining._pattern cimport Item, Pattern
+from colloc_fast.types cimport count_t, label_t, wide_t
 
 
 cdef struct Super:
@@ -50,12 +51,42 @@ cdef inline int append_record(
     return append(block, supers, record.supers * sizeof(Super))
 
 
+cdef inline void load_pattern(const Record* record, Pattern* pattern) noexcept nogil:
+    pattern.size = record.size
+    memcpy(pattern.items, record_items(record), record.size * sizeof(Item))
+
+
+cdef inline size_t home_slot(const Item* items, int size, size_t slots) noexcept nogil:
+    cdef uint64_t hash = 0
+    cdef int at
+    for at in range(size):
+        hash += <uint64_t>items[at].depth << 32 | items[at].label + 1
+        hash *= 0x9E3779B97F4A7C15ULL
+        hash ^= hash >> 32
+    return <wide_t>(hash * 0x9E3779B97F4A7C15ULL) * slots >> 64
+
+
 @cython.final
 cdef class CountTable:
     cdef readonly bint ordered
     cdef readonly count_t edge_count
-    cdef readonly PatternSet patterns
     cdef readonly size_t bytes_used
     cdef readonly int largest  # the size of the largest pattern
     cdef list blocks
     cdef vector[const Record*] records
+    cdef vector[const Record*] slots  # open addressing, at most half full
+    cdef size_t indexed  # how many records the slots have
+
+    cdef int index(self) except -1
+
+    cdef inline const Record* find(self, const Pattern* pattern) noexcept nogil:
+        """The pattern's record or NULL, as of the last call of `index`."""
+        cdef size_t at = home_slot(pattern.items, pattern.size, self.slots.size())
+        cdef const Record* record = self.slots[at]
+        while record != NULL and (
+            record.size != pattern.size
+            or memcmp(record_items(record), pattern.items, record.size * sizeof(Item))
+        ):
+            at = at + 1 if at + 1 < self.slots.size() else 0
+            record = self.slots[at]
+        return record

@@ -8,12 +8,14 @@ from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._pattern cimport ABOVE, Item, PatternSet
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, label_t, offset_t
 
 from colloc_fast.common.lazy import np
 
 cdef enum:
-    INDEX_BYTES = 64  # for each pattern, beside its key, with room for the vectors to double
+    INDEX_BYTES = 48  # for each pattern: three slots, and its place in a vector that may double
+    AHEAD = 16
 
 
 def node_records(const offset_t[:, ::1] sums):
@@ -30,11 +32,14 @@ def node_records(const offset_t[:, ::1] sums):
     return block.data()[:block.size()] if block.size() else b""
 
 
+cdef inline size_t home_of(const Record* record, size_t slots) noexcept nogil:
+    return home_slot(record_items(record), record.size, slots)
+
+
 @cython.final
 cdef class CountTable:
     def __init__(self, count_t edge_count, *, ordered):
         self.edge_count, self.ordered = edge_count, ordered
-        self.patterns = PatternSet()
         self.blocks = []
 
     def add(self, bytes block not None):
@@ -42,18 +47,43 @@ cdef class CountTable:
         cdef const char* start = block
         cdef const Record* record = <const Record*>start
         cdef const char* stop = start + len(block)
-        cdef size_t key_bytes, id
         self.blocks.append(block)
         self.bytes_used += len(block)
+        while <const char*>record < stop:
+            self.records.push_back(record)
+            self.bytes_used += INDEX_BYTES
+            self.largest = max(self.largest, record.size)
+            record = <const Record*>(record_supers(record) + record.supers)
+
+    cdef int index(self) except -1:
+        """Let `find` find all records. It holds the GIL, so only one thread does it."""
+        cdef size_t count = self.records.size(), id, at
+        if 2 * count >= self.slots.size():
+            self.slots.assign(3 * count + 1, NULL)
+            self.indexed = 0
+        for id in range(self.indexed, count):
+            at = home_of(self.records[min(id + AHEAD, count - 1)], self.slots.size())
+            prefetch(&self.slots[at])
+            at = home_of(self.records[id], self.slots.size())
+            while self.slots[at] != NULL:
+                at = at + 1 if at + 1 < self.slots.size() else 0
+            self.slots[at] = self.records[id]
+        self.indexed = count
+        return 0
+
+    def __len__(self):
+        return self.records.size()
+
+    def patterns(self, const int32_t[::1] ids):
+        """Those with these ids, in this order."""
+        cdef PatternSet patterns = PatternSet()
+        cdef const Record* record
+        cdef int32_t id
         with nogil:
-            while <const char*>record < stop:
-                key_bytes = record.size * sizeof(Item)
-                id = self.patterns.codes.add(record_items(record), key_bytes)
-                if id == self.records.size():
-                    self.records.push_back(record)
-                    self.bytes_used += 2 * key_bytes + INDEX_BYTES
-                    self.largest = max(self.largest, record.size)
-                record = <const Record*>(record_supers(record) + record.supers)
+            for id in ids:
+                record = self.records.at(id)
+                patterns.codes.add(record_items(record), record.size * sizeof(Item))
+        return patterns
 
     def closed(self, int min_size):
         """The ids of the closed patterns with at least this many nodes."""

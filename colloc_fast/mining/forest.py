@@ -16,7 +16,7 @@ from colloc_fast.corpus.columns import Buffer
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._builder import build_chunk
 from colloc_fast.mining._cutter import Cutter
-from colloc_fast.mining._filter import EdgeFilter, Frequencies, rank_labels
+from colloc_fast.mining._filter import Frequencies, PairFilter, rank_labels
 from colloc_fast.mining._forest import Forest
 from colloc_fast.mining.settings import Settings
 
@@ -55,7 +55,7 @@ def prune(
 
 def _find_frequent(
     corpus: Corpus, min_count: int, jobs: int, progress: bool
-) -> tuple[Alphabet, EdgeFilter]:
+) -> tuple[Alphabet, PairFilter]:
     idle: SimpleQueue[Frequencies] = SimpleQueue()
 
     def count(_: int, first: int, stop: int) -> None:
@@ -78,7 +78,7 @@ def _find_frequent(
 def build_forest(
     corpus: Corpus,
     alphabet: Alphabet,
-    edges: EdgeFilter,
+    edges: PairFilter,
     jobs: int,
     *,
     ordered: bool,

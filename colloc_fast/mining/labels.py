@@ -21,5 +21,7 @@ def is_word(label: str) -> bool:
 def count_nodes(patterns: PatternSet, chosen: NDArray[np.bool_]) -> NDArray[np.intp]:
     """For each pattern, how many of its nodes have a chosen label. `chosen` is by rank."""
     depths, ranks = patterns.items().T
-    owners = np.cumsum(depths == 0) - 1
-    return np.bincount(owners[chosen[ranks]], minlength=len(patterns))
+    counts: NDArray[np.intp] = np.add.reduceat(
+        chosen[ranks], np.flatnonzero(depths == 0), dtype=np.intp
+    )
+    return counts

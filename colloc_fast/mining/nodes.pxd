@@ -23,7 +23,7 @@ cdef extern from *:
     cdef struct Node:
         label_t label
         node_t parent       # for a fragment's root, -1 less the sentence of its first copy
-        node_t first_child  # the children follow it for as long as their parent is this node
+        node_t first_child  # or 0; the others follow it for as long as their parent is this node
         uint32_t copies     # the corpus nodes that it stands for
         bint is_attached    # whether they have a parent in the corpus: all do, or none
         # Whether, in its fragment, any sibling has its label; and whether an earlier one has.
@@ -67,14 +67,17 @@ cdef inline int child_count(const Node* nodes, node_t node) noexcept nogil:
     return stop - nodes[node].first_child
 
 
+cdef inline void fetch_around(const Node* nodes, node_t node) noexcept nogil:
+    prefetch(nodes + nodes[node].first_child)
+    prefetch(nodes + nodes[node].first_child + 3)
+    prefetch(nodes + max(nodes[node].parent, 0))
+
+
 cdef inline Occurrence read_ahead(
     const Node* nodes, const List[Occurrence]& entries, size_t at
 ) noexcept nogil:
     """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile."""
-    cdef const Node* soon
     if at + AHEAD < entries.size:
         prefetch(nodes + entries.data[at + AHEAD].node)
-        soon = nodes + entries.data[at + AHEAD // 2].node
-        prefetch(nodes + soon.first_child + 1)
-        prefetch(nodes + max(soon.parent, 0))
+        fetch_around(nodes, entries.data[at + AHEAD // 2].node)
     return entries.data[at]

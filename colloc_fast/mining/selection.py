@@ -81,7 +81,7 @@ def select(
     verdicts, missing = _judge(table, ids, settings, jobs, progress)
     if may_stay:
         staying = np.flatnonzero(complete(table, ids, core.MAX_DROP))
-        staying = staying[may_stay(table.patterns.take(ids[staying]))]
+        staying = staying[may_stay(table.patterns(ids[staying]))]
         verdicts[staying], scorer = MAXIMAL, Scorer(table)
         scorer.score(ids[staying])
         missing.update(scorer.missing)
@@ -93,7 +93,7 @@ def select(
     scored = _in_batches(lambda batch: Scorer(table).score(batch), ids, jobs, "Scoring", progress)
     counts, scores = map(np.concatenate, zip(*scored, strict=True))
     return Selection(
-        table.patterns.take(ids), counts, scores, table.under_one_label(ids), table.largest > 1
+        table.patterns(ids), counts, scores, table.under_one_label(ids), table.largest > 1
     )
 
 
@@ -108,7 +108,7 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
         table.add(block)
         if table.bytes_used > limit:
             raise LimitError(
-                f"the first {len(table.patterns):,} frequent patterns fill half of the memory. "
+                f"the first {len(table):,} frequent patterns fill half of the memory. "
                 f"Raise {argument('min_count')} above {settings.min_count} or lower "
                 f"{argument('max_size')}; if the corpus repeats sentences, "
                 f"{argument('dedupe_near', True)} helps too"

@@ -34,6 +34,17 @@ def test_patterns_and_star_counts(ordered, sentences, min_count, max_size):
     assert len(rows) == len(expected), "a pattern was generated twice"
 
 
+@settings(max_examples=200)
+@given(corpora(), min_counts, st.integers(1, 3), st.sampled_from([0, 0, 3, 5]))
+def test_copied_rows_are_those_of_a_search(sentences, min_count, min_size, max_size):
+    """With `*` rows, which the twin checks, none are copied."""
+    corpus = corpus_of(sentences)
+    options = Settings(min_count=min_count, min_size=min_size, max_size=max_size)
+    searched = frequent_patterns(corpus, options, wildcard=True, jobs=1)
+    expected = [row for row in searched if "*" not in row.pattern]
+    assert list(frequent_patterns(corpus, options, jobs=1)) == expected
+
+
 @both_miners
 @settings(max_examples=300)
 @given(corpora(), min_counts, max_sizes, st.integers(0, 2), st.sampled_from(["paper", "core"]))

@@ -64,20 +64,20 @@ def test_a_repeated_sentence_costs_little(ordered):
     sentence = [("top", -1), *((f"w{at:02}", 0) for at in range(60))]
     forest, table = counted(corpus_of([sentence] * 10), Settings(max_size=0, ordered=ordered))
     assert forest.label_ranges(100) == [(0, 61, 60)]
-    assert len(table.patterns) < 61**2
-    assert table.patterns.take(table.closed(2)).sizes().tolist() == [61]
+    assert len(table) < 61**2
+    assert table.patterns(table.closed(2)).sizes().tolist() == [61]
 
 
 def test_a_repeated_sentence_with_large_isomorphic_siblings_costs_little():
     clause = "(s" + "".join(f"(p{at:02}(q{at:02})(r{at:02}))" for at in range(12)) + ")"
     _, table = counted(corpus_from(*[f"(top{clause}{clause})"] * 10), Settings())
-    assert len(table.patterns) < 10_000  # of millions
+    assert len(table) < 10_000  # of millions
 
 
 def test_isomorphic_siblings_do_not_hide_a_closed_pattern():
     """Every occurrence of (a(b(c))(b)) can take another c, yet it has twice that count."""
     _, table = counted(corpus_from(*["(a(b(c))(b(c)))"] * 3), Settings(min_count=3))
-    assert sorted(table.patterns.take(table.closed(2)).sizes()) == [4, 5]
+    assert sorted(table.patterns(table.closed(2)).sizes()) == [4, 5]
 
 
 @both_miners
