@@ -2,9 +2,11 @@
 
 from math import comb
 
+import numpy as np
 import pytest
 
 from colloc_fast import CollocError, Settings, frequent_patterns, mine
+from colloc_fast.corpus import Corpus
 from colloc_fast.mining import selection
 from colloc_fast.mining.forest import prune
 from tests.mining.trees import corpus_from, corpus_of
@@ -101,6 +103,24 @@ def test_a_threshold_above_the_sieve_is_exact():
     corpus = corpus_from(*["(a(b))"] * 300, *["(a(c))"] * 299)
     rows = frequent_patterns(corpus, Settings(min_count=300, min_size=1))
     assert {row.pattern for row in rows} == {"(a)", "(b)", "(a(b))"}
+
+
+def wide_sentences(dependents, count):
+    """Each is an a with one b, and other dependents that are all different."""
+    labels = np.arange(count * (dependents + 1)).reshape(count, -1) + 2
+    labels[:, :2] = 0, 1
+    heads = np.where(labels == 0, -1, 0)
+    names = ["a", "b", *map(str, range(labels.size))]
+    starts = np.arange(count + 1) * (dependents + 1)
+    return Corpus.from_arrays(labels.ravel(), heads.ravel(), starts, names)
+
+
+def test_merged_fragments_keep_their_sums():
+    """Their copies, and the children of those, pass what one stored node can hold."""
+    corpus = corpus_of([[("a", -1), ("b", 0), (f"c{at}", 1)] for at in range(600)])
+    assert counts(corpus, min_count=600)["(a(b(*)))"] == 600
+    rows = frequent_patterns(wide_sentences(110_000, 20), wildcard=True, jobs=1)
+    assert {row.pattern: row.count for row in rows}["(a(*)(b))"] == 20 * 109_999
 
 
 def test_an_empty_corpus_has_no_results():
