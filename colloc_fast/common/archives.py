@@ -19,9 +19,17 @@ from typing import IO, NamedTuple
 from colloc_fast.common.encodings import detect_encoding
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.paths import composed
-from colloc_fast.common.streams import CHUNK_BYTES, Chunks, as_file, compression_of, expanded_chunks
+from colloc_fast.common.streams import (
+    CHUNK_BYTES,
+    Chunks,
+    as_file,
+    compression_of,
+    expanded_chunks,
+    first_bytes,
+)
 from colloc_fast.common.system import deletable
 
+TELLING_BYTES = 512  # at the start of a file
 MAX_DEPTH = 3
 # An archive may expand to the larger of these. Parsed corpora shrink about 20-fold.
 MAX_RATIO = 200
@@ -122,7 +130,7 @@ class _Archive:
 
     def _open_inner(self, path: str) -> _Archive | None:
         name = f"{self.name}/{path}"
-        if not _is_archive(next(self._chunks(path, 512), b""), name):
+        if not is_archive(next(self._chunks(path, TELLING_BYTES), b""), name):
             return None
         if self._depth == MAX_DEPTH:
             raise InputError(f"{name}: archives nest more than {MAX_DEPTH} deep; unpack this one")
@@ -134,9 +142,8 @@ def _on_disk(path: str) -> _Archive | None:
     try:
         if not stat.S_ISREG((status := os.stat(path)).st_mode):
             return None
-        with open(path, "rb", buffering=0) as file:
-            if not _is_archive(file.read(512), path):
-                return None
+        if not is_archive(first_bytes(path, TELLING_BYTES), path):
+            return None
     except (OSError, ValueError):  # reading it will name the cause
         return None
     with _OPENING_LOCK:
@@ -154,7 +161,7 @@ def _opened(path: str, size: int, _version: tuple[int, int]) -> _Archive | None:
     return _unless_document(_Archive(file, path, room, 1))
 
 
-def _is_archive(start: bytes, name: str) -> bool:
+def is_archive(start: bytes, name: str) -> bool:
     if compression_of(start):  # looking into each one would take as long as reading it
         return bool(_PACKED_TAR.search(name))
     return looks_archived(start) and not _DOCUMENT_ENDING.search(name)

@@ -14,7 +14,13 @@ from functools import cache
 from itertools import combinations, zip_longest
 from typing import IO, NamedTuple, TextIO
 
-from colloc_fast.common.archives import archived_files, find_member, looks_archived
+from colloc_fast.common.archives import (
+    TELLING_BYTES,
+    archived_files,
+    find_member,
+    is_archive,
+    looks_archived,
+)
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.encodings import NotTextError, detect_encoding, named_encoding, transcoded
 from colloc_fast.common.errors import InputError, argument
@@ -23,8 +29,8 @@ from colloc_fast.common.streams import (
     CHUNK_BYTES,
     Chunks,
     as_file,
-    compression_of,
     expanded_chunks,
+    first_bytes,
     prefixed,
 )
 from colloc_fast.common.urls import (
@@ -50,6 +56,17 @@ class Located(NamedTuple):
         return self.place
 
 
+class Glance(NamedTuple):
+    """What one look at a regular file told. With many small files, each further look counts."""
+
+    size: int
+    magic: bytes  # its first sixteen bytes
+    is_archive: bool
+
+
+Inputs = dict[str, Glance | None]  # None for a stream, a URL, a member, or what cannot be read
+
+
 def given_paths(paths: PathName | Iterable[PathName]) -> list[str]:
     """Each path or URL, and in place of a pattern what it matches."""
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -63,6 +80,13 @@ def find_inputs(
 
     An archive that cannot be read is an error or, if `failures` is given, a message added to that.
     """
+    return list(survey_inputs(paths, failures))
+
+
+def survey_inputs(
+    paths: PathName | Iterable[PathName], failures: list[str] | None = None
+) -> Inputs:
+    """What `find_inputs` gives, with a glance at each."""
     found: dict[str, str] = {}
     for path in given_paths(paths):
         if is_url(path):
@@ -99,15 +123,16 @@ def _without_twins(files: list[str]) -> list[str]:
     return [file for file in files if file not in twins]
 
 
-def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
+def _unpacked(files: list[str], failures: list[str] | None) -> Inputs:
     """With each archive's members in its place, but for those that lie unpacked beside it."""
     plain: set[str] = set()
-    found = []
+    found: Inputs = {}
     for file in files:
+        glance = _glance(file)
         try:
-            names = None if file == "-" else archived_files(file)
+            names = archived_files(file) if glance and glance.is_archive else None
             if names is None:
-                found.append(file)
+                found[file] = glance
                 continue
             names = [name for name in names if not any(map(is_hidden, name.split("/")))]
             if not names:
@@ -133,8 +158,18 @@ def _unpacked(files: list[str], failures: list[str] | None) -> list[str]:
                 f"{input_name(file)} holds {counted(copies, 'file')} also found unpacked beside "
                 "it; each is read once."
             )
-        found += _without_twins(new)
-    return list(dict.fromkeys(found))
+        found |= dict.fromkeys(_without_twins(new))
+    return found
+
+
+def _glance(file: str) -> Glance | None:
+    try:
+        if file == "-" or not stat.S_ISREG((status := os.stat(file)).st_mode):
+            return None
+        start = first_bytes(file, TELLING_BYTES)
+    except (OSError, ValueError):  # reading it will name the cause
+        return None
+    return Glance(status.st_size, start[:16], is_archive(start, file))
 
 
 def _hold_the_same(first: str, other: str) -> bool:
@@ -221,14 +256,6 @@ def _opened(path: str) -> AbstractContextManager[IO[bytes]]:
         raise
 
 
-def is_compressed(path: PathName) -> bool:
-    """Whether the path is a compressed file on disk. A pipe is left unread."""
-    if path == "-" or not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return compression_of(file.read(16)) is not None
-
-
 def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
     """The chunks in UTF-8. What cannot be decoded comes out as invalid UTF-8: check for it."""
     with closing(chunks):
@@ -236,7 +263,7 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             yield from transcoded(chunks, named_encoding(encoding))
             return
         for chunk in chunks:
-            if _is_plain(chunk):
+            if is_plain(chunk):
                 yield chunk
                 continue
             chunk += next(chunks, b"")
@@ -247,7 +274,7 @@ def to_utf8(chunks: Chunks, name: str, encoding: str | None = None) -> Chunks:
             yield from transcoded(prefixed(chunk, chunks), codec, is_guess=True)
 
 
-def _is_plain(chunk: bytes) -> bool:
+def is_plain(chunk: bytes) -> bool:
     """ASCII reads alike in every candidate, so the first other byte decides.
 
     A last chunk in UTF-8 decides nothing either. chardet would agree, but it always goes on to tell

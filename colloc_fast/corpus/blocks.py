@@ -72,8 +72,8 @@ class Part(NamedTuple):
 def cut_blocks(chunks: Chunks, file: str, block_bytes: int | None = None) -> Iterator[Block]:
     """The blocks of a file, from its chunks in UTF-8. There is at least one."""
     head = b""
-    while len(head) < HEAD_BYTES and (chunk := next(chunks, None)) is not None:
-        head += chunk
+    while len(head) < HEAD_BYTES and (more := next(chunks, None)) is not None:
+        head += more
     chunks = prefixed(head, chunks)
     if b"\n" not in head and b"\r" in head:  # line ends of the classic Mac OS
         head = head.replace(b"\r", b"\n")

@@ -6,19 +6,33 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from colloc_fast.common.inputs import input_name, is_plain
+from colloc_fast.common.streams import first_bytes
 from colloc_fast.corpus.blocks import Block, Part
-from colloc_fast.corpus.formats import CONLLU_BUNSETSU, CONLLU_WORDS
+from colloc_fast.corpus.formats import CONLLU_BUNSETSU, CONLLU_WORDS, plain_conllu
 from colloc_fast.corpus.merge import Parts, Whole
 
 SMALL_BYTES = 1 << 17
 BUNDLE_BYTES = 1 << 21
-_MARK = "\x01"  # starts the name of the document that opens each file
+_MARK = b"\x01"  # starts the name of the document that opens each file
 
 
 class Bundle(NamedTuple):
     """Whole files in one format."""
 
     blocks: list[Block]
+
+
+def small_block(file: str, size: int) -> Block | None:
+    """The one block that `read_blocks` would give, in a quarter of the time, if it is plain."""
+    if size >= SMALL_BYTES:
+        return None
+    try:
+        data = first_bytes(file, size + 1)
+    except OSError:  # `read_blocks` will name the cause
+        return None
+    format = plain_conllu(data) if len(data) == size and is_plain(data) else None
+    return format and Block(input_name(file), format, [data], is_last=True)
 
 
 def bundled(items: Iterable[Block | Whole]) -> Iterator[Block | Whole | Bundle]:
@@ -42,11 +56,9 @@ def bundled(items: Iterable[Block | Whole]) -> Iterator[Block | Whole | Bundle]:
 
 
 def _is_small(block: Block) -> bool:
-    if not block.is_last or sum(map(len, block.pieces)) >= SMALL_BYTES:
+    if not block.is_last or block.format not in (CONLLU_WORDS, CONLLU_BUNSETSU):
         return False
-    return block.format in (CONLLU_WORDS, CONLLU_BUNSETSU) and _MARK.encode() not in b"".join(
-        block.pieces
-    )
+    return sum(map(len, block.pieces)) < SMALL_BYTES and _MARK not in b"".join(block.pieces)
 
 
 def parse_bundle(
@@ -54,13 +66,13 @@ def parse_bundle(
 ) -> list[Part | Whole | Parts]:
     """If anything is amiss, the files are parsed apart, so that it is told of the right one."""
     blocks = bundle.blocks
-    data = b"".join(
-        b"# newdoc id = %s%d\n\n%s\n\n" % (_MARK.encode(), number, b"".join(block.pieces))
-        for number, block in enumerate(blocks)
-    )
-    part = parse(blocks[0]._replace(pieces=[data]))
+    pieces: list[bytes | memoryview] = []
+    for number, block in enumerate(blocks):
+        pieces += b"# newdoc id = %s%d\n\n" % (_MARK, number), *block.pieces, b"\n\n"
+    part = parse(blocks[0]._replace(pieces=[b"".join(pieces)]))
     assert isinstance(part, Part)
-    firsts = [at for at, name in enumerate(part.corpus.document_names) if name.startswith(_MARK)]
+    mark = _MARK.decode()
+    firsts = [at for at, name in enumerate(part.corpus.document_names) if name.startswith(mark)]
     with_trees = {bisect_right(firsts, at) for at in set(part.corpus.buffer("document"))}
     faults = part.skipped, part.unparsed, part.strays, part.foreign, part.fatal
     if any(faults) or len(with_trees) < len(blocks):

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.corpus._formats import count_plain_rows
 from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, TREE_COLUMNS
 from colloc_fast.corpus.model import Unit
 
@@ -48,7 +49,6 @@ DECLARATION = b"# global.columns"
 _GOLD_2009, _PREDICTED_2009 = Layout(1, 2, -1, 4, 8, 10, -1), Layout(1, 3, -1, 5, 9, 11, -1)
 
 HEAD_BYTES = 1 << 18
-_GLANCE_BYTES = 1 << 13
 _MAX_LINES = 2000
 _ENOUGH_VOTES = 60
 _LINE_START = 2000  # bytes; what tells the format comes early, and patterns stay quick
@@ -57,7 +57,7 @@ _ASK_FOR_LATTICE = "run CaboCha again with -f1"
 
 def detect_format(head: bytes, name: str) -> Format:
     """The format that most of the first lines are in. `head` is the file's start in UTF-8."""
-    if plain := _plain_conllu(head):
+    if plain := plain_conllu(head):
         return plain
     votes: Counter[Format] = Counter()
     lines: list[bytes] = []
@@ -86,15 +86,12 @@ def detect_format(head: bytes, name: str) -> Format:
     raise InputError(f"{name}: {_diagnosis(lines, head)}")
 
 
-def _plain_conllu(head: bytes) -> Format | None:
-    """Tells the usual case by counting bytes. A vote takes longer than parsing a small file."""
-    start = b"\n" + head[: head.rfind(b"\n", 0, _GLANCE_BYTES) + 1]
-    rows = start.count(b"\n") - start.count(b"\n#") - start.count(b"\n\n") - 1
-    if start.count(b"\t") != 9 * rows or b"\n1\t" not in start:
+def plain_conllu(head: bytes) -> Format | None:
+    """The usual cases, for which no vote is needed."""
+    rows, labelled = count_plain_rows(head, _ENOUGH_VOTES)
+    if not rows or 0 < labelled < rows:
         return None
-    if DECLARATION in start or b"\tfeature=" in start:
-        return None
-    return {0: CONLLU_WORDS, rows: CONLLU_BUNSETSU}.get(start.count(b"BunsetuBILabel="))
+    return CONLLU_BUNSETSU if labelled else CONLLU_WORDS
 
 
 def declared_layout(line: bytes) -> Layout | None:

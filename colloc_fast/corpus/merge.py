@@ -12,7 +12,7 @@ from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.blocks import Part
 from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.metadata import file_record
+from colloc_fast.corpus.metadata import file_records
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Reading
 from colloc_fast.corpus.store import Columns
 
@@ -53,7 +53,7 @@ def merge_parts(
         if isinstance(item, Parts):
             joiner.add(_place_all(item, joiner.document_names))
             continue
-        file = file or _File(part.file, joiner.document_names)
+        file = file or _File(part.file, next(file_records([part.file])), joiner.document_names)
         joiner.add(file.place(part, strict) if isinstance(part, Part) else file.adopt(part.corpus))
         if part.is_last:
             file = None
@@ -86,8 +86,15 @@ def _place_all(parts: Parts, known: StringTable) -> Corpus:
     corpus = parts.part.corpus
     given, comments = corpus.document_names.tolist(), corpus.strings("metadata").tolist()
     names, records, files = [""], [""], [""]  # document 0 has no sentences
-    for file, (first, stop) in zip(parts.files, pairwise([*parts.firsts, len(given)]), strict=True):
-        named, described = _File(file, known).describe(given[first:stop], comments[first:stop])
+    ranges = pairwise([*parts.firsts, len(given)])
+    for file, record, (first, stop) in zip(
+        parts.files, file_records(parts.files), ranges, strict=True
+    ):
+        if stop == first + 1 and not comments[first]:  # the usual case: it is one document
+            named, described = [file], [record]
+        else:
+            owner = _File(file, record, known)
+            named, described = owner.describe(given[first:stop], comments[first:stop])
         names += named
         records += described
         files += [file] * len(named)
@@ -105,11 +112,11 @@ def _place_all(parts: Parts, known: StringTable) -> Corpus:
 class _File:
     """What carries over from one block of a file to the next."""
 
-    def __init__(self, name: str, known_documents: StringTable) -> None:
+    def __init__(self, name: str, record: str, known_documents: StringTable) -> None:
         self._name = name
         self._known, self._from_other_files = known_documents, len(known_documents)
         self._document = name
-        self._record = file_record(name)
+        self._record = record
         self._comments: dict[str, str] = {}  # the metadata of the documents that have any
         self._unnamed = self._lines = self._good = self._skipped = self._stray_lines = 0
         self._unparsed = self._wordless = 0

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.common.inputs import PathName, input_name
@@ -20,20 +20,27 @@ _MOST_LISTED = 12
 
 
 def make_record(fields: Iterable[tuple[str, str]]) -> str:
-    lines = ("\t".join(" ".join(part.split()) for part in pair) for pair in fields if all(pair))
-    return unicodedata.normalize("NFC", "".join(f"{line}\n" for line in lines))
+    record = ""
+    for field, value in fields:
+        if field and value:
+            record += f"{' '.join(field.split())}\t{' '.join(value.split())}\n"
+    return unicodedata.normalize("NFC", record)
 
 
 def parse_record(record: str) -> dict[str, str]:
     return dict(line.partition("\t")[::2] for line in record.split("\n") if line)
 
 
-def file_record(name: str) -> str:
-    """What every document of this input has."""
-    if name == input_name("-"):
-        return ""
-    folder, file = os.path.split(name if is_url(name) else os.path.abspath(name))
-    return make_record([("file", file), ("folder", input_name(os.path.basename(folder)))])
+def file_records(names: Iterable[str]) -> Iterator[str]:
+    """What every document of each input has."""
+    folders: dict[str, str] = {}
+    nameless = input_name("-")
+    for name in names:
+        folder, stroke, file = name.rpartition("/")
+        if (folder := folder + stroke) not in folders:
+            place = os.path.dirname(name if is_url(name) else os.path.abspath(name))
+            folders[folder] = make_record([("folder", input_name(os.path.basename(place)))])
+        yield "" if name == nameless else make_record([("file", file)]) + folders[folder]
 
 
 def field_names(records: Strings) -> list[str]:

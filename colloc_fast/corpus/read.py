@@ -9,28 +9,29 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain, starmap, takewhile
 from threading import Event
 from typing import TYPE_CHECKING, BinaryIO
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.inputs import (
+    Glance,
+    Inputs,
     PathName,
-    find_inputs,
     given_paths,
     input_name,
     input_size,
-    is_compressed,
     read_chunks,
+    survey_inputs,
     to_utf8,
 )
-from colloc_fast.common.streams import prefixed
+from colloc_fast.common.streams import compression_of, prefixed
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.common.urls import is_url
 from colloc_fast.corpus._sexpr import format_trees
 from colloc_fast.corpus.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
-from colloc_fast.corpus.bundles import Bundle, bundled, parse_bundle
+from colloc_fast.corpus.bundles import Bundle, bundled, parse_bundle, small_block
 from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
 from colloc_fast.corpus.merge import Parts, Whole, merge_parts
 from colloc_fast.corpus.model import Corpus, LabelKind, check_label
@@ -38,12 +39,12 @@ from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_Blocks = Iterator[Block | Whole]
+_Blocks = Iterable[Block | Whole]
 _Parts = Generator[Part | Whole | Parts, None, None]
 _Parser = Callable[[Block | Whole], Part | Whole]
 
 _SENTENCES_PER_WRITE = 4096
-_CORPUS = re.compile(r"^(?!.*/not-to-release/).*\.(conll\w*|cupt|cabocha|knp|trees)(\.\w+)?$")
+_CORPUS = re.compile(r"\.(conll\w*|cupt|cabocha|knp|trees)(\.\w+)?$")
 # What a treebank comes with.
 _NO_CORPUS = re.compile(
     r"(^|/)(readme|licen[cs]e|copying|contributing|changelog|citation)([-_.][^/]*)?$"
@@ -74,9 +75,16 @@ def read_corpus(
     files, passed_over = find_corpora(paths)
     parse = block_parser(files, label, keep_text, columns, dedupe)
     with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
-        blocks = partial(read_blocks, encoding=encoding, advance=advance)
-        if len(files) == 1 and not dedupe and stored_label(files[0]):
-            whole = next(blocks(files[0]))  # as mapped, with nothing copied
+
+        def blocks(file: str) -> Iterable[Block | Whole]:
+            glance = None if encoding else files[file]
+            if glance and (block := small_block(file, glance.size)):
+                advance(glance.size)
+                return [block]
+            return read_blocks(file, encoding=encoding, advance=advance)
+
+        if len(files) == 1 and not dedupe and _indexes(files):
+            whole = next(iter(blocks(*files)))  # as mapped, with nothing copied
             assert isinstance(whole, Whole)
             corpus = _adapted(whole, label, keep_text)
         else:
@@ -90,42 +98,49 @@ def read_corpus(
     return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
 
 
-def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[list[str], tuple[str, ...]]:
+def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[Inputs, tuple[str, ...]]:
     """The files meant, and the names of those in folders that are passed over."""
     given = given_paths(paths)
-    found = find_inputs(given)
-    folders = [path.removesuffix("/") + "/" for path in given]
-    named, present = set(given), set(found)
-    passed = {file for file in found if file not in named and _is_no_corpus(file, folders, present)}
-    files = [file for file in found if file not in passed]
+    found, named = survey_inputs(given), set(given)
+    folders = [path.removesuffix("/") + "/" for path in given if path not in found]
+    files = {
+        file: glance
+        for file, glance in found.items()
+        if file in named or not _is_no_corpus(file, folders, found)
+    }
     if not files:  # reading them will say what they are
         return found, ()
-    for folder in filter(os.path.isdir, folders):
-        inside = [file for file in files if file.startswith(folder)]
-        indexes = list(filter(stored_label, inside))
-        if 0 < len(indexes) < len(inside):
+    for folder in filter(os.path.isdir, folders if _indexes(files) else ()):
+        inside = {file: glance for file, glance in files.items() if file.startswith(folder)}
+        if 0 < len(indexes := _indexes(inside)) < len(inside):
             raise InputError(
                 f"{indexes[0]}: this index lies among other inputs, which it may count a second "
                 "time; name the index alone, or move it out of the folder"
             )
-    return files, tuple(input_name(file) for file in found if file in passed)
+    return files, tuple(input_name(file) for file in found if file not in files)
 
 
-def _is_no_corpus(file: str, folders: list[str], present: set[str]) -> bool:
+def _is_no_corpus(file: str, folders: list[str], found: Inputs) -> bool:
     """A treebank's papers, the raw text beside a parsed file, or an empty file."""
-    folder = next((folder for folder in folders if file.startswith(folder)), "")
-    is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in present
-    below = "/" + file.removeprefix(folder)
-    if is_raw or (_NO_CORPUS.search(below) and not _CORPUS.search(below)):
+    below = "/" + file.removeprefix(next(filter(file.startswith, folders), ""))
+    is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in found
+    is_corpus = _CORPUS.search(below) and "/not-to-release/" not in below
+    if is_raw or (not is_corpus and _NO_CORPUS.search(below)):
         return True
-    return not is_url(file) and input_size(file) == 0
+    return not is_url(file) and _size(file, found[file]) == 0
 
 
-def _are_even_archives(files: list[str]) -> bool:
+def _indexes(files: Inputs) -> list[str]:
+    return [file for file, glance in files.items() if glance and glance.magic.startswith(MAGIC)]
+
+
+def _are_even_archives(files: Inputs) -> bool:
     """Decompressing takes longer than parsing, and only separate files can share that work."""
-    if len(files) == 1 or not all(map(is_compressed, files)):
-        return False
-    sizes = list(map(os.path.getsize, files))
+    sizes = []
+    for glance in files.values():
+        if not (glance and compression_of(glance.magic)):
+            return False
+        sizes.append(glance.size)
     return max(sizes) < 0.75 * sum(sizes)
 
 
@@ -171,13 +186,13 @@ class BlockParser:
 
 
 def block_parser(
-    files: list[str],
+    files: Inputs,
     label: LabelKind | None,
     keep_text: bool,
     columns: Iterable[str] | None,
     dedupe: bool,
 ) -> BlockParser:
-    label = label or next(filter(None, map(stored_label, files)), None)
+    label = label or next(map(stored_label, _indexes(files)), None)
     check_label(label or "form")
     wanted = wanted_columns(label or "form", keep_text, columns)
     # Duplicates are told by their text, whatever the label.
@@ -237,7 +252,7 @@ def corpus_from_docs(
 
     from colloc_fast.corpus.parse.conllu import doc_to_conllu
 
-    parse = block_parser([], label, keep_text, None, dedupe)
+    parse = block_parser({}, label, keep_text, None, dedupe)
     chunks = (
         f"# newdoc id = doc{number}\n{doc_to_conllu(doc)}".encode(errors="surrogatepass")
         for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1)
@@ -252,6 +267,10 @@ def write_trees(corpus: Corpus, stream: BinaryIO) -> None:
         stream.write(format_trees(corpus.slice(first, first + _SENTENCES_PER_WRITE)))
 
 
-def _total_size(files: list[str]) -> int | None:
-    sizes = list(map(input_size, files))
+def _size(file: str, glance: Glance | None) -> int | None:
+    return glance.size if glance else input_size(file)
+
+
+def _total_size(files: Inputs) -> int | None:
+    sizes = list(starmap(_size, files.items()))
     return None if None in sizes else sum(filter(None, sizes))

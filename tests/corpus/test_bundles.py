@@ -1,5 +1,6 @@
 """Small files that are parsed together give what they give apart."""
 
+import gzip
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from tests.corpus import samples
 COMMENTS = [""] * 4 + ["# newdoc\n", "# newdoc id = a\n", "# newdoc id = b\n# genre = news\n"]
 COMMENTS += ["# meta::year = 1999\n", "# genre = none\n", "# sent_id = 7\n", "# newdoc id = a\n\n"]
 FAULTS = ["stray\n\n", samples.row(1, "loop", 1) + "\n", "# newdoc id = \x010\n"]
+FAULTS += [samples.row(1, "x", 0).replace("\n", "\tmore\n") + "\n"]
 FAULTS += [samples.row(1, ".", 0, "PUNCT") + "\n"]
 
 
@@ -43,3 +45,20 @@ def test_bundles_change_nothing(seed, save, monkeypatch):
     together = outcome(files, **options)
     monkeypatch.setattr(bundles, "SMALL_BYTES", 0)
     assert together == outcome(files, **options)
+
+
+def test_small_files_in_any_encoding_or_compression(tmp_path):
+    text = "".join(
+        samples.row(1, word, 0) + "\n" for word in ["日本語の文章", "これは猫である"] * 20
+    )
+    saved = [
+        text.encode(),
+        text.encode("cp932"),
+        gzip.compress(text.encode()),
+        text.encode("utf-16"),
+    ]
+    for number, data in enumerate(saved * 2):
+        (tmp_path / f"{number}.conllu").write_bytes(data)
+    corpus = read_corpus(tmp_path, strict=True)
+    assert corpus.frequencies("form").tolist() == [160, 160]
+    assert [corpus.metadata(at)["file"] for at in range(8)] == [f"{n}.conllu" for n in range(8)]
