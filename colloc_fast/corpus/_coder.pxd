@@ -27,6 +27,7 @@ cdef struct Coder:
 
 
 cdef int prepare(Coder* coder, size_t labels, int recent_bits) except -1 nogil
+cdef int add_labels(Coder* coder, const Span* labels, size_t count, Span readable) except -1 nogil
 cdef int code_batch(Coder* coder) except -1 nogil
 
 

@@ -11,6 +11,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from colloc_fast.platform cimport prefetch
+from colloc_fast.spans cimport Span, size
 from colloc_fast.types cimport label_t, offset_t
 
 # From `masks + SHORT_LABEL - n`, a mask for the first n bytes.
@@ -57,6 +58,33 @@ cdef int prepare(Coder* coder, size_t labels, int recent_bits) except -1 nogil:
     coder.recent_shift = 64 - recent_bits
     coder.offsets.push_back(0)
     coder.offsets.push_back(-1)  # no label is like value 0 until there is one
+    return 0
+
+
+cdef int add_labels(Coder* coder, const Span* labels, size_t count, Span readable) except -1 nogil:
+    """Labels that lie in order in `readable`. The loop's state stays in registers."""
+    cdef size_t at, end, waiting = coder.count
+    cdef size_t room = coder.ends[waiting] + (labels[count - 1].end - labels[0].start) + SHORT_LABEL
+    if room > coder.waiting.size():
+        coder.waiting.resize(2 * room)
+    cdef char* text = coder.waiting.data()
+    cdef Span label
+    end = coder.ends[waiting]
+    for at in range(count):
+        label = labels[at]
+        if size(label) <= SHORT_PIECE <= readable.end - label.start:
+            memcpy(text + end, label.start, SHORT_PIECE)
+        else:
+            memcpy(text + end, label.start, size(label))
+        end += size(label)
+        waiting += 1
+        coder.ends[waiting] = end
+        if waiting == BATCH:
+            coder.count = BATCH
+            code_batch(coder)
+            waiting = end = 0
+    coder.count = waiting
+    restart_label(coder)
     return 0
 
 

@@ -9,11 +9,13 @@ from libcpp.string_view cimport npos, string_view
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus._block cimport FORM, MAX_TOKENS, SPAN_END, SPAN_START, TEXT, BlockReader
+from colloc_fast.corpus._coder cimport add_labels
 from colloc_fast.corpus.escape cimport append_escaped
 from colloc_fast.corpus.trees cimport Links, link_children
 from colloc_fast.platform cimport below_mask, byte_mask, lowest_bit
 from colloc_fast.spans cimport (
-    BOM, Span, address, append, find_byte, is_blank, size, span, span_of, starts_with, trimmed
+    BOM, Span, address, append, find_byte, is_blank, last_byte, size, span, span_of, starts_with,
+    trimmed,
 )
 from colloc_fast.types cimport label_t, node_t, offset_t
 
@@ -23,7 +25,7 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 cdef class SexprReader:
     cdef BlockReader reader
     cdef vector[char] packed, unescaped
-    cdef vector[int32_t] marks  # where the line's parentheses are
+    cdef vector[int32_t] marks  # places in the line, and then -1
     cdef vector[node_t] heads, path
     cdef vector[Span] labels
     cdef node_t count
@@ -40,47 +42,85 @@ cdef class SexprReader:
                 self.reader.forget_comments()
             else:
                 self.reader.begin_sentence()
-                if not self.find_parentheses(line, &is_plain):
+                self.make_room(size(line))
+                if not (self.find_labels(line, &is_plain) and self.link_labels(line)):
+                    is_plain = False
                     self.pack(&line)
-                self.link(line)
+                    self.link(line)
                 if self.reader.fault == NULL:
                     self.add_nodes(is_plain)
             self.reader.end_sentence()
         return 0
 
-    cdef bint find_parentheses(self, Span line, bint* is_plain) except -1 nogil:
-        """Fills `marks`, 64 bytes at a time. False if the line has blanks or escapes to see to.
+    cdef int make_room(self, size_t length) except -1 nogil:
+        cdef size_t nodes = min(length, <size_t>MAX_TOKENS) + 2
+        if self.marks.size() <= length:
+            self.marks.resize(length + 1)
+            self.heads.resize(nodes)
+            self.labels.resize(nodes)
+            self.path.resize(nodes)
+        return 0
 
-        `is_plain` says that the line is also ASCII, so that its labels are final.
+    cdef bint find_labels(self, Span line, bint* is_plain) noexcept nogil:
+        """Marks where labels start and end, 64 bytes at a time.
+
+        False if the line has blanks, escapes or a fault, which `pack` and `link` see to.
+        `is_plain` says that the line is ASCII, so that its labels are final.
         """
         cdef const char* limit = self.reader.piece.end
         cdef const char* window
-        cdef size_t at
-        cdef uint64_t found, within, outside_ascii, all_outside_ascii = 0
-        if self.marks.size() <= size(line):
-            self.marks.resize(size(line) + 1)
         cdef int32_t* mark = self.marks.data()
-        is_plain[0] = False
+        cdef size_t at
+        cdef uint64_t within, outside_ascii, all_outside_ascii = 0, special, edges
+        cdef uint64_t opens = 0, text = 0, after_open, after_text
         for at in range(0, size(line), 64):
             window = line.start + at
             within = ~0ULL >> 64 - min(size(line) - at, <size_t>64)
             outside_ascii = within & below_mask(window, limit, 0)
-            found = below_mask(window, limit, c"!") ^ outside_ascii
-            if within & (found | byte_mask(window, limit, c"\\")):
-                return False
             all_outside_ascii |= outside_ascii
-            found = within & (byte_mask(window, limit, c"(") | byte_mask(window, limit, c")"))
-            while found:
-                mark[0] = at + lowest_bit(found)
+            special = below_mask(window, limit, c"!") ^ outside_ascii
+            special |= byte_mask(window, limit, c"\\")
+            after_open, after_text = opens >> 63, text >> 63
+            opens = byte_mask(window, limit, c"(")
+            text = ~(opens | byte_mask(window, limit, c")"))
+            after_open, after_text = after_open | opens << 1, after_text | text << 1
+            if within & (special | after_open ^ text & ~after_text):  # a label starts at each "("
+                return False
+            edges = within & (text ^ after_text)
+            while edges:
+                mark[0] = at + lowest_bit(edges)
                 mark += 1
-                found &= found - 1
-        mark[0] = -1
+                edges &= edges - 1
+        self.count = (mark - self.marks.data()) // 2
         is_plain[0] = not all_outside_ascii
+        if last_byte(line) != c")" or self.count > MAX_TOKENS:
+            return False
         # Joined files may leave a byte order mark between two trees.
         return is_plain[0] or string_view(line.start, size(line)).find(BOM) == npos
 
+    cdef bint link_labels(self, Span line) noexcept nogil:
+        """Between two labels, each byte but the last closes a node. False if they do not match."""
+        cdef const int32_t* marks = self.marks.data()
+        cdef node_t* heads = self.heads.data()
+        cdef node_t* path = self.path.data()
+        cdef Span* labels = self.labels.data()
+        cdef node_t node, depth = 0
+        cdef int32_t start, end = 0
+        path[0] = -1
+        for node in range(self.count):
+            start = marks[2 * node]
+            depth -= start - 1 - end
+            if depth < 0:
+                return False
+            end = marks[2 * node + 1]
+            labels[node] = span(line.start + start, line.start + end)
+            heads[node] = path[depth]
+            depth += 1
+            path[depth] = node
+        return <size_t>depth == size(line) - end
+
     cdef int pack(self, Span* line) except -1 nogil:
-        """Fills `marks` for any line, and drops the blanks beside its parentheses."""
+        """Marks the parentheses of any line, and drops the blanks beside them."""
         cdef Span rest = line[0]
         cdef int32_t* mark = self.marks.data()
         cdef bint after_mark = True, after_blank = False
@@ -119,13 +159,8 @@ cdef class SexprReader:
         a node for each, and keeps it only for "(".
         """
         cdef const int32_t* mark = self.marks.data()
-        cdef size_t room = min(size(line), <size_t>MAX_TOKENS) + 2
         cdef node_t count = 0, depth = 0
         cdef bint opens, misplaced = mark[0] != 0
-        if self.heads.size() < room:
-            self.heads.resize(room)
-            self.labels.resize(room)
-            self.path.resize(room)
         cdef node_t* heads = self.heads.data()
         cdef node_t* path = self.path.data()
         cdef Span* labels = self.labels.data()
@@ -154,6 +189,10 @@ cdef class SexprReader:
         cdef node_t node
         cdef Span label
         self.reader.add_content_nodes(self.heads.data(), self.count)
+        if is_plain and not self.reader.wants(TEXT):
+            return add_labels(
+                &self.reader.columns[FORM].coder, self.labels.data(), self.count, self.reader.piece
+            )
         for node in range(self.count):
             label = self.labels[node]
             if not is_plain:

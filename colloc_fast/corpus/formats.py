@@ -28,7 +28,7 @@ class Format(NamedTuple):
     name: str
     unit: Unit
     sentence_end: bytes  # a regular expression
-    block_bytes: int = 1 << 21
+    block_bytes: int = 1 << 22
     layout: Layout | None = None  # None for just the ten columns of CoNLL-U
     lacks: tuple[str, ...] = ("class",)  # the corpus's columns that it cannot fill
 
