@@ -1,13 +1,17 @@
-"""From relations between words to edges between senses. docs/method.md gives the idea."""
+"""From relations between words to edges between senses.
+
+Each sense is a node. Its edges are its accepted relations, so far as they hold of its members
+(scoring/classes.py), and those that follow from its members, its name or its relative pronoun.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cache
 
-from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
-from taxonomy.extraction.language import broader, endings, head, term_key
+from taxonomy.export.hierarchy import Basis, Edge, Hierarchy, Node, reduced
+from taxonomy.extraction.language import PERSON, broader, endings, head, is_name, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.classes import classes_of
 from taxonomy.scoring.relations import Relations
@@ -22,16 +26,24 @@ def build_hierarchy(words: Relations, *, progress: bool = False) -> Hierarchy:
 def build_under(relations: Relations, roots: list[str]) -> Hierarchy:
     """A hierarchy that has all that the whole one has under these keys, and not much more."""
     linker = Linker(relations)
+    compounds = defaultdict(list)
+    for word in relations.candidates():
+        compounds[head(word)].append(word)
     words, classes = set(roots), {key for key in roots if relations.members(key)}
     pending = list(classes)
     while pending:
         key = pending.pop()
-        members = {member for member, _ in relations.members(key)}
-        words |= members
-        weak = relations.said_to_be(key) if key == head(key) else ()
-        for word in members.union(relations.classes(head(key)), weak) - classes:
-            edges = [edge for edge, holds in linker.edges(word, {key}) if holds]
-            if any(linker.has_members(edge.child) for edge in edges):
+        below = {member for member, _ in relations.members(key)}
+        below.update(relations.classes(head(key)), compounds[head(key)])
+        if key == head(key):
+            below |= linker.classes.may_be_under(key)
+        if key == PERSON:
+            below.update(linker.classes.people)
+        for word in below - classes:
+            edges = list(linker.edges(word, {key}))
+            if edges:
+                words.add(word)
+            if any(holds and linker.has_members(edge.child) for edge, holds in edges):
                 classes.add(word)
                 pending.append(word)
     return linker.hierarchy(words | classes, classes)
@@ -65,7 +77,7 @@ class Linker:
         nodes = {r.sense: Node.of(key, r) for r in ranked if r.sense}
         if nodes and self.classes.is_misnamed(key):
             usual = self.classes.usual_sense(key)
-            nodes[usual] = nodes[usual]._replace(sense=self._example(key))
+            nodes[usual] = nodes[usual]._replace(id=key, sense=self._example(key))
         return nodes
 
     def _class_node(self, key: str) -> Node:
@@ -112,13 +124,8 @@ class Linker:
             if among is None or hypernym in among:
                 child, holds = self._child(key, relation)
                 yield Edge(child, self._parent(hypernym, key, relation), relation), holds
-        if (among is None or self._may_be_under(key, among)) and self._relations.members(key):
-            yield from ((edge, True) for edge in self._class_edges(key, among))
-
-    def _may_be_under(self, key: str, classes: Container[str]) -> bool:
-        """A quick test, since finding a word's members is slow."""
-        by_name = any(wider in classes for wider in endings(key))
-        return by_name or any(noun in classes for noun in self.classes.weak_hypernyms(key))
+        others = self._inferred if key == head(key) else self._by_name
+        yield from ((edge, True) for edge in others(key, among))
 
     def _child(self, key: str, relation: Relation) -> tuple[Node, bool]:
         """The sense that the relation is of, and whether it holds of all that is under that."""
@@ -133,10 +140,27 @@ class Linker:
         child = next(iter(alike or senses.values()), Node(key, relation.hyponym, ""))
         return child, len(alike) == 1 or not senses
 
-    def _class_edges(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
-        child = self.class_node(key)
-        wider = next(filter(self._relations.members, broader(child.term)), None)
-        if wider and wider != key and (among is None or wider in among):
-            yield Edge(child, self.class_node(wider), None, "name")
-        for relation in self.classes.suggested(key, among):
-            yield Edge(child, self.class_node(term_key(relation.hypernym)), relation, "members")
+    def _by_name(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
+        """To the longest end of a compound that is a class. Names are not cut."""
+        # Finding a word's members is slow, so that comes last.
+        is_wanted = among is None or any(wider in among for wider in endings(key))
+        if is_wanted and (child := self._common_noun(key)):
+            wider = next(filter(self._relations.members, broader(child.term)), None)
+            if wider and wider != key and (among is None or wider in among):
+                yield Edge(child, self.class_node(wider), None, "name")
+
+    def _inferred(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
+        is_wanted = key != PERSON and (among is None or PERSON in among)
+        is_person = is_wanted and key in self.classes.people and self._relations.members(PERSON)
+        if is_person and (child := self._common_noun(key)):
+            yield Edge(child, self.class_node(PERSON), None, "pronoun")
+        for noun, relation in self.classes.suggested(key, among):
+            basis: Basis = "members" if relation else "inferred"
+            yield Edge(self.class_node(key), self.class_node(noun), relation, basis)
+
+    def _common_noun(self, key: str) -> Node | None:
+        """The word as a class, or else its only sense that is no name."""
+        if self._relations.members(key):
+            return self.class_node(key)
+        nodes = [node for node in self.senses(key).values() if not is_name(node.term)]
+        return nodes[0] if len(nodes) == 1 else None

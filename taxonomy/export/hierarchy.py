@@ -18,10 +18,13 @@ from taxonomy.scoring.classes import LARGE_CLASS
 Basis = Literal[
     "text",  # an accepted relation
     "members",  # a weakly stated one that the child's members bear out
+    "inferred",  # no sentence states it, but the child's members are called by the parent's name
+    "pronoun",  # the child takes the relative pronoun for people
     "weak",  # a weakly stated one, the best that a user's term has
     "name",  # the parent is the end of the child's name
     "path",  # through classes that are not among the user's terms
 ]
+INFERRED_SCORE = 0.5
 
 
 class Node(NamedTuple):
@@ -49,7 +52,9 @@ class Edge(NamedTuple):
 
     @property
     def score(self) -> float:
-        return self.relation.score if self.relation else 1.0
+        if self.relation:
+            return self.relation.score
+        return INFERRED_SCORE if self.basis in ("inferred", "pronoun") else 1.0
 
     @property
     def documents(self) -> int:
@@ -113,17 +118,17 @@ def _foremost(edges: Iterable[Edge]) -> dict[Node, Node]:
 def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
     """The edges that stay, the stated ones that are implied, and those that are circular."""
     distinct: dict[tuple[Node, Node], Edge] = {}
-    by_name = set()
+    by_grammar = set()
     for edge in edges:
         pair = edge.child, edge.parent
-        if edge.basis == "name":
-            by_name.add(pair)
+        if edge.basis in ("name", "pronoun"):
+            by_grammar.add(pair)
         if edge.relation or pair not in distinct:
             distinct[pair] = edge
 
     def strength(pair: tuple[Node, Node]) -> tuple[object, ...]:
         edge = distinct[pair]
-        return pair not in by_name, -round(edge.score, 9), -edge.documents, pair
+        return pair not in by_grammar, -round(edge.score, 9), -edge.documents, pair
 
     # Only edges between classes can close a cycle.
     classes = {parent for _, parent in distinct}
@@ -135,10 +140,11 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
         else:
             parents[child].append(parent)
 
-    # What a name says is certain, so it never weakens a path.
+    # What a name or a pronoun says is certain, so it never weakens a path.
     steps: dict[Node, dict[Node, float]] = defaultdict(dict)
     for pair, edge in distinct.items():
-        steps[pair[0]][pair[1]] = edge.documents if edge.relation and pair not in by_name else inf
+        is_certain = pair in by_grammar or edge.basis == "path"
+        steps[pair[0]][pair[1]] = inf if is_certain else edge.documents
     # For each class's ancestors, the weakest step on the strongest path there.
     paths: dict[Node, dict[Node, float]] = {}
     for node in TopologicalSorter(parents).static_order():

@@ -18,12 +18,15 @@ from taxonomy.extraction.english.terms import (
     spelt_as,
     term_key,
 )
-from taxonomy.extraction.english.words import CODE, MEASURES, MENTIONS
+from taxonomy.extraction.english.words import CODE, IMPERSONAL, MEASURES, MENTIONS, PERSON, PERSONAL
 
 __all__ = [
     "CODE",
+    "IMPERSONAL",
     "MEASURES",
     "MENTIONS",
+    "PERSON",
+    "PERSONAL",
     "broader",
     "cue_sentences",
     "endings",

@@ -13,8 +13,8 @@ from taxonomy.senses._average import average_link
 
 
 cdef struct Constants:
-    double half_sure, stray, full_fit, open_class, named_sense
-    double case_gap, link, sense_strength, sense_scale, sense_growth, class_use
+    double half_sure, stray, fit_step, most_backing, open_class, named_sense
+    double case_gap, link, sense_strength, sense_scale, sense_growth, sense_fit, class_use
 
 
 cdef struct Head:
@@ -29,7 +29,7 @@ cdef struct Head:
 
 
 cdef struct Standing:
-    double backing     # 1 to 2: how far like hypernyms back this one
+    double fit         # the mean likeness to the word's other hypernyms
     double openness    # 0 to 1: less in a class whose members are mostly known
     double typicality  # 0 to 1: its share of the word's evidence, against the usual share
 
@@ -42,6 +42,7 @@ cdef class Heads:
     cdef readonly list senses   # the ranks in each, the strongest sense first
     cdef readonly list leaders  # the rank that names each sense
     cdef Constants constants
+    cdef bint is_repeated  # whether any noun has two sentences
     cdef vector[Head] heads
     cdef vector[int] everything
     cdef vector[double] likeness
@@ -80,6 +81,7 @@ cdef class Heads:
         weight, documents = weigh(group)
         head.weight = weight
         head.fair_weight = weight if is_fair else weigh([s for s in group if s.is_fair])[0]
+        self.is_repeated |= head.sentences > 1
         head.capitals /= head.sentences
         head.reliability /= head.sentences
         self.everything.push_back(self.heads.size())
@@ -143,12 +145,14 @@ cdef class Heads:
         """How strong and coherent a cluster is, and how unlike the senses so far."""
         cdef int leader = self.leader(cluster)
         cdef Standing standing = self.standing(leader, cluster)
-        cdef double closest = 0
+        cdef double closest = 0, coherence = 1
+        if self.heads[leader].sentences > 1:
+            coherence += min(standing.fit / self.constants.sense_fit, 1.0)
         for sense in self.senses:
             closest = max(closest, self.mean_likeness(cluster, sense))
         return (
             sqrt(self.strength(cluster) * self.heads[leader].strength)
-            * standing.backing * standing.openness * (1 - closest / self.constants.link)
+            * coherence * standing.openness * (1 - closest / self.constants.link)
         )
 
     cdef double mean_likeness(self, vector[int] first, vector[int] second) noexcept:
@@ -217,19 +221,19 @@ cdef class Heads:
                 ]
         cdef double share = head.weight / (head.weight + rest)
         return Standing(
-            1 + min(fit / (rest + 1) / self.constants.full_fit, 1.0) * (head.sentences > 1),
+            fit / (rest + 1),
             sqrt(min(head.novelty / self.constants.open_class, 1.0)),
             sqrt(min(share / head.telling, 1.0)),
         )
 
     cdef double score(self, Standing standing, double weight, bint is_backed) noexcept:
-        if is_backed:
-            weight *= standing.backing
+        if is_backed and self.is_repeated:
+            weight *= min(1 + standing.fit / self.constants.fit_step, self.constants.most_backing)
         return self.confidence(weight * standing.openness) * standing.typicality
 
     cdef double best_score(self, int rank) noexcept:
-        cdef Head head = self.heads[rank]
-        return self.confidence(head.weight * (2 if head.sentences > 1 else 1))
+        cdef double backing = self.constants.most_backing if self.is_repeated else 1
+        return self.confidence(self.heads[rank].weight * backing)
 
     cdef double confidence(self, double weight) noexcept:
         return weight / (weight + self.constants.half_sure)

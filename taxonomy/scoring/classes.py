@@ -1,46 +1,45 @@
 """Words as classes: which sense their members are under, and what the members inherit.
 
 "Birds such as cranes" does not say which sense of bird is meant, and "prey such as insects" does
-not make every insect prey. What else the members are called settles both. docs/quality.md says
-how the constants were chosen.
+not make every insect prey. What else the members are called settles both (voices.py).
+
+An edge from a class has two witnesses, each worth up to 1, and holds if together they reach 1:
+
+- The text: the relation's score over twice the threshold, less for a hypernym that is much rarer
+  than the class's commonest. So an accepted relation is worth a half or more.
+- The members: their inclusion, which is a half if nothing else is said of them. The more members
+  a class has, the more their silence counts against an edge.
+
+Members alone can thus put a class under a noun that no sentence gives it. Nothing is inherited
+into a role, though a role may be under a kind. docs/quality.md says how the constants were chosen.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
-from functools import cache
-from math import sqrt
-from typing import NamedTuple, cast
+from functools import cache, cached_property
+from typing import cast
 
-from taxonomy.extraction.language import MEASURES, head, is_name, term_key
+from taxonomy.extraction.language import MEASURES, PERSON, head, is_name, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.default import DefaultMethod, Word
+from taxonomy.scoring.pronouns import nouns_for_people
 from taxonomy.scoring.relations import Member, Relations
+from taxonomy.scoring.voices import Voices, other_nouns
 
 LARGE_CLASS = 20  # members
-VOICES = 15  # how many of the members' other hypernyms are heard
-ENOUGH_HEARD = 1.5  # members' worth of other hypernyms, below which they contradict nothing
-SILENCE = 0.3  # how compatible members are taken to be when nothing else is said of them
-SURE = 0.6  # the score at which one noun is fully under another
-ALIKE = 0.25  # the cosine at which two nouns are fully compatible
-OWN_SENSE = 0.1  # members less compatible than this with every sense make a class of their own
-
-# What an edge's score times its compatibility must reach, as a share of the corpus's threshold.
-BORNE_OUT = 0.5
-BEST = 0.2  # for the edge to a class's best hypernym
+OWN_SENSE = 0.2  # members with less inclusion in every sense make a class of their own
+RARER = 0.25  # the text's word is scaled by the hypernym's share of the commonest, to this power
+# Gulls are seldom called vertebrates. Such a class between two others needs less support.
+BETWEEN = 0.6
+WITNESSES = 2  # members that must bear out an edge that is not accepted; twice that if unstated
+NEAREST = 2  # how many of the members' commonest nouns may be unstated parents
 
 # A vague noun is a role, unless
 ROLE_SIGHTINGS = 50  # it has too few sightings to tell,
 CLASSIFIED = 0.1  # or is itself a hyponym so often for each of them,
 NAMES = 0.5  # or so many of its members are names, which instances of a kind have
-
-
-class _Voices(NamedTuple):
-    """What some members are called, besides their class's head noun."""
-
-    shares: dict[str, float]  # of the commonest nouns
-    heard: float  # how many members' worth they are in all
 
 
 class Classes:
@@ -65,13 +64,24 @@ class Classes:
         """Whether a relation of the word holds of all that is under its sense, or the usual one."""
         return True
 
-    def weak_hypernyms(self, key: str) -> list[str]:
-        """The head nouns that `suggested` may give."""
+    def suggested(
+        self, key: str, among: Container[str] | None
+    ) -> Iterator[tuple[str, Relation | None]]:
+        """The nouns, of all or of these, that members put a class under, with any weak relation."""
+        return iter(())
+
+    def witnesses(self, key: str, noun: str) -> list[str]:
+        """The class's members that are also called by the noun, the best attested first."""
         return []
 
-    def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
-        """Relations, with any hypernym or with these, that are weak but borne out by members."""
-        return iter(())
+    def may_be_under(self, noun: str) -> set[str]:
+        """Every class for which `suggested` may give the noun."""
+        return set()
+
+    @property
+    def people(self) -> dict[str, int]:
+        """As `nouns_for_people`."""
+        return {}
 
     def is_role(self, key: str) -> bool:
         """Whether the class is a role or is vague, and no kind."""
@@ -87,19 +97,15 @@ class JudgedClasses(Classes):
 
     def __init__(self, relations: Relations, method: DefaultMethod) -> None:
         super().__init__(relations)
-        self._vectors = method.vectors
+        self._profile = method.vectors.profile
         self._threshold = method.threshold
         self._word = cast(Callable[[str], Word], relations.word)
-        self._scores = cache(lambda noun: self._word(noun).scores(relations.weak_score))
         self._senses = cache(self._find_senses)
         self._members = cache(self._find_members)
         self._voices = cache(self._find_voices)
         self._all_voices = cache(lambda key: self._listen(key, relations.members(key)))
-        self._subclasses = cache(self._find_subclasses)
-        self._compatibility = cache(self._find_compatibility)
-        self._best = cache(self._find_best)
+        self._support = cache(self._find_support)
         self._roles = cache(self._find_role)
-        self._unders = cache(self._under)
 
     def usual_sense(self, key: str) -> str:
         return self._senses(key)[0]
@@ -109,7 +115,7 @@ class JudgedClasses(Classes):
         return others.get(member, usual)
 
     def _find_senses(self, key: str) -> tuple[str, dict[Member, str]]:
-        """The usual sense, and the members that belong to another."""
+        """The usual sense, and the members that have another's name and none of its hypernyms."""
         members, noun = self._relations.members(key), head(key)
         senses: dict[str, set[str]] = defaultdict(set)
         for relation in self._relations.of(key):
@@ -118,14 +124,12 @@ class JudgedClasses(Classes):
                 senses[relation.sense].add(head(term_key(relation.hypernym)))
         if not senses:
             return "", {}
-        voices = self._all_voices(key)
-        if len(senses) == 1 and voices.heard < ENOUGH_HEARD:
-            return next(iter(senses)), {}
-        fits = {s: max(self._fit(voices, other) for other in senses[s]) for s in senses}
+        inclusion = self._all_voices(key).inclusion
+        fits = {sense: max(map(inclusion, nouns)) for sense, nouns in senses.items()}
         usual = max(fits, key=fits.__getitem__)
-        if fits[usual] < OWN_SENSE and voices.heard >= ENOUGH_HEARD:
+        if fits[usual] < OWN_SENSE:
             usual = ""
-        rivals = {term_key(s): s for s in senses if s != usual and not self.is_role(term_key(s))}
+        rivals = {term_key(s): s for s in senses if s != usual and not self._is_vague(term_key(s))}
         others = {}
         for member in members if rivals else ():
             called = [term_key(r.hypernym) for r in self._relations.of(member[0])]
@@ -138,124 +142,115 @@ class JudgedClasses(Classes):
         usual, others = self._senses(key)
         return [m for m in self._relations.members(key) if others.get(m, usual) == sense]
 
-    def _find_voices(self, key: str, sense: str) -> _Voices:
+    def _find_voices(self, key: str, sense: str) -> Voices:
         members = self._members(key, sense)
         is_all = len(members) == len(self._relations.members(key))
         return self._all_voices(key) if is_all else self._listen(key, members)
 
-    def _find_subclasses(self, key: str) -> list[int]:
-        """For each member that is a class, the number of its own."""
-        sizes = (len(self._relations.members(member)) for member, _ in self._relations.members(key))
-        return list(filter(None, sizes))
+    def _listen(self, key: str, members: list[Member]) -> Voices:
+        return Voices(head(key), (self._word(member) for member, _ in members))
 
-    def _width(self, key: str) -> float:
-        return len(self._subclasses(key)) / len(self._relations.members(key))
-
-    def _listen(self, key: str, members: list[Member]) -> _Voices:
-        """Each member has up to one voice, shared among its other hypernyms."""
-        noun = head(key)
-        voices: dict[str, float] = defaultdict(float)
-        for member, _ in members:
-            heads = self._word(member).heads
-            others = dict(zip(heads.keys, heads.weights, strict=True))
-            others.pop(noun, None)
-            total = sum(others.values()) + 1
-            for other, weight in others.items():
-                voices[other] += weight / total
-        heard = sum(voices.values())
-        commonest = Counter(voices).most_common(VOICES)
-        total = sum(voice for _, voice in commonest) + (heard + 1) / 10
-        return _Voices({other: voice / total for other, voice in commonest}, heard)
-
-    def _under(self, noun: str, other: str) -> float:
-        """From 0 to 1, how surely the text puts one noun under another."""
-        score = self._scores(noun).get(other, 0)
-        if score <= self._scores(other).get(noun, 0):
-            return float(noun == other)
-        return float(min(score / SURE, 1) ** 2)
-
-    def _fit(self, voices: _Voices, noun: str) -> float:
-        """The share of the voices that are compatible with the noun."""
-        cosines = self._vectors.likeness(noun, list(voices.shares))
-        return sum(
-            share
-            * max(self._unders(other, noun), self._unders(noun, other), min(cosine / ALIKE, 1))
-            for (other, share), cosine in zip(voices.shares.items(), cosines, strict=True)
-        )
+    def _find_support(self, key: str, sense: str) -> dict[str, float]:
+        """For the head nouns that the text gives the sense, what it and the members are worth."""
+        word, voices = self._word(key), self._voices(key, sense)
+        senses = (sense, "") if sense == self.usual_sense(key) else (sense,)
+        scores = word.scores(self._relations.weak_score, senses)
+        weights = {noun: word.weight(noun) for noun in scores}
+        commonest = max((w for noun, w in weights.items() if not self._is_vague(noun)), default=0)
+        return {
+            noun: voices.inclusion(noun)
+            + min(scores[noun] / (2 * self._threshold), 1)
+            * (weight / max(commonest, weight)) ** RARER
+            for noun, weight in weights.items()
+        }
 
     def passes_on(self, key: str, relation: Relation) -> bool:
-        if relation.sense and len(self._members(key, relation.sense)) <= 1:
+        sense, hypernym = relation.sense or self.usual_sense(key), term_key(relation.hypernym)
+        if relation.sense and len(self._members(key, sense)) <= 1:
             return True  # it carries next to nothing
-        return self._holds(key, relation.sense or self.usual_sense(key), relation)
-
-    def weak_hypernyms(self, key: str) -> list[str]:
-        threshold = self._relations.min_score
-        return [noun for noun, score in self._scores(key).items() if score < threshold]
-
-    def suggested(self, key: str, among: Container[str] | None) -> Iterator[Relation]:
-        sense = self.usual_sense(key)
-        if len(self._relations.members(key)) <= 1:
-            return
-        for noun in self.weak_hypernyms(key):
-            if among is None or noun in among:
-                relations = self._word(key).relations(self._relations.weak_score, noun)
-                yield from (r for r in relations if self._holds(key, sense, r))
-
-    def _holds(self, key: str, sense: str, relation: Relation) -> bool:
-        if self.is_role(key) or self._is_refused(key, sense, relation):
-            return False
-        hypernym = term_key(relation.hypernym)
-        trust = self._compatibility(key, sense, head(hypernym)) / self._threshold
-        carried = len(self._members(key, sense)) + sum(self._subclasses(key))
-        is_attested = self._word(key).weight(head(hypernym)) * trust >= sqrt(carried)
-        is_strong = is_attested or relation.score * trust >= BORNE_OUT
-        if not is_strong and (relation.score * trust < BEST or self._best(key, sense) != hypernym):
-            return False
-        # What follows needs the hypernym's members, which are slow to find.
-        if not self._relations.members(hypernym):
-            return False
-        if not is_attested and self._width(hypernym) < self._width(key):
-            return False
-        return not self.is_role(hypernym) or (is_strong and self._best(key, sense) == hypernym)
-
-    def _find_best(self, key: str, sense: str) -> str | None:
-        """The accepted hypernym with the most weight, so far as the members bear it out."""
-        word = self._word(key)
-        nouns = [
-            hypernym
-            for relation in self._relations.of(key)
-            if (relation.sense or self.usual_sense(key)) == sense
-            and (hypernym := term_key(relation.hypernym)) == head(hypernym)
-            and not self._is_refused(key, sense, relation)
-        ]
-        return max(
-            nouns, key=lambda n: word.weight(n) * self._compatibility(key, sense, n), default=None
-        )
-
-    def _is_refused(self, key: str, sense: str, relation: Relation) -> bool:
-        """Whether the text contradicts the edge, or states it of only some members."""
-        hypernym = term_key(relation.hypernym)
-        noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
-        weight = word.weight(noun)
-        # That a few birds are small animals says nothing of the rest.
-        is_narrow = hypernym != noun and relation.documents < max(weight / 2, 2)
-        if parent.weight(head(key)) >= weight or is_narrow or is_name(relation.hyponym):
+        if hypernym == PERSON and key in self.people and sense == self.usual_sense(key):
             return True
-        are_equals = len(word.lists() & parent.lists()) >= weight  # vertebrates and invertebrates
-        return are_equals and noun not in self._voices(key, sense).shares
+        noun, support = head(hypernym), self._support(key, sense)
+        # That a few birds are small animals says nothing of the rest.
+        is_narrow = hypernym != noun and relation.documents < max(
+            self._word(key).weight(noun) / 2, 2
+        )
+        if is_narrow or is_name(relation.hyponym) or support.get(noun, 0) < BETWEEN:
+            return False
+        if support[noun] < 1:
+            above = (term_key(r.hypernym) for r in self._relations.of(noun))
+            if not any(support.get(n, 0) >= 1 and not self._is_vague(n) for n in above):
+                return False
+        return self._is_allowed(key, sense, hypernym)
 
-    def _find_compatibility(self, key: str, sense: str, noun: str) -> float:
-        voices = self._voices(key, sense)
-        return (self._fit(voices, noun) * voices.heard + SILENCE) / (voices.heard + 1)
+    def suggested(
+        self, key: str, among: Container[str] | None
+    ) -> Iterator[tuple[str, Relation | None]]:
+        if key != head(key) or len(self._relations.members(key)) < WITNESSES:
+            return
+        sense, word = self.usual_sense(key), self._word(key)
+        voices, support = self._voices(key, sense), self._support(key, sense)
+        accepted = {term_key(relation.hypernym) for relation in self._relations.of(key)}
+        weak = [n for n in support if support[n] >= 1 and voices.called[n] >= WITNESSES]
+        # Most destinations are called cities, but a vague class has no one kind of member.
+        nearest = [] if self._is_vague(key) else voices.commonest(NEAREST)
+        borne_out = [
+            n for n in nearest if voices.inclusion(n) >= 1 and voices.called[n] >= 2 * WITNESSES
+        ]
+        for noun in dict.fromkeys(weak + borne_out):
+            if (
+                noun not in accepted
+                and (among is None or noun in among)
+                and self._is_wider(noun, key)
+                and self._is_allowed(key, sense, noun)
+                and self._relations.members(noun)
+            ):
+                yield noun, next(word.relations(0, noun), None)
+
+    def witnesses(self, key: str, noun: str) -> list[str]:
+        members = sorted(self._members(key, self.usual_sense(key)), key=lambda m: -m[1].documents)
+        return [r.hyponym for member, r in members if noun in other_nouns(self._word(member), key)]
+
+    def may_be_under(self, noun: str) -> set[str]:
+        shared = Counter(
+            term_key(relation.hypernym)
+            for word in self._relations.candidates(noun)
+            for relation in self._relations.of(word)
+        )
+        return {
+            key
+            for key, count in shared.items()
+            if count >= WITNESSES and key == head(key) and self._is_wider(noun, key)
+            if self._word(key).weight(noun) or (count >= 2 * WITNESSES and not self._is_vague(key))
+        }
+
+    @cached_property
+    def people(self) -> dict[str, int]:
+        return nouns_for_people(self._relations.store)
+
+    def _is_wider(self, noun: str, other: str) -> bool:
+        """Shared members do not show which class is under which."""
+        return self._profile(noun).sightings > self._profile(other).sightings
+
+    def _is_allowed(self, key: str, sense: str, hypernym: str) -> bool:
+        """Whether the parent is a kind, and the text does not contradict the edge."""
+        noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
+        weight, inclusion = word.weight(noun), self._voices(key, sense).inclusion(noun)
+        if key in MEASURES or parent.weight(head(key)) >= max(weight, 1):
+            return False
+        are_equals = len(word.lists() & parent.lists()) >= weight  # vertebrates and invertebrates
+        if (are_equals and inclusion <= 0.5) or (inclusion < 1 and self.is_role(key)):
+            return False
+        return not self.is_role(hypernym)
 
     def is_misnamed(self, key: str) -> bool:
         if len(self._relations.members(key)) < LARGE_CLASS or not (sense := self.usual_sense(key)):
             return False
         noun = term_key(sense)
-        if noun in MEASURES or self._vectors.profile(noun).is_vague:
-            return True
-        borne_out = self._scores(key).get(noun, 0) * self._compatibility(key, sense, noun)
-        return borne_out < BORNE_OUT * self._threshold
+        return noun in MEASURES or self._support(key, sense).get(noun, 0) < 1
+
+    def _is_vague(self, noun: str) -> bool:
+        return noun in MEASURES or self._profile(noun).is_vague
 
     def is_role(self, key: str) -> bool:
         return self._roles(head(key))
@@ -263,8 +258,9 @@ class JudgedClasses(Classes):
     def _find_role(self, noun: str) -> bool:
         if noun in MEASURES:  # "species such as birds" counts kinds, and is none
             return True
-        profile = self._vectors.profile(noun)
-        if not profile.is_vague or profile.sightings < ROLE_SIGHTINGS:
+        profile = self._profile(noun)
+        # Grammar itself tells people from things.
+        if noun == PERSON or not profile.is_vague or profile.sightings < ROLE_SIGHTINGS:
             return False
         if len(self._word(noun).lists()) >= CLASSIFIED * profile.sightings:
             return False

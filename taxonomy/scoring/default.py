@@ -5,7 +5,7 @@ docs/taxonomy.md has the formulas, and docs/quality.md how the constants were ch
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 from math import log
 
@@ -24,7 +24,8 @@ SMALL_THRESHOLD, SMALL_CORPUS = 0.25, 30_000
 CONSTANTS = {
     "half_sure": 2.0,  # the weight that gives a confidence of 0.5
     "stray": 0.5,  # what is left of the weight of a hypernym that is in no sense
-    "full_fit": 0.2,  # the mean cosine to a sense's other hypernyms that doubles a weight
+    "fit_step": 0.1,  # the mean cosine to a sense's other hypernyms that adds a weight once more,
+    "most_backing": 3,  # up to so many times in all
     "open_class": 0.25,  # with less novelty, a class's members are known and newcomers suspect
     "named_sense": THRESHOLD,  # the least score of the name of one of several senses
     "case_gap": 0.7,  # how much of a cosine is lost between hypernyms of Apple and of apple
@@ -32,6 +33,7 @@ CONSTANTS = {
     "sense_strength": 1.95,  # what a further sense needs beside a first one of up to
     "sense_scale": 6,  # this weight; beyond it more, since errors grow with a word's frequency
     "sense_growth": 0.2,
+    "sense_fit": 0.2,  # the mean cosine within a further sense that doubles its strength
     "class_use": 0.1,  # what a sighting as a hypernym adds: such nouns stray into many lists
 }
 # "Objects such as animals" shows no new sense of a word that is a class in so many sightings.
@@ -74,13 +76,18 @@ class Word:
                         kind = support.hypernym_spelling(own, key)
                         yield Relation(term, kind, score, plain_score, documents, sense)
 
-    def scores(self, min_score: float) -> dict[str, float]:
-        """Those of the head nouns that reach the score."""
-        return {self.heads.keys[r]: self.heads.scores(r)[0] for r in self._reaching(min_score)}
+    def scores(self, min_score: float, senses: Container[str]) -> dict[str, float]:
+        """Those of the head nouns that reach the score, in the senses with these names."""
+        ranks = (rank for rank in self._reaching(min_score) if self._spellings(rank)[1] in senses)
+        return {self.heads.keys[rank]: self.heads.scores(rank)[0] for rank in ranks}
 
     def weight(self, noun: str) -> float:
         """That of the evidence for a head noun."""
         return self.heads.weights[self.heads.keys.index(noun)] if noun in self.heads.keys else 0.0
+
+    def group(self, noun: str) -> list[Sighting]:
+        """The sightings of one of the word's head nouns."""
+        return self.heads.groups[self.heads.keys.index(noun)]
 
     def lists(self) -> set[tuple[str, int]]:
         """The head noun and the sentence of each list that the word stands in."""

@@ -10,7 +10,6 @@ from itertools import islice
 from math import inf
 
 from colloc_fast.common.console import progress_bar
-from taxonomy.extraction import Pattern
 from taxonomy.extraction.language import head, is_under, term_key
 from taxonomy.scoring import Relation, best_first
 from taxonomy.scoring.default import DefaultMethod, Word
@@ -49,10 +48,6 @@ class Relations:
     def candidates(self, noun: str | None = None) -> list[str]:
         """The words that may have an accepted relation: any, or one with this head noun."""
         return self.store.hyponyms_under(noun, self.method.enough_alone(self.min_score))
-
-    def said_to_be(self, key: str) -> list[str]:
-        """The words that any sentence puts under the term's head noun."""
-        return self.store.hyponyms_under(head(key), Pattern)
 
     def word(self, key: str) -> Word | PaperWord:
         if key not in self._words:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
@@ -184,14 +185,35 @@ class Store(Sources):
         return self._value("SELECT id FROM hyponyms WHERE hyponym = ?", hyponym) or 0
 
     def hyponyms_under(self, noun: str | None, enough_alone: Iterable[Pattern]) -> list[str]:
-        """The hyponyms of a head noun, or of any, in two sentences or in one of these patterns."""
-        rows = self.connection.execute(
-            "SELECT hyponym FROM hyponyms WHERE id IN (SELECT id FROM pairs "
-            f"WHERE {'?1 IS NULL' if noun is None else 'head = ?1'} "
-            "AND (sentences > 1 OR patterns & ?2)) ORDER BY hyponym",
-            (noun, sum(1 << pattern for pattern in enough_alone)),
+        """The hyponyms that have some head noun in two sentences or in one of these patterns.
+
+        With a noun, only its own hyponyms, and also any that may have another noun twice.
+        """
+        patterns = sum(1 << pattern for pattern in enough_alone)
+        sql = (
+            "SELECT hyponym FROM hyponyms WHERE id IN "
+            "(SELECT id FROM pairs WHERE ?1 IS NULL AND (sentences > 1 OR patterns & ?2))"
+            if noun is None
+            else "SELECT hyponym FROM pairs JOIN hyponyms USING (id) WHERE head = ?1 "
+            "AND (pairs.sentences > 1 OR patterns & ?2 OR hyponyms.sentences > 2)"
         )
+        rows = self.connection.execute(f"{sql} ORDER BY hyponym", (noun, patterns))
         return [key for (key,) in rows]
+
+    def words_before(self, words: Iterable[str]) -> Counter[tuple[str, str]]:
+        """For any word and one of these, the sentences where it stands before that one's first use.
+
+        It reads every sentence.
+        """
+        sql = (
+            "SELECT DISTINCT sentence, substr(text, instr(text, ?1), -30) "
+            "FROM statements WHERE instr(text, ?1)"
+        )
+        return Counter(
+            (before.rpartition(" ")[2], word)
+            for word in words
+            for _, before in self.connection.execute(sql, (f" {word} ",))
+        )
 
     def is_searched(self) -> bool:
         """Whether most of the sentences were found by searching the Web."""

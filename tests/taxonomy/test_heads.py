@@ -38,7 +38,8 @@ class Twin:
         self.senses = [first]
         for cluster in others:
             leader = self.leader(cluster)
-            backing, openness, _ = self.standing(leader, cluster)
+            fit, openness, _ = self.standing(leader, cluster)
+            backing = 1 + min(fit / C["sense_fit"], 1) * self.repeated[leader]
             unlikeness = 1 - max(self.mean(cluster, sense) for sense in self.senses) / C["link"]
             core = sqrt(self.strengths[cluster].sum() * self.strengths[leader])
             if core * backing * openness * unlikeness >= needed and leader not in barred:
@@ -56,20 +57,21 @@ class Twin:
         rest, weight, profile = self.fair[others].sum(), self.weights[rank], self.profiles[rank]
         fit = self.likeness[rank, others] @ self.fair[others] / (rest + 1)
         return (
-            1 + min(fit / C["full_fit"], 1) * self.repeated[rank],
+            fit,
             sqrt(min(profile.novelty / C["open_class"], 1)),
             sqrt(min(weight / (weight + rest) / profile.telling, 1)),
         )
 
     def scores(self, rank):
         sense = next((sense for sense in self.senses if rank in sense), None)
-        found = []
+        found, most = [], C["most_backing"] if self.repeated.any() else 1
         for among in (sense or self.all, self.all):
-            backing, openness, typicality = self.standing(rank, among)
+            fit, openness, typicality = self.standing(rank, among)
+            backing = min(1 + fit / C["fit_step"], most)
             weight = self.weights[rank] * (1 if sense else C["stray"]) * backing * openness
             found.append(weight / (weight + C["half_sure"]) * typicality)
         if sense and len(self.senses) > 1 and rank == self.leader(sense):
-            best = self.weights[rank] * (1 + self.repeated[rank])
+            best = self.weights[rank] * most
             found[0] = max(found[0], min(C["named_sense"], best / (best + C["half_sure"])))
         return found
 

@@ -58,6 +58,8 @@ const EXPLANATIONS = {
   name: ({ child, parent }) => `No sentence is needed: “${child.term}” is a narrower name for “${parent.term}”.`,
   path: () => "No sentence says so. It follows through classes that are not among these terms.",
   members: ({ child }) => `Seldom stated, but what is said of the members of “${child.term}” bears it out.`,
+  inferred: ({ child, parent }) => `No sentence says so. It is inferred: the members of “${child.term}” are also called “${parent.term}”.`,
+  pronoun: ({ child }) => `No sentence says so. It is inferred from the relative pronoun that “${child.term}” takes.`,
   weak: ({ child }) => `Seldom stated, but the best place for “${child.term}” among these terms.`,
 };
 
@@ -107,7 +109,7 @@ function row(node, edge, { opens }) {
     h("span.term", node.term),
     notes.map((note) => note && h("small", note)),
   );
-  const reason = edge && figure(edge.documents ? counted(edge.documents, "doc") : `by ${edge.basis}`);
+  const reason = edge && figure(edge.documents ? counted(edge.documents, "doc") : edge.basis === "inferred" ? edge.basis : `by ${edge.basis}`);
   const why = edge && toggle("button.why", { title: "Show why" }, sentences, () => evidence(edge), reason);
   return h("div", h("div.row", twisty, name, why), sentences, branch);
 }

@@ -6,6 +6,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 CODE = "en"  # as in BCP 47
+# A noun that takes the PERSONAL relative pronoun, and seldom the others, is a kind of PERSON.
+PERSON, PERSONAL, IMPERSONAL = "person", "who", ("which", "that")
 # "Words such as bat" is true of any word, and shows no sense of it.
 MENTIONS = _words("expression name phrase term word")
 # Words that praise, count or point. They make no narrower class.

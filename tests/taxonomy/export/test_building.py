@@ -77,6 +77,30 @@ def test_a_role_has_its_members_but_inherits_none(whole):
     assert "ant" not in terms_under(whole, "factor")
 
 
+def bases(hierarchy):
+    return {(edge.child.term, edge.parent.term): edge.basis for edge in hierarchy.edges}
+
+
+@pytest.mark.parametrize(
+    ("child", "parent", "basis", "reason"),
+    [
+        ("poet", "person", "pronoun", "the relative pronoun for people in 3 sentences"),
+        ("wader", "bird", "inferred", "5 of its members are called so, such as "),
+        ("herring gull", "bird", "text", "3 sentences"),
+        ("hammer drill", "drill", "name", "its name ends so"),
+    ],
+)
+def test_what_is_inferred_is_shown_as_such(whole, database, child, parent, basis, reason):
+    assert bases(whole)[child, parent] == basis
+    result = run("why", child, parent, "--db", database)
+    assert (result.returncode, reason in result.stderr) == (0, True)
+    assert ("No sentence says so" in result.stderr) == (basis != "text")
+
+
+def test_a_noun_that_mostly_takes_another_pronoun_is_no_person(whole):
+    assert terms_under(whole, "person") == {"Ada", "poet", "Keats"}
+
+
 def test_a_large_class_with_a_vague_name_is_named_by_a_member(tmp_path):
     database = write_world(tmp_path / "world.db")
     with Store(database) as store:
@@ -84,9 +108,7 @@ def test_a_large_class_with_a_vague_name_is_named_by_a_member(tmp_path):
         for times, name in enumerate(string.ascii_uppercase, 3):
             say(store, f"we saw languages such as {name}ish.", times)
         nodes = build_hierarchy(Taxonomy(store).relations()).nodes
-    assert [(n.id, n.sense) for n in nodes if n.key == "language"] == [
-        ("language.group", "e.g. Zish")
-    ]
+    assert [(n.id, n.sense) for n in nodes if n.key == "language"] == [("language", "e.g. Zish")]
     assert "language (e.g. Zish)" in run("senses", "language", "--db", database).stderr
 
 

@@ -27,6 +27,15 @@ SENTENCES = {
     "singers such as Beyoncé": 2,
     "firms such as Procter & Gamble": 2,
     "factors such as insects": 2,
+    "waders such as snipe, curlews, plovers, avocets and godwits": 3,
+    "birds such as snipe, curlews, plovers, avocets, godwits and herring gulls": 3,
+    "drills such as augers": 3,
+    "tools such as hammer drills": 3,
+    "persons such as Ada": 3,
+    "a man who reads poets such as Keats, and a poet that sings": 1,
+    "bands such as Abba, and a band that sings": 2,
+    "poets who read, and poets such as Keats": 3,
+    "bands who play, and bands such as Abba": 3,
 }
 OWNERS = "body engine garden door window car"
 FACTORS = "age cost speed height weight price colour distance size depth width"
