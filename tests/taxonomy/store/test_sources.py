@@ -15,6 +15,7 @@ from taxonomy.cli import taxonomy
 from taxonomy.export import ENDINGS
 from taxonomy.extraction import VERSION, Evidence, Match, Pattern, Statement
 from tests.documents.files import PICTURE, pdf
+from tests.systems import needs_links
 from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
 
 DB = "taxonomy.db"
@@ -78,6 +79,7 @@ def test_an_archive_s_lost_member_goes_with_its_earlier_version():
     assert harvest("a.zip/in/0.txt").replaced == []
 
 
+@needs_links
 def test_a_link_is_the_file_that_it_leads_to():
     harvest(write("in/a.txt", OWLS[0]))
     Path("folder").symlink_to("in")
