@@ -24,7 +24,7 @@ from colloc_fast.common.archives import (
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.encodings import NotTextError, detect_encoding, named_encoding, transcoded
 from colloc_fast.common.errors import InputError, argument
-from colloc_fast.common.paths import composed, is_hidden, local_path, matches, slashed
+from colloc_fast.common.paths import composed, identity, is_hidden, local_path, matches, slashed
 from colloc_fast.common.streams import (
     CHUNK_BYTES,
     Chunks,
@@ -99,7 +99,7 @@ def survey_inputs(
         if not files:
             raise InputError(f"{input_name(path)}: the folder holds no files")
         for file, real in files:
-            found.setdefault(real, file)
+            found.setdefault(identity(real), file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
     return _unpacked(_without_twins(list(found.values())), failures)

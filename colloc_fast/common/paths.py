@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from colloc_fast.common.system import SPELLINGS_AGREE
 from colloc_fast.common.urls import is_url
 
 _SYSTEM_FILES = {
@@ -46,6 +47,11 @@ def composed(name: str) -> str:
     from unicodedata import normalize
 
     return normalize("NFC", name)
+
+
+def identity(real_path: str) -> str:
+    """One spelling for a file, whether its name was typed or listed."""
+    return slashed(composed(real_path) if SPELLINGS_AGREE else real_path)
 
 
 def is_hidden(name: str) -> bool:

@@ -21,6 +21,8 @@ QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  
 MEMORY_FILES = ("memory.max", "memory/memory.limit_in_bytes")
 # Windows sees Ctrl-C only between waits, so the main thread's waits take this as their timeout.
 WAIT_SECONDS = 0.1 if sys.platform == "win32" else None
+# Whether が and its decomposed spelling, か and a mark, name one file.
+SPELLINGS_AGREE = sys.platform == "darwin"
 
 
 def core_count() -> int:

@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from colloc_fast.common.inputs import PathName, input_name
-from colloc_fast.common.paths import slashed
+from colloc_fast.common.paths import identity
 from colloc_fast.common.urls import is_url
 from taxonomy.extraction import VERSION, Source
 from taxonomy.store.statements import Packed, Reading, Row, agreed, digest, unpack
@@ -48,7 +48,7 @@ def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -
     """What identifies a file, however it is named."""
     if is_url(path := os.fspath(path)):
         return input_name(path)
-    return os.fsencode(slashed(resolve(path))).decode(errors="backslashreplace")
+    return os.fsencode(identity(resolve(path))).decode(errors="backslashreplace")
 
 
 class Document(NamedTuple):

@@ -132,7 +132,7 @@ def test_a_broken_tree_is_skipped_counted_and_named(tmp_path):
     path.write_text(good * 3 + good.replace("\t0\t", "\t1\t"))
     run = colloc("mine", path, "--min-count", 3)
     assert [row["text"] for row in rows_of(run.stdout)] == ["bees hum"]
-    assert f"{path}:10" in run.stderr
+    assert f"{path.as_posix()}:10" in run.stderr
     assert "from 3 sentences (CoNLL-U, words); 1 bad sentence skipped" in run.stderr
     assert colloc("mine", path, "--strict", status=1).stdout == ""
 

@@ -36,7 +36,8 @@ PACKERS = {"x.zip": zipped, "x": tarred, "x.tgz": lambda files: tarred(files, "w
 
 def contents(path):
     return [
-        (file.removeprefix(f"{path}/"), b"".join(read_chunks(file))) for file in find_inputs(path)
+        (file.removeprefix(f"{path.as_posix()}/"), b"".join(read_chunks(file)))
+        for file in find_inputs(path)
     ]
 
 
@@ -109,5 +110,5 @@ def test_an_unreadable_archive_names_the_cause(tmp_path, monkeypatch, name, data
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         find_inputs(tmp_path)
     failures = []
-    assert find_inputs(tmp_path, failures) == [str(tmp_path / "sound")]
+    assert find_inputs(tmp_path, failures) == [(tmp_path / "sound").as_posix()]
     assert cause in failures[0]

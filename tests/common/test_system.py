@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from colloc_fast.common import system
+from colloc_fast.common import paths, system
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.inputs import find_inputs, input_name, open_text
 from colloc_fast.common.memory import MAPPED_FROM, zeroed
@@ -63,6 +63,14 @@ def test_decomposed_names_are_sorted_and_shown_as_composed_ones(tmp_path, monkey
     assert list(map(input_name, find_inputs("."))) == [
         f"./{folder}/{name}" for folder in ("a", "b.zip") for name in names
     ]
+
+
+def test_on_macos_both_spellings_are_one_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "SPELLINGS_AGREE", True)
+    typed, listed = (tmp_path / unicodedata.normalize(form, "が") for form in ("NFC", "NFD"))
+    typed.touch()
+    listed.touch()
+    assert find_inputs([typed, listed]) == [typed.as_posix()]
 
 
 def test_a_file_url_names_a_path(tmp_path):

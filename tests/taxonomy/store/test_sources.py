@@ -224,8 +224,8 @@ def test_sources_are_listed_and_forgotten(tmp_path):
     harvest([write("in/a.txt", OWLS[0]), write("inn.jsonl", *OWLS[1:])])
     assert said("sources").splitlines()[:3] == [
         "source\tkind\tdocuments\tsentences\textractor",
-        f"{tmp_path}/in/a.txt\tfile\t1\t1\tcurrent",
-        f"{tmp_path}/inn.jsonl\tfile\t3\t3\tcurrent",
+        f"{tmp_path.as_posix()}/in/a.txt\tfile\t1\t1\tcurrent",
+        f"{tmp_path.as_posix()}/inn.jsonl\tfile\t3\t3\tcurrent",
     ]
     shutil.rmtree("in")
     assert "Forgot 2 documents; removed 2 sightings" in said("forget", "in", "row_1")
