@@ -62,7 +62,7 @@ class Linker:
     def hierarchy(self, keys: set[str], among: Container[str] | None = None) -> Hierarchy:
         edges: list[Edge] = []
         loose: list[Edge] = []
-        for key in keys:
+        for key in sorted(keys):  # as they lie in memory, and as the edges will be sorted
             for edge, holds in self.edges(key, among):
                 (edges if holds else loose).append(edge)
         return Hierarchy(*reduced(edges), sorted(loose), self.roles(edges + loose))

@@ -22,8 +22,8 @@ from taxonomy.export.hierarchy import Hierarchy, Node
 from taxonomy.extraction.language import CODE
 from taxonomy.scoring import Relation
 
-# For a hyponym's key and its relation, up to so many sentences, each with its source.
-Cite = Callable[[str, Relation, int], list[tuple[str, str]]]
+# For each hyponym's key and its relation, if any, up to so many sentences with their sources.
+Cite = Callable[[Iterable[tuple[str, Relation | None]], int], list[list[tuple[str, str]]]]
 
 BASE_IRI = "urn:colloc-fast:taxonomy:"
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -51,9 +51,10 @@ def _type(hierarchy: Hierarchy, node: Node) -> str:
 
 
 def edge_rows(hierarchy: Hierarchy, cite: Cite) -> Iterator[Row]:
-    for edge in hierarchy.edges:
-        child, parent, relation, basis = edge
-        sentence, source = next(iter(cite(child.key, relation, 1) if relation else ()), ("", ""))
+    cited = cite(((edge.child.key, edge.relation) for edge in hierarchy.edges), 1)
+    for edge, quotations in zip(hierarchy.edges, cited, strict=True):
+        child, parent, _, basis = edge
+        sentence, source = quotations[0] if quotations else ("", "")
         yield Row(
             child.term,
             parent.term,

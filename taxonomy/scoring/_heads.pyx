@@ -7,7 +7,12 @@ default.py the constants. The cost is the sightings plus the square of the nouns
 
 cimport cython
 from libc.math cimport fabs, pow, sqrt
+from libc.stdint cimport int64_t
+from libcpp.algorithm cimport binary_search, sort
+from libcpp.utility cimport pair
 from libcpp.vector cimport vector
+
+from taxonomy.store._sightings cimport Sighting
 
 from taxonomy.senses._average import average_link
 
@@ -45,11 +50,13 @@ cdef class Heads:
     cdef bint is_repeated  # whether any noun has two sentences
     cdef vector[Head] heads
     cdef vector[int] everything
+    cdef vector[pair[int, int64_t]] mentions  # each rank with each of its sentences
     cdef vector[double] likeness
 
     def __init__(self, list sightings, weigh, dict reliability, Constants constants):
         """`weigh` gives the weight and documents of some sightings; `reliability` is by pattern."""
         cdef list group = None
+        cdef Sighting sighting
         self.constants = constants
         self.keys, self.groups, self.weights, self.documents = [], [], [], []
         self.senses, self.leaders = [], []
@@ -67,12 +74,14 @@ cdef class Heads:
         cdef Head head = Head(0, 0, 0, 0, 0, 0, 0, 0, -1)
         cdef bint is_fair = True
         cdef double best = 0, own
-        sentence = None
+        cdef int64_t sentence = 0
+        cdef Sighting sighting
         for sighting in group:  # a sentence has a row for each copy, but counts once
             is_fair = is_fair and sighting.is_fair
-            if sighting.sentence != sentence:
+            if not head.sentences or sighting.sentence != sentence:
                 sentence, best = sighting.sentence, 0
                 head.sentences += 1
+                self.mentions.push_back(pair[int, int64_t](self.heads.size(), sentence))
                 head.capitals += not sighting.hyponym.islower()
             own = min(<double>reliability[sighting.pattern], 1.0)
             if own > best:
@@ -88,6 +97,19 @@ cdef class Heads:
         self.heads.push_back(head)
         self.weights.append(weight)
         self.documents.append(documents)
+
+    def beside(self, noun):
+        """A head noun for each of its sentences, unless the sentence also has this one."""
+        cdef vector[int64_t] own
+        cdef int rank = self.keys.index(noun)
+        for mention in self.mentions:
+            if mention.first == rank:
+                own.push_back(mention.second)
+        sort(own.begin(), own.end())
+        return [
+            self.keys[mention.first] for mention in self.mentions
+            if not binary_search(own.begin(), own.end(), mention.second)
+        ]
 
     def may_reach(self, double score):
         """Whether any noun could have the score. If not, there is no need to cluster."""

@@ -11,6 +11,8 @@ from libcpp.algorithm cimport adjacent_find, sort
 from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
+from taxonomy.store._sightings cimport Sighting
+
 ctypedef pair[int64_t, double] Stated  # a document, and the weight of a sentence there
 
 
@@ -26,7 +28,9 @@ cdef class Scales:
         self.reliability, self.doubt, self.repeats = reliability, doubt, repeats
         self.documents = documents
 
-    cpdef double weight(self, sighting) except -1:
+    cpdef double weight(self, Sighting sighting) except -1:
+        if sighting is None:
+            raise TypeError("None is no sighting")
         cdef double doubts = sighting.doubts
         return self.reliability.at(sighting.pattern) * (pow(self.doubt, doubts) if doubts else 1)
 
@@ -34,6 +38,7 @@ cdef class Scales:
         """Their weight, and their independent documents."""
         cdef vector[Stated] stated
         cdef vector[int64_t] sentences
+        cdef Sighting sighting
         if len(sightings) == 1:
             return self.weight(sightings[0]), 1
         for sighting in sightings:

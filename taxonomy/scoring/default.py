@@ -85,14 +85,10 @@ class Word:
         """That of the evidence for a head noun."""
         return self.heads.weights[self.heads.keys.index(noun)] if noun in self.heads.keys else 0.0
 
-    def group(self, noun: str) -> list[Sighting]:
-        """The sightings of one of the word's head nouns."""
-        return self.heads.groups[self.heads.keys.index(noun)]
-
     def lists(self) -> set[tuple[str, int]]:
         """The head noun and the sentence of each list that the word stands in."""
         if self._lists is None:
-            self._lists = {sighting[:2] for sighting in self.sightings}
+            self._lists = {(sighting.head, sighting.sentence) for sighting in self.sightings}
         return self._lists
 
     def _reaching(self, min_score: float) -> list[int]:
@@ -173,4 +169,8 @@ class DefaultMethod:
         return [pattern for pattern in Pattern if _alone(pattern) >= min_score]
 
     def word(self, key: str) -> Word:
-        return Word(key, self._names.sightings(key), self.vectors)
+        return self.words([key])[0]
+
+    def words(self, keys: list[str]) -> list[Word]:
+        found = zip(keys, self._store.sightings_of(keys), strict=True)
+        return [Word(key, self._names.kept(key, own), self.vectors) for key, own in found]

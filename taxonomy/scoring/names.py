@@ -19,9 +19,8 @@ class JoinedNames:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def sightings(self, hyponym: str) -> list[Sighting]:
+    def kept(self, hyponym: str, sightings: list[Sighting]) -> list[Sighting]:
         """The hyponym's sightings, less those as a false name or as half of a true one."""
-        sightings = self._store.sightings(hyponym)
         if halves(hyponym):
             return [sighting for sighting in sightings if self._is_true(hyponym, sighting.head)]
         names = self._by_half.get(hyponym)

@@ -59,6 +59,9 @@ class PaperMethod:
         sightings = self._sightings(key)
         return PaperWord(sightings, partial(self._relations, key, sightings))
 
+    def words(self, keys: list[str]) -> list[PaperWord]:
+        return list(map(self.word, keys))
+
     def _relations(
         self, hyponym: str, sightings: list[Sighting], min_score: float, under: str | None = None
     ) -> Iterator[Relation]:

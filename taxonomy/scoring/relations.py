@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from math import inf
+from operator import attrgetter
 
 from colloc_fast.common.console import progress_bar
 from taxonomy.extraction.language import head, is_under, term_key
@@ -17,9 +16,10 @@ from taxonomy.scoring.paper import PaperMethod, PaperWord
 from taxonomy.scoring.weights import weight
 from taxonomy.store import Store
 
-BATCH = 1000  # words scored under one lock of the database
+BATCH = 500  # words scored under one lock of the database
 AT_ONCE = 50  # words loaded before they are scored, so that each step stays in the cache
 WEAK = 0.5  # a relation with this share of the threshold counts where other evidence bears it out
+_HEAD = attrgetter("head")
 
 Member = tuple[str, Relation]  # a hyponym's key, and its relation with the class
 
@@ -36,13 +36,12 @@ class Relations:
         self._accepted: dict[str, list[Relation]] = {}
         self._classes: dict[str, dict[str, list[Member]]] = {}  # by head noun
         self._has_all = False
-        self._quotation = cache(store.quotation)
 
     def __iter__(self) -> Iterator[list[Relation]]:
         keys = iter(self.candidates())
         while batch := list(islice(keys, BATCH)):
             with self.store.transaction():
-                words = [self._score(self.method.word(key)) for key in batch]
+                words = list(map(self._score, self.method.words(batch)))
             yield from filter(None, words)
 
     def candidates(self, noun: str | None = None) -> list[str]:
@@ -68,9 +67,10 @@ class Relations:
         with progress_bar("Scoring", total=len(keys), unit="word", show=progress) as advance:
             for start in range(0, len(keys), AT_ONCE):
                 some = keys[start : start + AT_ONCE]
-                for step in self.word, self.of:
-                    for key in some:
-                        step(key)
+                new = [key for key in some if key not in self._words]
+                self._words.update(zip(new, self.method.words(new), strict=True))
+                for key in some:
+                    self.of(key)
                 advance(len(some))
         self._classes = self._by_class(keys)
         self._has_all = True
@@ -99,14 +99,25 @@ class Relations:
             classes[head(key)][key] = found
         return classes
 
-    def quotations(self, key: str, relation: Relation, most: int) -> list[tuple[str, str]]:
-        """The relation's weightiest sentences with their sources, no two from one document."""
-        kind = term_key(relation.hypernym)
+    def quotations(
+        self, stated: Iterable[tuple[str, Relation | None]], most: int
+    ) -> list[list[tuple[str, str]]]:
+        """For each hyponym's relation, some sentences with their sources."""
+        chosen = [self._weightiest(key, own, most) if own else [] for key, own in stated]
+        found = self.store.quotations({sentence for some in chosen for sentence in some})
+        return [[found[sentence] for sentence in some] for some in chosen]
+
+    def _weightiest(self, key: str, relation: Relation, most: int) -> list[int]:
+        """The relation's weightiest sentences, no two from one document."""
         sightings = self.word(key).sightings
         if len(sightings) == 1:
-            return [self._quotation(sightings[0].sentence)]
+            return [sightings[0].sentence]
+        kind = term_key(relation.hypernym)
         noun = head(kind)
-        start, end = bisect_left(sightings, (noun,)), bisect_left(sightings, (noun, inf))
+        start, end = (
+            bisect_left(sightings, noun, key=_HEAD),
+            bisect_right(sightings, noun, key=_HEAD),
+        )
         sightings = sightings[start:end] or sightings
         if kind != sightings[0].head:
             sightings = [s for s in sightings if is_under(s.hypernym, kind)]
@@ -116,4 +127,4 @@ class Relations:
                 sentences[sighting.sentence] = sighting.source
                 if len(sentences) == most:
                     break
-        return list(map(self._quotation, sentences))
+        return list(sentences)

@@ -41,7 +41,4 @@ def other_nouns(word: Word, noun: str) -> list[str]:
 
     "An actress and singer" does not suggest that actresses are singers.
     """
-    if len(word.heads.keys) == 1:
-        return []
-    own = {sighting.sentence for sighting in word.group(noun)}
-    return [other for other, sentence in word.lists() if sentence not in own]
+    return word.heads.beside(noun)

@@ -4,34 +4,37 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from taxonomy.extraction import VERSION, Evidence, Pattern
 from taxonomy.extraction.language import halves, head, is_under, query_keys
-from taxonomy.store.evidence import Batch, Kind, Origin, document_of
+from taxonomy.store._sightings import Sighting, read_sightings
+from taxonomy.store.evidence import Batch, Kind, Origin, document_of, select_in
 from taxonomy.store.sources import Sources
 from taxonomy.store.statements import pack
 
+__all__ = ["Citation", "Sighting", "Store"]
 
-class Sighting(NamedTuple):
-    """One sentence's evidence about a hyponym, in one document."""
-
-    head: str
-    sentence: int
-    source: int  # the document
-    pattern: int
-    doubts: int
-    hyponym: str  # as spelt
-    hypernym: str  # as spelt
-    is_fair: bool  # not picked by a search for some other word
-
-
-_sighting = partial(tuple.__new__, Sighting)  # twice as fast as Sighting._make
+_SIGHTING_COLUMNS = (
+    *("hyponym", "head", "sentence", "document", "pattern", "doubts"),
+    *("hyponym_spelling", "hypernym_spelling"),
+    """CASE WHEN local THEN 1 ELSE (hyponym, document) IN
+        (SELECT hyponym, document FROM samples JOIN pages USING (address) WHERE hyponym IN ({0}))
+    IS TRUE END""",
+)
+# As `read_sightings` takes them. The primary key gives their order.
+_SIGHTINGS = (
+    "SELECT CAST("
+    + " || x'ff' || ".join(f"group_concat({column}, x'ff')" for column in _SIGHTING_COLUMNS)
+    + " AS BLOB) FROM evidence CROSS JOIN appearances USING (sentence) WHERE hyponym IN ({0})"
+)
 
 
 class Citation(NamedTuple):
+    """A sentence that states a relation, the pattern that it uses, and where it is from."""
+
     hypernym: str
     pattern: Pattern
     sentence: str
@@ -39,6 +42,8 @@ class Citation(NamedTuple):
 
 
 class Store(Sources):
+    """A taxonomy database, which must exist unless `create` is set. Close it, or use `with`."""
+
     # Remembered searches.
 
     def query_results(self, engine: str, query: str, page: str | int) -> Any:
@@ -94,16 +99,18 @@ class Store(Sources):
 
     def sightings(self, hyponym: str) -> list[Sighting]:
         """All the evidence about a hyponym, in order of head noun."""
-        rows = self.connection.execute(
-            """SELECT head, sentence, document, pattern, doubts, hyponym_spelling,
-                hypernym_spelling, CASE WHEN local THEN 1 ELSE document IN
-                    (SELECT document FROM samples JOIN pages USING (address) WHERE hyponym = ?1)
-                IS TRUE END
-            FROM evidence CROSS JOIN appearances USING (sentence)
-            WHERE hyponym = ?1 ORDER BY head, sentence, pattern""",
-            (hyponym,),
-        )
-        return list(map(_sighting, rows))
+        return self.sightings_of([hyponym])[0]
+
+    def sightings_of(self, hyponyms: Sequence[str]) -> list[list[Sighting]]:
+        """The same for each of up to 900, which is quicker than one by one."""
+        places = ",".join(f"?{number + 1}" for number in range(len(hyponyms)))
+        cells = self._value(_SIGHTINGS.format(places), *hyponyms)
+        found = read_sightings(cells, self._heads) if cells else {}
+        return [found.get(hyponym, []) for hyponym in hyponyms]
+
+    @cached_property
+    def _heads(self) -> dict[str, str]:
+        return {}
 
     def sentences(self, hyponym: str) -> dict[int, str]:
         """The texts of a hyponym's sightings."""
@@ -143,17 +150,15 @@ class Store(Sources):
             for _, _, text, pattern, kind, name in sorted(originals.values())
         ]
 
-    def quotation(self, sentence: int) -> tuple[str, str]:
-        """A sentence's text and source, as `citations` gives them."""
-        rows = self.connection.execute(
-            """SELECT size, length(name), name, text
+    def quotations(self, sentences: set[int]) -> dict[int, tuple[str, str]]:
+        """Each sentence's text and source, as `citations` gives them."""
+        sql = """SELECT appearances.sentence, text, name
             FROM appearances CROSS JOIN documents ON documents.id = document CROSS JOIN statements
-                ON statements.sentence = ?1 AND statements.id = statement
-            WHERE appearances.sentence = ?1""",
-            (sentence,),
-        )
-        _, _, name, text = min(rows)
-        return text, name
+                ON statements.sentence = appearances.sentence AND statements.id = statement
+            WHERE appearances.sentence IN ({})
+            ORDER BY 1, size DESC, length(name) DESC, name DESC, text DESC"""
+        rows = select_in(self.connection, sql, sorted(sentences))
+        return {sentence: (text, name) for sentence, text, name in rows}  # the last of each
 
     def member_counts(self, noun: str) -> str:
         """The column of each hyponym of a head noun, then its sentences there, then its patterns.
@@ -205,15 +210,15 @@ class Store(Sources):
 
         It reads every sentence.
         """
-        sql = (
-            "SELECT DISTINCT sentence, substr(text, instr(text, ?1), -30) "
-            "FROM statements WHERE instr(text, ?1)"
-        )
-        return Counter(
-            (before.rpartition(" ")[2], word)
-            for word in words
-            for _, before in self.connection.execute(sql, (f" {word} ",))
-        )
+        spaced = [(word, f" {word} ") for word in words]
+        # Python finds a word in a text far quicker than SQLite does.
+        found = {
+            (sentence, text.partition(whole)[0].rpartition(" ")[2], word)
+            for sentence, text in self.connection.execute("SELECT sentence, text FROM statements")
+            for word, whole in spaced
+            if whole in text
+        }
+        return Counter([(before, word) for _, before, word in found])
 
     def is_searched(self) -> bool:
         """Whether most of the sentences were found by searching the Web."""

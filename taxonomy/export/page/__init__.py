@@ -18,19 +18,21 @@ def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -
     # A list in one sentence gives many edges, so sentences are stored once.
     sentences: dict[tuple[str, str], int] = {}
 
-    def link(edge: Edge) -> list[object]:
-        cited = cite(edge.child.key, edge.relation, SENTENCES) if edge.relation else []
+    def link(edge: Edge, cited: list[tuple[str, str]]) -> list[object]:
         quotes = [sentences.setdefault(quote, len(sentences)) for quote in cited]
         ends = numbers[edge.child], numbers[edge.parent]
         basis = [] if edge.basis == "text" else [edge.basis]
         return [*ends, round(edge.score, 2), edge.documents, quotes, *basis]
 
+    def links(edges: list[Edge]) -> list[list[object]]:
+        return list(map(link, edges, cite(((e.child.key, e.relation) for e in edges), SENTENCES)))
+
     data = {
         "nodes": nodes,
         "roles": sorted(numbers[node] for node in hierarchy.roles if node in numbers),
-        "edges": list(map(link, hierarchy.edges)),
-        "implied": list(map(link, hierarchy.implied)),
-        "loose": list(map(link, hierarchy.loose + hierarchy.circular)),
+        "edges": links(hierarchy.edges),
+        "implied": links(hierarchy.implied),
+        "loose": links(hierarchy.loose + hierarchy.circular),
         "sentences": list(sentences),
         "plurals": irregular_plurals({head(node.key) for node in nodes}),
     }

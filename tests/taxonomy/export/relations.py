@@ -24,7 +24,11 @@ def hierarchy_of(*edges):
     return Hierarchy(*reduced(edges), [], frozenset())
 
 
-def cite(key, relation, most):
+def cite(stated, most):
+    return [quotations(key, relation, most) if relation else [] for key, relation in stated]
+
+
+def quotations(key, relation, most):
     sentence = f"{HOSTILE} We saw {relation.hypernym}s such as the {relation.hyponym}."
     return [(sentence, f"{HOSTILE} source")]
 
