@@ -120,7 +120,7 @@ def commands_of(group):
 def test_options_and_files_in_the_prose_exist(page):
     commands = [command for group in GROUPS.values() for command in commands_of(group).values()]
     known = {flag for command in commands for option in command.params for flag in option.opts}
-    of_other_programs = {"--help", "--local-directory", "--corpus", "--share"}
+    of_other_programs = {"--help", "--local-directory", "--corpus", "--share", "--prefer-binary"}
     for span in re.findall(r"`([^`\n]+)`", without_code_blocks(page.read_text("utf-8"))):
         assert set(re.findall(r"--[a-z-]+", span)) <= known | of_other_programs
         if re.fullmatch(r"(colloc_fast|taxonomy|tests|benches|examples)/[\w./-]*", span):
@@ -148,6 +148,7 @@ def signature_of(function):
 @pytest.mark.parametrize("name", PUBLIC)
 def test_public_name_is_in_the_reference(name):
     value = getattr(PUBLIC[name], name)
+    assert value.__doc__ and not value.__doc__.startswith(f"{name}("), "it has no docstring"
     if inspect.isfunction(value):
         assert re.search(rf"^>>> .*\b{name}\(", API_PAGE, re.MULTILINE), "it has no example"
     needs_signature = inspect.isfunction(value) or is_named_tuple(value)
@@ -177,3 +178,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_code_names_only_pages_that_exist():
+    for folder in ("colloc_fast", "taxonomy", "benches", "tests"):
+        for path in (ROOT / folder).rglob("*.p[xy]*"):
+            if path.suffix in (".py", ".pyx", ".pxd"):
+                for page in re.findall(r"\bdocs/[\w-]+\.md", path.read_text("utf-8")):
+                    assert (ROOT / page).exists(), f"{path} names {page}"
