@@ -1,8 +1,16 @@
 """The default method's arithmetic for one word: its head nouns' weights, senses and scores.
 
 A word's sightings, in order of head noun, are summed into one `Head` for each noun, known by its
-rank. `cluster` then takes the cosines between the nouns. docs/taxonomy.md has the formulas and
-default.py the constants. The cost is the sightings plus the square of the nouns, and clustering.
+rank. `cluster` then takes the cosines between the nouns. default.py has the constants. The cost
+is the sightings plus the square of the nouns, and clustering.
+
+With x = weight · backing · openness, a score is x / (x + half_sure) · typicality:
+
+backing     grows with the likeness to the word's other hypernyms: "nation" supports "country"
+openness    √min(1, novelty / open_class): where most members are known, a newcomer is suspect
+typicality  √min(1, the noun's share of the weight / telling): a real country is mostly called one
+
+The share is taken within the sense, so that a rare sense does not compete with a common one.
 """
 
 cimport cython

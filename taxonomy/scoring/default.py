@@ -1,6 +1,6 @@
 """The default method: confidence from independent evidence, and senses by average link.
 
-docs/taxonomy.md has the formulas, and docs/quality.md how the constants were chosen.
+_heads.pyx has the formulas, and docs/quality.md how the constants were chosen.
 """
 
 from __future__ import annotations
