@@ -28,6 +28,7 @@ cdef class Sighting:
 
 
 @cython.final
+@cython.internal
 cdef class Cells:
     cdef const char *data
     cdef vector[Py_ssize_t] starts
