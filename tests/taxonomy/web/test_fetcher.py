@@ -151,7 +151,9 @@ async def test_retry_after_is_obeyed(site):
     assert site.log[2].time - site.log[1].time >= 1
 
 
-@pytest.mark.parametrize("wait", ["86400", formatdate(time.time() + 86400, usegmt=True)])
+@pytest.mark.parametrize(
+    "wait", ["86400", formatdate(time.time() + 86400, usegmt=True)], ids=["seconds", "date"]
+)
 async def test_a_host_that_asks_for_a_long_pause_is_left_for_a_later_run(site, wait):
     site.routes = {"/a": Response(status=429, headers={"Retry-After": wait}), "/b": HELLO}
     pages = fetcher()
