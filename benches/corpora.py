@@ -53,7 +53,7 @@ def repeated_sample(name):
 def write_numbered(corpus, stream):
     """Kudo's FREQT has no escapes, so every program gets numbers for labels."""
     numbers = Strings.of(map(str, range(corpus.labels.max() + 1)))
-    write_trees(corpus.with_columns({"form": (corpus.labels, numbers)}), stream)
+    write_trees(corpus.with_columns({corpus.label_kind: (corpus.labels, numbers)}), stream)
 
 
 def large_trees():
