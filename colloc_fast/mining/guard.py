@@ -1,13 +1,15 @@
 """Notices a search that is blowing up: warns of it, or refuses one that cannot fit in memory.
 
-Work is counted in steps, of which a core takes some 50 million a second. No clock is read, so a
+Work is counted in steps, of which a core takes some 80 million a second. No clock is read, so a
 busy machine is not taken for a hard corpus.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from colloc_fast.common.console import counted, printable, warn
@@ -23,18 +25,24 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 GRACE_STEPS = 20_000_000
-STEPS_PER_NODE = 35  # for each that has a child; ordinary text takes 10 to 25
-SLOW = 8  # a search is slow if the rest of it would take this many allowances
-# A refusal needs this many samples in a row to overfill the memory twice over.
-OPINIONS = 3
+STEPS_PER_EDGE = 35  # of the forest; ordinary text takes 10 to 25
+# A search is slow if the work in hand would take this many graces, and that many whole searches
+# of ordinary text. How much is in hand depends on how threads take turns, but is never more.
+SLOW_GRACES, SLOW_SEARCHES = 8, 4
+# Estimates are unbiased, so if the table fits, their ratios to its room have a product whose mean
+# is at most 1. The chance that it ever reaches ODDS is then under 1 / ODDS (Ville's inequality).
+ODDS = 1e6
+MOST_SAMPLES, SAMPLING_STEPS = 24, 100_000_000  # for one decision
+PLENTY = 1000  # a sample ends once it passes a limit by this factor; it is a floor anyway
 NAMED = 3  # documents, and sentences
 FEW_SENTENCES = 2000
 
 Draws = Sequence[Draw[Any]]
+Sampler = Callable[[int], Iterable[Draws]]  # for a seed, draws from the work in hand, by size
 
 
 class Guard:
-    """Each node that the search takes up earns it some steps. Once those run out it is sampled.
+    """Each edge that the search takes up earns it some steps. Once those run out it is sampled.
 
     `room` is the memory for a ClosednessVisitor's records; None, if results are not kept.
     """
@@ -44,35 +52,55 @@ class Guard:
     ) -> None:
         self._corpus, self._forest, self._settings, self._room = corpus, forest, settings, room
         self._left = self._allowance = GRACE_STEPS
+        edges = sum(size for _, _, size in forest.label_ranges(sys.maxsize))
+        self._slow = SLOW_GRACES * GRACE_STEPS + SLOW_SEARCHES * STEPS_PER_EDGE * edges
         self._spent = 0
         self._seeds = count()
         self._has_warned = False
 
-    def earn(self, nodes: int) -> None:
+    def earn(self, edges: int) -> None:
         # Savings are capped, or a blow-up late in a large corpus would go unnoticed for long.
-        self._allowance = max(self._allowance, GRACE_STEPS + STEPS_PER_NODE * nodes)
-        self._left = min(self._left + STEPS_PER_NODE * nodes, max(self._left, self._allowance))
+        self._allowance = max(self._allowance, GRACE_STEPS + STEPS_PER_EDGE * edges)
+        self._left = min(self._left + STEPS_PER_EDGE * edges, max(self._left, self._allowance))
 
-    def spend(self, steps: int, sample: Callable[[int], Draws]) -> None:
-        """`sample` gives draws from the work in hand, for a seed."""
+    def spend(self, steps: int, sampler: Sampler) -> None:
         self._left -= steps
         self._spent += steps
         if self._left >= 0 or (self._has_warned and self._room is None):
             return
-        draws = sample(next(self._seeds))
-        self._left = max(GRACE_STEPS, self._spent // 4, 10 * sum(draw.steps for draw in draws))
-        if self._room is not None and (needed := _table_bytes(draws)) > 2 * self._room:
-            others = (_table_bytes(sample(next(self._seeds))) for _ in range(OPINIONS - 1))
-            if (needed := min(needed, *others)) > 2 * self._room:
-                self._refuse(draws, needed, self._room)
-        if not self._has_warned and _steps_by_size(draws).sum() > SLOW * self._allowance:
+        draws = self._sample(sampler)
+        cost = sum(draw.steps for draw in draws)
+        if self._room is not None:
+            estimates = [_table_bytes(draws)]
+            while (
+                1 < (odds := prod(needed / self._room for needed in estimates)) < ODDS
+                and len(estimates) < MOST_SAMPLES
+                and cost < SAMPLING_STEPS
+            ):
+                estimates.append(_table_bytes(more := self._sample(sampler)))
+                cost += sum(draw.steps for draw in more)
+            if odds >= ODDS:
+                self._refuse(draws, sum(estimates) / len(estimates), self._room)
+        self._left = max(GRACE_STEPS, self._spent // 4, 10 * cost)
+        if not self._has_warned and _steps_by_size(draws).sum() > self._slow:
             self._has_warned = True
             warn(f"this search is blowing up: {_patterns(draws)} to go.\n{self._explain(draws)}")
+
+    def _sample(self, sampler: Sampler) -> Draws:
+        draws: list[Draw[Any]] = []
+        steps = size = 0.0
+        for level in sampler(next(self._seeds)):
+            draws += level
+            steps += sum(draw.weight * draw.steps for draw in level)
+            size += _table_bytes(level) if self._room else 0
+            if steps > PLENTY * self._slow and size >= PLENTY * (self._room or 0):
+                break
+        return draws
 
     def _refuse(self, draws: Draws, needed: float, room: int) -> NoReturn:
         raise LimitError(
             f"this search has {_patterns(draws)} to go. They would take {_roughly(needed / 1e6)} "
-            f"MB, and there is room for {room / 1e6:,.0f}.\n{self._explain(draws)}"
+            f"MB or more, and there is room for {room / 1e6:,.0f}.\n{self._explain(draws)}"
         )
 
     def _explain(self, draws: Draws) -> str:

@@ -8,7 +8,7 @@ unbiased, so they are seldom far too high; but they can miss a rare, large branc
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
@@ -45,8 +45,8 @@ class _Pool:
 
 def sample(
     frontiers: Iterable[Frontier], miner: Miner[Result], seed: int, poll: Callable[[], object]
-) -> list[Draw[Result]]:
-    """Patterns from below these frontiers, which are left as they are."""
+) -> Iterator[list[Draw[Result]]]:
+    """Patterns from below these frontiers, which are left as they are; one size at a time."""
     random = np.random.default_rng(seed)
     pools: defaultdict[int, _Pool] = defaultdict(_Pool)
 
@@ -58,9 +58,8 @@ def sample(
 
     for frontier in frontiers:
         offer(frontier, 1)
-    draws = []
     while pools:
-        pool = pools.pop(size := min(pools))
+        pool, draws = pools.pop(size := min(pools)), []
         # Long lists are most of the work, and short ones most of the patterns.
         chances = np.multiply(pool.weights, np.sqrt(pool.lengths))
         chances /= max(chances.sum(), 1)
@@ -74,7 +73,7 @@ def sample(
             draws.append(Draw(weight, size, miner.steps, result, nodes))
             offer(branch, weight)
             poll()
-    return draws
+        yield draws
 
 
 def _systematic(chances: NDArray[np.float64], offset: float) -> list[int]:

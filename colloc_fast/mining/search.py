@@ -74,7 +74,7 @@ def search(
     ):
         agenda = _Agenda(starts(), lambda part: pool.submit(explore, part), jobs)
 
-        def draw(seed: int) -> list[Draw[Result]]:
+        def draw(seed: int) -> Iterator[list[Draw[Result]]]:
             return sample(agenda.unexplored(), own_miner(), seed, lambda: advance(0))
 
         for result, visited, steps in agenda.results():
