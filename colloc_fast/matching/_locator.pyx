@@ -6,15 +6,16 @@ be the root of. A twig is a bare label, or a twig with one more child, which is 
 
     (a(b(c))(d))  is  a + (b + c) + d
 
-Unordered children are added in order of their twigs' numbers. Two of them may then have counted
-on the same node, so a twig is only a hint. Where it is a whole pattern, the pattern's nodes are
-matched in pre-order by backtracking. Isomorphic siblings take their nodes in rising order, so each
-set of nodes comes once. Cost: about O(nodes + occurrences * size).
+Unordered children are added by falling number, so bare labels, which are commonest, come last.
+Two of them may have counted on the same node, so a twig is only a hint. Where it is a whole
+pattern, the pattern's nodes are matched in pre-order by backtracking. Isomorphic siblings take
+their nodes in rising order, so each set of nodes comes once.
+Cost: about O(nodes + occurrences * size).
 """
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
-from libcpp.algorithm cimport sort
+from libcpp.algorithm cimport reverse, sort
 from libcpp.vector cimport vector
 
 from colloc_fast.mining._cutter cimport Cutter
@@ -75,10 +76,10 @@ cdef class Twigs:
 
     cdef readonly PairFilter edges
     cdef readonly size_t batch_count
-    cdef PairFilter known  # by stem and child: it spares the table most look-ups that would fail
+    cdef PairFilter known  # the twigs of over one edge; it spares look-ups that would fail
     cdef bint ordered
     cdef label_t label_count
-    cdef vector[Twig] table  # open addressing, by stem and child; at most two thirds full
+    cdef vector[Twig] table  # open addressing, by stem and child; at most half full
     cdef List[Step] steps
     cdef vector[int32_t] starts  # each pattern's first step
 
@@ -91,9 +92,9 @@ cdef class Twigs:
         self.ordered, self.label_count = ordered, len(alphabet)
         self.batch_count = len(patterns) // BATCH + 1
         self.edges = PairFilter(CELLS_PER_EDGE * edge_count)
-        self.known = PairFilter(CELLS_PER_EDGE * edge_count)
+        self.known = PairFilter(CELLS_PER_EDGE * edge_count // 2)
         with nogil:
-            self.table.assign(3 * edge_count // 2 + 1, Twig(NONE, NONE, NONE, False, False))
+            self.table.assign(2 * edge_count + 1, Twig(NONE, NONE, NONE, False, False))
             labels.resize(self.label_count + 1)
             for id in range(ranks.shape[0]):
                 labels[ranks[id] + 1] = id
@@ -127,6 +128,7 @@ cdef class Twigs:
                 child = shape.stop[child]
             if not self.ordered:
                 sort(&children[0], &children[shape.degree[node]])
+                reverse(&children[0], &children[shape.degree[node]])
             for count in range(shape.degree[node]):
                 steps[node].twig = self.add(steps[node].twig, children[count])
         if pattern.size > 1:
@@ -137,7 +139,8 @@ cdef class Twigs:
 
     cdef int32_t add(self, int32_t stem, int32_t child) noexcept nogil:
         cdef size_t cell = self.cell(stem, child)
-        self.known.admit(self.known.cell(stem, child))
+        if max(stem, child) >= self.label_count:
+            self.known.admit(self.known.cell(stem, child))
         self.table[cell].stem, self.table[cell].child = stem, child
         if stem >= self.label_count:
             self.table[stem - self.label_count].is_stem = True
@@ -166,7 +169,7 @@ cdef class Locator:
     cdef List[int32_t] hints
     cdef List[size_t] bounds
     cdef List[Hit] hits
-    # Of the node in hand: its children's twigs in the high half, and those children in the low.
+    # Of the node in hand: its children's twigs, inverted, in the high half; the child in the low.
     cdef List[uint64_t] offers
     # Of the hit in hand.
     cdef int32_t pattern
@@ -205,7 +208,7 @@ cdef class Locator:
                 self.offers.size = 0
                 while nodes[child].parent == node:
                     for at in range(bounds[child + 1], bounds[child]):
-                        self.offers.push(<uint64_t>self.hints.data[at] << 32 | child)
+                        self.offers.push(<uint64_t>~self.hints.data[at] << 32 | child)
                     child += 1
                 if self.offers.size > 1:
                     sort(self.offers.data, self.offers.data + self.offers.size)
@@ -219,12 +222,14 @@ cdef class Locator:
         cdef int32_t offered, last = NONE, number
         cdef size_t at, cell
         cdef node_t child
+        cdef bint is_edge
         for at in range(first, self.offers.size):
-            offered, child = self.offers.data[at] >> 32, <node_t>self.offers.data[at]
+            offered, child = ~(self.offers.data[at] >> 32), <node_t>self.offers.data[at]
             if offered == last or child < least:  # the first child that fits leaves most room
                 continue
             last = offered
-            if not self.twigs.known.passes(self.twigs.known.cell(stem, offered)):
+            is_edge = max(stem, offered) < self.twigs.label_count  # then it passed the cutter
+            if not (is_edge or self.twigs.known.passes(self.twigs.known.cell(stem, offered))):
                 continue
             cell = self.twigs.cell(stem, offered)
             twig, number = &self.twigs.table[cell], self.twigs.label_count + cell

@@ -1,8 +1,7 @@
 """Stores a cutter's fragments in a forest, with what their nodes were in the uncut sentences.
 
 A fragment that was seen lately is not stored again: the first one gains a copy. Recent fragments
-are found through a small table with one entry for each hash, which stays in the cache; a table
-of all fragments merges few more and takes much longer. No result depends on what is merged.
+are found through a small table with one entry for each hash. No result depends on what is merged.
 Cost: O(nodes).
 """
 
@@ -21,7 +20,7 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 from colloc_fast.common.errors import LimitError
 
 cdef enum:
-    RECENT_BITS = 15
+    WORDS_PER_RECENT = 16  # of the chunk, for each entry of the table
 
 
 cdef struct Family:
@@ -45,7 +44,8 @@ def build_chunk(
     """Add the sentences from `first` to `stop`, as the chunk with this number."""
     cdef Chunk* chunk = &forest.chunks.at(number)
     cdef node_t first_node = 1 + cutter.starts[first] + number
-    cdef ForestBuilder builder = ForestBuilder(forest, cutter, first_node)
+    cdef size_t words = cutter.starts[stop] - cutter.starts[first]
+    cdef ForestBuilder builder = ForestBuilder(forest, cutter, first_node, words)
     cdef label_t label
     with nogil:
         while first < stop:
@@ -73,9 +73,9 @@ cdef class ForestBuilder:
     cdef List[Family] families
     cdef List[uint64_t] sums  # of the hashes of the nodes before each, so a fragment needs no loop
 
-    def __init__(self, Forest forest, Cutter cutter, node_t start):
+    def __init__(self, Forest forest, Cutter cutter, node_t start, size_t words):
         self.forest, self.cutter, self.stop = forest, cutter, start
-        self.recent.resize(1 << RECENT_BITS)
+        self.recent.resize(words // WORDS_PER_RECENT + 1024)
         self.totals.resize(forest.label_count + 1)
 
     cdef int count_words(self) except -1 nogil:
@@ -123,23 +123,28 @@ cdef class ForestBuilder:
         cdef uint64_t hash
         cdef size_t at
         cdef node_t first, size
-        # The highest bits choose the entry. Lower ones are kept there, to reject most misses.
+        for at in range(self.cutter.roots.size):
+            prefetch(self.entry(sums[roots[at + 1]] - sums[roots[at]]))
         for at in range(self.cutter.roots.size):
             hash = sums[roots[at + 1]] - sums[roots[at]]
-            recent = &self.recent[hash >> (64 - RECENT_BITS)]
-            prefetch(self.forest.nodes + recent.root * (recent.hash == <uint32_t>(hash >> 16)))
+            recent = self.entry(hash)
+            prefetch(self.forest.nodes + recent.root * (recent.hash == <uint32_t>hash))
         for at in range(self.cutter.roots.size):
             first, size = roots[at], roots[at + 1] - roots[at]
             hash = sums[first + size] - sums[first]
-            recent = &self.recent[hash >> (64 - RECENT_BITS)]
-            if recent.hash == <uint32_t>(hash >> 16) and self.can_merge(first, size, recent.root):
+            recent = self.entry(hash)
+            if recent.hash == <uint32_t>hash and self.can_merge(first, size, recent.root):
                 self.merge(first, size, recent.root)
             else:
-                recent[0] = Recent(<uint32_t>(hash >> 16), self.stop)
+                recent[0] = Recent(<uint32_t>hash, self.stop)
                 self.store(first, size)
             if self.forest.ordered:
                 self.add_left_siblings(first, size, recent.root)
         return 0
+
+    cdef inline Recent* entry(self, uint64_t hash) noexcept nogil:
+        """The high half chooses it. The low half is kept there, to reject most misses."""
+        return &self.recent[(hash >> 32) * self.recent.size() >> 32]
 
     cdef inline bint can_merge(self, node_t first, node_t size, node_t root) noexcept nogil:
         """Whether the cutter's fragment equals the one at `root`, whose sums have room for it."""

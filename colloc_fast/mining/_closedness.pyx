@@ -203,7 +203,7 @@ cdef class ClosednessVisitor(Visitor):
         cdef const Node* root
         cdef size_t at
         for at in range(self.wildcards.roots.size):
-            root = nodes + self.wildcards.roots.data[at].node
+            root = nodes + self.wildcards.roots.data[at].root
             if root.shares_label and root.copies < self.buckets.min_count:
                 return False
         return True

@@ -81,7 +81,7 @@ cdef class OccurrenceCounter:
     cdef int list_roots(
         self, const List[Occurrence]& leaves, List[Occurrence]& roots
     ) except -1 nogil:
-        """Turn the list of the right-most leaf into that of the pattern's root."""
+        """Sum the right-most leaf's list by root. Each entry keeps one of its leaves."""
         cdef int orbit = self.shape.orbit[self.pattern.size - 1]
         cdef wide_t ways = 0
         cdef const Occurrence* entries = leaves.data
@@ -91,7 +91,7 @@ cdef class OccurrenceCounter:
             ways += entries[at].weight
             if at + 1 == leaves.size or entries[at + 1].root != entries[at].root:
                 ways = ways // orbit if orbit > 1 else ways
-                roots.push(Occurrence(entries[at].root, entries[at].root, narrow(ways)))
+                roots.push(Occurrence(entries[at].node, entries[at].root, narrow(ways)))
                 ways = 0
         return 0
 

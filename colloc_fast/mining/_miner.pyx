@@ -37,11 +37,11 @@ cdef class Frontier:
     def __init__(self, Forest forest not None, label_t first=0, label_t stop=0):
         """The one-node patterns of these labels."""
         cdef label_t label
-        cdef wide_t nodes
+        cdef Item item
         self.forest = forest
         for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
-            nodes = forest.totals[label].nodes
-            self.branches.push(Branch(nodes, 1, Item(0, label), START, 0, depth_bit(1)))
+            item = Item(0, label)
+            self.branches.push(Branch(forest.totals[label].nodes, 1, item, START, 0, depth_bit(1)))
 
     def __len__(self):
         return self.branches.size
@@ -297,12 +297,14 @@ cdef class Miner:
         cdef size_t start = self.frontier.occurrences.size, kept = 0, at
         cdef int size = self.frontier.pattern.size + 1
         cdef const Bucket* bucket
+        cdef Item item
         for at in range(self.buckets.frequent.size):
             self.frequent_depths |= depth_bit(depth)
             bucket = self.buckets.bucket(at)
-            if self.is_wanted(size, Item(depth, bucket.label)):
+            item = Item(depth, bucket.label)
+            if self.is_wanted(size, item):
                 self.frontier.branches.push(
-                    Branch(bucket.ways, size, Item(depth, bucket.label), self.trie_node, start, 0)
+                    Branch(bucket.ways, size, item, self.trie_node, start, 0)
                 )
                 start += bucket.size
                 frequent[kept] = frequent[at]

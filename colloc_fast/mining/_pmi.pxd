@@ -2,6 +2,7 @@ cimport cython
 
 from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet
 from colloc_fast.mining._table cimport CountTable, Record
+from colloc_fast.mining.lists cimport List
 from colloc_fast.types cimport count_t
 
 
@@ -10,11 +11,18 @@ cdef struct Cut:
     double child_side   # its count below some parent
 
 
+cdef struct Side:
+    size_t home  # in the table
+    int site     # where the child was, on the parent's side
+    Pattern pattern
+
+
 @cython.final
 cdef class Scorer:
     cdef CountTable table
     cdef readonly PatternSet missing
     cdef Cut cuts[CAPACITY]
+    cdef List[Side] sides  # of each cut: the parent's, then the child's
 
     cdef int look_up(self, const Pattern* pattern, const Record** record) except -1 nogil
     cdef int cut(self, const Pattern* pattern) except -1 nogil

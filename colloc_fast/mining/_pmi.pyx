@@ -13,9 +13,10 @@ cimport cython
 from libc.stdint cimport int32_t
 from libcpp.algorithm cimport sort
 
-from colloc_fast.mining._pattern cimport CAPACITY, Pattern, PatternSet, detach, subtree
+from colloc_fast.mining._pattern cimport CAPACITY, Item, Pattern, PatternSet, detach, subtree
 from colloc_fast.mining._table cimport CountTable, Record, load_pattern, record_stars
 from colloc_fast.mining.logarithms cimport log, log2
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t
 
 import numpy as np
@@ -94,26 +95,39 @@ cdef class Scorer:
 
     cdef int look_up(self, const Pattern* pattern, const Record** record) except -1 nogil:
         """Whether the table has the pattern."""
-        record[0] = self.table.find(pattern)
+        record[0] = self.table.find(pattern, self.table.home(pattern))
         if record[0] == NULL:
             self.missing.add(pattern)
         return record[0] != NULL
 
     cdef int cut(self, const Pattern* pattern) except -1 nogil:
         """Fill `cuts`; return whether every count was there."""
-        cdef const Record* record = NULL
-        cdef Pattern side
-        cdef int node, site, found = 0
+        cdef int count = 2 * (pattern.size - 1), found = 0, node, at
+        cdef Side* sides = self.sides.resize(count)
+        cdef const Record* record
         for node in range(1, pattern.size):
-            site = detach(pattern, node, self.table.ordered, &side)
-            if self.look_up(&side, &record):
-                self.cuts[node - 1].parent_side = record_stars(record)[site]
-                found += 1
-            subtree(pattern, node, &side)
-            if self.look_up(&side, &record):
-                self.cuts[node - 1].child_side = record.attached
-                found += 1
-        return found == 2 * (pattern.size - 1)
+            at = 2 * (node - 1)
+            sides[at].site = detach(pattern, node, self.table.ordered, &sides[at].pattern)
+            subtree(pattern, node, &sides[at + 1].pattern)
+        # A look-up misses the cache twice, so all are made together.
+        for at in range(count):
+            sides[at].home = self.table.home(&sides[at].pattern)
+            prefetch(&self.table.slots[sides[at].home])
+        for at in range(count):
+            record = self.table.slots[sides[at].home]
+            if record != NULL:
+                prefetch(record)
+                prefetch(<const char*>(record + 1) + sides[at].pattern.size * sizeof(Item))
+        for at in range(count):
+            record = self.table.find(&sides[at].pattern, sides[at].home)
+            if record == NULL:
+                self.missing.add(&sides[at].pattern)
+            elif at % 2:
+                self.cuts[at // 2].child_side = record.attached
+            else:
+                self.cuts[at // 2].parent_side = record_stars(record)[sides[at].site]
+            found += record != NULL
+        return found == count
 
     cdef int assoc(self, const Pattern* pattern, count_t count, double* value) except -1 nogil:
         """Set the pattern's Assoc; return whether it could be worked out."""

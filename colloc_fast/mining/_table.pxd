@@ -79,9 +79,11 @@ cdef class CountTable:
 
     cdef int index(self) except -1
 
-    cdef inline const Record* find(self, const Pattern* pattern) noexcept nogil:
-        """The pattern's record or NULL, as of the last call of `index`."""
-        cdef size_t at = home_slot(pattern.items, pattern.size, self.slots.size())
+    cdef inline size_t home(self, const Pattern* pattern) noexcept nogil:
+        return home_slot(pattern.items, pattern.size, self.slots.size())
+
+    cdef inline const Record* find(self, const Pattern* pattern, size_t at) noexcept nogil:
+        """The pattern's record or NULL, as of the last call of `index`. `at` is its home."""
         cdef const Record* record = self.slots[at]
         while record != NULL and (
             record.size != pattern.size

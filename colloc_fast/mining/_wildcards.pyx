@@ -13,9 +13,8 @@ from colloc_fast.mining._pattern cimport CAPACITY, Shape, site_before, site_coun
 from colloc_fast.mining.counts cimport narrow
 from colloc_fast.mining.lists cimport List
 from colloc_fast.mining.nodes cimport (
-    AHEAD, Node, Occurrence, candidate, child_count, fetch_around, read_ahead, run_length
+    Node, Occurrence, candidate, child_count, read_root_ahead, run_length
 )
-from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport count_t, node_t, wide_t
 
 
@@ -59,13 +58,9 @@ cdef class WildcardCounter:
         for at in range(site_count(counter.pattern.size, counter.ordered)):
             self.spare[at].size = 0
         counter.list_roots(leaves, self.roots)
-        # The list's first leaves were fetched as it was taken up, but not what lies above them.
-        for number in range(min(self.roots.size, <size_t>AHEAD)):
-            prefetch(nodes + self.roots.data[number].node)
-        for number in range(min(self.roots.size, <size_t>AHEAD // 2)):
-            fetch_around(nodes, self.roots.data[number].node)
         for number in range(self.roots.size):
-            root = read_ahead(nodes, self.roots, number)
+            root = read_root_ahead(nodes, self.roots, number)
+            root.node = root.root
             parent = nodes[root.node].parent
             # Without a branch: a fragment's root writes a candidate, of node 0, and drops it.
             self.parents.push(candidate(nodes, max(parent, 0), parent, root.weight))

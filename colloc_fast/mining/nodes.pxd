@@ -67,17 +67,33 @@ cdef inline int child_count(const Node* nodes, node_t node) noexcept nogil:
     return stop - nodes[node].first_child
 
 
-cdef inline void fetch_around(const Node* nodes, node_t node) noexcept nogil:
-    prefetch(nodes + nodes[node].first_child)
-    prefetch(nodes + nodes[node].first_child + 3)
-    prefetch(nodes + max(nodes[node].parent, 0))
-
-
 cdef inline Occurrence read_ahead(
     const Node* nodes, const List[Occurrence]& entries, size_t at
 ) noexcept nogil:
-    """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile."""
+    """entries[at]. A list's nodes lie far apart, so later ones are fetched meanwhile.
+
+    GCC drops a call to a function that only fetches, so each of these returns what is read.
+    """
     if at + AHEAD < entries.size:
         prefetch(nodes + entries.data[at + AHEAD].node)
-        fetch_around(nodes, entries.data[at + AHEAD // 2].node)
+        prefetch(nodes + nodes[entries.data[at + AHEAD // 2].node].first_child)
+    return entries.data[at]
+
+
+cdef inline Occurrence read_root_ahead(
+    const Node* nodes, const List[Occurrence]& entries, size_t at
+) noexcept nogil:
+    """The same, for a pass that reads around each entry's root as well as its node."""
+    cdef const Occurrence* entry
+    cdef size_t soon
+    # The first entry starts all the fetches that earlier ones would have.
+    for soon in range(at + AHEAD - 1 if at else 0, min(at + AHEAD, entries.size)):
+        prefetch(nodes + entries.data[soon].root)
+        prefetch(nodes + entries.data[soon].node)
+    for soon in range(at + AHEAD // 2 - 1 if at else 0, min(at + AHEAD // 2, entries.size)):
+        entry = entries.data + soon
+        prefetch(nodes + max(nodes[entry.root].parent, 0))
+        prefetch(nodes + nodes[entry.root].first_child)
+        prefetch(nodes + nodes[entry.root].first_child + 3)
+        prefetch(nodes + nodes[entry.node].first_child + 1)
     return entries.data[at]

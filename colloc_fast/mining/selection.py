@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import LimitError, argument
-from colloc_fast.common.system import memory_limit
+from colloc_fast.common.system import memory_limit, trim_heap
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.mining import core
 from colloc_fast.mining._closedness import ClosednessVisitor
@@ -27,6 +27,7 @@ from colloc_fast.mining.settings import Settings
 Result = TypeVar("Result")
 
 BATCH = 4096  # patterns judged or scored in one task
+LARGE_TABLE = 1 << 26  # bytes
 
 # Gives blocks of records: for None, of all that the search visits; else of these patterns.
 PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
@@ -113,6 +114,8 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
                 f"{argument('max_size')}; if the corpus repeats sentences, "
                 f"{argument('dedupe_near', True)} helps too"
             )
+    if table.bytes_used > LARGE_TABLE:
+        trim_heap()  # of the search's lists, which lay between the records
 
 
 def _judge(
