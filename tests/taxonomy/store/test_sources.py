@@ -248,7 +248,9 @@ def test_a_wrong_name_forgets_nothing(name, cause):
 
 def test_every_upsert_names_its_columns():
     """SQLite before 3.35 calls a database malformed if one in its schema does not."""
-    files = [file for file in Path(store.__file__).parent.iterdir() if file.is_file()]
+    files = [
+        file for file in Path(store.__file__).parent.iterdir() if file.suffix in (".py", ".sql")
+    ]
     assert not [file for file in files if re.search(r"ON CONFLICT\W*DO", file.read_text("utf-8"))]
 
 
