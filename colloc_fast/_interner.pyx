@@ -17,6 +17,7 @@ from colloc_fast.common.errors import LimitError
 
 cdef enum:
     LOOKAHEAD = 32
+    LARGE_SLOTS = 1 << 20
 
 
 cdef inline uint64_t mix(uint64_t value) noexcept nogil:
@@ -131,7 +132,8 @@ cdef class Interner:
 
     cdef int grow(self) except -1 nogil:
         cdef vector[Slot] larger
-        cdef size_t mask = 2 * self.slots.size() - 1
+        # Growing costs new pages and a pass over the table, so a small one takes longer steps.
+        cdef size_t mask = (4 if self.slots.size() < LARGE_SLOTS else 2) * self.slots.size() - 1
         cdef size_t old, at
         larger.resize(mask + 1)
         for old in range(self.slots.size()):

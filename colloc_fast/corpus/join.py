@@ -17,7 +17,7 @@ from colloc_fast.corpus._ranges import copy_bytes, copy_shifted, run_starts
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import FIELDS, Buffer, Coded, Column, Field, Strings
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
-from colloc_fast.corpus.store import Columns
+from colloc_fast.corpus.store import Columns, Overlay
 
 _Format = Literal["B", "i", "q"]
 
@@ -92,6 +92,26 @@ class _Offsets:
         return self._column.whole()
 
 
+class _Flags:
+    """Ones are only counted until a zero comes: in S-expressions, every node is content."""
+
+    def __init__(self) -> None:
+        self._column = _Column("B")
+        self._ones: int | None = 0
+
+    def extend(self, values: Buffer) -> None:
+        if self._ones is not None:
+            if 0 not in bytes(values):
+                self._ones += len(values)
+                return
+            self._column.extend(self.whole())
+            self._ones = None
+        self._column.extend(values)
+
+    def whole(self) -> Buffer:
+        return self._column.whole() if self._ones is None else memoryview(b"\1" * self._ones)
+
+
 class _Strings:
     def __init__(self, spool: Path | None) -> None:
         self._data, self._offsets = _column("B", spool), _Offsets(spool)
@@ -121,7 +141,7 @@ def _growing(field: Field, spool: Path | None) -> Any:
         return _Coded(spool, StringTable())
     if field.kind in ("strings", "offsets"):
         return _Strings(spool) if field.kind == "strings" else _Offsets(spool)
-    return _column(field.format, spool)
+    return _Flags() if field.kind == "flag" and not spool else _column(field.format, spool)
 
 
 class Joiner:
@@ -181,10 +201,12 @@ class Joiner:
     def corpus(self) -> Corpus:
         if self._kinds is None:
             raise InputError("there is no corpus to join")
-        columns: dict[str, Column] = {name: grown.whole() for name, grown in self._columns.items()}
+        growing = dict(self._columns)
+        on_first_use = {"is_content": growing.pop("is_content").whole}
+        columns: dict[str, Column] = {name: grown.whole() for name, grown in growing.items()}
         columns["document"] = self._documents.whole()
         columns["metadata"] = Strings.of(self._records.values())
-        return Corpus(*self._kinds, Columns(columns), self._reading)
+        return Corpus(*self._kinds, Overlay(Columns(columns), on_first_use), self._reading)
 
 
 def concatenate(corpora: Iterable[Corpus], *, dedupe: bool = False) -> Corpus:

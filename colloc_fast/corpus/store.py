@@ -167,7 +167,7 @@ class Overlay(Columns):
 
     def _make(self, name: str) -> Column:
         make = self._changes.get(name)
-        return make() if make else self._base[name]
+        return make() if make else self._base.buffered(name)
 
     def _owner(self, name: str) -> Columns:
         return cast(Columns, super()) if name in self._changes else self._base

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import subprocess
+import sys
 import unicodedata
 import zipfile
 from random import Random
@@ -9,7 +11,7 @@ from random import Random
 import pytest
 
 from colloc_fast.common.errors import CollocError, InputError, LimitError
-from colloc_fast.corpus import concatenate, corpus_from_docs, read_corpus
+from colloc_fast.corpus import Corpus, concatenate, corpus_from_docs, read_corpus
 from tests.corpus import samples
 from tests.corpus.samples import contents, documents, row, sentences, tokens, trees
 
@@ -234,3 +236,17 @@ def test_docs(require):
     corpus = corpus_from_docs([doc, doc], keep_text=True)
     assert trees(corpus) == ["(見る(を(猫)))"] * 2
     assert (documents(corpus), corpus.text.sentences[0]) == (["doc1", "doc2"], "猫を見る")
+
+
+def test_content_flags_survive_a_join_that_starts_with_ones():
+    flags = [[1, 1], [1, 1], [1, 0], [1, 1]]
+    parts = [Corpus.from_arrays(["a", "b"], [-1, 0], [0, 2], is_content=pair) for pair in flags]
+    assert concatenate(parts[:2]).is_content.tolist() == [1] * 4
+    assert concatenate(parts).is_content.tolist() == [1, 1, 1, 1, 1, 0, 1, 1]
+
+
+def test_trees_are_read_without_importing_numpy(save):
+    files = [save(text, f"{at}") for at, text in enumerate(["(a(b))\n", "(c)\n"])]
+    code = "import sys, colloc_fast; colloc_fast.read_corpus(sys.argv[1:])"
+    code += "; assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code, *files], check=True)
