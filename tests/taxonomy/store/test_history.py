@@ -117,11 +117,8 @@ def test_any_history_ends_as_the_final_documents_do(first, history):
 
 
 def grouped(texts):
-    sightings = sorted(
-        Sighting("bird", sentence, source, 0, 0, "owl", "bird", True)
-        for source, text in enumerate(texts)
-        for sentence in text
-    )
+    places = sorted((sentence, source) for source, text in enumerate(texts) for sentence in text)
+    sightings = [Sighting("bird", *place, 0, 0, "owl", "bird", True) for place in places]
     return [[sighting.sentence for sighting in group] for group in support.documents(sightings)]
 
 
