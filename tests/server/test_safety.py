@@ -82,8 +82,8 @@ def test_no_file_can_be_named(server):
     ],
 )
 def test_bad_input_gets_a_message(server, view, parameters, message):
-    answer = server.client.get(f"api/{view}", params=parameters)
-    assert answer.status_code == 400 and message in answer.json()["error"]
+    answer = server.ask(view, 400, **parameters)
+    assert message in (answer if isinstance(answer, dict) else answer.json())["error"]
 
 
 def test_a_costly_query_is_stopped_and_the_server_lives(tmp_path):
