@@ -20,7 +20,10 @@ from colloc_fast.types cimport label_t, node_t, offset_t
 from colloc_fast.common.errors import LimitError
 
 cdef enum:
-    WORDS_PER_RECENT = 16  # of the chunk, for each entry of the table
+    # The table stays in the cache, unless the chunk is so long that memory matters more.
+    LONG_CHUNK = 1 << 22  # words
+    FEW_RECENT = 1 << 15
+    MANY_RECENT = 1 << 19
 
 
 cdef struct Family:
@@ -75,22 +78,22 @@ cdef class ForestBuilder:
 
     def __init__(self, Forest forest, Cutter cutter, node_t start, size_t words):
         self.forest, self.cutter, self.stop = forest, cutter, start
-        self.recent.resize(words // WORDS_PER_RECENT + 1024)
+        self.recent.resize(MANY_RECENT if words >= LONG_CHUNK else FEW_RECENT)
         self.totals.resize(forest.label_count + 1)
 
     cdef int count_words(self) except -1 nogil:
-        cdef const label_t* labels = &self.cutter.labels[self.cutter.first_word]
-        cdef const label_t* ranks = &self.cutter.ranks[0]
+        cdef const label_t* ranks = self.cutter.word_ranks.data
         cdef const Word* words = self.cutter.words.data
         cdef node_t size = self.cutter.words.size, word
         cdef Family* families = self.families.resize(size)
         cdef Totals* totals
         memset(families, 0, (size + 1) * sizeof(Family))
         for word in range(size):
+            prefetch(&self.totals[ranks[word] + 1])
             families[word].left_siblings = families[words[word].head].children
             families[words[word].head].children += 1
         for word in range(size):
-            totals = &self.totals[ranks[labels[word]] + 1]
+            totals = &self.totals[ranks[word] + 1]
             totals.nodes += 1
             totals.attached += words[word].head < size
             totals.children += families[word].children
@@ -166,8 +169,8 @@ cdef class ForestBuilder:
         cdef Node* old = self.forest.nodes + root
         cdef node_t at
         for at in range(size):
-            old[at].copies += 1
             old[at].children += self.cutter.nodes.data[first + at].children
+            old[at].copies += 1
 
     cdef inline void store(self, node_t first, node_t size) noexcept nogil:
         cdef const Node* new = self.cutter.nodes.data + first

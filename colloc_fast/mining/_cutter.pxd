@@ -33,6 +33,7 @@ cdef class Cutter:
     # Of the batch in hand.
     cdef offset_t first_word  # in the corpus
     cdef List[Word] words
+    cdef List[label_t] word_ranks
     cdef List[Node] nodes  # its fragments. Past them is a node with no parent.
     cdef List[node_t] origins  # each node's word
     cdef List[node_t] roots  # each fragment's first node, and past them the number of nodes

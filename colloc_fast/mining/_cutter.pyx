@@ -11,7 +11,6 @@ from libcpp.algorithm cimport sort
 
 from colloc_fast.mining._filter cimport PairFilter
 from colloc_fast.mining.nodes cimport Node
-from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 cdef enum:
@@ -42,7 +41,8 @@ cdef class Cutter:
         cdef Word* words = self.words.resize(size)
         cdef node_t* passed = self.passed.resize(size)
         cdef uint32_t* cells = self.cells.resize(size)
-        cdef const label_t* ranks = &self.ranks[0]
+        cdef label_t* ranks = self.word_ranks.resize(size)
+        cdef const label_t* by_label = &self.ranks[0]
         cdef offset_t sentence
         for sentence in range(first, stop):
             start = self.starts[sentence] - self.first_word
@@ -52,20 +52,21 @@ cdef class Cutter:
                 cells[word] = self.edges.cell(labels[head], labels[word])
                 self.edges.fetch(cells[word])
         for word in range(size):
-            prefetch(ranks + labels[word])
+            ranks[word] = by_label[labels[word]]
+        ranks[size] = -1  # above the roots
+        for word in range(size):
             passed[count] = word
-            count += self.edges.passes(cells[word]) & (heads[word] >= 0)
+            # An `|` of numbers is negative if either is.
+            count += self.edges.passes(cells[word]) & (ranks[word] | ranks[words[word].head] >= 0)
         for at in range(count - 1, -1, -1):
             word = passed[at]
             head = words[word].head
-            if ranks[labels[word]] >= 0 and ranks[labels[head]] >= 0:
-                words[word].next_sibling = words[head].first_child
-                words[head].first_child = word
+            words[word].next_sibling = words[head].first_child
+            words[head].first_child = word
         return 0
 
     cdef int lay_out(self) except -1 nogil:
-        cdef const label_t* labels = &self.labels[self.first_word]
-        cdef const label_t* ranks = &self.ranks[0]
+        cdef const label_t* ranks = self.word_ranks.data
         cdef const Word* words = self.words.data
         cdef node_t size = self.words.size, count = 0, stop = 0, parent = 0, first, word, at
         cdef Node* nodes = self.nodes.resize(size)
@@ -77,13 +78,13 @@ cdef class Cutter:
         for at in range(count):
             word, roots[at] = roots[at], stop
             origins[stop] = word
-            nodes[stop] = new_node(ranks[labels[word]], -1 - words[word].sentence)
+            nodes[stop] = new_node(ranks[word], -1 - words[word].sentence)
             stop += 1
             while parent < stop:
                 first, word = stop, words[origins[parent]].first_child
                 nodes[parent].first_child = first * (word >= 0)
                 while word >= 0:
-                    origins[stop], nodes[stop] = word, new_node(ranks[labels[word]], parent)
+                    origins[stop], nodes[stop] = word, new_node(ranks[word], parent)
                     stop += 1
                     word = words[word].next_sibling
                 if stop > first + 1:

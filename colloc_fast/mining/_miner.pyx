@@ -29,7 +29,7 @@ from colloc_fast.types cimport count_t, label_t, node_t, wide_t
 from colloc_fast.common.lazy import np
 
 cdef enum:
-    SHORT_LIST = 32  # entries; a longer list seldom lets a depth be closed
+    SHORT_LIST = 1024  # entries, whose nodes stay in the cache
 
 
 @cython.final
@@ -227,7 +227,8 @@ cdef class Miner:
             if at + AHEAD < self.current.size:
                 prefetch(self.nodes + entries[at + AHEAD].node)
             prefetch(self.nodes + node.parent)
-            prefetch(self.nodes + node.first_child)
+            prefetch(self.nodes + node.first_child + 1)
+            prefetch(node + 3)
             ways += node.copies
             support += node.copies * (node.parent != root)
             entries[at].root = root = node.parent
@@ -244,6 +245,8 @@ cdef class Miner:
             prefetch(self.nodes + node.first_child)
             has_child |= node.first_child != 0
             has_sibling |= (node[1].parent == node.parent) | node.shares_label
+            if at >= AHEAD and has_child and has_sibling:
+                return
         branch.depths &= ~(<uint64_t>(2 * (not has_child) + (not has_sibling)) << branch.item.depth)
 
     cdef inline void inherit_depths(self, Branch* branch) noexcept nogil:
@@ -313,7 +316,7 @@ cdef class Miner:
         return kept
 
     cdef inline bint is_wanted(self, int size, Item item) noexcept nogil:
-        cdef Item* items = self.frontier.pattern.items
+        cdef Item* items = &self.frontier.pattern.items[0]
         items[size - 1] = item
         if size == 2 and self.seeds is not None:
             if self.seeds.codes.find(items, 2 * sizeof(Item)) < 0:

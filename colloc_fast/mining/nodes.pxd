@@ -74,9 +74,12 @@ cdef inline Occurrence read_ahead(
 
     GCC drops a call to a function that only fetches, so each of these returns what is read.
     """
+    cdef const Node* children
     if at + AHEAD < entries.size:
         prefetch(nodes + entries.data[at + AHEAD].node)
-        prefetch(nodes + nodes[entries.data[at + AHEAD // 2].node].first_child)
+        children = nodes + nodes[entries.data[at + AHEAD // 2].node].first_child
+        prefetch(children)
+        prefetch(children + 3)
     return entries.data[at]
 
 
