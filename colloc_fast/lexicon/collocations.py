@@ -94,7 +94,7 @@ def select_patterns(
     count_subset = partial(
         count_patterns, forest, settings=settings, jobs=jobs, progress=progress, guard=guard
     )
-    return alphabet, select(count_subset, corpus.edge_count, settings, jobs, progress)
+    return alphabet, select(count_subset, forest.corpus_edges, settings, jobs, progress)
 
 
 def count_wordings(

@@ -69,7 +69,7 @@ def take_inventory(
             yield block
 
     may_stay = is_chain if settings.select == "core" else None
-    selection = select(count_subset, corpus.edge_count, settings, jobs, progress, may_stay)
+    selection = select(count_subset, forest.corpus_edges, settings, jobs, progress, may_stay)
     # Rows are worded later. Only words need their text now, to tell which the parser split.
     quote = corpus.unit == "words"
     usage = count_wordings(

@@ -58,7 +58,9 @@ def build_chunk(
             builder.add_fragments()
         forest.nodes[builder.stop].parent = -1
         forest.index_edges(chunk, first_node, builder.stop)
-    for label in range(forest.label_count):  # the GIL keeps other chunks out
+    forest.corpus_edges += builder.totals[0].attached  # the GIL keeps other chunks out
+    for label in range(forest.label_count):
+        forest.corpus_edges += builder.totals[label + 1].attached
         forest.totals[label].nodes += builder.totals[label + 1].nodes
         forest.totals[label].attached += builder.totals[label + 1].attached
         forest.totals[label].children += builder.totals[label + 1].children

@@ -120,7 +120,7 @@ cdef class ClosednessVisitor(Visitor):
         cdef bint tests_closed = self.tests_closed and size > 1
         self.wildcards.match(counter, leaves, tests_closed)
         cdef count_t count = narrow(self.wildcards.sums[0].copies)
-        self.record = Record(count, self.wildcards.attached, size, sites, 0, tests_closed)
+        self.record = Record(count, self.wildcards.attached, 0, size, counter.ordered, tests_closed)
         self.supers.clear()
         self.extensions.size = self.bucketed.size = 0
         # Without same-label siblings, spare nodes are just what UNOT would list as new leaves.

@@ -35,6 +35,7 @@ cdef struct Totals:
 cdef class Forest:
     cdef readonly bint ordered
     cdef readonly label_t label_count
+    cdef readonly size_t corpus_edges  # cut or not
     cdef list memory
     cdef Node* nodes
     cdef uint32_t* left_siblings  # if ordered: in the corpus, summed over each node's copies

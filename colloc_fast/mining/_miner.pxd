@@ -87,6 +87,7 @@ cdef class Miner:
     cdef int branch_edges(self, label_t label) except -1 nogil
     cdef int branch(self, int depth) except -1 nogil
     cdef int push_wanted(self, int depth) except -1 nogil
+    cdef int push(self, wide_t ways, Item item, size_t start) except -1 nogil
     cdef bint is_wanted(self, int size, Item item) noexcept nogil
     cdef bint is_goal(self) noexcept nogil
     cdef int ascend(self, int multiplicity) except -1 nogil

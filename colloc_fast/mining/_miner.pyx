@@ -37,11 +37,11 @@ cdef class Frontier:
     def __init__(self, Forest forest not None, label_t first=0, label_t stop=0):
         """The one-node patterns of these labels."""
         cdef label_t label
-        cdef Item item
         self.forest = forest
         for label in range(min(stop, forest.label_count) - 1, max(first, 0) - 1, -1):
-            item = Item(0, label)
-            self.branches.push(Branch(forest.totals[label].nodes, 1, item, START, 0, depth_bit(1)))
+            self.branches.push(
+                Branch(forest.totals[label].nodes, 1, Item(0, label), START, 0, depth_bit(1))
+            )
 
     def __len__(self):
         return self.branches.size
@@ -269,9 +269,7 @@ cdef class Miner:
             extension = self.visitor.extensions.data + at
             self.frequent_depths |= depth_bit(extension.item.depth)
             if self.is_wanted(size, extension.item):
-                self.frontier.branches.push(
-                    Branch(extension.ways, size, extension.item, self.trie_node, stack.size, 0)
-                )
+                self.push(extension.ways, extension.item, stack.size)
                 stack.extend(entries, extension.length)
             entries += extension.length
         return 0
@@ -306,14 +304,19 @@ cdef class Miner:
             bucket = self.buckets.bucket(at)
             item = Item(depth, bucket.label)
             if self.is_wanted(size, item):
-                self.frontier.branches.push(
-                    Branch(bucket.ways, size, item, self.trie_node, start, 0)
-                )
+                self.push(bucket.ways, item, start)
                 start += bucket.size
                 frequent[kept] = frequent[at]
                 kept += 1
         self.buckets.frequent.size = kept
         return kept
+
+    cdef inline int push(self, wide_t ways, Item item, size_t start) except -1 nogil:
+        cdef int size = self.frontier.pattern.size + 1
+        self.frontier.branches.push(
+            Branch(ways, size, Item(item.depth, item.label), self.trie_node, start, 0)
+        )
+        return 0
 
     cdef inline bint is_wanted(self, int size, Item item) noexcept nogil:
         cdef Item* items = &self.frontier.pattern.items[0]

@@ -1,9 +1,9 @@
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 from libcpp.vector cimport vector
 
-from colloc_fast.mining._pattern cimport Item, Pattern
+from colloc_fast.mining._pattern cimport Item, Pattern, site_count
 from colloc_fast.types cimport count_t, label_t, wide_t
 
 
@@ -15,13 +15,13 @@ cdef struct Super:
 
 
 cdef struct Record:
-    # Followed by `size` Items, `sites` counts with a `*`, and `supers` Supers.
+    # Followed by `size` Items, a count with a `*` for each site, and `supers` Supers.
     count_t count
     count_t attached  # occurrences whose root has a parent in its sentence
-    int32_t size
-    int32_t sites
     int32_t supers
-    bint is_closed    # only a closed pattern lists its supers
+    int16_t size
+    uint8_t is_ordered
+    uint8_t is_closed  # only a closed pattern lists its supers
 
 
 cdef inline const Item* record_items(const Record* record) noexcept nogil:
@@ -33,7 +33,7 @@ cdef inline const count_t* record_stars(const Record* record) noexcept nogil:
 
 
 cdef inline const Super* record_supers(const Record* record) noexcept nogil:
-    return <const Super*>(record_stars(record) + record.sites)
+    return <const Super*>(record_stars(record) + site_count(record.size, record.is_ordered))
 
 
 cdef inline int append(vector[char]& block, const void* data, size_t size) except -1 nogil:
@@ -47,7 +47,7 @@ cdef inline int append_record(
 ) except -1 nogil:
     append(block, record, sizeof(Record))
     append(block, items, record.size * sizeof(Item))
-    append(block, stars, record.sites * sizeof(count_t))
+    append(block, stars, site_count(record.size, record.is_ordered) * sizeof(count_t))
     return append(block, supers, record.supers * sizeof(Super))
 
 
@@ -74,7 +74,7 @@ cdef class CountTable:
     cdef readonly int largest  # the size of the largest pattern
     cdef list blocks
     cdef vector[const Record*] records
-    cdef vector[const Record*] slots  # open addressing, at most half full
+    cdef vector[const Record*] slots  # open addressing, at most two thirds full
     cdef size_t indexed  # how many records the slots have
 
     cdef int index(self) except -1

@@ -14,7 +14,7 @@ from colloc_fast.types cimport count_t, label_t, offset_t
 from colloc_fast.common.lazy import np
 
 cdef enum:
-    INDEX_BYTES = 48  # for each pattern: three slots, and its place in a vector that may double
+    INDEX_BYTES = 48  # for each pattern: its slots, its place in a vector, and room for its verdict
     AHEAD = 16
 
 
@@ -26,7 +26,7 @@ def node_records(const offset_t[:, ::1] sums):
     cdef count_t stars
     cdef label_t rank
     for rank in range(sums.shape[0]):
-        record = Record(sums[rank, 0], sums[rank, 1], 1, 1, 0, False)
+        record = Record(sums[rank, 0], sums[rank, 1], 0, 1, False, False)
         item, stars = Item(0, rank), sums[rank, 2]
         append_record(block, &record, &item, &stars, NULL)
     return block.data()[:block.size()] if block.size() else b""
@@ -58,8 +58,8 @@ cdef class CountTable:
     cdef int index(self) except -1:
         """Let `find` find all records. It holds the GIL, so only one thread does it."""
         cdef size_t count = self.records.size(), id, at
-        if 2 * count >= self.slots.size():
-            self.slots.assign(3 * count + 1, NULL)
+        if 3 * count >= 2 * self.slots.size():
+            self.slots.assign(2 * count + 1, NULL)
             self.indexed = 0
         for id in range(self.indexed, count):
             at = home_of(self.records[min(id + AHEAD, count - 1)], self.slots.size())

@@ -27,7 +27,7 @@ from colloc_fast.mining.settings import Settings
 Result = TypeVar("Result")
 
 BATCH = 4096  # patterns judged or scored in one task
-LARGE_TABLE = 1 << 26  # bytes
+TRIM_BYTES = 1 << 25  # each time the table grows by this, the lists freed meanwhile are given up
 
 # Gives blocks of records: for None, of all that the search visits; else of these patterns.
 PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
@@ -104,9 +104,12 @@ def table_room() -> int:
 
 
 def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> None:
-    limit = table_room()
+    limit, trimmed = table_room(), table.bytes_used
     for block in blocks:
         table.add(block)
+        if table.bytes_used > trimmed + TRIM_BYTES:
+            trimmed = table.bytes_used
+            trim_heap()
         if table.bytes_used > limit:
             raise LimitError(
                 f"the first {len(table):,} frequent patterns fill half of the memory. "
@@ -114,8 +117,8 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
                 f"{argument('max_size')}; if the corpus repeats sentences, "
                 f"{argument('dedupe_near', True)} helps too"
             )
-    if table.bytes_used > LARGE_TABLE:
-        trim_heap()  # of the search's lists, which lay between the records
+    if table.bytes_used > TRIM_BYTES:
+        trim_heap()
 
 
 def _judge(
