@@ -194,7 +194,7 @@ class Joiner:
         keys, latest = sentence_keys(corpus), len(seen) - 1
         ids = seen.add(keys, np.arange(len(keys), dtype=np.int32))
         # Ids are given in order, so a new sentence is one whose id tops all before it.
-        is_new = np.diff(np.maximum.accumulate(np.append(latest, ids))) > 0
+        is_new = np.diff(np.maximum.accumulate(np.append([latest], ids))) > 0
         self._reading = _sum(self._reading, Reading(duplicates=len(ids) - int(is_new.sum())))
         return corpus.select(is_new)
 

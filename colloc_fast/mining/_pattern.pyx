@@ -202,7 +202,7 @@ cdef class PatternSet:
         return np.frombuffer(code, np.int32).reshape(-1, 2)
 
     def sizes(self):
-        return np.diff(np.flatnonzero(np.append(self.items()[:, 0], 0) == 0))
+        return np.diff(np.flatnonzero(np.append(self.items()[:, 0], np.int32(0)) == 0))
 
     def update(self, PatternSet other not None):
         cdef int32_t id
