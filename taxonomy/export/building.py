@@ -146,7 +146,8 @@ class Linker:
         is_wanted = among is None or any(wider in among for wider in endings(key))
         if is_wanted and (child := self._common_noun(key)):
             wider = next(filter(self._relations.members, broader(child.term)), None)
-            if wider and wider != key and (among is None or wider in among):
+            is_wanted = wider != key and (among is None or wider in among)
+            if wider and is_wanted and self.classes.is_literal(key, wider):
                 yield Edge(child, self.class_node(wider), None, "name")
 
     def _inferred(self, key: str, among: Container[str] | None) -> Iterator[Edge]:

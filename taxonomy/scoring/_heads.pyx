@@ -6,11 +6,15 @@ is the sightings plus the square of the nouns, and clustering.
 
 With x = weight · backing · openness, a score is x / (x + half_sure) · typicality:
 
-backing     grows with the likeness to the word's other hypernyms: "nation" supports "country"
+backing     1 + fit / fit_step, up to most_backing, where fit is the mean likeness to the word's
+            other hypernyms: "nation" supports "country". Only once some noun has two sentences
 openness    √min(1, novelty / open_class): where most members are known, a newcomer is suspect
 typicality  √min(1, the noun's share of the weight / telling): a real country is mostly called one
 
 The share is taken within the sense, so that a rare sense does not compete with a common one.
+
+The strongest cluster is a sense. Another is one if its `distinction` reaches sense_strength, or
+more beside a heavy first sense, since errors grow with a word's frequency.
 """
 
 cimport cython

@@ -10,8 +10,8 @@ An edge from a class has two witnesses, each worth up to 1, and holds if togethe
 - The members: their inclusion, which is a half if nothing else is said of them. The more members
   a class has, the more their silence counts against an edge.
 
-Members alone can thus put a class under a noun that no sentence gives it. Nothing is inherited
-into a role, though a role may be under a kind. docs/quality.md says how the constants were chosen.
+Members alone can also put a class under a noun that no sentence gives it. Nothing is inherited into
+a role, though a role may be under a kind. docs/quality.md says how the constants were chosen.
 """
 
 from __future__ import annotations
@@ -19,22 +19,23 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import cache, cached_property
+from math import sqrt
 from typing import cast
 
 from taxonomy.extraction.language import MEASURES, PERSON, head, is_name, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.default import DefaultMethod, Word
-from taxonomy.scoring.pronouns import nouns_for_people
+from taxonomy.scoring.pronouns import Pronouns
 from taxonomy.scoring.relations import Member, Relations
-from taxonomy.scoring.voices import Voices, other_nouns
+from taxonomy.scoring.voices import SILENCE, Voices
 
 LARGE_CLASS = 20  # members
 OWN_SENSE = 0.2  # members with less inclusion in every sense make a class of their own
 RARER = 0.25  # the text's word is scaled by the hypernym's share of the commonest, to this power
-# Gulls are seldom called vertebrates. Such a class between two others needs less support.
-BETWEEN = 0.6
-WITNESSES = 2  # members that must bear out an edge that is not accepted; twice that if unstated
-NEAREST = 2  # how many of the members' commonest nouns may be unstated parents
+BETWEEN = 0.6  # the support that is enough for a class between the child and another parent
+WITNESSES = 2  # members that must bear out a weak relation; twice as many if there is none
+INCLUDED = 0.8  # the inclusion at which members alone put a class under their commonest noun
+INCIDENTAL = 0.05  # with less telling they do not: donors are countries, but a donor is none
 
 # A vague noun is a role, unless
 ROLE_SIGHTINGS = 50  # it has too few sightings to tell,
@@ -70,6 +71,10 @@ class Classes:
         """The nouns, of all or of these, that members put a class under, with any weak relation."""
         return iter(())
 
+    def is_literal(self, key: str, wider: str) -> bool:
+        """Whether a compound is a kind of the class that it ends with. A hot dog is no dog."""
+        return bool(self._relations.members(key))
+
     def witnesses(self, key: str, noun: str) -> list[str]:
         """The class's members that are also called by the noun, the best attested first."""
         return []
@@ -80,7 +85,7 @@ class Classes:
 
     @property
     def people(self) -> dict[str, int]:
-        """As `nouns_for_people`."""
+        """The nouns for people, with the sentences that show each to be one."""
         return {}
 
     def is_role(self, key: str) -> bool:
@@ -106,6 +111,7 @@ class JudgedClasses(Classes):
         self._all_voices = cache(lambda key: self._listen(key, relations.members(key)))
         self._support = cache(self._find_support)
         self._roles = cache(self._find_role)
+        self._has_names = cache(self._find_names)
 
     def usual_sense(self, key: str) -> str:
         return self._senses(key)[0]
@@ -171,15 +177,21 @@ class JudgedClasses(Classes):
         if hypernym == PERSON and key in self.people and sense == self.usual_sense(key):
             return True
         noun, support = head(hypernym), self._support(key, sense)
+        weight = self._word(key).weight(noun)
+        if is_name(relation.hyponym) or support.get(noun, 0) < BETWEEN:
+            return False
         # That a few birds are small animals says nothing of the rest.
-        is_narrow = hypernym != noun and relation.documents < max(
-            self._word(key).weight(noun) / 2, 2
-        )
-        if is_narrow or is_name(relation.hyponym) or support.get(noun, 0) < BETWEEN:
+        if hypernym != noun and (
+            relation.documents < max(weight / 2, 2)
+            or len(self._relations.members(hypernym)) <= WITNESSES
+        ):
             return False
         if support[noun] < 1:
+            # Gulls are seldom called vertebrates, but birds often are, and both are animals.
             above = (term_key(r.hypernym) for r in self._relations.of(noun))
-            if not any(support.get(n, 0) >= 1 and not self._is_vague(n) for n in above):
+            if weight < sqrt(len(self._members(key, sense))) or not any(
+                support.get(other, 0) >= 1 and not self._is_vague(other) for other in above
+            ):
                 return False
         return self._is_allowed(key, sense, hypernym)
 
@@ -191,13 +203,15 @@ class JudgedClasses(Classes):
         sense, word = self.usual_sense(key), self._word(key)
         voices, support = self._voices(key, sense), self._support(key, sense)
         accepted = {term_key(relation.hypernym) for relation in self._relations.of(key)}
-        weak = [n for n in support if support[n] >= 1 and voices.called[n] >= WITNESSES]
-        # Most destinations are called cities, but a vague class has no one kind of member.
-        nearest = [] if self._is_vague(key) else voices.commonest(NEAREST)
-        borne_out = [
-            n for n in nearest if voices.inclusion(n) >= 1 and voices.called[n] >= 2 * WITNESSES
-        ]
-        for noun in dict.fromkeys(weak + borne_out):
+        nouns = {n for n in support if support[n] >= 1 and voices.called[n] >= WITNESSES}
+        nearest = voices.commonest()
+        if (
+            nearest
+            and self._may_infer(key, voices.called[nearest])
+            and voices.inclusion(nearest) >= INCLUDED
+        ):
+            nouns.add(nearest)
+        for noun in sorted(nouns):
             if (
                 noun not in accepted
                 and (among is None or noun in among)
@@ -207,9 +221,17 @@ class JudgedClasses(Classes):
             ):
                 yield noun, next(word.relations(0, noun), None)
 
+    def _may_infer(self, key: str, witnesses: int) -> bool:
+        return witnesses >= 2 * WITNESSES and self._profile(key).telling >= INCIDENTAL
+
+    def is_literal(self, key: str, wider: str) -> bool:
+        kinds = {head(term_key(relation.hypernym)) for relation in self._relations.of(wider)}
+        is_alike = not kinds.union([head(key)]).isdisjoint(self._word(key).heads.keys)
+        return is_alike or super().is_literal(key, wider)
+
     def witnesses(self, key: str, noun: str) -> list[str]:
         members = sorted(self._members(key, self.usual_sense(key)), key=lambda m: -m[1].documents)
-        return [r.hyponym for member, r in members if noun in other_nouns(self._word(member), key)]
+        return [r.hyponym for member, r in members if noun in self._word(member).heads.beside(key)]
 
     def may_be_under(self, noun: str) -> set[str]:
         shared = Counter(
@@ -221,12 +243,16 @@ class JudgedClasses(Classes):
             key
             for key, count in shared.items()
             if count >= WITNESSES and key == head(key) and self._is_wider(noun, key)
-            if self._word(key).weight(noun) or (count >= 2 * WITNESSES and not self._is_vague(key))
+            if self._word(key).weight(noun) or self._may_infer(key, count)
         }
 
     @cached_property
+    def _pronouns(self) -> Pronouns:
+        return Pronouns(self._relations.store)
+
+    @property
     def people(self) -> dict[str, int]:
-        return nouns_for_people(self._relations.store)
+        return self._pronouns.people
 
     def _is_wider(self, noun: str, other: str) -> bool:
         """Shared members do not show which class is under which."""
@@ -236,10 +262,14 @@ class JudgedClasses(Classes):
         """Whether the parent is a kind, and the text does not contradict the edge."""
         noun, word, parent = head(hypernym), self._word(key), self._word(hypernym)
         weight, inclusion = word.weight(noun), self._voices(key, sense).inclusion(noun)
-        if key in MEASURES or parent.weight(head(key)) >= max(weight, 1):
+        # One sentence the other way is mostly a slip.
+        if key in MEASURES or parent.weight(head(key)) >= max(weight, 2):
             return False
         are_equals = len(word.lists() & parent.lists()) >= weight  # vertebrates and invertebrates
-        if (are_equals and inclusion <= 0.5) or (inclusion < 1 and self.is_role(key)):
+        if (are_equals and inclusion <= SILENCE) or (inclusion < 1 and self.is_role(key)):
+            return False
+        # Bands are called artists, but are no people. Pronouns are slow to read, so names first.
+        if self._has_names(hypernym) and noun in self.people and head(key) in self._pronouns.things:
             return False
         return not self.is_role(hypernym)
 
@@ -247,7 +277,8 @@ class JudgedClasses(Classes):
         if len(self._relations.members(key)) < LARGE_CLASS or not (sense := self.usual_sense(key)):
             return False
         noun = term_key(sense)
-        return noun in MEASURES or self._support(key, sense).get(noun, 0) < 1
+        is_borne_out = not self._is_vague(noun) and self._support(key, sense).get(noun, 0) >= 1
+        return not is_borne_out and noun != PERSON
 
     def _is_vague(self, noun: str) -> bool:
         return noun in MEASURES or self._profile(noun).is_vague
@@ -262,10 +293,12 @@ class JudgedClasses(Classes):
         # Grammar itself tells people from things.
         if noun == PERSON or not profile.is_vague or profile.sightings < ROLE_SIGHTINGS:
             return False
-        if len(self._word(noun).lists()) >= CLASSIFIED * profile.sightings:
-            return False
-        names = [relation.hyponym[0].isupper() for _, relation in self._relations.members(noun)]
-        return sum(names) < NAMES * len(names)
+        is_classified = len(self._word(noun).lists()) >= CLASSIFIED * profile.sightings
+        return not is_classified and not self._has_names(noun)
+
+    def _find_names(self, key: str) -> bool:
+        names = [relation.hyponym[0].isupper() for _, relation in self._relations.members(key)]
+        return sum(names) >= NAMES * len(names)
 
 
 def classes_of(relations: Relations) -> Classes:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from heapq import nsmallest
 
 from taxonomy.scoring.default import Word
 from taxonomy.scoring.weights import REPEATS
@@ -24,7 +23,8 @@ class Voices:
         self.called: Counter[str] = Counter()  # the members that have each other head noun
         self._expected = 0.0
         for member in members:
-            if others := other_nouns(member, noun):
+            # "An actress and singer", in one sentence, does not suggest that actresses are singers.
+            if others := member.heads.beside(noun):
                 self.called.update(set(others))
                 self._expected += 1 - (1 - RATE) ** (len(others) ** REPEATS)
 
@@ -32,13 +32,5 @@ class Voices:
         """From 0 to 1, how much of the class is under the head noun."""
         return min(round((self.called[noun] + SILENCE) / (self._expected + 1), 9), 1.0)
 
-    def commonest(self, most: int) -> list[str]:
-        return nsmallest(most, self.called, key=lambda noun: (-self.called[noun], noun))
-
-
-def other_nouns(word: Word, noun: str) -> list[str]:
-    """The head nouns of a word's sightings, but for the sentences that have this one.
-
-    "An actress and singer" does not suggest that actresses are singers.
-    """
-    return word.heads.beside(noun)
+    def commonest(self) -> str | None:
+        return min(self.called, key=lambda noun: (-self.called[noun], noun), default=None)

@@ -85,12 +85,6 @@ class WeightedVectors:
         """The sightings of which the term is the head noun."""
         return self._store.hypernym_count(key) if key == head(key) else 0
 
-    def likeness(self, noun: str, others: Sequence[str]) -> list[float]:
-        """The cosine between a head noun and each of the others."""
-        rows = [self.profile(other).row for other in (noun, *others)]
-        cosines: list[float] = self._vectors.cosines(rows)[0, 1:].tolist()
-        return cosines
-
     @cached_property
     def _totals(self) -> NDArray[np.int64]:
         return np.insert(_numbers(self._store.column_counts()), 0, 0)

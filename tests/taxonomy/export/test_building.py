@@ -97,8 +97,13 @@ def test_what_is_inferred_is_shown_as_such(whole, database, child, parent, basis
     assert ("No sentence says so" in result.stderr) == (basis != "text")
 
 
+def test_a_compound_that_is_called_nothing_like_its_head_is_not_under_it(whole):
+    assert terms_under(whole, "drill") == {"auger", "hammer drill"}
+
+
 def test_a_noun_that_mostly_takes_another_pronoun_is_no_person(whole):
     assert terms_under(whole, "person") == {"Ada", "poet", "Keats"}
+    assert ("band", "poet") in pairs(whole.loose)
 
 
 def test_a_large_class_with_a_vague_name_is_named_by_a_member(tmp_path):
