@@ -6,7 +6,7 @@ not make every insect prey. What else the members are called settles both (voice
 An edge from a class has two witnesses, each worth up to 1, and holds if together they reach 1:
 
 - The text: the relation's score over twice the threshold, less for a hypernym that is much rarer
-  than the class's commonest. So an accepted relation is worth a half or more.
+  than the class's commonest. So two clear documents in a large corpus are worth a half.
 - The members: their inclusion, which is a half if nothing else is said of them. The more members
   a class has, the more their silence counts against an edge.
 
@@ -24,7 +24,7 @@ from typing import cast
 
 from taxonomy.extraction.language import MEASURES, PERSON, head, is_name, term_key
 from taxonomy.scoring import Relation
-from taxonomy.scoring.default import DefaultMethod, Word
+from taxonomy.scoring.default import CONSTANTS, DefaultMethod, Word
 from taxonomy.scoring.pronouns import Pronouns
 from taxonomy.scoring.relations import Member, Relations
 from taxonomy.scoring.voices import SILENCE, Voices
@@ -163,12 +163,13 @@ class JudgedClasses(Classes):
         scores = word.scores(self._relations.weak_score, senses)
         weights = {noun: word.weight(noun) for noun in scores}
         commonest = max((w for noun, w in weights.items() if not self._is_vague(noun)), default=0)
-        return {
-            noun: voices.inclusion(noun)
-            + min(scores[noun] / (2 * self._threshold), 1)
-            * (weight / max(commonest, weight)) ** RARER
-            for noun, weight in weights.items()
-        }
+        support = {}
+        for noun, weight in weights.items():
+            # Backing by like nouns says much what the members say, and must not count twice.
+            score = min(scores[noun], weight / (weight + CONSTANTS["half_sure"]))
+            rarity = (weight / max(commonest, weight)) ** RARER
+            support[noun] = min(score / (2 * self._threshold), 1) * rarity + voices.inclusion(noun)
+        return support
 
     def passes_on(self, key: str, relation: Relation) -> bool:
         sense, hypernym = relation.sense or self.usual_sense(key), term_key(relation.hypernym)

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from taxonomy.scoring.default import Word
 from taxonomy.scoring.weights import REPEATS
 
-RATE = 0.25  # how often a sighting of a word names a given kind of it: the telling of a clear kind
+RATE = 0.2  # how often a sighting of a word names a given kind of it: about the telling of a kind
 SILENCE = 0.5  # the inclusion where nothing else is said; it weighs as much as one member
 
 
