@@ -8,15 +8,16 @@ from colloc_fast.common.system import blank_pages, drop_pages, trim_heap
 
 # Smaller arrays come from the heap, where AddressSanitizer guards their ends.
 MAPPED_FROM = 1 << 20
-# Huge pages speed up reading at random, but under this size getting them costs more than that.
-HUGE_FROM = 1 << 28
+# A huge page takes one fault for 512, but 2 MB however little of it is written.
+HUGE_FROM = 1 << 24
+TRIM_FROM = 1 << 28
 
 
 def zeroed(size: int) -> memoryview:
     """Bytes that, if many, take memory only once they are written."""
     if size < MAPPED_FROM:
         return memoryview(bytearray(size))
-    if size >= HUGE_FROM:
+    if size >= TRIM_FROM:
         trim_heap()  # of what the last stage freed
     try:
         return memoryview(blank_pages(size, huge=size >= HUGE_FROM))
