@@ -81,8 +81,10 @@ class BuildWithZig(build_ext):
         self.flags += ["-DPy_LIMITED_API=0x030B0000", "-DNDEBUG", "-fwrapv", "-fvisibility=hidden"]
         if FOR_WINDOWS:
             self.flags.append(self.import_library(headers))
-        elif PLATFORM.startswith("macosx"):
-            self.flags += ["-undefined", "dynamic_lookup"]
+        if PLATFORM.startswith("macosx"):
+            self.flags += ["-undefined", "dynamic_lookup"]  # Python's, in whatever loads it
+        else:
+            self.flags.append("-fomit-frame-pointer")
         super().build_extensions()
 
     def import_library(self, headers: Path) -> Path:
