@@ -19,6 +19,14 @@ LIST_EXTRAS := import tomllib; \
 	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
 	print(*(line for name in "$(EXTRAS)".split(",") for line in extras[name]), sep="\n")
 
+# Emulation is slow, so ARM gets the tests that compare vector code and scores with their twins.
+ARM_TESTS := tests/corpus/test_twin.py tests/mining/test_core.py tests/documents/test_plain.py \
+	tests/matching/test_against_twin.py tests/taxonomy/test_cosine.py \
+	tests/taxonomy/extraction/test_kernels.py
+CLANG_TESTS := tests/corpus tests/mining tests/matching tests/documents/test_plain.py \
+	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/extraction \
+	tests/test_same_bytes.py --ignore tests/corpus/parse
+
 .PHONY: build demo test floors lint sanitize wheels wheel-check bench clean
 
 build: $(BUILT)
@@ -47,15 +55,19 @@ lint: $(WITH_EXTRAS) $(BUILT)
 sanitize: $(WITH_EXTRAS)
 	bash .ci/sanitize $(PYTEST_FLAGS)
 
-# Into dist/. The files gathered for an earlier wheel go first, as some may be gone from the source.
+# Into dist/. The files gathered for an earlier wheel are removed, as some may have left the source.
 wheels: $(WITH_EXTRAS)
 	for platform in $(PLATFORMS); do \
-		rm -rf build/$$platform/lib.* && \
+		rm -rf build/$$platform/lib.* dist/*-$$platform.whl && \
 		WHEEL_PLATFORM=$$platform $(BIN)/python -m build --quiet --wheel --no-isolation || exit; \
 	done
 
-wheel-check: $(WITH_EXTRAS)
-	bash .ci/wheel-check
+wheel-check: PLATFORMS := $(filter-out macosx%,$(PLATFORMS))
+wheel-check: $(BUILT) wheels
+	bash .ci/source-check
+	bash .ci/wheel-check dist/*-manylinux_2_17_x86_64.whl $(PYTEST_FLAGS) $(CLANG_TESTS)
+	bash .ci/wheel-check dist/*-manylinux_2_17_aarch64.whl $(PYTEST_FLAGS) $(ARM_TESTS)
+	bash .ci/wine dist/*-win_amd64.whl
 
 bench: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/pytest benches
