@@ -17,15 +17,6 @@ static_assert(sizeof(void*) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 typedef unsigned __int128 uint128;
 
-/* Counters that threads share. */
-
-static inline uint8_t peek(uint8_t* cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
-static inline void count_up_to(uint8_t* cell, uint8_t limit) {
-    uint8_t seen = peek(cell);
-    while (seen < limit && !__atomic_compare_exchange_n(
-        cell, &seen, seen + 1, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
-}
-
 /* Finding bytes, 64 at a time. */
 
 typedef int8_t bytes16 __attribute__((vector_size(16)));

@@ -1,6 +1,6 @@
 # What Cython cannot express, or what differs between machines. platform.h defines it.
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
 
 cdef extern from "colloc_fast/platform.h" nogil:
@@ -9,9 +9,6 @@ cdef extern from "colloc_fast/platform.h" nogil:
 
     void prefetch "__builtin_prefetch"(const void* address)
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
-
-    uint8_t peek(uint8_t* cell)
-    void count_up_to(uint8_t* cell, uint8_t limit)
 
     uint64_t byte_mask(const char* at, const char* end, char byte)
     uint64_t below_mask(const char* at, const char* end, char byte)
