@@ -1,7 +1,6 @@
 import json
 import signal
 import subprocess
-import time
 
 import pytest
 from wcwidth import wcswidth
@@ -178,11 +177,11 @@ def test_a_closed_pipe_ends_quietly(endless):
 def test_an_interrupted_run_leaves_the_old_output(endless, tmp_path, number):
     output = tmp_path / "out.tsv"
     output.write_text("old")
-    command = [*COLLOC, "patterns", endless, "-o", output]
+    command = [*COLLOC, "patterns", endless, "--min-size", "50", "-o", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(tmp_path.glob(".*.partial")):
-            time.sleep(0.01)
-        time.sleep(0.05)
+        # The warning ends with this advice. After it, the search has nothing more to say.
+        assert any(b"--max-size" in line for line in process.stderr)
+        assert any(tmp_path.glob(".*.partial"))
         process.send_signal(number)
         assert process.stderr.read().strip() == b""
     assert process.returncode == 128 + number
