@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from colloc_fast.corpus import formats
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.model import Strings
 from tests.corpus import samples, twin
@@ -120,3 +121,22 @@ def test_utf8_check_agrees_with_python():
         data = b"a" * random.randint(0, 100) + data + b"a" * random.choice([0, 0, 1, 40])
         strings = Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)]))
         assert are_strings(strings) == (data.decode(errors="ignore").encode() == data)
+
+
+def test_a_glance_at_the_format_agrees_with_the_vote(monkeypatch):
+    glance, random, told = formats.plain_conllu, Random(1), set()
+    monkeypatch.setattr(formats, "plain_conllu", lambda head: None)
+    word = samples.row(1, "word", 0)
+    bunsetsu = word.replace("_\n", "BunsetuBILabel=B\n")
+    others = [word, bunsetsu, "\n", "\r\n", "# a\tb\n", "(a(b))\n", "EOS\n", "1\tshort\n"]
+    others += ["\ufeff" + word, word.replace("\n", "\t_\n"), word.replace("_\n", "feature=a\n")]
+    others += ["# global.columns = ID HEAD FORM\n", samples.row(1, "long" * 40, 0)]
+    for _ in range(2000):
+        lines = [random.choice([word, bunsetsu])] * random.choice([0, 1, 3, 59, 60, 61])
+        for _ in range(random.randrange(3)):
+            at = random.choice([0, random.randint(0, len(lines)), len(lines)])
+            lines[at:at] = [random.choice(others)] * random.choice([1, 2, 70])
+        head = "".join(lines).encode()
+        told.add(format := glance(head))
+        assert format is None or format == formats.detect_format(head, "file"), head
+    assert told == {None, formats.CONLLU_WORDS, formats.CONLLU_BUNSETSU}
