@@ -60,10 +60,6 @@ def tsv_line(row: Sequence[Cell]) -> bytes:
     return tsv_lines([row])
 
 
-def _number(value: float, decimals: int) -> str:
-    return f"{value:z.{decimals}f}" if isinstance(value, float) else str(value)
-
-
 def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
     """NaN, a score that a row lacks, becomes an empty cell."""
     cells = (round(cell, DECIMALS) + 0.0 if isinstance(cell, float) else cell for cell in row)
@@ -155,7 +151,7 @@ def _write_aligned(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None
     if not top:
         return
     lines = [
-        [printable(cell) if isinstance(cell, str) else _number(cell, 2) for cell in row]
+        [f"{cell:z.2f}" if isinstance(cell, float) else printable(str(cell)) for cell in row]
         for row in (columns, *top[:TERMINAL_ROWS])
     ]
     widths = [max(map(wcswidth, column)) for column in zip(*lines, strict=True)]
