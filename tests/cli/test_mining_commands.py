@@ -177,7 +177,7 @@ def test_a_closed_pipe_ends_quietly(endless):
 def test_an_interrupted_run_leaves_the_old_output(endless, tmp_path, number):
     output = tmp_path / "out.tsv"
     output.write_text("old")
-    command = [*COLLOC, "patterns", endless, "--min-size", "50", "-o", output]
+    command = [*COLLOC, "patterns", endless, "--min-size=50", "--max-size=0", "-o", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         # The warning ends with this advice. After it, the search has nothing more to say.
         assert any(b"--max-size" in line for line in process.stderr)
