@@ -23,9 +23,9 @@ LIST_EXTRAS := import tomllib; \
 ARM_TESTS := tests/corpus/test_twin.py tests/mining/test_core.py tests/documents/test_plain.py \
 	tests/matching/test_against_twin.py tests/taxonomy/test_cosine.py \
 	tests/taxonomy/extraction/test_kernels.py
-CLANG_TESTS := tests/corpus tests/mining tests/matching tests/documents/test_plain.py \
-	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/extraction \
-	tests/test_same_bytes.py --ignore tests/corpus/parse
+KERNEL_TESTS := tests/corpus tests/mining tests/matching tests/documents/test_plain.py \
+	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/test_weights.py \
+	tests/taxonomy/store/test_sightings.py tests/taxonomy/extraction --ignore tests/corpus/parse
 
 .PHONY: build demo test floors lint sanitize wheels wheel-check bench clean
 
@@ -53,7 +53,8 @@ lint: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml $(EXTENSIONS)
 
 sanitize: $(WITH_EXTRAS)
-	bash .ci/sanitize $(PYTEST_FLAGS)
+	bash .ci/sanitize $(PYTEST_FLAGS) $(KERNEL_TESTS) tests/lexicon tests/report \
+		tests/common/test_tables.py tests/cluster/test_partitions.py
 
 # Into dist/. The files gathered for an earlier wheel are removed, as some may have left the source.
 wheels: $(WITH_EXTRAS)
@@ -65,7 +66,8 @@ wheels: $(WITH_EXTRAS)
 wheel-check: PLATFORMS := $(filter-out macosx%,$(PLATFORMS))
 wheel-check: $(BUILT) wheels
 	bash .ci/source-check
-	bash .ci/wheel-check dist/*-manylinux_2_17_x86_64.whl $(PYTEST_FLAGS) $(CLANG_TESTS)
+	bash .ci/wheel-check dist/*-manylinux_2_17_x86_64.whl $(PYTEST_FLAGS) $(KERNEL_TESTS) \
+		tests/test_same_bytes.py
 	bash .ci/wheel-check dist/*-manylinux_2_17_aarch64.whl $(PYTEST_FLAGS) $(ARM_TESTS)
 	bash .ci/wine dist/*-win_amd64.whl
 
