@@ -65,6 +65,8 @@ def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
     if tokens[-1] == "?":
         return
     if sentence.word(start) == "considered":
+        if tokens[verb] in ("was", "were"):  # a view that has been given up
+            return
         start += 3 if tokens[start + 1 : start + 3] == ["to", "be"] else 1
     is_plural = tokens[verb] in ("are", "were")
     if not _EXAMPLE_WORDS.isdisjoint(tokens[:verb]) and (

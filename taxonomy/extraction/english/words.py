@@ -64,4 +64,7 @@ POINTING = _words(
 PARTICIPLES = _words("bound broadcast cast cut found held left run set shot split spread")
 # What follows these is not asserted.
 CONDITIONS = _words("if unless when whether")
-NEGATIONS = _words("formerly hardly never not once rarely seldom")
+NEGATIONS = _words(
+    "erroneously falsely formerly hardly inaccurately incorrectly mistakenly never not once rarely "
+    "seldom wrongly"
+)

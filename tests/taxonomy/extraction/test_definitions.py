@@ -78,6 +78,19 @@ def test_what_defines_nothing(sentence):
     assert pairs(f"It rained. {sentence}") == set()
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A seal is mistakenly considered a fish.",
+        "Seals are wrongly considered to be fish.",
+        "A seal is erroneously considered a fish.",
+        "A seal was considered a fish by writers such as Lee.",
+    ],
+)
+def test_a_false_or_past_belief_is_no_first_definition(sentence):
+    assert ("seal", "fish") not in pairs(sentence)
+
+
 def test_a_definite_subject_may_be_one_thing():
     assert matches("It rained. The film is a comedy.") == [("film", "comedy", Pattern.IS_A, 1)]
 
