@@ -128,7 +128,8 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
 
     def strength(pair: tuple[Node, Node]) -> tuple[object, ...]:
         edge = distinct[pair]
-        return pair not in by_grammar, -round(edge.score, 9), -edge.documents, pair
+        is_guess = edge.basis == "inferred"  # its score may pass a small corpus's stated ones
+        return pair not in by_grammar, is_guess, -round(edge.score, 9), -edge.documents, pair
 
     # Only edges between classes can close a cycle.
     classes = {parent for _, parent in distinct}

@@ -17,6 +17,12 @@ def test_the_weakest_edge_of_a_cycle_goes():
     assert pairs(hierarchy.circular) == {("b", "c")}
 
 
+def test_an_inferred_edge_never_ousts_a_stated_one():
+    inferred = edge("b", "a", 0)._replace(basis="inferred")
+    hierarchy = hierarchy_of(edge("a", "b", 1, score=0.33), inferred)
+    assert (pairs(hierarchy.edges), hierarchy.circular) == ({("a", "b")}, [])
+
+
 @pytest.mark.parametrize(("documents", "implied"), [(7, {("bird", "animal")}), (8, set())])
 def test_a_weaker_path_never_replaces_an_edge(documents, implied):
     path = edge("bird", "small animal", 7), edge("small animal", "animal", 0)
