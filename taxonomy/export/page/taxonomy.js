@@ -59,7 +59,7 @@ const EXPLANATIONS = {
   path: () => "No sentence says so. It follows through classes that are not among these terms.",
   members: ({ child }) => `Seldom stated, but what is said of the members of “${child.term}” bears it out.`,
   inferred: ({ child, parent }) => `No sentence says so. It is inferred: the members of “${child.term}” are also called “${parent.term}”.`,
-  pronoun: ({ child }) => `No sentence says so. It is inferred from the relative pronoun that “${child.term}” takes.`,
+  pronoun: ({ child }) => `Seldom or never stated. It is inferred from the relative pronoun that “${child.term}” takes.`,
   weak: ({ child }) => `Seldom stated, but the best place for “${child.term}” among these terms.`,
 };
 
