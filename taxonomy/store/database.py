@@ -110,11 +110,6 @@ class Database:
                 f"{self.path} has format version {version}, and this release reads {VERSION}; "
                 "upgrade colloc-fast"
             )
-        # Some files of this format have triggers that would add to the sums a second time.
-        if self._value("SELECT 1 FROM sqlite_master WHERE name = 'count_evidence'"):
-            with self.transaction(write=True):
-                run("DROP TRIGGER IF EXISTS count_evidence")
-                run("DROP TRIGGER IF EXISTS count_appearance")
         run(f"PRAGMA cache_size = -{CACHE_KIB}")
         if self._writes:
             run("PRAGMA temp_store = MEMORY")  # for one commit's rows

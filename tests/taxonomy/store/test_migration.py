@@ -14,7 +14,7 @@ import pytest
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, Taxonomy, harvest
 from tests.systems import WINDOWS
-from tests.taxonomy.helpers import contents, say
+from tests.taxonomy.helpers import contents
 
 RELEASED = gzip.decompress(Path(__file__).with_name("release-0.1.0.db.gz").read_bytes())
 KILLED = """
@@ -124,22 +124,6 @@ def test_it_opens_whole_in_any_state(old, tmp_path, state, writable):
         with pytest.raises(CollocError, match="written to"):
             Store(old, create=True)
     assert old.read_bytes() == before
-
-
-def test_triggers_that_count_do_not_double_the_sums(tmp_path):
-    with Store(tmp_path / "new.db", create=True) as store:
-        store.connection.executescript(
-            """CREATE TRIGGER count_appearance AFTER INSERT ON appearances BEGIN
-                UPDATE documents SET size = size + 1 WHERE id = new.document;
-            END;
-            CREATE TRIGGER count_evidence AFTER INSERT ON evidence BEGIN
-                INSERT INTO hyponyms VALUES (NULL, new.hyponym, 1);
-            END;"""
-        )
-    with Store(tmp_path / "new.db", create=True) as store:
-        say(store, "We saw birds such as herons.")
-        assert store.hyponym_count("heron") == 1
-        assert list(store.connection.execute("SELECT size FROM documents")) == [(1,)]
 
 
 def test_a_killed_upgrade_leaves_format_1(old):
