@@ -210,6 +210,8 @@ class JudgedClasses(Classes):
             nearest
             and self._may_infer(key, voices.called[nearest])
             and voices.inclusion(nearest) >= INCLUDED
+            # Where little is said, a few members are full inclusion: some substances are molecules.
+            and 2 * voices.called[nearest] > len(self._members(key, sense))
         ):
             nouns.add(nearest)
         for noun in sorted(nouns):

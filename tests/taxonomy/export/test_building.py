@@ -159,3 +159,15 @@ def test_a_table_is_no_list_of_terms(tmp_path):
     (tmp_path / "terms.tsv").write_text("gull\n1\tbird\n")
     with pytest.raises(CollocError, match="line 2: not one term"):
         read_terms(tmp_path / "terms.tsv")
+
+
+@pytest.mark.parametrize(
+    ("others", "is_inferred"), [("salt", True), ("salt, ash, tar, wax", False)]
+)
+def test_a_few_members_do_not_place_their_class(tmp_path, others, is_inferred):
+    with Store(tmp_path / "small.db", create=True) as store:
+        say(store, f"It holds substances such as {others}, glucose, urea, starch and insulin.", 2)
+        say(store, "It holds molecules such as glucose, urea, starch and insulin.", 5)
+        say(store, "It holds liquids such as glucose.")
+        found = bases(build_hierarchy(Taxonomy(store).relations()))
+    assert (found.get(("substance", "molecule")) == "inferred") == is_inferred
