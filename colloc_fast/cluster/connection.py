@@ -77,7 +77,7 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
 
 
 def _dask_loggers() -> list[logging.Logger]:
-    """Those of its event loop too. Some have a level of their own, which a parent's leaves."""
+    """Those of its event loop too. Some have their own level, and so ignore their parent's."""
     libraries = ("distributed", "tornado", "asyncio")
     names = list(logging.root.manager.loggerDict)
     return [logging.getLogger(name) for name in names if name.partition(".")[0] in libraries]
