@@ -21,9 +21,9 @@ LIST_EXTRAS := import tomllib; \
 
 # Emulation is slow, so ARM gets the tests that compare vector code and scores with their twins.
 ARM_TESTS := tests/corpus/test_twin.py tests/mining/test_core.py tests/documents/test_plain.py \
-	tests/matching/test_against_twin.py tests/taxonomy/test_cosine.py \
+	tests/search/test_against_twin.py tests/taxonomy/test_cosine.py \
 	tests/taxonomy/extraction/test_kernels.py
-KERNEL_TESTS := tests/corpus tests/mining tests/matching tests/documents/test_plain.py \
+KERNEL_TESTS := tests/corpus tests/mining tests/search tests/documents/test_plain.py \
 	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/test_weights.py \
 	tests/taxonomy/store/test_sightings.py tests/taxonomy/extraction --ignore tests/corpus/parse
 
@@ -53,7 +53,7 @@ lint: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml $(EXTENSIONS)
 
 sanitize: $(WITH_EXTRAS)
-	bash .ci/sanitize $(PYTEST_FLAGS) $(KERNEL_TESTS) tests/lexicon tests/report \
+	bash .ci/sanitize $(PYTEST_FLAGS) $(KERNEL_TESTS) tests/dictionary tests/report \
 		tests/common/test_tables.py tests/cluster/test_partitions.py
 
 # Into dist/. The files gathered for an earlier wheel are removed, as some may have left the source.

@@ -9,10 +9,10 @@ from random import Random
 
 import numpy as np
 
-from colloc_fast.common.outputs import open_output
 from colloc_fast.corpus import concatenate, read_corpus, write_index, write_trees
 from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.files.outputs import open_output
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"

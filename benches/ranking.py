@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benches import corpora
 from colloc_fast import Dictionary, Settings, frequent_patterns, mine, read_corpus
-from colloc_fast.lexicon.entry import Rows
+from colloc_fast.dictionary.entry import Rows
 
 EDICT = Path("/usr/share/edict/edict")
 LABEL = r"(?:[^()\\]|\\.)+"

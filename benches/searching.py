@@ -17,7 +17,7 @@ import numpy as np
 from benches import corpora, process
 from colloc_fast import find, read_corpus
 from colloc_fast.corpus import concatenate, write_index
-from colloc_fast.matching.query import parse_query
+from colloc_fast.search.query import parse_query
 
 RUNS = 7
 RARE = "膾炙"

@@ -19,7 +19,7 @@ import numpy as np
 from benches import corpora, process
 from benches.searching import index_of
 from colloc_fast import read_corpus
-from colloc_fast.matching.query import Value
+from colloc_fast.search.query import Value
 
 LOOK_UPS = 1000
 

@@ -18,8 +18,8 @@ import click
 from benches import corpora
 from benches.process import Cost, colloc, measure, released_colloc, time_to_first_word
 from colloc_fast import Settings, read_corpus
+from colloc_fast.collocations.frequent import pattern_blocks
 from colloc_fast.corpus.near import near_duplicates
-from colloc_fast.frequent import pattern_blocks
 from colloc_fast.mining.forest import prune
 from colloc_fast.mining.selection import count_patterns, select
 

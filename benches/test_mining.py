@@ -4,7 +4,7 @@ import pytest
 
 from benches import corpora
 from colloc_fast import Settings, mine, read_corpus
-from colloc_fast.frequent import pattern_blocks
+from colloc_fast.collocations.frequent import pattern_blocks
 from colloc_fast.mining._pmi import Scorer
 from colloc_fast.mining._table import CountTable
 from colloc_fast.mining.forest import prune

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Located, PathName, input_name
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
+from colloc_fast.files.inputs import Located, PathName, input_name
 from taxonomy.extraction import Evidence, Source, Text, extract_all
 from taxonomy.outputs import is_own_output
 from taxonomy.store.statements import Packed, digest, pack

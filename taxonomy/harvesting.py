@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Located, PathName, find_inputs, input_name
 from colloc_fast.common.threads import job_count
-from colloc_fast.common.urls import is_url
 from colloc_fast.documents import TextFields
+from colloc_fast.files.inputs import Located, PathName, find_inputs, input_name
+from colloc_fast.files.urls import is_url
 from taxonomy.batches import (
     End,
     Item,

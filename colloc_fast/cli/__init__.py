@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from colloc_fast.common.command import CONTEXT_SETTINGS, run
+from colloc_fast.command import CONTEXT_SETTINGS, run
 
 COMMANDS = (
     "mine",

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from colloc_fast import comparison
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.collocations import comparison
+from colloc_fast.collocations.ranked import Collocation
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, write_table
-from colloc_fast.lexicon.collocations import Collocation
+from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
+from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 
 
 @click.command()

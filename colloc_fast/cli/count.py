@@ -7,10 +7,10 @@ import click
 from colloc_fast.cli.options import source_options, top_option
 from colloc_fast.cli.searching import ordered_option, read_searched, write_results
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted
-from colloc_fast.matching import counting
-from colloc_fast.matching.query import parse_query
+from colloc_fast.search import counting
+from colloc_fast.search.query import parse_query
 
 
 @click.command()

@@ -7,11 +7,11 @@ import click
 from colloc_fast.cli.options import source_options, top_option
 from colloc_fast.cli.searching import echo, ordered_option, read_searched
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.tables import TERMINAL_ROWS, table_format, terminal_width, write_table
-from colloc_fast.matching import concordance
-from colloc_fast.matching.query import parse_query
+from colloc_fast.results.writing import TERMINAL_ROWS, table_format, terminal_width, write_table
+from colloc_fast.search import concordance
+from colloc_fast.search.query import parse_query
 
 
 @click.command()

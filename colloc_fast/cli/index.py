@@ -8,10 +8,10 @@ import click
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.outputs import check_output
 from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
-from colloc_fast.dictionary import arrays_to_store
+from colloc_fast.dictionary.model import arrays_to_store
+from colloc_fast.files.outputs import check_output
 
 
 @click.command()

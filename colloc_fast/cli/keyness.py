@@ -8,14 +8,14 @@ import click
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
 from colloc_fast.cli.searching import write_results
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import expanded, output_option
+from colloc_fast.collocations import key_phrases
+from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.paths import local_path
-from colloc_fast.common.tables import TABLE_ENDINGS
-from colloc_fast.lexicon import key_phrases
+from colloc_fast.files.outputs import check_output
+from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import Settings
+from colloc_fast.results.writing import TABLE_ENDINGS
 
 
 @click.command()

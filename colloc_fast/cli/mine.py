@@ -8,12 +8,12 @@ import click
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.collocations import ranked as collocations
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note, progress_bar
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, write_table
-from colloc_fast.lexicon import collocations
+from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
+from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 
 if TYPE_CHECKING:
     from colloc_fast.cluster import ShardedCorpus

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from colloc_fast.cli.source import Source
-from colloc_fast.common.command import encoding_option, expanded, jobs_option
-from colloc_fast.common.paths import local_path
+from colloc_fast.command import encoding_option, expanded, jobs_option
+from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
 
 Command = Callable[..., None]

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
-from colloc_fast.common.command import encoding_option, jobs_option, text_field_option
+from colloc_fast.command import encoding_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 
 

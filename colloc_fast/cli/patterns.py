@@ -8,18 +8,23 @@ import click
 
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.collocations.frequent import (
+    FROM_ONE_NODE,
+    FrequentPattern,
+    parse_blocks,
+    pattern_blocks,
+)
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted
-from colloc_fast.common.outputs import check_output, open_output
-from colloc_fast.common.tables import (
+from colloc_fast.files.outputs import check_output, open_output
+from colloc_fast.mining.settings import Settings
+from colloc_fast.results.writing import (
     TABLE_ENDINGS,
     TERMINAL_ROWS,
     table_format,
     tsv_line,
     write_table,
 )
-from colloc_fast.frequent import FROM_ONE_NODE, FrequentPattern, parse_blocks, pattern_blocks
-from colloc_fast.mining.settings import Settings
 
 
 @click.command()

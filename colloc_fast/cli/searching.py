@@ -11,11 +11,11 @@ import click
 
 from colloc_fast.cli.source import Source
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.results import Row, Table
-from colloc_fast.common.tables import TABLE_ENDINGS, table_format, write_table
 from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.files.outputs import check_output
+from colloc_fast.results.frames import Row, Table
+from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
 
 ordered_option = click.option(
     "--ordered", is_flag=True, help="Keep siblings in the query's order, as mine --ordered does."

@@ -7,14 +7,14 @@ import click
 from colloc_fast.cli.dictionary import examples_option, open_dictionary
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, table_format, write_table
-from colloc_fast.dictionary import DEFAULTS
+from colloc_fast.dictionary.model import DEFAULTS
+from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 from colloc_fast.report.terminal import print_matches
+from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
 
 
 @click.command()

@@ -9,11 +9,11 @@ import click
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.searching import echo, read_searched
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.tables import table_format, terminal_width, write_table
-from colloc_fast.lexicon import sketches
+from colloc_fast.results.writing import table_format, terminal_width, write_table
+from colloc_fast.sketching import sketches
 
 TERMINAL_ROWS = 8  # of each relation
 
@@ -63,7 +63,7 @@ def sketch(
             corpus, word, min_count=min_count, compounds=compounds, top=shown, jobs=source.jobs
         )
     else:
-        from colloc_fast.lexicon.contrast import contrast
+        from colloc_fast.sketching.contrast import contrast
 
         found = contrast(
             corpus,

@@ -8,8 +8,8 @@ from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output, open_output
 from colloc_fast.corpus import write_trees
+from colloc_fast.files.outputs import check_output, open_output
 
 _NOT_PLAIN_TEXT = (".gz", ".bz2", ".xz", ".zst", ".jsonl", ".csv", ".xlsx", ".colloc")
 

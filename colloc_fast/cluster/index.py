@@ -7,12 +7,12 @@ from pathlib import Path
 
 from colloc_fast.cluster.connection import explained
 from colloc_fast.cluster.shards import ShardedCorpus
-from colloc_fast.common.inputs import PathName
-from colloc_fast.common.outputs import is_device
 from colloc_fast.corpus import index
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.merge import with_documents
+from colloc_fast.corpus.reading.merge import with_documents
+from colloc_fast.files.inputs import PathName
+from colloc_fast.files.outputs import is_device
 
 
 @explained()

@@ -21,11 +21,11 @@ from colloc_fast.cluster.plan import Plan, make_plan
 from colloc_fast.cluster.shards import ShardedCorpus, bare_trees
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.cluster.usage import count_shard_wordings
+from colloc_fast.collocations.ranked import DEFAULTS, Collocations, rank
 from colloc_fast.common.errors import LimitError, argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Columns
-from colloc_fast.lexicon.collocations import DEFAULTS, Collocations, rank
 from colloc_fast.mining._filter import PairFilter
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining._table import node_records

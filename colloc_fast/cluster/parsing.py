@@ -10,9 +10,9 @@ from typing import Any
 from distributed import Client
 
 from colloc_fast.cluster.connection import Cluster, checked, explained
-from colloc_fast.common.inputs import PathName
 from colloc_fast.corpus.parse import run
 from colloc_fast.documents import TextFields
+from colloc_fast.files.inputs import PathName
 
 
 @explained()

@@ -20,14 +20,14 @@ from colloc_fast.cluster.connection import Cluster, explained
 from colloc_fast.cluster.duplicates import drop_duplicates
 from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.inputs import PathName
-from colloc_fast.corpus.blocks import Block, Part
 from colloc_fast.corpus.columns import Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.merge import Whole, merge_parts, with_documents
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
-from colloc_fast.corpus.read import BlockParser, block_parser, find_corpora, read_blocks
+from colloc_fast.corpus.reading.blocks import Block, Part
+from colloc_fast.corpus.reading.merge import Whole, merge_parts, with_documents
+from colloc_fast.corpus.reading.read import BlockParser, block_parser, find_corpora, read_blocks
 from colloc_fast.corpus.store import Columns
+from colloc_fast.files.inputs import PathName
 
 NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.

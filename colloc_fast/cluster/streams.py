@@ -20,9 +20,9 @@ from distributed import Future, as_completed, get_worker
 
 from colloc_fast.cluster.connection import Cluster, ClusterError
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import Located, input_name, input_size
 from colloc_fast.common.threads import ordered_map
-from colloc_fast.common.urls import is_url
+from colloc_fast.files.inputs import Located, input_name, input_size
+from colloc_fast.files.urls import is_url
 
 Item = TypeVar("Item")
 Outline = TypeVar("Outline")

@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
 from colloc_fast.cluster.shards import ShardedCorpus, renumbered
 from colloc_fast.cluster.shuffle import Rows, shuffle
+from colloc_fast.collocations.ranked import Usage, count_wordings
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.lexicon.collocations import Usage, count_wordings
-from colloc_fast.matching.occurrences import locate
-from colloc_fast.matching.spread import Spread
-from colloc_fast.matching.wording import Spellings, Wordings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
+from colloc_fast.wording.occurrences import locate
+from colloc_fast.wording.spellings import Spellings, Wordings
+from colloc_fast.wording.spread import Spread
 
 
 class _Share(NamedTuple):

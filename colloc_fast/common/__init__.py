@@ -1,1 +1,1 @@
-"""What both packages need: errors, inputs, outputs and the shell around a command."""
+"""What every layer needs: errors, the console, threads, processes and arrays."""

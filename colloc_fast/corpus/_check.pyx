@@ -3,8 +3,7 @@
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 from libcpp.vector cimport vector
 
-from colloc_fast.corpus._block cimport MAX_TOKENS
-from colloc_fast.corpus.trees cimport forest_fault
+from colloc_fast.corpus.trees cimport MAX_TOKENS, forest_fault
 from colloc_fast.platform cimport is_utf8
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport node_t, offset_t

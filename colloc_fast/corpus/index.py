@@ -29,11 +29,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast, get_args
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import PathName, input_name
 from colloc_fast.common.lazy import np
 from colloc_fast.common.memory import release
-from colloc_fast.common.outputs import open_output
-from colloc_fast.common.streams import Chunks
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus._ranges import count_ids, gather, invert
 from colloc_fast.corpus.columns import (
@@ -48,6 +45,9 @@ from colloc_fast.corpus.columns import (
 from colloc_fast.corpus.join import map_file
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns, Ids
+from colloc_fast.files.inputs import PathName, input_name
+from colloc_fast.files.outputs import open_output
+from colloc_fast.files.streams import Chunks
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.common.inputs import PathName
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._ranges import ranges_with
 from colloc_fast.corpus.columns import (
@@ -18,16 +17,17 @@ from colloc_fast.corpus.columns import (
     with_prerequisites,
 )
 from colloc_fast.corpus.columns import Strings as Strings
-from colloc_fast.corpus.conditions import chosen_documents
-from colloc_fast.corpus.metadata import field_names, field_of, parse_record, with_table
 from colloc_fast.corpus.store import Columns, Overlay, with_given
-from colloc_fast.corpus.view import MAX_PROBLEMS as MAX_PROBLEMS
-from colloc_fast.corpus.view import LabelKind as LabelKind
-from colloc_fast.corpus.view import Reading as Reading
-from colloc_fast.corpus.view import Text as Text
-from colloc_fast.corpus.view import TreeView
-from colloc_fast.corpus.view import Unit as Unit
-from colloc_fast.corpus.view import fold as fold
+from colloc_fast.corpus.tree_view import MAX_PROBLEMS as MAX_PROBLEMS
+from colloc_fast.corpus.tree_view import LabelKind as LabelKind
+from colloc_fast.corpus.tree_view import Reading as Reading
+from colloc_fast.corpus.tree_view import Text as Text
+from colloc_fast.corpus.tree_view import TreeView
+from colloc_fast.corpus.tree_view import Unit as Unit
+from colloc_fast.corpus.tree_view import fold as fold
+from colloc_fast.corpus.views.conditions import chosen_documents
+from colloc_fast.corpus.views.metadata import field_names, field_of, parse_record, with_table
+from colloc_fast.files.inputs import PathName
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -162,7 +162,7 @@ class Corpus(TreeView):
         self, *, open: Iterable[str] = (), classes: PathName | Mapping[str, str] | None = None
     ) -> Corpus:
         """With the words of the `open` parts of speech as slots, and others as their `classes`."""
-        from colloc_fast.corpus.relabel import new_labels  # most runs need none of it
+        from colloc_fast.corpus.views.relabel import new_labels  # most runs need none of it
 
         changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
         return replace(self, columns=Overlay(self.columns, changes)) if changes else self

@@ -5,6 +5,10 @@ from libcpp.vector cimport vector
 from colloc_fast.types cimport node_t
 
 
+cdef enum:
+    MAX_TOKENS = 1_000_000  # in one sentence
+
+
 cdef struct Links:
     node_t first_child, next_sibling  # in sentence order; -1 for none
     node_t degree

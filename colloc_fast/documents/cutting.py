@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from colloc_fast.common.streams import Chunks
 from colloc_fast.documents.model import MAX_RECORD_BYTES, Kind, Record, broken, too_long
+from colloc_fast.files.streams import Chunks
 
 TEXT_PIECE_BYTES = 1 << 18
 HEADING = re.compile(rb"(?:\xef\xbb\xbf)?\s*<h([1-5])>(.*)</h\1>\s*", re.IGNORECASE)

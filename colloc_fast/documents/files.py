@@ -7,10 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain, compress, islice
 
-from colloc_fast.common.encodings import NotTextError
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import PathName, input_name, read_chunks, to_utf8
-from colloc_fast.common.streams import Chunks, prefixed
 from colloc_fast.documents import cutting, notations, tables
 from colloc_fast.documents.fields import SAMPLE_ROWS, choose_text_fields, json_fields
 from colloc_fast.documents.model import (
@@ -22,6 +19,9 @@ from colloc_fast.documents.model import (
     broken,
     too_long,
 )
+from colloc_fast.files.encodings import NotTextError
+from colloc_fast.files.inputs import PathName, input_name, read_chunks, to_utf8
+from colloc_fast.files.streams import Chunks, prefixed
 
 _TELLING_LINES = 20
 _TELLING_BYTES = 1 << 16

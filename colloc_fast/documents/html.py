@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from typing import Any
 
-from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.paragraphs import UNSPACED
 from colloc_fast.documents.text import from_lines
+from colloc_fast.files.encodings import web_decoded
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
 _RUBY = ["rt", "rp"]

@@ -11,12 +11,12 @@ from io import BytesIO
 from itertools import chain
 from typing import Any
 
-from colloc_fast.common.archives import MAX_EXPANDED_BYTES
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.fields import NoTextFieldError
 from colloc_fast.documents.model import ITEM, Record
 from colloc_fast.documents.tables import table_records
 from colloc_fast.documents.text import from_lines
+from colloc_fast.files.archives import MAX_EXPANDED_BYTES
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from colloc_fast.common.encodings import web_decoded
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.documents import notations
 from colloc_fast.documents.fields import json_document
 from colloc_fast.documents.html import markdown_text, page_text
 from colloc_fast.documents.model import Document, Kind, Record
 from colloc_fast.documents.text import from_lines, from_plain_text
+from colloc_fast.files.encodings import web_decoded
 
 
 def read_document(record: Record) -> Document:

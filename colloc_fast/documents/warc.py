@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from fastwarc.warc import WarcRecord, WarcRecordType
 
-from colloc_fast.common.streams import Chunks
 from colloc_fast.documents.model import MAX_RECORD_BYTES, Kind, Record, broken, too_long
+from colloc_fast.files.streams import Chunks
 
 MAX_HEADER_BYTES = 1 << 15
 _START = re.compile(rb"WARC/\d\.\d+\r?\n")

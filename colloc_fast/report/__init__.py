@@ -1,1 +1,1 @@
-"""Renders entries for people to read: in a terminal, and as a page."""
+"""Renders results for people to read in a terminal."""

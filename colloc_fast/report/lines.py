@@ -8,7 +8,7 @@ import click
 from wcwidth import wcswidth, wcwidth
 
 from colloc_fast.common.console import printable
-from colloc_fast.matching.concordance import Line
+from colloc_fast.search.concordance import Line
 
 SOURCE_WIDTH = 24
 

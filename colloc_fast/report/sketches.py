@@ -9,10 +9,10 @@ import click
 from wcwidth import wcswidth
 
 from colloc_fast.common.console import counted, printable
-from colloc_fast.common.results import Row
-from colloc_fast.lexicon.contrast import Contrast
-from colloc_fast.lexicon.sketches import Collocate, Headword, Sketch
 from colloc_fast.report.lines import padded, start_of
+from colloc_fast.results.frames import Row
+from colloc_fast.sketching.contrast import Contrast
+from colloc_fast.sketching.sketches import Collocate, Headword, Sketch
 
 TEXT_WIDTH = 26
 GUTTER = " " * 4

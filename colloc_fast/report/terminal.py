@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from colloc_fast.common.console import counted, note, printable
+from colloc_fast.dictionary.entry import Entry, Row, listed
 from colloc_fast.languages.relations import BLANK
-from colloc_fast.lexicon.entry import Entry, Row, listed
 
 RELATIONS, PAIRS, LONGER = 10, 8, 2  # of an entry
 IN_FULL, IN_BRIEF = 4, 24  # of a phrase's rows

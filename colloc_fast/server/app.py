@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from colloc_fast.common.errors import CollocError, LimitError
-from colloc_fast.common.tables import TABLE_ENDINGS, table_bytes
+from colloc_fast.results.writing import TABLE_ENDINGS, table_bytes
 from colloc_fast.server.asked import Asked
 from colloc_fast.server.explorer import MAX_ROWS, Answer, Explorer, Work
 from colloc_fast.server.tasks import Tasks, Unfinished
@@ -34,11 +34,11 @@ FILES = {
     "/": ("text/html", ["server/page/app.html"]),
     "/app.css": (
         "text/css",
-        ["common/page/page.css", "report/page/entry.css", "server/page/app.css"],
+        ["page/page.css", "dictionary/page/entry.css", "server/page/app.css"],
     ),
     "/app.js": (
         "text/javascript",
-        ["common/page/elements.js", "report/page/entry.js"]
+        ["page/elements.js", "dictionary/page/entry.js"]
         + [f"server/page/{name}.js" for name in SCRIPTS],
     ),
 }

@@ -11,25 +11,25 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from colloc_fast.collocations.key_phrases import Ranking, keyness
+from colloc_fast.collocations.ranked import mine
 from colloc_fast.common.errors import CollocError, LimitError
-from colloc_fast.common.results import Table, Tabular
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary import EXAMPLES, Dictionary
+from colloc_fast.dictionary.entry import Rows
+from colloc_fast.dictionary.inventory import STORED
+from colloc_fast.dictionary.model import EXAMPLES, Dictionary
 from colloc_fast.languages.japanese import KANA
-from colloc_fast.lexicon.collocations import mine
-from colloc_fast.lexicon.contrast import contrast
-from colloc_fast.lexicon.entry import Rows
-from colloc_fast.lexicon.inventory import STORED
-from colloc_fast.lexicon.key_phrases import Ranking, keyness
-from colloc_fast.lexicon.sketches import sketch
-from colloc_fast.matching.concordance import Concordance, Side, find
-from colloc_fast.matching.counting import Count, count
-from colloc_fast.matching.dispersion import dispersion
-from colloc_fast.matching.picking import picked_query
-from colloc_fast.matching.query import LABEL, Node, Phrase, equals, parse_query
 from colloc_fast.mining.settings import Settings
+from colloc_fast.results.frames import Table, Tabular
+from colloc_fast.search.concordance import Concordance, Side, find
+from colloc_fast.search.counting import Count, count
+from colloc_fast.search.dispersion import dispersion
+from colloc_fast.search.picking import picked_query
+from colloc_fast.search.query import LABEL, Node, Phrase, equals, parse_query
 from colloc_fast.server.asked import Asked, Part, Selection, whole_number
 from colloc_fast.server.tasks import Tasks
+from colloc_fast.sketching.contrast import contrast
+from colloc_fast.sketching.sketches import sketch
 
 MAX_STEPS = 400_000_000  # of one search: a few seconds
 MAX_ROWS = 250_000  # that are sorted or downloaded

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from colloc_fast.common.command import CONTEXT_SETTINGS, run
+from colloc_fast.command import CONTEXT_SETTINGS, run
 from taxonomy.cli.export import export
 from taxonomy.cli.harvest import harvest
 from taxonomy.cli.query import hypernyms, hyponyms, senses, why

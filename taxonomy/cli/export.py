@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.outputs import check_output
+from colloc_fast.files.outputs import check_output
 from taxonomy.cli.options import db_option, method_option, min_score_option
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
-from colloc_fast.common.command import encoding_option, jobs_option, text_field_option
+from colloc_fast.command import encoding_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import InputError
 from taxonomy.cli.options import db_option, spacy_option

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, Cell, write_table
+from colloc_fast.files.outputs import check_output
+from colloc_fast.results.writing import TABLE_ENDINGS, Cell, write_table
 from taxonomy.cli.options import db_option, method_option, min_score_option
 
 if TYPE_CHECKING:

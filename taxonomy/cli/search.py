@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from colloc_fast.common.command import output_option
+from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.files.outputs import check_output
+from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 from taxonomy.cli.options import db_option, spacy_option
 from taxonomy.cli.query import SENSE_COLUMNS, sense_rows
 from taxonomy.web.settings import Settings

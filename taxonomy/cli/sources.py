@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from colloc_fast.common.command import expanded, output_option
+from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted, note
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, write_table
+from colloc_fast.files.outputs import check_output
+from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 from taxonomy.cli.options import db_option
 
 

@@ -10,8 +10,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from colloc_fast.common.outputs import check_output
-from colloc_fast.common.tables import TABLE_ENDINGS, table_format
+from colloc_fast.files.outputs import check_output
+from colloc_fast.results.writing import TABLE_ENDINGS, table_format
 from taxonomy.export.building import build_hierarchy, build_under
 from taxonomy.export.formats import BASE_IRI, check_iri, write_edges, write_graphml, write_skos
 from taxonomy.export.hierarchy import Hierarchy

@@ -16,8 +16,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.common.outputs import open_output
-from colloc_fast.common.tables import write_table
+from colloc_fast.files.outputs import open_output
+from colloc_fast.results.writing import write_table
 from taxonomy.export.hierarchy import Hierarchy, Node
 from taxonomy.extraction.language import CODE
 from taxonomy.scoring import Relation

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import input_name, open_text
+from colloc_fast.files.inputs import input_name, open_text
 from taxonomy.export.building import Linker
 from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
 from taxonomy.extraction import MAX_TERM

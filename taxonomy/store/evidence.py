@@ -11,9 +11,9 @@ from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from colloc_fast.common.inputs import PathName, input_name
-from colloc_fast.common.paths import identity
-from colloc_fast.common.urls import is_url
+from colloc_fast.files.inputs import PathName, input_name
+from colloc_fast.files.paths import identity
+from colloc_fast.files.urls import is_url
 from taxonomy.extraction import VERSION, Source
 from taxonomy.store.statements import Packed, Reading, Row, agreed, digest, unpack
 

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from colloc_fast.common.archives import find_member
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.inputs import PathName, input_name
-from colloc_fast.common.paths import local_path
+from colloc_fast.files.archives import find_member
+from colloc_fast.files.inputs import PathName, input_name
+from colloc_fast.files.paths import local_path
 from taxonomy.extraction import VERSION, Evidence
 from taxonomy.store.database import Database
 from taxonomy.store.evidence import (

@@ -18,8 +18,8 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, InputError, argument
-from colloc_fast.common.inputs import PathName
 from colloc_fast.documents import Record
+from colloc_fast.files.inputs import PathName
 from taxonomy.extraction import extract
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store

@@ -4,8 +4,8 @@ import pytest
 from wcwidth import wcswidth
 
 from tests.cli.running import EXAMPLE, colloc, on_terminal, rows_of
-from tests.matching.corpora import clause, conllu
-from tests.matching.test_concordance import ENGLISH
+from tests.search.corpora import clause, conllu
+from tests.search.test_concordance import ENGLISH
 
 
 def plain(shown):

@@ -11,8 +11,8 @@ from colloc_fast.cluster import counting, mining
 from colloc_fast.cluster._keys import hash_partitions
 from colloc_fast.cluster._subtrees import read_subtrees
 from colloc_fast.cluster.plan import make_plan
+from colloc_fast.collocations.ranked import select_patterns
 from colloc_fast.corpus.model import Strings
-from colloc_fast.lexicon.collocations import select_patterns
 from colloc_fast.mining._listing import Printer
 from colloc_fast.mining._table import node_records
 from colloc_fast.mining.selection import select

@@ -8,10 +8,11 @@ import zipfile
 
 import pytest
 
-from colloc_fast.common import paths, system
+from colloc_fast.common import system
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import find_inputs, input_name, open_text
 from colloc_fast.common.memory import MAPPED_FROM, zeroed
+from colloc_fast.files import paths
+from colloc_fast.files.inputs import find_inputs, input_name, open_text
 from tests.cli.running import COLLOC, EXAMPLE, colloc
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from colloc_fast.common import tables
 from colloc_fast.common.errors import CollocError
-from colloc_fast.common.tables import write_table
+from colloc_fast.results import writing as tables
+from colloc_fast.results.writing import write_table
 
 COLUMNS = ("text", "count", "score")
 TEXTS = ["今後は", "=1+1", "-x", " @a", "＝1", 'say "hi", {0}', "a\tb\nc", "</script>", "007"]

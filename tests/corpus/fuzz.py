@@ -11,8 +11,8 @@ import numpy as np
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import merge_parts, parse_block, read_corpus
-from colloc_fast.corpus.blocks import cut_blocks
 from colloc_fast.corpus.columns import Coded, Strings
+from colloc_fast.corpus.reading.blocks import cut_blocks
 from tests.corpus import samples
 from tests.corpus.samples import contents, row, trees, write_as_is
 

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from colloc_fast import CollocError
-from colloc_fast.corpus import bundles, read_corpus
+from colloc_fast.corpus import read_corpus
+from colloc_fast.corpus.reading import bundles
 from tests.corpus import samples
 
 COMMENTS = [""] * 4 + ["# newdoc\n", "# newdoc id = a\n", "# newdoc id = b\n# genre = news\n"]

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.common.inputs import open_text
 from colloc_fast.corpus import read_corpus
+from colloc_fast.files.inputs import open_text
 from tests.corpus.samples import sentences, trees
 
 

@@ -10,9 +10,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from colloc_fast.corpus import formats
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.model import Strings
+from colloc_fast.corpus.reading import formats
 from tests.corpus import samples, twin
 from tests.corpus.samples import Token, sentences, trees
 

@@ -10,7 +10,7 @@ from colloc_fast import CollocError, Corpus, Settings, find, mine, read_corpus
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
 from tests.corpus import samples
 from tests.corpus.samples import contents, documents, row, tokens, trees
-from tests.matching.corpora import conllu
+from tests.search.corpora import conllu
 
 LABELS = ["form", "lemma", "pos"]
 WORDS = tokens(

@@ -5,8 +5,8 @@ from operator import add
 import pytest
 
 from colloc_fast import CollocError, Settings, mine, read_corpus
-from colloc_fast.lexicon.collocations import count_wordings, rank, select_patterns
-from colloc_fast.matching.wording import close_brackets
+from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
+from colloc_fast.wording.spellings import close_brackets
 from tests.report.corpora import EXAMPLE, corpus_of
 
 CORE = Settings(select="core", min_count=3)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from colloc_fast import CollocError, Settings
-from colloc_fast.matching import occurrences
 from colloc_fast.mining import forest, selection
 from colloc_fast.mining._listing import Printer
+from colloc_fast.wording import occurrences
 from tests.mining import twin
 from tests.mining.trees import corpora, corpus_from, corpus_of, parse
 

@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Literal
 
 from colloc_fast.common.console import note, progress_bar
-from colloc_fast.common.inputs import PathName, find_inputs, given_paths
-from colloc_fast.common.outputs import check_output, is_device, open_output
 from colloc_fast.common.processes import map_in_order, process_pool
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.parse.checkpoint import Checkpoint, checkpoint_path, open_checkpoint
 from colloc_fast.corpus.parse.parser import GINZA, Model, find_model, parse_batch
 from colloc_fast.corpus.parse.texts import Reading
 from colloc_fast.documents import TextFields
+from colloc_fast.files.inputs import PathName, find_inputs, given_paths
+from colloc_fast.files.outputs import check_output, is_device, open_output
 
 # About half a second of GiNZA's work. Batches depend on the text alone, so the output does too.
 BATCH_CHARACTERS = 3000

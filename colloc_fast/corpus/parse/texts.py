@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from colloc_fast.common.console import printable
-from colloc_fast.common.encodings import NotTextError
 from colloc_fast.common.errors import InputError, argument
-from colloc_fast.common.inputs import input_name
 from colloc_fast.corpus.parse.checkpoint import Checkpoint
 from colloc_fast.corpus.parse.parser import GINZA
 from colloc_fast.corpus.parse.sentences import passages
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from colloc_fast.documents.model import ITEM
+from colloc_fast.files.encodings import NotTextError
+from colloc_fast.files.inputs import input_name
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)

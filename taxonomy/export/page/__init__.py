@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from colloc_fast.common.page import write_page
+from colloc_fast.page import write_page
 from taxonomy.export.formats import Cite
 from taxonomy.export.hierarchy import Edge, Hierarchy
 from taxonomy.extraction.language import CODE, head, irregular_plurals

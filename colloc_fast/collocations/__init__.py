@@ -1,0 +1,1 @@
+"""What mining gives to users: patterns, ranked collocations, and their comparisons."""

@@ -1,3 +1,0 @@
-from colloc_fast.corpus._block import BlockReader
-
-def read_conllu(reader: BlockReader, by_bunsetsu: bool, layout: tuple[int, ...] | None) -> None: ...

@@ -1,3 +1,0 @@
-from colloc_fast.corpus._block import BlockReader
-
-def read_lattice(reader: BlockReader, is_knp: bool) -> None: ...

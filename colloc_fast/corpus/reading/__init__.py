@@ -1,0 +1,1 @@
+"""Parsed files to columns: a reader for each format, run on blocks in parallel."""

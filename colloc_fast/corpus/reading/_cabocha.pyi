@@ -1,0 +1,3 @@
+from colloc_fast.corpus.reading._block import BlockReader
+
+def read_lattice(reader: BlockReader, is_knp: bool) -> None: ...

@@ -1,0 +1,3 @@
+from colloc_fast.corpus.reading._block import BlockReader
+
+def read_conllu(reader: BlockReader, by_bunsetsu: bool, layout: tuple[int, ...] | None) -> None: ...

@@ -1,0 +1,276 @@
+"""Reading a corpus: files to blocks, blocks to parts on a pool of threads, parts to one corpus."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, starmap, takewhile
+from threading import Event
+from typing import TYPE_CHECKING, BinaryIO
+
+from colloc_fast.common.console import progress_bar
+from colloc_fast.common.errors import InputError, argument
+from colloc_fast.common.threads import job_count, ordered_map, thread_pool
+from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
+from colloc_fast.corpus.model import Corpus, LabelKind, check_label
+from colloc_fast.corpus.reading._sexpr import format_trees
+from colloc_fast.corpus.reading.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
+from colloc_fast.corpus.reading.bundles import Bundle, bundled, parse_bundle, small_block
+from colloc_fast.corpus.reading.merge import Parts, Whole, merge_parts
+from colloc_fast.files.inputs import (
+    Glance,
+    Inputs,
+    PathName,
+    given_paths,
+    input_name,
+    input_size,
+    read_chunks,
+    survey_inputs,
+    to_utf8,
+)
+from colloc_fast.files.streams import compression_of, prefixed
+from colloc_fast.files.urls import is_url
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_Blocks = Iterable[Block | Whole]
+_Parts = Generator[Part | Whole | Parts, None, None]
+_Parser = Callable[[Block | Whole], Part | Whole]
+
+_SENTENCES_PER_WRITE = 4096
+_CORPUS = re.compile(r"\.(conll\w*|cupt|cabocha|knp|trees)(\.\w+)?$")
+# What a treebank comes with.
+_NO_CORPUS = re.compile(
+    r"(^|/)(readme|licen[cs]e|copying|contributing|changelog|citation)([-_.][^/]*)?$"
+    r"|/not-to-release/|\.(md|xml|log|html|pdf|json|ya?ml|py|pl|sh|bib)$",
+    re.IGNORECASE,
+)
+
+
+def read_corpus(
+    paths: PathName | Iterable[PathName],
+    *,
+    label: LabelKind | None = None,
+    columns: Iterable[str] | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    dedupe: bool = False,
+    keep_text: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> Corpus:
+    """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions or an index.
+
+    `label=None` means an index's own label, or else "form". Besides the trees and documents, it
+    reads the `columns` that the format has. `keep_text` adds the text or, without `columns`,
+    everything. Bad sentences are skipped and counted in the result's `reading`; with `strict`
+    the first one is an InputError.
+    """
+    files, passed_over = find_corpora(paths)
+    parse = block_parser(files, label, keep_text, columns, dedupe)
+    with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
+
+        def blocks(file: str) -> Iterable[Block | Whole]:
+            glance = None if encoding else files[file]
+            if glance and (block := small_block(file, glance.size)):
+                advance(glance.size)
+                return [block]
+            return read_blocks(file, encoding=encoding, advance=advance)
+
+        if len(files) == 1 and not dedupe and _indexes(files):
+            whole = next(iter(blocks(*files)))  # as mapped, with nothing copied
+            assert isinstance(whole, Whole)
+            corpus = _adapted(whole, label, keep_text)
+        else:
+            # Which of two namesake documents is renamed depends on what dedupe left of the first.
+            by_block = partial(_parse_by_block, in_bundles=not dedupe)
+            parse_all = _parse_by_file if _are_even_archives(files) else by_block
+            with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
+                corpus = merge_parts(
+                    parts, strict=strict, dedupe=dedupe, keep_text=parse.keeps_text
+                )
+    return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
+
+
+def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[Inputs, tuple[str, ...]]:
+    """The files meant, and the names of those in folders that are passed over."""
+    given = given_paths(paths)
+    found, named = survey_inputs(given), set(given)
+    folders = [path.removesuffix("/") + "/" for path in given if path not in found]
+    files = {
+        file: glance
+        for file, glance in found.items()
+        if file in named or not _is_no_corpus(file, folders, found)
+    }
+    if not files:  # reading them will say what they are
+        return found, ()
+    for folder in filter(os.path.isdir, folders if _indexes(files) else ()):
+        inside = {file: glance for file, glance in files.items() if file.startswith(folder)}
+        if 0 < len(indexes := _indexes(inside)) < len(inside):
+            raise InputError(
+                f"{indexes[0]}: this index lies among other inputs, which it may count a second "
+                "time; name the index alone, or move it out of the folder"
+            )
+    return files, tuple(input_name(file) for file in found if file not in files)
+
+
+def _is_no_corpus(file: str, folders: list[str], found: Inputs) -> bool:
+    """A treebank's papers, the raw text beside a parsed file, or an empty file."""
+    below = "/" + file.removeprefix(next(filter(file.startswith, folders), ""))
+    is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in found
+    is_corpus = _CORPUS.search(below) and "/not-to-release/" not in below
+    if is_raw or (not is_corpus and _NO_CORPUS.search(below)):
+        return True
+    return not is_url(file) and _size(file, found[file]) == 0
+
+
+def _indexes(files: Inputs) -> list[str]:
+    return [file for file, glance in files.items() if glance and glance.magic.startswith(MAGIC)]
+
+
+def _are_even_archives(files: Inputs) -> bool:
+    """Decompressing takes longer than parsing, and only separate files can share that work."""
+    sizes = []
+    for glance in files.values():
+        if not (glance and compression_of(glance.magic)):
+            return False
+        sizes.append(glance.size)
+    return max(sizes) < 0.75 * sum(sizes)
+
+
+def _parse_by_block(
+    files: Iterable[_Blocks], parse: _Parser, jobs: int, in_bundles: bool
+) -> _Parts:
+    def parse_item(item: Block | Whole | Bundle) -> list[Part | Whole | Parts]:
+        return parse_bundle(item, parse) if isinstance(item, Bundle) else [parse(item)]
+
+    blocks = chain.from_iterable(files)
+    for parts in ordered_map(parse_item, bundled(blocks) if in_bundles else blocks, jobs):
+        yield from parts
+
+
+def _parse_by_file(files: Iterable[_Blocks], parse: _Parser, jobs: int) -> _Parts:
+    stopped = Event()
+
+    def parse_file(blocks: _Blocks) -> deque[Part | Whole]:
+        return deque(map(parse, takewhile(lambda _: not stopped.is_set(), blocks)))
+
+    with thread_pool(jobs) as pool:
+        try:
+            for parts in pool.map(parse_file, files):
+                while parts:
+                    yield parts.popleft()
+        finally:
+            stopped.set()
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    """Parses blocks, and gives an index the same label and columns. Any process can run it."""
+
+    label: LabelKind | None  # None leaves an index its own, and gives other inputs "form"
+    columns: frozenset[str]
+    keeps_text: bool  # or else any text is only for telling duplicates
+
+    def __call__(self, item: Block | Whole) -> Part | Whole:
+        if isinstance(item, Block):
+            return parse_block(item, self.label or "form", columns=self.columns)
+        corpus = _adapted(item, self.label, "text" in self.columns)
+        return item._replace(corpus=corpus.only(self.columns))
+
+
+def block_parser(
+    files: Inputs,
+    label: LabelKind | None,
+    keep_text: bool,
+    columns: Iterable[str] | None,
+    dedupe: bool,
+) -> BlockParser:
+    label = label or next(map(stored_label, _indexes(files)), None)
+    check_label(label or "form")
+    wanted = wanted_columns(label or "form", keep_text, columns)
+    # Duplicates are told by their text, whatever the label.
+    return BlockParser(label, frozenset(wanted | {"text"} if dedupe else wanted), "text" in wanted)
+
+
+def _adapted(index: Whole, label: LabelKind | None, needs_text: bool) -> Corpus:
+    corpus = index.corpus
+    if label and label not in corpus.columns:
+        raise InputError(
+            f"{index.file}: this index is labelled by {corpus.label_kind} alone, not {label}; "
+            f"give {argument('label', corpus.label_kind)}, or run `colloc index` again"
+        )
+    if needs_text and "text" not in corpus.columns:
+        raise InputError(
+            f"{index.file}: this index was saved without its sentences, which examples and "
+            f"{argument('dedupe')} need; run `colloc index` on the corpus again"
+        )
+    return corpus.labelled(label) if label else corpus
+
+
+def read_blocks(
+    path: PathName,
+    *,
+    encoding: str | None = None,
+    block_bytes: int | None = None,
+    index_nodes: int | None = None,
+    advance: Callable[[int], object] = int,
+) -> Iterator[Block | Whole]:
+    """One file's blocks, for `parse_block` and then `merge_parts`.
+
+    An index comes whole, or in slices of about `index_nodes` that are copied out of it.
+    """
+    name = input_name(path)
+    with closing(read_chunks(path, advance)) as stored:
+        first = next(stored, b"")
+        chunks = prefixed(first, stored)
+        if not first.startswith(MAGIC):
+            yield from cut_blocks(to_utf8(chunks, name, encoding), name, block_bytes)
+        elif index_nodes is None:
+            yield Whole(name, load_index(path, chunks))
+        else:
+            for corpus, is_last in index_slices(path, chunks, index_nodes):
+                yield Whole(name, corpus, is_last)
+
+
+def corpus_from_docs(
+    docs: Doc | Iterable[Doc],
+    *,
+    label: LabelKind = "form",
+    strict: bool = False,
+    dedupe: bool = False,
+    keep_text: bool = False,
+) -> Corpus:
+    """The corpus of parsed spaCy Docs, one document each. GiNZA's give bunsetsu."""
+    from spacy.tokens import Doc
+
+    from colloc_fast.corpus.parse.conllu import doc_to_conllu
+
+    parse = block_parser({}, label, keep_text, None, dedupe)
+    chunks = (
+        f"# newdoc id = doc{number}\n{doc_to_conllu(doc)}".encode(errors="surrogatepass")
+        for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1)
+    )
+    parts = map(parse, cut_blocks(chunks, "Docs"))
+    return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+
+
+def write_trees(corpus: Corpus, stream: BinaryIO) -> None:
+    """Writes each tree as an S-expression on a line, with siblings in sentence order."""
+    for first in range(0, corpus.sentence_count, _SENTENCES_PER_WRITE):
+        stream.write(format_trees(corpus.slice(first, first + _SENTENCES_PER_WRITE)))
+
+
+def _size(file: str, glance: Glance | None) -> int | None:
+    return glance.size if glance else input_size(file)
+
+
+def _total_size(files: Inputs) -> int | None:
+    sizes = list(starmap(_size, files.items()))
+    return None if None in sizes else sum(filter(None, sizes))

@@ -1,0 +1,1 @@
+"""Other views of a corpus: documents chosen by their metadata, and words relabelled."""

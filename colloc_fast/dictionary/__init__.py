@@ -1,0 +1,1 @@
+"""A corpus as a dictionary: entries, with their rows, variants and examples."""

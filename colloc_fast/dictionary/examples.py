@@ -1,0 +1,152 @@
+"""Picks the sentences that show a collocation best, for many rows at once.
+
+Readability is judged in the manner of GDEX: a whole sentence of moderate length, with few symbols
+and the collocation's words close together.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from functools import reduce
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.arrays import Integers, run_starts
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.dictionary.entry import Example
+from colloc_fast.dictionary.variants import Uses, split
+from colloc_fast.languages.japanese import STRANDED_PARTICLE
+
+BEST_LENGTH = 12  # nodes; each doubling or halving costs 1
+SPREAD_COST = 0.06  # for each other word between the collocation's
+CLUTTER_COST = 0.15  # for each symbol or digit, and each Latin letter in Japanese
+FRAGMENT_COST = 1.5  # for each end that is not a sentence's, and each hole
+RARITY_COST = 0.3  # for each halving of a wording's uses
+UNUSUAL_FIRST_COST = 1  # if the first example is not of the commonest wording
+SAME_WORDING_COST = 0.7  # for each example that has it already
+SAME_DOCUMENT_COST = 1000
+TAKEN = 10**6
+LONGEST = 400  # characters; a longer sentence is cut down to what is near the collocation
+BLOCK = 1 << 13  # sentences that are judged at once, which keeps them in the cache
+
+_IS_CLUTTER, _IS_LATIN, _MAY_START, _MAY_END, _IS_KNOWN = 1, 2, 4, 8, 16
+_CLASSES = {
+    _IS_CLUTTER: re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]"),
+    _IS_LATIN: re.compile("[A-Za-z]"),
+    _MAY_START: re.compile(r"[^\W\d_a-zをがはにのと]|[\"“「『]"),
+    _MAY_END: re.compile(r"[。．.!?！？؟।\"”」』]"),
+}
+_CLASS_TABLE = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
+_JUDGED: WeakKeyDictionary[Corpus, tuple[NDArray[np.float64], Integers]] = WeakKeyDictionary()
+
+
+class Picker:
+    def __init__(self, corpus: Corpus, limit: int) -> None:
+        self._corpus, self._limit = corpus, limit
+        self._lengths = np.diff(corpus.sentence_start)
+
+    def pick(
+        self, uses: Uses, variants: Integers, variant_uses: Integers, level: str = ""
+    ) -> list[tuple[Example, ...]]:
+        """For each row, different sentences, from different documents while any is left.
+
+        With the level "token_", the nodes of `uses` are tokens.
+        """
+        rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
+        if not self._limit:
+            return [()] * (int(rows[-1]) + 1)
+        text_costs, hashes = _judged(self._corpus)
+        costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
+        reach = reduce(np.maximum, uses.nodes.T) - reduce(np.minimum, uses.nodes.T)
+        costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
+        costs += RARITY_COST * (32 - np.log2(variant_uses))
+        costs = costs.round(9)  # a logarithm's last bit differs between machines
+        starts = np.flatnonzero(run_starts(rows))
+        repeats = [
+            (variants, SAME_WORDING_COST),
+            (self._corpus.documents[sentences], SAME_DOCUMENT_COST),
+            (hashes[sentences], TAKEN),
+        ]
+        picks: list[Integers] = []
+        is_unusual = variants != np.minimum.reduceat(variants, starts)[rows]
+        for _ in range(self._limit):
+            offers = costs if picks else costs + UNUSUAL_FIRST_COST * is_unusual
+            least = np.minimum.reduceat(offers, starts)
+            best = np.flatnonzero(offers == least[rows])
+            best = best[run_starts(rows[best])]
+            picks.append(best[least < TAKEN])
+            for kinds, cost in repeats:
+                costs[kinds == kinds[best][rows]] += cost
+        chosen = np.concatenate(picks)
+        chosen = chosen[np.argsort(rows[chosen], kind="stable")]
+        return split(self._quote(uses.take(chosen), level), rows[chosen], len(starts))
+
+    def _quote(self, uses: Uses, level: str) -> list[Example]:
+        corpus, nodes = self._corpus, np.sort(uses.nodes, axis=1)
+        texts = corpus.strings("text").take(uses.sentences)
+        origins, stops = texts.offsets[:-1, np.newaxis], texts.offsets[1:, np.newaxis]
+        starts, ends = (corpus.numbers(f"{level}span_{edge}")[nodes] for edge in ("start", "end"))
+        # Each sentence is cut at its start, and around each run of neighbouring words.
+        cuts = np.hstack([origins, np.stack([starts, ends], -1).reshape(len(nodes), -1) + origins])
+        is_cut = np.ones(cuts.shape, bool)
+        is_cut[:, 2:-1] = np.repeat((np.diff(nodes) > 1) & (starts[:, 1:] > ends[:, :-1]), 2, 1)
+        parts = Strings(texts.data, np.append(cuts[is_cut], stops[-1])).tolist()
+        bounds = pairwise([0, *np.cumsum(is_cut.sum(axis=1)).tolist()])
+        sentences = [tuple(parts[first:stop]) for first, stop in bounds]
+        for at in np.flatnonzero(stops - origins > LONGEST).tolist():
+            sentences[at] = _shortened(sentences[at])
+        documents = corpus.document_names.take(corpus.documents[uses.sentences])
+        ids = corpus.strings("sentence_id").take(uses.sentences)
+        return list(map(Example, sentences, documents, ids))
+
+
+def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
+    if sum(map(len, parts)) <= LONGEST:
+        return parts
+    before, *inner, after = parts
+    side = LONGEST // 4
+    before = "…" * (len(before) > side) + before[-side:]
+    return before, *inner, after[:side] + "…" * (len(after) > side)
+
+
+def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
+    if corpus not in _JUDGED:
+        texts, count = corpus.strings("text"), corpus.sentence_count
+        blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
+        judged = (_judge(block, corpus.unit == "bunsetsu") for block in blocks)
+        costs, hashes = map(np.concatenate, zip(*judged, strict=True))
+        _JUDGED[corpus] = costs, hashes
+    return _JUDGED[corpus]
+
+
+def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Integers]:
+    """What each sentence's text costs, and a number that equal sentences share."""
+    text = texts.data.tobytes().decode() + " "
+    characters = np.frombuffer(text.encode("utf-32-le"), np.int32)
+    is_first = np.append(texts.data >> 6 != 2, False)
+    lengths = np.add.reduceat(is_first, texts.offsets[:-1], dtype=np.int32)
+    lengths[np.diff(texts.offsets) == 0] = 0
+    stops = np.cumsum(lengths)
+    starts = stops - lengths
+    classes = _classes(characters)
+    is_clutter = classes & (_IS_CLUTTER | _IS_LATIN * is_japanese) != 0
+    clutter = np.add.reduceat(is_clutter, starts, dtype=np.int32)
+    breaks = (classes[starts] & _MAY_START == 0).astype(int) + (classes[stops - 1] & _MAY_END == 0)
+    if is_japanese:
+        holes = [hole.start() for hole in STRANDED_PARTICLE.finditer(text)]
+        np.add.at(breaks, np.searchsorted(stops, holes, "right"), 1)
+    hashes = np.add.reduceat(characters[:-1] * characters[:-1], np.minimum(starts, len(text) - 2))
+    return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes
+
+
+def _classes(characters: Integers) -> NDArray[np.uint8]:
+    if not (classes := _CLASS_TABLE.take(characters)).all():
+        for code in np.flatnonzero(np.bincount(characters[classes == 0])).tolist():
+            bits = (bit for bit, test in _CLASSES.items() if test.match(chr(code)))
+            _CLASS_TABLE[code] = sum(bits, _IS_KNOWN)
+        classes = _CLASS_TABLE[characters]
+    return classes

@@ -1,0 +1,237 @@
+"""What a typed word or phrase finds. It is all decided here, as keys; the page gets the keys."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.arrays import Integers, number
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.dictionary.entry import Row
+from colloc_fast.dictionary.variants import GAP
+from colloc_fast.languages import japanese
+from colloc_fast.search.figures import FIGURE
+from colloc_fast.search.labels import frequencies
+
+USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
+# What `key` replaces after NFKC and lower case. The page runs the same expressions.
+# Each opens with one plain character or set, which `re` searches for much faster.
+SPELLING_RULES = (
+    ("’", "'"),
+    (r"[0-9][0-9]*(?:[.,][0-9]+)*", "0"),
+    ("⟨num⟩", "0"),
+    (r"[\t\r.,~、。「」『』()\"“”]", " "),
+    ("  +", " "),
+    (" (?:(?=[ぁ-ヿ一-鿿])|(?<=[ぁ-ヿ一-鿿] ))", ""),
+)
+_RULES = [(re.compile(pattern), replacement) for pattern, replacement in SPELLING_RULES]
+_IS_OWN_KEY = re.compile("[ぁ-ゖァ-ヺー一-鿿]+").fullmatch  # most Japanese, which no rule changes
+
+
+def keys(texts: Iterable[str]) -> list[str]:
+    """Without letter case, width, figures, gaps or punctuation.
+
+    A space marks each edge of a word, in scripts that have spaces; so "take" is not in "mistake".
+    """
+    found, others = list[str](), dict[int, str]()
+    for text in texts:
+        if not _IS_OWN_KEY(bare := text.replace(GAP, "")):
+            others[len(found)] = unicodedata.normalize("NFKC", f" {text.replace(GAP, ' ')} ")
+        found.append(bare)
+    joined = "\n".join([line.replace("\n", " ") for line in others.values()]).lower()
+    for pattern, replacement in _RULES:
+        joined = pattern.sub(replacement, joined)
+    for at, line in zip(others, joined.split("\n"), strict=False):
+        found[at] = line
+    return found
+
+
+def key(text: str) -> str:
+    return keys([text])[0]
+
+
+class RowKeys(NamedTuple):
+    """A phrase matches a row if its key is among these, or is part of a main one."""
+
+    main: list[str]  # of its text, the pairs that it extends and its usual variants
+    rare: list[str]
+
+    def match(self, typed: str, is_whole: bool) -> bool:
+        if is_whole or typed in self.rare:
+            return typed in self.main or typed in self.rare
+        return any(typed in own for own in self.main)
+
+
+def row_keys(rows: list[Row]) -> list[RowKeys]:
+    texts: list[list[str]] = []
+    for row in rows:
+        usual = [text for text, uses in row.variants if uses >= USUAL_SHARE * row.uses]
+        texts += [row.text, *row.found_as, *usual], [text for text, _ in row.variants[len(usual) :]]
+    found = iter(keys(chain.from_iterable(texts)))
+    groups = [list(dict.fromkeys(islice(found, len(own)))) for own in texts]
+    return list(map(RowKeys, groups[::2], groups[1::2]))
+
+
+class WordIndex:
+    """The labels that may head an entry, by the keys of their spellings and forms."""
+
+    def __init__(self, corpus: Corpus, min_count: int) -> None:
+        self._corpus = corpus
+        self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
+        self.frequencies = frequencies(corpus, corpus.label_kind)
+        ids = np.flatnonzero(self.frequencies >= min_count)
+        ids = ids[np.argsort(-self.frequencies[ids], kind="stable")]
+        self.ids = dict(zip(corpus.vocabulary.take(ids), ids.tolist(), strict=True))
+        self.words: dict[str, list[str]] = defaultdict(list)  # by key, best first
+        spellings, labels = list(self.ids), list(self.ids)
+        for spelling, label in self._other_spellings():
+            spellings.append(spelling)
+            labels.append(label)
+        spellings = keys(spellings)
+        self._keys = dict(zip(self.ids, spellings, strict=False))
+        for spelling, label in dict.fromkeys(zip(spellings, labels, strict=True)):
+            self.words[spelling].append(label)
+        self.words = dict(self.words)
+
+    def _other_spellings(self) -> Iterator[tuple[str, str]]:
+        """A lemma's forms or a form's lemmas, each with the label, the commonest first."""
+        corpus, other = self._corpus, self._other
+        if other in corpus.columns:
+            spellings, (nodes, counts) = corpus.coded(other), self.pairings
+            nodes = nodes[np.argsort(-counts, kind="stable")]
+            is_label = np.zeros(len(self.frequencies), bool)
+            is_label[list(self.ids.values())] = True
+            nodes = nodes[is_label[corpus.labels[nodes]]]
+            labels = corpus.vocabulary.take(corpus.labels[nodes])
+            yield from zip(spellings.values.take(spellings.ids[nodes]), labels, strict=True)
+        elif other:  # a version 1 index of forms
+            for label in self.ids:
+                yield from ((base, label) for base in japanese.dictionary_forms(label))
+
+    @cached_property
+    def pairings(self) -> tuple[Integers, Integers]:
+        """A node for each pairing of a lemma with a form, and how many nodes have that."""
+        return _pairings(self._corpus.coded(self._other).ids, self._corpus.labels)
+
+    def related(self, word: str) -> list[str]:
+        return self.find(self._keys.get(word, ""))
+
+    @cached_property
+    def compounds(self) -> dict[str, list[str]]:
+        """Japanese words by the key of each start and end: 解析 has 形態素解析 and 解析する."""
+        found = defaultdict(list)
+        parts = [(p, label) for label in self.ids for p in sorted(japanese.compound_parts(label))]
+        for part, (_, label) in zip(keys(part for part, _ in parts), parts, strict=True):
+            found[part].append(label)
+        return dict(found)
+
+    def find(self, typed: str) -> list[str]:
+        """The words with this key, and then the compounds that hold it."""
+        return list(dict.fromkeys([*self.words.get(typed, ()), *self.compounds.get(typed, ())]))
+
+    @cached_property
+    def lemmas(self) -> dict[str, str]:
+        """The key of each form's commonest lemma, by its own key."""
+        if self._corpus.label_kind != "lemma":
+            return {}
+        return {key: self._keys[words[0]] for key, words in self.words.items()}
+
+    def uninflected(self, typed: str) -> str:
+        """With each word, or in unspaced text the last, as its lemma: made sure is make sure."""
+        words = keys(typed.split())
+        for position, word in enumerate(words):
+            if (at := next((at for at in range(len(word)) if word[at:] in self.lemmas), -1)) >= 0:
+                words[position] = word[:at] + self.lemmas[word[at:]]
+        return key(" ".join(words))
+
+    def covering(self, typed: str, is_whole: bool) -> set[str]:
+        """Words of which every row has one, if its key holds this key or, if `is_whole`, is it.
+
+        Such a row has a word at each character, so the rarest character's words are enough.
+        """
+        text = typed.strip()
+        at_each: list[set[str]] = [set() for _ in text]
+        for start in range(len(text)):
+            for stop in range(start + 1, len(text) + 1):
+                is_open = start == 0 and typed[0] != " ", stop == len(text) and typed[-1] != " "
+                if is_whole and stop - start == len(text):
+                    continue
+                words = self._holding(text[start:stop], *(o and not is_whole for o in is_open))
+                for own in at_each[start:stop] if words else ():
+                    own.update(words)
+        choices = [own for own, c in zip(at_each, text, strict=True) if c.isalnum()]
+        if is_whole and not all(choices):
+            return set()
+        # A pair is not in the entries of its particle, or of the "their" in "take their place".
+        if self._corpus.unit != "bunsetsu":  # pieces of words matter only in contractions
+            known = [set(self._bare[word]) for word in text.split() if word in self._bare]
+            sure = [own for own in known if all(map(self._may_head_pairs, own))]
+            return min(sure, key=self._uses) if sure else set().union(*choices, *known)
+        content = [{word for word in own if self._may_head_pairs(word)} for own in choices]
+        if sure := [own for own, same in zip(content, choices, strict=True) if own and own == same]:
+            return min(sure, key=self._uses)
+        return set().union(*content) or min(filter(None, choices), key=self._uses, default=set())
+
+    def _may_head_pairs(self, word: str) -> bool:
+        return word == FIGURE or bool(self.is_content[self.ids[word]])
+
+    def _uses(self, words: set[str]) -> int:
+        return int(self.frequencies[[self.ids[word] for word in words]].sum())
+
+    @cached_property
+    def is_content(self) -> NDArray[np.bool_]:
+        labels = self._corpus.labels[self._corpus.is_content != 0]
+        return 2 * np.bincount(labels, minlength=len(self.frequencies)) > self.frequencies
+
+    def _holding(self, part: str, any_start: bool, any_end: bool) -> list[str]:
+        if not (any_start or any_end):
+            return self._bare.get(part, [])
+        text = self._listing
+        wanted = "\n" * (not any_start) + part + "\n" * (not any_end)
+        ats = (found.start() + (not any_start) for found in re.finditer(re.escape(wanted), text))
+        spellings = {text[text.rfind("\n", 0, at) + 1 : text.find("\n", at)] for at in ats}
+        return [word for spelling in spellings for word in self._bare[spelling]]
+
+    @cached_property
+    def _bare(self) -> dict[str, list[str]]:
+        """Every way in which a row's keys may spell a word."""
+        bare = {spelling.strip(): words for spelling, words in self.words.items()}
+        if (self._corpus.unit, self._corpus.label_kind) == ("bunsetsu", "form"):
+            for label in self.ids:
+                for base in keys(japanese.dictionary_forms(label)):
+                    bare[base.strip()] = [*bare.get(base.strip(), ()), label]
+        return bare
+
+    @cached_property
+    def _listing(self) -> str:
+        return "\n".join(["", *self._bare, ""])
+
+    def near(self, typed: str, limit: int = 6) -> list[str]:
+        """The words that look most like this key."""
+        from difflib import get_close_matches
+
+        word, labels = typed.strip(), list(self.ids)
+        found = get_close_matches(word, labels, limit, 0.65)
+        if not found and (kanji := set(re.findall(japanese.KANJI, word))):  # one in common is much
+            found = get_close_matches(word, [own for own in labels if kanji & set(own)], limit, 0)
+        return found
+
+
+def _pairings(spellings: Integers, labels: Integers) -> tuple[Integers, Integers]:
+    node_of = np.zeros(int(spellings.max(initial=0)) + 1, np.int32)
+    node_of[spellings] = np.arange(len(spellings), dtype=np.int32)
+    # Nearly every spelling has one label, so only the others need sorting.
+    others = np.flatnonzero(labels[node_of][spellings] != labels)
+    counts = np.bincount(spellings, minlength=len(node_of))
+    counts -= np.bincount(spellings[others], minlength=len(node_of))
+    pairing_of, first = number(spellings[others], labels[others])
+    nodes: Integers = np.append(node_of[counts > 0], others[first])
+    return nodes, np.append(counts[counts > 0], np.bincount(pairing_of))

@@ -1,0 +1,351 @@
+"""A corpus as a dictionary: each word's entry, with its collocations, variants and examples."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.collocations.ranked import Collocations, mine
+from colloc_fast.common.arrays import Integers
+from colloc_fast.common.console import counted
+from colloc_fast.common.errors import CollocError, LimitError, argument
+from colloc_fast.common.system import quoted
+from colloc_fast.common.threads import job_count, meanwhile
+from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings
+from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.dictionary.compiling import Compiler, Pairs, Relations, passes
+from colloc_fast.dictionary.entry import Counted, Entry, Row, Rows, distinct_rows
+from colloc_fast.dictionary.inventory import STORED, Inventory, packed, take_inventory, unpacked
+from colloc_fast.dictionary.lookup import WordIndex, key, keys, row_keys
+from colloc_fast.dictionary.variants import ranges, ranks
+from colloc_fast.mining.settings import Settings
+from colloc_fast.search.concordance import find
+from colloc_fast.search.figures import folded_ids, with_figures_folded
+from colloc_fast.search.query import Value
+from colloc_fast.sketching import pairs
+
+DEFAULTS = Settings(select="core")
+EXAMPLES = 3
+MOST_EXAMPLES = 100
+STORED_EXAMPLES = 10  # of each grammatical phrase
+STORED_BYTES_PER_NODE = 100  # of frequent patterns; past this, indexing gives up mining
+MOST_TYPED = 200  # characters
+MOST_FORMS = 16
+MOST_COMPOUNDS = 12
+
+
+class Matches(NamedTuple):
+    words: list[str]  # headwords, best first
+    rows: Rows  # the collocations that are, or hold, a phrase
+
+
+class Dictionary:
+    """Looks words up in a corpus, which must have been read with `keep_text=True`.
+
+    Entries are by lemma, unless `label` says otherwise or the corpus has no lemmas.
+
+    >>> dictionary = Dictionary(read_corpus("papers.conllu", keep_text=True))
+    >>> pandas.DataFrame(dictionary.lookup("示す", "述べる").rows())
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: Settings = DEFAULTS,
+        *,
+        label: LabelKind | None = None,
+        examples: int = EXAMPLES,
+        jobs: int | None = None,
+        progress: bool = False,
+    ) -> None:
+        if not all(name in corpus.columns for name in TEXT_COLUMNS):
+            raise CollocError("a dictionary quotes its corpus; read that with keep_text=True")
+        if not 0 <= examples <= MOST_EXAMPLES:
+            raise CollocError(f"{argument('examples')} must be from 0 to {MOST_EXAMPLES}")
+        self.corpus, self.settings = corpus, settings.over(DEFAULTS)
+        has_lemmas = "lemma" in corpus.columns and corpus.label_kind != "pos"
+        self.label: LabelKind = label or ("lemma" if has_lemmas else corpus.label_kind)
+        self._labelled = corpus.labelled(self.label)
+        self._examples, self._jobs, self._progress = examples, job_count(jobs), progress
+
+    @cached_property
+    def collocations(self) -> Collocations:
+        """What `mine` returns for the corpus and these settings."""
+        return mine(self.corpus, self.settings, jobs=self._jobs, progress=self._progress)
+
+    def warm(self) -> None:
+        """Load, or mine, now what the first look-up would."""
+        _ = self._inventory, self._index.compounds, self._forms, self._totals
+
+    def entry(self, word: str, *, min_count: int | None = None) -> Entry:
+        """The entry of a headword, or of a form of one. A lower `min_count` adds rarer pairs."""
+        index = self._index
+        words = index.find(typed := _key(word))
+        own = [word] if word in index.ids else index.words.get(typed, [])[:1]
+        if not own and min_count is not None and self._view.vocabulary.find(word) >= 0:
+            own = [word]
+        if not own:
+            is_phrase = self.search(word).rows
+            why_empty = (
+                f"{word} is a phrase, not a headword" if is_phrase else self._why_missing(word)
+            )
+            return Entry(word, 0, 0.0, "", (), {}, tuple(words[:MOST_COMPOUNDS]), why_empty)
+        entry = self._entry(own[0], self._compile(own, min_count).get(own[0], {}))
+        return entry if entry.relations else entry._replace(why_empty=self._why_missing(word))
+
+    def search(self, text: str) -> Matches:
+        """The words that a user may mean, and the rows that match a phrase."""
+        typed = _key(text)
+        words = self._index.find(typed)
+        found = self._matching(typed, is_whole=bool(words))
+        if not (words or found) and (plain := self._index.uninflected(typed)) != typed:
+            found = self._matching(plain, is_whole=True)
+        found.sort(key=lambda row: (-row.uses, row.text))
+        return Matches(words, Rows(found, self._examples))
+
+    def lookup(self, *words: str) -> Rows:
+        """The rows of each word or phrase in turn.
+
+        A word is a lemma or any form of one, and a Japanese noun also finds its compounds. A
+        phrase finds the rows that hold it. Case, character width and punctuation play no part.
+        """
+        return self.table(map(self.find, words))
+
+    def table(self, found: Iterable[tuple[list[Entry], Rows]]) -> Rows:
+        """What `find` gave for some words, as flat rows."""
+        rows, missing = [], []
+        for entries, phrases in found:
+            own = distinct_rows([*phrases, *(row for entry in entries for row in entry.rows())])
+            rows += own if self.settings.sort == DEFAULTS.sort else self._sorted(own)
+            missing.append(phrases.why_empty)
+        return Rows(rows, self._examples, "; ".join(filter(None, missing)))
+
+    def find(self, text: str) -> tuple[list[Entry], Rows]:
+        """As `search`, with the entry of each word that has any row."""
+        words, rows = self.search(text)
+        found = self._compile(words)
+        entries = [self._entry(word, found[word]) for word in words if found.get(word)]
+        if not entries and not rows:
+            rows.why_empty = self._why_missing(text)
+        return entries, rows
+
+    def entries(self) -> Rows:
+        """Every row once, under its highest content word, best first."""
+        return Rows(self._rows, self._examples, "" if self._rows else self._inventory.why_empty)
+
+    def write_page(self, path: str | os.PathLike[str], title: str = "Collocations") -> None:
+        """Write the whole dictionary as one HTML file that works offline."""
+        from colloc_fast.dictionary.page import write_dictionary
+
+        whole, ids, is_content = self._whole, self._index.ids, self._index.is_content
+        words = sorted(filter(whole.get, ids), key=lambda word: not is_content[ids[word]])
+        entries = (self._entry(word, whole[word]) for word in words)
+        contents = entries, self._rows, self._index
+        write_dictionary(Path(path), title, *contents, self._view, self.settings, self._jobs)
+
+    def _matching(self, typed: str, is_whole: bool) -> list[Row]:
+        rows = self._listed([])
+        if not typed.strip():
+            rows = []
+        elif typed not in self._formula_keys:  # or だけでなく would find all that may precede it
+            covering = self._index.covering(typed, is_whole)
+            entries = self._compile(covering)
+            rows = self._listed(entries[word] for word in sorted(covering) if word in entries)
+        keyed = zip(rows, row_keys(rows), strict=True)
+        return [row for row, own in keyed if own.match(typed, is_whole)]
+
+    def _listed(self, entries: Iterable[Relations]) -> list[Row]:
+        """The rows of these entries and the grammatical phrases, each once."""
+        pairs = (pair for entry in entries for rows in entry.values() for pair in rows)
+        rows = sorted((row for pair in pairs for row in (pair, *pair.longer)), key=_depth)
+        formulas = (row for row, _ in self._inventory.formulas if passes(row, self.settings))
+        return distinct_rows([*rows, *formulas])
+
+    def _sorted(self, rows: list[Row]) -> list[Row]:
+        def merit(row: Row) -> tuple[float, int, str]:
+            score = row.score(self.settings.sort)
+            return math.inf if math.isnan(score) else -score, -row.uses, row.text
+
+        return sorted(rows, key=merit)
+
+    def _why_missing(self, text: str) -> str:
+        least, query = self.settings.min_count, text.replace("～", "…").strip("… ")
+        try:
+            uses = len(find(self.corpus, query))
+        except CollocError:  # it is no query, or the corpus has no tokens
+            uses = -1
+        if uses <= 0:
+            similar = ", ".join(self._index.near(_key(text)))
+            reason = f"{'no collocation has' if uses else 'the corpus lacks'} {text}"
+            return reason + f" (near matches: {similar})" * bool(similar)
+        if uses < least:
+            reason = f"fewer than {argument('min_count', least)}"
+        elif self._index.find(_key(text)):
+            reason = f"but no collocate with {least}; lower {argument('min_count')}"
+        else:
+            reason = (
+                f"but no row has it: its words are not linked in one way {least} times, "
+                "or they go together no more than a part or an extension does"
+            )
+        command = f"colloc find {quoted(query)} CORPUS"
+        return f"{text} has {counted(uses, 'use')}, {reason}; `{command}` lists them"
+
+    def _entry(self, word: str, relations: Relations) -> Entry:
+        index, query = self._index, f"({self.label}={Value(word)}"
+        id = index.ids[word] if word in index.ids else self._view.vocabulary.find(word)
+        owners, forms, counts = self._forms
+        own = slice(*owners.searchsorted(np.array([id, id + 1], owners.dtype)))
+        names = self._view.values("form").take(forms[own]) if len(owners) else ()
+        has_queries = "form" in self.corpus.columns
+        counted_forms = tuple(
+            Counted(name, uses, f"{query}&form={Value(name)})" * has_queries)
+            for name, uses in zip(names, counts[own].tolist(), strict=True)
+        )
+        uses = int(index.frequencies[id])
+        others = tuple(other for other in index.related(word) if other != word)[:MOST_COMPOUNDS]
+        per_million = uses * 1e6 / self.corpus.node_count
+        return Entry(word, uses, per_million, f"{query})", counted_forms, relations, others)
+
+    def _compile(
+        self, words: Collection[str], min_count: int | None = None
+    ) -> dict[str, Relations]:
+        """Entries, of which those of these words are whole."""
+        if not words:
+            return {}
+        view, known = self._view, self._index.ids
+        ids = [known[word] if word in known else view.vocabulary.find(word) for word in words]
+        among = np.zeros(len(view.vocabulary), bool)
+        among[ids] = True
+        part = view.select(view.sentences_with(self.label, ids))
+        if not part.sentence_count:
+            return {}
+        compiler = Compiler(part, self.settings, self._examples, 1, among)
+        least = min(min_count or self.settings.min_count, self.settings.min_count)
+        own = compiler.pairs(least, self._totals) if self._has_pairs else None
+        return compiler.compile(compiler.phrases(self._inventory), own, self._inventory.formulas)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return self._sorted(self._listed(self._whole.values()))
+
+    @cached_property
+    def _whole(self) -> dict[str, Relations]:
+        if not self.corpus.sentence_count:
+            return {}
+        compiler = Compiler(self._view, self.settings, self._examples, self._jobs)
+        totals = None if pairs.stored_totals(self.corpus) is None else self._totals
+
+        def unmined() -> Pairs | None:
+            own = compiler.pairs(self.settings.min_count, totals) if self._has_pairs else None
+            _ = self._index.compounds, self._forms
+            return own
+
+        await_pairs = meanwhile(unmined, self._jobs)
+        phrases = compiler.phrases(self._inventory)
+        return compiler.compile(phrases, await_pairs(), self._inventory.formulas)
+
+    @cached_property
+    def _folds(self) -> dict[str, Coded]:
+        names = [name for name in ("form", "lemma") if name in self.corpus.columns]
+        return {name: folded_ids(self.corpus.values(name)) for name in names}
+
+    @cached_property
+    def _view(self) -> Corpus:
+        """The corpus by the dictionary's labels, with figures folded."""
+        view = with_figures_folded(self._labelled, self._folds)
+        if self.label == "lemma" and "form" not in view.columns:
+            return view.with_columns({"form": _written(view)})
+        return view
+
+    @cached_property
+    def _inventory(self) -> Inventory:
+        stored = self.corpus.stored(STORED)
+        is_usual = replace(self.settings, sort=DEFAULTS.sort) == DEFAULTS and self.label == "lemma"
+        if stored is not None and is_usual and self._examples <= STORED_EXAMPLES:
+            return unpacked(stored, self._view, self._examples)
+        settings = replace(self.settings, sort=DEFAULTS.sort)
+        return take_inventory(self._view, settings, self._examples, self._jobs, self._progress)
+
+    @cached_property
+    def _formula_keys(self) -> set[str]:
+        return set(keys(row.text for row in self._listed([])))
+
+    @cached_property
+    def _index(self) -> WordIndex:
+        return WordIndex(self._view, self.settings.min_count)
+
+    @property
+    def _has_pairs(self) -> bool:
+        return self.label == "lemma" and pairs.has_pairs(self.corpus)
+
+    @cached_property
+    def _totals(self) -> Integers | None:
+        """Each word's uses as a collocate, which logDice needs from the whole corpus."""
+        if not self._has_pairs:
+            return None
+        if (stored := pairs.stored_totals(self.corpus)) is None:
+            return pairs.pair_table(self._view, 2**31 - 1, False, self._jobs).totals
+        ids, values = self._folds["lemma"]
+        return np.bincount(ids, stored, len(values)).astype(np.int32)
+
+    @cached_property
+    def _forms(self) -> tuple[Integers, Integers, Integers]:
+        """Each lemma's commonest forms: the lemma, the form and its uses."""
+        nodes, counts = self._index.pairings if self.label == "lemma" else np.empty((2, 0), int)
+        owners = self._view.labels[nodes]
+        order = np.lexsort([nodes, -counts, owners])
+        order = order[ranks(owners[order]) < MOST_FORMS]
+        forms = self._view.coded("form").ids[nodes[order]] if len(nodes) else nodes
+        return owners[order], forms, counts[order]
+
+
+def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
+    """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
+    jobs = job_count(jobs)
+    await_pairs = meanwhile(lambda: pairs.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
+    mined = {}
+    if pairs.has_pairs(corpus) and all(name in corpus.columns for name in TEXT_COLUMNS):
+        view = Dictionary(corpus, label="lemma")._view
+        most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
+        with suppress(LimitError):
+            inventory = take_inventory(view, DEFAULTS, STORED_EXAMPLES, jobs, False, most)
+            mined[STORED] = packed(inventory)
+    return await_pairs() | mined
+
+
+def _key(text: str) -> str:
+    if len(text) > MOST_TYPED:
+        raise CollocError(f"a word or phrase to look up may have {MOST_TYPED} characters")
+    if not text.strip():
+        raise CollocError("the word to look up is empty")
+    return key(text)
+
+
+def _depth(row: Row) -> tuple[int, str]:
+    """Puts first the copy of a row that is listed under its highest content word."""
+    if not row.words:
+        return not row.query.startswith(f"(lemma={Value(row.headword)}&"), row.headword
+    labels = [word.label for word in row.words if word.is_content]
+    return labels.index(row.headword) if row.headword in labels else len(labels), row.headword
+
+
+def _written(corpus: Corpus) -> Coded:
+    """Each node's text, for a version 1 index of lemmas, which has no forms."""
+    texts = corpus.strings("text")
+    starts, ends = corpus.numbers("span_start"), corpus.numbers("span_end")
+    origins = np.repeat(texts.offsets[:-1], np.diff(corpus.sentence_start))
+    data = texts.data[ranges(origins + starts, ends - starts)]
+    table, written = StringTable(), Strings(data, np.append(0, np.cumsum(ends - starts)))
+    ids = table.add(written, np.arange(len(written), dtype=np.int32))
+    folded = folded_ids(table.strings())
+    return Coded(folded.ids[ids], folded.values)

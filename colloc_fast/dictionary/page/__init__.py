@@ -1,0 +1,100 @@
+"""The dictionary as an HTML page."""
+
+from __future__ import annotations
+
+import json
+import math
+import zlib
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from colloc_fast.common.arrays import distinct
+from colloc_fast.common.threads import meanwhile
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.dictionary.entry import Entry, Row
+from colloc_fast.dictionary.lookup import SPELLING_RULES, WordIndex, row_keys
+from colloc_fast.languages.japanese import KANA
+from colloc_fast.mining.settings import Settings
+from colloc_fast.page import write_page
+
+VARIANTS = 6  # the others are summed up
+
+_HERE = Path(__file__).parent
+
+
+def write_dictionary(
+    output: Path,
+    title: str,
+    entries: Iterable[Entry],
+    rows: list[Row],
+    index: WordIndex,
+    corpus: Corpus,
+    settings: Settings,
+    jobs: int,
+) -> None:
+    """dictionary.js names the fields of the arrays."""
+    details = _packed(list(map(_details, rows)), jobs)
+    entries = list(entries)
+    numbers = {row.query: number for number, row in enumerate(rows)}
+    words = {entry.word: number for number, entry in enumerate(entries)}
+    keys = (
+        (key, [words[word] for word in index.find(key) if word in words])
+        for key in {**index.words, **index.compounds}
+    )
+    listed = [_entry(entry, numbers, words) for entry in entries]
+    lemmas = list(index.lemmas.items())
+    contents = {"rules": SPELLING_RULES, "keys": list(keys), "lemmas": lemmas, "entries": listed}
+    packed_contents = _packed(contents, jobs)
+    headings = [
+        (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
+        for row, keys in zip(rows, row_keys(rows), strict=True)
+    ]
+    kana = KANA.search("".join(row.text for row in rows[:1000]))
+    write_page(
+        output,
+        _HERE / "dictionary.html",
+        {"rows": _packed(headings, 1)(), "contents": packed_contents(), "details": details()},
+        [_HERE / "entry"],
+        title=title,
+        language="ja" if corpus.unit == "bunsetsu" or kana else "",
+        corpus=corpus,
+        documents=len(distinct(corpus.documents)),
+        settings=settings,
+    )
+
+
+def _packed(data: object, jobs: int) -> Callable[[], str]:
+    """zlib lets other threads run, so one part is compressed while the next is made."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return meanwhile(lambda: b64encode(zlib.compress(text.encode(), 1)).decode(), jobs)
+
+
+def _rounded(score: float) -> float | None:
+    return None if math.isnan(score) else round(score, 2)
+
+
+def _scores(row: Row) -> tuple[float | None, ...]:
+    salience = row.collocation.salience if row.collocation else math.nan
+    return _rounded(row.log_dice), _rounded(salience)
+
+
+def _details(row: Row) -> object:
+    slots = [(text, [filler[:2] for filler in fillers]) for text, fillers in row.slots]
+    examples = [(example.source, *example.parts) for example in row.examples]
+    return row.variants[:VARIANTS], slots, examples, row.words
+
+
+def _entry(entry: Entry, numbers: Mapping[str, int], words: Mapping[str, int]) -> object:
+    def listed(row: Row) -> object:
+        longer = [numbers[other.query] for other in row.longer]
+        return numbers[row.query], row.collocate, _rounded(row.log_dice), longer
+
+    return (
+        entry.word,
+        entry.uses,
+        round(entry.per_million, 1),
+        [form[:2] for form in entry.forms],
+        [word for word in entry.see_also if word in words],
+        [(name, list(map(listed, rows))) for name, rows in entry.relations.items()],
+    )

@@ -1,0 +1,1 @@
+"""Inputs and outputs: paths, archives, compression, encodings, and files that appear whole."""

@@ -1,0 +1,1 @@
+"""Rows of results, as files, terminal tables and data frames."""

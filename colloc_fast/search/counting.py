@@ -1,0 +1,112 @@
+"""How often a query is used: in all, by what fills its slots, and by metadata."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from colloc_fast.common.arrays import Integers, count_distinct, number, pack, run_starts
+from colloc_fast.corpus.columns import Strings
+from colloc_fast.corpus.model import Corpus, LabelKind
+from colloc_fast.results.frames import Table
+from colloc_fast.search.advice import why_nothing
+from colloc_fast.search.binding import Search
+from colloc_fast.search.labels import present
+from colloc_fast.search.query import Query, equals
+
+
+class Count(NamedTuple):
+    """A row of `count`. Its `query` finds its uses, in the documents that have its `value`."""
+
+    text: str  # the fillers or, with no slot, the field's value or the query
+    uses: int
+    documents: int
+    per_million: float  # nodes of the corpus, or of the documents with that value
+    query: str  # finds these uses, among the documents with that value
+    value: str  # of the field, if there is one
+
+
+def count(
+    corpus: Corpus,
+    query: str | Query,
+    *,
+    by: str | None = None,
+    label: LabelKind | None = None,
+    ordered: bool = False,
+    max_steps: int | None = None,
+    top: int | None = None,
+) -> Table[Count]:
+    """One row, or one for each filler of the slots and each value of the field `by`.
+
+    The commonest come first. Fillers are lemmas, unless `label` names another column. With no
+    slot, a value that has no use gets its row too. The other arguments are those of `find`.
+    """
+    search = Search(corpus, query, label=label, ordered=ordered, max_steps=max_steps)
+    listed = label or present(corpus, "lemma", or_else=corpus.label_kind)[0]
+    column = search.prefix + ("upos" if search.prefix and listed == "pos" else listed)
+    uses, documents, *fillers = _occurrences(search, column)
+    values, sizes = [""], np.array([corpus.node_count])
+    groups: Integers = np.zeros(len(uses), np.int32)
+    if by is not None:
+        field = corpus.field(by)
+        values, groups = field.values.tolist(), field.ids[documents]
+        nodes = np.diff(corpus.sentence_start)
+        sizes = np.bincount(field.ids[corpus.documents], nodes, len(values))
+    if fillers:
+        rows, first = number(groups, *fillers)
+        row_groups, fillers = groups[first], [ids[first] for ids in fillers]
+    else:
+        row_groups = np.flatnonzero(sizes > 0 if by is not None else [True])
+        rows = np.searchsorted(row_groups, groups)
+    # Two slots can have millions of rows, so only those that are asked for get their words.
+    totals = count_distinct(rows, uses, len(row_groups))
+    kept = np.flatnonzero(totals >= np.sort(totals)[-top:][:1]) if top else np.arange(len(totals))
+    keys = [_alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
+    keys.append(_alphabetical(Strings.of(values), row_groups[kept]))
+    kept = kept[np.lexsort([*reversed(keys), -totals[kept]])[:top]]
+    words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
+    exact = search.query.on_column(label) if label else search.query
+    counts = (
+        Count(
+            " ".join(filling) if filling else values[group] if by is not None else str(query),
+            total,
+            spread,
+            total / (max(int(sizes[group]), 1) / 1e6),
+            str(exact.filled([equals(listed, word) for word in filling])),
+            values[group],
+        )
+        for group, total, spread, *filling in zip(
+            row_groups[kept].tolist(),
+            totals[kept].tolist(),
+            count_distinct(rows, documents, len(totals))[kept].tolist(),
+            *words,
+            strict=True,
+        )
+    )
+    columns = Count._fields if by is not None else Count._fields[:-1]
+    return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
+
+
+def _alphabetical(values: Strings, ids: Integers) -> Integers:
+    """Numbers that sort as these values do."""
+    kind_of, first = number(ids)
+    words = values.take(ids[first]).tolist()
+    ranks: Integers = np.argsort(sorted(range(len(words)), key=words.__getitem__))[kind_of]
+    return ranks
+
+
+def _occurrences(search: Search, column: str) -> list[Integers]:
+    """For each way to fill the slots: the use's number, its document, and each filler's id."""
+    slots, found = search.query.slot_count, 0
+    batches: list[Integers] = [np.empty((0, 2 + slots), np.int32)]
+    for _, part, matcher in search.batches():
+        rows = matcher.fillers() if slots else matcher.uses()
+        is_new = run_starts(pack(rows[:, 0], rows[:, 1]))
+        if slots:
+            rows[:, 2:] = part.coded(column).ids[search.starts(part)[rows[:, :1]] + rows[:, 2:]]
+        rows[:, 1] = part.documents[rows[:, 0]]
+        rows[:, 0] = found + np.cumsum(is_new)
+        found += int(is_new.sum())
+        batches.append(rows)
+    return list(np.concatenate(batches).T)

@@ -1,0 +1,1 @@
+"""Word sketches: the pairs of words that stand in a grammatical relation."""

@@ -1,0 +1,1 @@
+"""Where patterns occur in a corpus, and how they are worded there."""

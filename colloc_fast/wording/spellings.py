@@ -1,0 +1,110 @@
+"""How patterns read in the corpus."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.threads import ordered_map
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.wording._spelling import Speller, commonest
+from colloc_fast.wording._spread import measure
+from colloc_fast.wording.occurrences import Occurrences
+from colloc_fast.wording.spread import Spread
+
+CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
+OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+_BRACKET = re.compile("|".join(map(re.escape, [*OPENERS, *CLOSERS])))
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    """A row for each way in which a pattern reads. Rows that read alike add up."""
+
+    owners: NDArray[np.int64]  # the patterns' ids
+    counts: NDArray[np.int64]
+    gapped: NDArray[np.bool_]
+    labels: Strings  # in sentence order
+    texts: Strings  # as in the corpus, if that was asked for; else empty
+
+    @classmethod
+    def joined(cls, parts: Sequence[Spellings]) -> Spellings:
+        return cls(
+            np.concatenate([part.owners for part in parts]),
+            np.concatenate([part.counts for part in parts]),
+            np.concatenate([part.gapped for part in parts]),
+            Strings.joined([part.labels for part in parts]),
+            Strings.joined([part.texts for part in parts]),
+        )
+
+    def take(self, rows: NDArray[np.intp]) -> Spellings:
+        numbers = self.owners[rows], self.counts[rows], self.gapped[rows]
+        return Spellings(*numbers, self.labels.take(rows), self.texts.take(rows))
+
+    def commonest(self) -> Spellings:
+        """By pattern: its commonest spelling, with that one's count and commonest text."""
+        rows, counts = commonest(self)
+        return replace(self.take(rows), counts=counts)
+
+    def shown(self) -> Strings:
+        """The texts if there are any, else the labels."""
+        if not len(self.texts.data):
+            return self.labels
+        return Strings.of(map(close_brackets, self.texts))
+
+
+@dataclass(frozen=True, eq=False)
+class Wordings:
+    spellings: Spellings
+    spread: Spread
+
+    def __add__(self, other: Wordings) -> Wordings:
+        spellings = Spellings.joined([self.spellings, other.spellings])
+        return Wordings(spellings, self.spread + other.spread)
+
+
+def close_brackets(text: str) -> str:
+    """A wording starts and ends with a word, so it may cut a pair: 終助詞「よ gets its 」."""
+    if not _BRACKET.search(text):
+        return text
+    before, unclosed = "", []
+    for character in text:
+        if character in CLOSERS:
+            unclosed.append(CLOSERS[character])
+        elif character in OPENERS:
+            if unclosed:
+                unclosed.pop()
+            else:
+                before = OPENERS[character] + before
+    return before + text + "".join(reversed(unclosed))
+
+
+def find_wordings(
+    corpus: Corpus,
+    batches: Iterable[Occurrences],
+    pattern_count: int,
+    jobs: int,
+    *,
+    as_written: bool = False,
+    shard: tuple[int, int] | None = None,
+) -> Wordings:
+    """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
+    before, total = shard or (0, corpus.sentence_count)
+    parts, spread = [], Spread.zeros(pattern_count)
+    tallies = ordered_map(
+        lambda batch: (
+            batch.ids,
+            Speller(corpus, as_written=as_written).tally(batch),
+            measure(batch, corpus.documents, before, total),
+        ),
+        batches,
+        jobs,
+    )
+    for ids, columns, measured in tallies:
+        parts.append(Spellings(*columns))
+        spread.uses[ids], spread.documents[ids], spread.parts[ids] = measured
+    return Wordings(Spellings.joined(parts), spread)

@@ -1,0 +1,54 @@
+import random
+from math import log, log2
+
+import pytest
+
+from colloc_fast import CollocError, Settings, find, keyness
+from tests.search.corpora import clause, conllu, corpus_from
+from tests.search.test_against_twin import random_corpus
+
+
+def documents(*contents):
+    return conllu(*(line for at, c in enumerate(contents) for line in (f"# newdoc id = d{at}", *c)))
+
+
+@pytest.fixture
+def papers(tmp_path):
+    common = [clause("結果", "を", "示し=示す")] * 6 + [clause("例", "に", "戻っ=戻る")] * 5
+    jargon = [clause("木", "が", "育っ=育つ")] * 10
+    others = [clause(f"物{n}", "をにが"[n % 3], f"し{n}=す{n}") for n in range(30)]
+    return corpus_from(tmp_path, documents(common + jargon, common + others))
+
+
+@pytest.fixture
+def novels(tmp_path):
+    return corpus_from(tmp_path, documents([clause("例", "に", "戻っ=戻る")] * 3), "novels.conllu")
+
+
+def test_scores_count_below_the_threshold(papers, novels):
+    typical, shared = keyness(papers, novels)
+    assert typical[:3] == ("結果を示した", 12, 0)
+    assert typical.log_ratio == pytest.approx(log2((12 / 186) / (0.5 / 9)))
+    assert shared[:3] == ("例に戻った", 10, 3)
+    expected = 2 * (10 * log(10 / (13 * 186 / 195)) + 3 * log(3 / (13 * 9 / 195)))
+    assert shared.log_likelihood == pytest.approx(-expected)
+
+
+def test_jargon_comes_back_on_request(papers, novels):
+    assert "木が育った" in [row.text for row in keyness(papers, novels, Settings(min_docs=1))]
+
+
+def test_the_reference_must_be_comparable(papers, tmp_path):
+    with pytest.raises(CollocError, match="same way"):
+        keyness(papers, corpus_from(tmp_path, "(a(b))\n", "other.trees"))
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_every_number_is_a_concordance(tmp_path, ordered):
+    corpus, reference = (random_corpus(tmp_path, random.Random(seed))[1] for seed in (1, 2))
+    settings = Settings(min_count=2, margin=0, select="paper", ordered=ordered)
+    rows = keyness(corpus.labelled("lemma"), reference, settings)
+    assert len(rows) > 10
+    for row in rows:
+        counts = (len(find(one, row.query, ordered=ordered)) for one in (corpus, reference))
+        assert (row.uses, row.reference_uses) == tuple(counts)
