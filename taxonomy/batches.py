@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from colloc_fast.files.inputs import Located, PathName, input_name
-from taxonomy.extraction import Evidence, Source, Text, extract_all
+from taxonomy.extraction import DocumentText, Evidence, Source, extract_all
 from taxonomy.outputs import is_own_output
 from taxonomy.store.statements import Packed, digest, pack
 
@@ -182,7 +182,7 @@ def _opened(piece: Piece, options: Options) -> Iterator[Unread | Known | End]:
                 yield part
 
 
-def _texts(batch: Unread) -> tuple[list[Text], list[str]]:
+def _texts(batch: Unread) -> tuple[list[DocumentText], list[str]]:
     """Its documents, and what could not be read."""
     texts, problems = [], []
     for record in batch.records:
@@ -191,13 +191,15 @@ def _texts(batch: Unread) -> tuple[list[Text], list[str]]:
         except InputError as error:
             problems.append(f"{record.file}{record.place}: {error}")
             continue
-        texts.append(Text(_source(record, document), document.text, record.opens_document))
+        texts.append(DocumentText(_source(record, document), document.text, record.opens_document))
         if document.unread:
             problems.append(f"part of {record.file}: {document.unread}")
     return texts, problems
 
 
-def _yield(key: Key, texts: list[Text], problems: list[str], found: Iterator[Evidence]) -> Yield:
+def _yield(
+    key: Key, texts: list[DocumentText], problems: list[str], found: Iterator[Evidence]
+) -> Yield:
     evidence = list(islice(found, len(texts)))
     return Yield(
         key,

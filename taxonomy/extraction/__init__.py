@@ -13,12 +13,12 @@ __all__ = [
     "MAX_TERM",
     "PAPER_PATTERNS",
     "VERSION",
+    "DocumentText",
     "Evidence",
     "Match",
     "Pattern",
     "Source",
     "Statement",
-    "Text",
     "extract",
     "extract_all",
 ]
@@ -47,7 +47,7 @@ class Evidence(NamedTuple):
     cue_sentences: int  # with or without a match
 
 
-class Text(NamedTuple):
+class DocumentText(NamedTuple):
     """A document, or a piece of a long one, with a block on each line."""
 
     source: str | Source
@@ -62,10 +62,10 @@ def extract(
     from colloc_fast.documents.text import from_plain_text
 
     blocks = from_plain_text(text) if isinstance(text, str) else text.text
-    return extract_all([Text(source, blocks)], spacy_model)[0]
+    return extract_all([DocumentText(source, blocks)], spacy_model)[0]
 
 
-def extract_all(texts: Sequence[Text], spacy_model: str | None = None) -> list[Evidence]:
+def extract_all(texts: Sequence[DocumentText], spacy_model: str | None = None) -> list[Evidence]:
     """The evidence in each text. Many are read faster together than one by one."""
     spotted = list(map(_sentences, texts))
     everything = [sentence for sentences in spotted for sentence in sentences.items()]
@@ -80,7 +80,7 @@ def extract_all(texts: Sequence[Text], spacy_model: str | None = None) -> list[E
     ]
 
 
-def _sentences(text: Text) -> dict[str, bool]:
+def _sentences(text: DocumentText) -> dict[str, bool]:
     """Each sentence with a cue, once, and whether it opens the document."""
     sentences: dict[str, bool] = {}
     for sentence, is_first in cue_sentences(text.blocks):

@@ -10,7 +10,7 @@ from taxonomy.extraction.english.lists import list_after, list_before
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
 from taxonomy.extraction.matches import Pattern
 
-Reading = tuple[Pattern, Phrase, list[Phrase]]  # with the hypernym and its hyponyms
+Claim = tuple[Pattern, Phrase, list[Phrase]]  # with the hypernym and its hyponyms
 
 _CUE_WORD = grammar("[SUCH_AS INCLUDING ESPECIALLY LIKE FOR_EXAMPLE INCLUDE SUCH OTHER]")
 _LONGEST_LEAD = 4  # ", which may also include"
@@ -39,7 +39,7 @@ _AFTER_BREAK = grammar("^ | (?<=[COMMA SUBORDINATOR AND DASH ADVERB])")
 _OPENING_REMARK = grammar("[PREPOSITION TO AS] [^COMMA]* $")
 
 
-def cue_readings(sentence: Sentence) -> Iterator[Reading]:
+def cue_claims(sentence: Sentence) -> Iterator[Claim]:
     tags = sentence.tags
     end = 0
     while (word := _CUE_WORD.search(tags, end)) and (
@@ -47,11 +47,11 @@ def cue_readings(sentence: Sentence) -> Iterator[Reading]:
     ):
         start, end = cue.span()
         read = _READERS.get(tags[end - 1], _class_then_list)
-        if reading := read(sentence, start, end):
-            yield reading
+        if claim := read(sentence, start, end):
+            yield claim
 
 
-def _and_other(sentence: Sentence, start: int, end: int) -> Reading | None:
+def _and_other(sentence: Sentence, start: int, end: int) -> Claim | None:
     kind = class_after(sentence, end)
     if not kind:
         return None
@@ -62,7 +62,7 @@ def _and_other(sentence: Sentence, start: int, end: int) -> Reading | None:
     return Pattern.OR_OTHER if joint == "or" else Pattern.AND_OTHER, kind, items
 
 
-def _such_class_as(sentence: Sentence, start: int, end: int) -> Reading | None:
+def _such_class_as(sentence: Sentence, start: int, end: int) -> Claim | None:
     kind = class_after(sentence, end)
     if not kind or not sentence.tags.startswith(tag.AS, kind.end):
         return None
@@ -73,7 +73,7 @@ def _such_class_as(sentence: Sentence, start: int, end: int) -> Reading | None:
 _READERS = {tag.OTHER: _and_other, tag.SUCH: _such_class_as}
 
 
-def _class_then_list(sentence: Sentence, start: int, end: int) -> Reading | None:
+def _class_then_list(sentence: Sentence, start: int, end: int) -> Claim | None:
     tokens, tags = sentence.tokens, sentence.tags
     pattern = Pattern.ESPECIALLY if tokens[end - 1] == "especially" else _PATTERNS[tags[end - 1]]
     if pattern in _WEAK and not tags.endswith(tag.PLURAL, 0, start):

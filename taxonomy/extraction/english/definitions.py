@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from taxonomy.extraction._words import places_of
 from taxonomy.extraction.english import tags as tag
 from taxonomy.extraction.english.classes import class_after, class_before
-from taxonomy.extraction.english.cues import Reading
+from taxonomy.extraction.english.cues import Claim
 from taxonomy.extraction.english.lexicon import singular
 from taxonomy.extraction.english.lists import item_before, list_after
 from taxonomy.extraction.english.phrases import Phrase, Sentence, grammar
@@ -36,7 +36,7 @@ _AFTER_APPOSITIVE = grammar(
 _BREAK = grammar("[COMMA DASH SUBORDINATOR STOP] | $")
 
 
-def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]:
+def definition_claims(sentence: Sentence, is_first: bool) -> Iterator[Claim]:
     for place in places_of(_WORDS, sentence.tokens):
         word = sentence.tokens[place]
         if word in _ARTICLES:
@@ -54,7 +54,7 @@ def definition_readings(sentence: Sentence, is_first: bool) -> Iterator[Reading]
             is_first = False
 
 
-def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
+def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Claim]:
     """As in "a heron is a bird", "herons are birds", and the reverse, "other birds are herons"."""
     tokens, tags = sentence.tokens, sentence.tags
     start = verb + 1
@@ -89,7 +89,7 @@ def _copula(sentence: Sentence, verb: int, is_first: bool) -> Iterator[Reading]:
         yield pattern, kind, items
 
 
-def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
+def _examples(sentence: Sentence, verb: int, start: int) -> Claim | None:
     """As in "examples of birds are herons", "another bird is the heron"."""
     first = clause_start(sentence, verb)
     words = sentence.tokens[first : min(first + 4, verb)]
@@ -113,7 +113,7 @@ def _examples(sentence: Sentence, verb: int, start: int) -> Reading | None:
     return Pattern.EXAMPLES_OF, kind, items
 
 
-def _naming(sentence: Sentence, verb: int) -> Iterator[Reading]:
+def _naming(sentence: Sentence, verb: int) -> Iterator[Claim]:
     """As in "a bird called the heron", "a bird that wades is called a wader"."""
     tokens, tags = sentence.tokens, sentence.tags
     end = verb
@@ -187,7 +187,7 @@ def _described(sentence: Sentence, comma: int) -> Phrase | None:
     return item.doubted(is_linked)
 
 
-def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
+def _apposition(sentence: Sentence, article: int) -> Iterator[Claim]:
     """As in "the heron, a bird, wades", "we saw the heron, a bird that wades"."""
     tags = sentence.tags
     item = _described(sentence, article - 1)
@@ -209,7 +209,7 @@ def _apposition(sentence: Sentence, article: int) -> Iterator[Reading]:
     yield Pattern.APPOSITION, kinds[0], [item]
 
 
-def _colon(sentence: Sentence, colon: int) -> Iterator[Reading]:
+def _colon(sentence: Sentence, colon: int) -> Iterator[Claim]:
     """As in "there are three metals: tin, lead and zinc"."""
     tokens, tags = sentence.tokens, sentence.tags
     if "following" in tokens[:colon]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from taxonomy.extraction.english.cues import Reading, cue_readings
-from taxonomy.extraction.english.definitions import definition_readings
+from taxonomy.extraction.english.cues import Claim, cue_claims
+from taxonomy.extraction.english.definitions import definition_claims
 from taxonomy.extraction.english.phrases import Sentence
 from taxonomy.extraction.english.tagging import Tagger, tokenize
 from taxonomy.extraction.english.terms import head, term_key
@@ -24,16 +24,16 @@ def find_matches(texts: Sequence[tuple[str, bool]], tagger: Tagger) -> list[list
 def _find_matches(texts: Sequence[tuple[str, bool]], tagger: Tagger) -> list[list[Match]]:
     tokens = [tokenize(text) or ["."] for text, _ in texts]
     sentences = list(map(Sentence, tokens, tagger(tokens)))
-    readings = [list(cue_readings(sentence)) for sentence in sentences]
-    for found, sentence, (_, is_first) in zip(readings, sentences, texts, strict=True):
-        found += definition_readings(sentence, is_first)
-    return [_matches(found) if found else [] for found in readings]
+    claims = [list(cue_claims(sentence)) for sentence in sentences]
+    for found, sentence, (_, is_first) in zip(claims, sentences, texts, strict=True):
+        found += definition_claims(sentence, is_first)
+    return [_matches(found) if found else [] for found in claims]
 
 
-def _matches(readings: list[Reading]) -> list[Match]:
+def _matches(claims: list[Claim]) -> list[Match]:
     """Each relation once, by the first pattern that states it."""
     found: dict[tuple[str, str], Match] = {}
-    for pattern, kind, items in readings:
+    for pattern, kind, items in claims:
         if not (items and 0 < len(kind.term) <= MAX_TERM):
             continue
         kind_key = term_key(kind.term)

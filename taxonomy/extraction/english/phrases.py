@@ -125,7 +125,7 @@ def _with_letters_joined(tokens: list[str], tags: str) -> tuple[list[str], str]:
     if NOUN + NAME not in tags and PLURAL + NAME not in tags:
         return tokens, tags
     words, marks = list(tokens), list(tags)
-    for match in _LETTERED.find_all(tags):
+    for match in _LETTERED.finditer(tags):
         noun = tags.index(NAME, match.start()) - 1
         for place in range(noun + 1, match.end()):
             if tags[place] == NAME:

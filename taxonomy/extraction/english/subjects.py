@@ -48,7 +48,7 @@ def clause_start(sentence: Sentence, end: int, crosses_relatives: bool = False) 
     """Where the clause that runs up to `end` begins, after any opening remark."""
     tags = sentence.tags
     start = 0
-    for mark in (_CLAUSE_BREAK if crosses_relatives else _BREAK).find_all(tags, 0, end):
+    for mark in (_CLAUSE_BREAK if crosses_relatives else _BREAK).finditer(tags, 0, end):
         if tags[mark.start()] == tag.SUBORDINATOR:
             if mark.start():
                 if tags[end - 1] == tag.COMMA:

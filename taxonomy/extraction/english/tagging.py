@@ -291,7 +291,7 @@ _word_classes = WordClasses(_classify)
 def _with_species(tokens: list[str], tags: str) -> str:
     """The tags with a Latin epithet as part of its name: Staphylococcus aureus, E. coli."""
     marks = bytearray(tags, "ascii")
-    for match in _NAME_AND_NOUNS.find_all(tags):
+    for match in _NAME_AND_NOUNS.finditer(tags):
         for place in range(match.start() + 1, match.end()):
             word = tokens[place]
             if not word.endswith(_LATIN) or lexicon.singular(word) in lexicon.lemmas("noun"):
@@ -308,7 +308,7 @@ def lexicon_tags(sentences: list[list[str]]) -> list[str]:
         words.append("\n")
     tags = _with_species(words, _word_classes(words))
     for rule, decision in _CONTEXT:
-        tags = rule.retagged(tags, decision)
+        tags = rule.sub(decision, tags)
     tags = "\n".join(map(_with_verb, sentences, tags.split("\n")))
     return tags.translate(_COMMONEST).splitlines()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from taxonomy.extraction import Pattern, Text, extract, extract_all
+from taxonomy.extraction import DocumentText, Pattern, extract, extract_all
 from tests.taxonomy.helpers import pairs
 
 
@@ -109,7 +109,7 @@ def test_a_first_sentence_is_marked(text, hyponym, hypernym):
 
 
 def test_a_later_piece_has_no_first_sentence():
-    texts = [Text("a", "A newt is an amphibian.", opens) for opens in (True, False)]
+    texts = [DocumentText("a", "A newt is an amphibian.", opens) for opens in (True, False)]
     patterns = [found.statements[0].matches[0].pattern for found in extract_all(texts)]
     assert patterns == [Pattern.FIRST_SENTENCE, Pattern.IS_A]
 
