@@ -2,6 +2,7 @@ from .extraction import Evidence as Evidence
 from .extraction import extract as extract
 from .harvesting import HarvestReport as HarvestReport
 from .harvesting import harvest as harvest
+from .hierarchy.building import Inference as Inference
 from .queries import Sense as Sense
 from .queries import Taxonomy as Taxonomy
 from .queries import UnknownWordError as UnknownWordError

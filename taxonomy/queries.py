@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from colloc_fast.common.errors import CollocError
 from taxonomy.extraction.language import head, is_under, query_keys, term_key
+from taxonomy.hierarchy.building import Inference, Linker
 from taxonomy.scoring import Relation, best_first
 from taxonomy.scoring.default import DefaultMethod
 from taxonomy.scoring.paper import PaperMethod
@@ -97,6 +98,12 @@ class Taxonomy:
         """The sentences and sources that state the relation, accepted or not, clearest first."""
         with self._store.transaction():
             return self._citations(self._hyponym_key(word), self._hypernym_key(hypernym))
+
+    def inference(self, word: str, hypernym: str) -> Inference | None:
+        """Why the hierarchy has this edge though no sentence states it; None if it has no such."""
+        with self._store.transaction():
+            keys = self._hyponym_key(word), self._hypernym_key(hypernym)
+            return Linker(self.relations()).inference(*keys)
 
     def citations(self, relation: Relation) -> list[Citation]:
         """As `why`, for a relation that another method gave."""

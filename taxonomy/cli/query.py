@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from taxonomy.queries import MethodName, Sense, Taxonomy
 
 SENSE_COLUMNS = ("sense", "hypernym", "score", "plain_score", "documents")
-SHOWN_MEMBERS = 5
 
 
 def _word_query(function: Callable[..., None]) -> click.Command:
@@ -95,7 +94,7 @@ def senses(
     Example:
       taxonomy senses crane
     """
-    from taxonomy.export.building import Linker
+    from taxonomy.hierarchy.building import Linker
 
     with _opened(db, output, method, min_score) as taxonomy:
         found = taxonomy.senses(word)
@@ -137,37 +136,18 @@ def why(word: str, hypernym: str, db: Path, method: MethodName, output: Path | N
     """
     with _opened(db, output, method) as taxonomy:
         citations = taxonomy.why(word, hypernym)
-        reason = None if citations else _inference(taxonomy, word, hypernym)
-    if not citations and not reason:
+        inference = None if citations else taxonomy.inference(word, hypernym)
+    if not citations and not inference:
         raise CollocError(
             f"no sentence puts {word!r} under {hypernym!r}; "
             "`taxonomy hypernyms --min-score 0` lists a word's hypernyms"
         )
     rows = [(c.hypernym, c.pattern.label, c.source, c.sentence) for c in citations]
     write_table(("hypernym", "pattern", "source", "sentence"), rows, output)
-    note(reason or f"{counted(len({citation.sentence for citation in citations}), 'sentence')}.")
-
-
-def _inference(taxonomy: Taxonomy, word: str, hypernym: str) -> str | None:
-    """Why the export has an edge that no sentence states."""
-    from taxonomy.export.building import Linker
-
-    relations = taxonomy.relations()
-    key, noun = taxonomy.key(word) or "", taxonomy.key(hypernym) or ""
-    with relations.store.transaction():
-        linker = Linker(relations)
-        for (child, parent, _, basis), _ in linker.edges(key, {noun}):
-            if basis == "name":
-                reason = "its name ends so"
-            elif basis == "pronoun":
-                sentences = counted(linker.classes.people[key], "sentence")
-                reason = f"it takes the relative pronoun for people in {sentences}"
-            else:
-                members = linker.classes.witnesses(key, noun)
-                shown = ", ".join(members[:SHOWN_MEMBERS])
-                reason = f"{len(members):,} of its members are called so, such as {shown}"
-            return (
-                f"No sentence says so. The export infers that {child.term!r} is under "
-                f"{parent.term!r}, since {reason}."
-            )
-    return None
+    if inference:
+        note(
+            f"No sentence says so. The export infers that {inference.hyponym!r} is under "
+            f"{inference.hypernym!r}, since {inference.reason}."
+        )
+    else:
+        note(f"{counted(len({citation.sentence for citation in citations}), 'sentence')}.")

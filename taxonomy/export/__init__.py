@@ -12,11 +12,11 @@ from pathlib import Path
 
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format
-from taxonomy.export.building import build_hierarchy, build_under
 from taxonomy.export.formats import BASE_IRI, check_iri, write_edges, write_graphml, write_skos
-from taxonomy.export.hierarchy import Hierarchy
 from taxonomy.export.terms import build_over
 from taxonomy.extraction.language import query_keys
+from taxonomy.hierarchy import Hierarchy
+from taxonomy.hierarchy.building import build_hierarchy, build_under
 from taxonomy.queries import Taxonomy
 
 __all__ = ["ENDINGS", "Hierarchy", "build_hierarchy", "export"]
@@ -57,7 +57,7 @@ def export(
         if path and ending == ".html":
             from taxonomy.export.page import write_taxonomy
 
-            write_taxonomy(hierarchy, relations.quotations, path, title or path.stem)
+            write_taxonomy(hierarchy, relations.quotations, taxonomy.key, path, title or path.stem)
         elif path and ending == ".ttl":
             write_skos(hierarchy, path, title or path.stem, base_iri)
         elif path and ending == ".graphml":

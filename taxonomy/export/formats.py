@@ -18,8 +18,8 @@ from urllib.parse import quote
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.files.outputs import open_output
 from colloc_fast.results.writing import write_table
-from taxonomy.export.hierarchy import Hierarchy, Node
 from taxonomy.extraction.language import CODE
+from taxonomy.hierarchy import Hierarchy, Node
 from taxonomy.scoring import Relation
 
 # For each hyponym's key and its relation, if any, up to so many sentences with their sources.

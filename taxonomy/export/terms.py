@@ -9,10 +9,10 @@ from pathlib import Path
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.inputs import input_name, open_text
-from taxonomy.export.building import Linker
-from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
 from taxonomy.extraction import MAX_TERM
 from taxonomy.extraction.language import endings, query_keys, term_key
+from taxonomy.hierarchy import Edge, Hierarchy, Node, reduced
+from taxonomy.hierarchy.building import Linker
 from taxonomy.queries import Taxonomy
 from taxonomy.scoring import best_first
 from taxonomy.scoring.relations import Relations

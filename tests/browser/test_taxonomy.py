@@ -11,7 +11,7 @@ from tests.taxonomy.export.world import write_world
 @pytest.fixture(scope="module")
 def birds(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "birds.html"
-    write_taxonomy(HIERARCHY, cite, path, "Birds")
+    write_taxonomy(HIERARCHY, cite, str, path, "Birds")
     return path.as_uri()
 
 
@@ -99,7 +99,13 @@ def test_the_tree_opens_down_to_the_sentences(visit, birds, width):
 
 @pytest.mark.parametrize(
     ("typed", "term"),
-    [("mice", "mouse"), ("beyonce", "Beyoncé"), *((t, t) for t in ("Beyoncé", "Procter & Gamble"))],
+    [
+        ("mice", "mouse"),
+        ("birds", "bird"),  # and not the band
+        ("the birds", "bird"),
+        ("beyonce", "Beyoncé"),
+        *((term, term) for term in ("Beyoncé", "Procter & Gamble")),
+    ],
 )
 def test_search_finds_a_word_as_shown_or_in_the_plural(visit, world, typed, term):
     page = visit(world)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from colloc_fast.page import write_page
 from taxonomy.export.formats import Cite
-from taxonomy.export.hierarchy import Edge, Hierarchy
-from taxonomy.extraction.language import CODE, head, irregular_plurals
+from taxonomy.extraction.language import CODE, head, irregular_plurals, query_keys
+from taxonomy.hierarchy import Edge, Hierarchy
 
 SENTENCES = 3  # for each edge
 
 
-def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -> None:
+def write_taxonomy(
+    hierarchy: Hierarchy, cite: Cite, meant: Callable[[str], str | None], output: Path, title: str
+) -> None:
+    """`meant` gives the key that a typed word stands for, as in the commands."""
     nodes = sorted({*hierarchy.nodes, *(node for edge in hierarchy.loose for node in edge[:2])})
     numbers = {node: number for number, node in enumerate(nodes)}
     # A list in one sentence gives many edges, so sentences are stored once.
@@ -27,6 +31,9 @@ def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -
     def links(edges: list[Edge]) -> list[list[object]]:
         return list(map(link, edges, cite(((e.child.key, e.relation) for e in edges), SENTENCES)))
 
+    keys = {node.key for node in nodes}
+    # The Animals are a band, but "animals" mostly means animal.
+    ambiguous = (key for key in sorted(keys) if len(keys.intersection(query_keys(key))) > 1)
     data = {
         "nodes": nodes,
         "roles": sorted(numbers[node] for node in hierarchy.roles if node in numbers),
@@ -34,7 +41,8 @@ def write_taxonomy(hierarchy: Hierarchy, cite: Cite, output: Path, title: str) -
         "implied": links(hierarchy.implied),
         "loose": links(hierarchy.loose + hierarchy.circular),
         "sentences": list(sentences),
-        "plurals": irregular_plurals({head(node.key) for node in nodes}),
+        "plurals": irregular_plurals(set(map(head, keys))),
+        "meant": [(key, other) for key in ambiguous if (other := meant(key)) != key],
     }
     template = Path(__file__).with_name("taxonomy.html")
     write_page(output, template, data, title=title, language=CODE, hierarchy=hierarchy)

@@ -6,6 +6,7 @@ const plain = (text) =>
   fold(text).normalize("NFD").replace(/[\u0300-\u036f.]/g, "").replace(/\s+/g, " ").normalize();
 
 const plurals = new Map(DATA.plurals);
+const meant = new Map(DATA.meant);
 const words = new Map();
 const nodes = DATA.nodes.map(([id, term, sense]) => {
   const [key, senseKey = ""] = id.split(".");
@@ -38,12 +39,16 @@ const byWeight = [...words.values()].sort((a, b) => b.weight - a.weight);
 const strongest = (a, b) => b.documents - a.documents || b.score - a.score;
 const senseAddress = ({ word, senseKey }) => address({ word: word.key, sense: senseKey });
 
-/** The words that a typed one may be: as it stands, then in the singular. */
+/** The words that a typed one may be: the one that the commands take it for, and then the others. */
 function lookUp(text) {
-  const key = plain(text);
-  const irregular = key.replace(/[^ -]+$/, (noun) => plurals.get(noun) ?? noun);
-  const singulars = [key.replace(/ies$/, "y"), key.replace(/s$/, ""), key.replace(/es$/, "")];
-  return [key, irregular, ...singulars].map((form) => words.get(form) ?? byKey.get(form)).filter(Boolean);
+  const whole = plain(text);
+  const key = whole.replace(/^the /, "");
+  const singulars = [
+    (noun) => plurals.get(noun) ?? noun,
+    ...[[/ies$/, "y"], [/s$/, ""], [/es$/, ""]].map((rule) => (noun) => noun.replace(...rule)),
+  ].map((singular) => key.replace(/[^ -]+(?= of |$)/, singular));
+  const forms = [meant.get(key), key, ...singulars, whole];
+  return forms.map((form) => words.get(form) ?? byKey.get(form)).filter(Boolean);
 }
 
 /** The sentence in parts, with the terms marked where they stand, also in the plural. */
@@ -188,7 +193,7 @@ function entry(word, senseKey) {
 
 function draw(route) {
   if (route.word === undefined) return overview();
-  const [word] = lookUp(route.word);
+  const word = words.get(route.word) ?? lookUp(route.word)[0];
   if (word) return entry(word, route.sense);
   return [h("h1", route.word), h("p.empty", "This word is not in the hierarchy.")];
 }

@@ -1,8 +1,8 @@
 """A hierarchy written out, so that the tests of its formats do not depend on scoring."""
 
 from taxonomy import Relation
-from taxonomy.export.hierarchy import Edge, Hierarchy, Node, reduced
 from taxonomy.extraction.language import term_key
+from taxonomy.hierarchy import Edge, Hierarchy, Node, reduced
 
 HOSTILE = "=1+1 </script><img src=x> \"q\" 'r' \\ &amp;\t\x01"
 

@@ -90,11 +90,13 @@ def bases(hierarchy):
         ("hammer drill", "drill", "name", "its name ends so"),
     ],
 )
-def test_what_is_inferred_is_shown_as_such(whole, database, child, parent, basis, reason):
+def test_what_is_inferred_is_shown_as_such(whole, taxonomy, database, child, parent, basis, reason):
     assert bases(whole)[child, parent] == basis
     result = run("why", child, parent, "--db", database)
     assert (result.returncode, reason in result.stderr) == (0, True)
     assert ("No sentence says so" in result.stderr) == (basis != "text")
+    inference = taxonomy.inference(child, parent)
+    assert inference is None if basis == "text" else reason in inference.reason
 
 
 def test_a_compound_that_is_called_nothing_like_its_head_is_not_under_it(whole):

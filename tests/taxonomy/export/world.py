@@ -35,6 +35,7 @@ SENTENCES = {
     "persons such as Ada": 3,
     "a man who reads poets such as Keats, and a poet that sings": 1,
     "bands such as Abba and Queen, and a band that sings": 7,
+    "bands such as The Birds": 3,
     "poets such as bands": 3,
     "poets who read, and poets such as Keats": 3,
     "bands who play, and bands such as Abba": 3,

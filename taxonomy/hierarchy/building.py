@@ -9,12 +9,25 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cache
+from typing import NamedTuple
 
-from taxonomy.export.hierarchy import Basis, Edge, Hierarchy, Node, reduced
+from colloc_fast.common.console import counted
 from taxonomy.extraction.language import PERSON, broader, endings, head, is_name, term_key
+from taxonomy.hierarchy import Basis, Edge, Hierarchy, Node, reduced
 from taxonomy.scoring import Relation
 from taxonomy.scoring.classes import classes_of
 from taxonomy.scoring.relations import Relations
+
+SHOWN_MEMBERS = 5
+
+
+class Inference(NamedTuple):
+    """An edge of the hierarchy that no sentence states."""
+
+    hyponym: str
+    hypernym: str
+    basis: Basis
+    reason: str  # a clause that can follow "since"
 
 
 def build_hierarchy(words: Relations, *, progress: bool = False) -> Hierarchy:
@@ -126,6 +139,22 @@ class Linker:
                 yield Edge(child, self._parent(hypernym, key, relation), relation), holds
         others = self._inferred if key == head(key) else self._by_name
         yield from ((edge, True) for edge in others(key, among))
+
+    def inference(self, key: str, hypernym: str) -> Inference | None:
+        for (child, parent, relation, basis), _ in self.edges(key, {hypernym}):
+            if relation:
+                continue
+            if basis == "name":
+                reason = "its name ends so"
+            elif basis == "pronoun":
+                sentences = counted(self.classes.people[key], "sentence")
+                reason = f"it takes the relative pronoun for people in {sentences}"
+            else:
+                members = self.classes.witnesses(key, hypernym)
+                shown = ", ".join(members[:SHOWN_MEMBERS])
+                reason = f"{len(members):,} of its members are called so, such as {shown}"
+            return Inference(child.term, parent.term, basis, reason)
+        return None
 
     def _child(self, key: str, relation: Relation) -> tuple[Node, bool]:
         """The sense that the relation is of, and whether it holds of all that is under that."""
