@@ -41,8 +41,8 @@ from taxonomy.extraction import Source
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
-from taxonomy.store.evidence import Batch, Kind, Origin, document_of, place_of
-from taxonomy.store.sources import Replacement
+from taxonomy.store.evidence import Batch, Origin, OriginKind, document_of, place_of
+from taxonomy.store.writer import Replacement, Writer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -99,16 +99,16 @@ def harvest(
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        writer = _Writer(store, report, options)
+        recorder = _Recorder(store.writer, report, options)
         if client is None:
-            items = _items(files, writer.origins, options, advance)
-            outcomes = _extracted(_pieces(items, writer), options, job_count(jobs))
+            items = _items(files, recorder.origins, options, advance)
+            outcomes = _extracted(_pieces(items, recorder), options, job_count(jobs))
         else:
             from taxonomy.cluster import extract_on
 
-            outcomes = extract_on(client, files, options, writer.finished_among, advance)
+            outcomes = extract_on(client, files, options, recorder.finished_among, advance)
         with closing(outcomes):
-            writer.write(outcomes)
+            recorder.write(outcomes)
     return report
 
 
@@ -144,17 +144,17 @@ def _items(
             yield from read_file(file, options, advance)
 
 
-def _pieces(items: Iterator[Item], writer: _Writer) -> Iterator[Piece]:
+def _pieces(items: Iterator[Item], recorder: _Recorder) -> Iterator[Piece]:
     while True:
         piece, keys = take_piece(items, PIECE_BYTES)
         if not piece:
             return
-        finished = writer.finished_of([item.file for item in piece if isinstance(item, Unopened)])
+        finished = recorder.finished_of([item.file for item in piece if isinstance(item, Unopened)])
         yield [
             item._replace(finished=finished[item.file])
             if isinstance(item, Unopened) and item.file in finished
             else item
-            for item in without_finished(piece, writer.finished_among(keys))
+            for item in without_finished(piece, recorder.finished_among(keys))
         ]
 
 
@@ -197,13 +197,13 @@ class _Origins(dict[Located, Origin]):
         path = file.place
         with suppress(OSError):
             if path != "-" and stat.S_ISREG((status := os.lstat(path)).st_mode):
-                self[file] = Origin.at(Kind.FILE, place_of(path, self._real_path), file.name)
+                self[file] = Origin.at(OriginKind.FILE, place_of(path, self._real_path), file.name)
                 return status.st_size
         is_file = os.path.isfile(path)
         if path == "-" or (not is_file and os.path.exists(path)):
-            self[file] = Origin.at(Kind.STREAM, file.name)
+            self[file] = Origin.at(OriginKind.STREAM, file.name)
         else:
-            self[file] = Origin.at(Kind.FILE, place_of(path), file.name)
+            self[file] = Origin.at(OriginKind.FILE, place_of(path), file.name)
             if not is_file and not is_url(path):
                 self.archives.update(filter(os.path.isfile, Path(path).parents))
         return None
@@ -213,10 +213,10 @@ class _Origins(dict[Located, Origin]):
         return self._real_folder(folder) + name
 
 
-class _Writer:
+class _Recorder:
     """Stores each batch whole, and drops a file's earlier version when its end is reached."""
 
-    def __init__(self, store: Store, report: HarvestReport, options: Options) -> None:
+    def __init__(self, store: Writer, report: HarvestReport, options: Options) -> None:
         self.report = report
         self._options = options
         self._store = store
@@ -280,7 +280,7 @@ class _Writer:
             self.report.has_cue.setdefault(origin.name, False)
         if end.is_own_output:
             self.report.own_outputs.append(origin.name)
-        elif origin.kind is Kind.STREAM:
+        elif origin.kind is OriginKind.STREAM:
             self._commit()
             self._store.close_stream(origin, end.digests)
         else:
@@ -304,4 +304,4 @@ class _Writer:
 def _scope(origin: Origin, key: Key, source: str | Source) -> str:
     """Within what a document's key tells it from the others. A stream has only its content."""
     is_record = not isinstance(source, str) and source.key
-    return f"{key.digest if origin.kind is Kind.STREAM and is_record else origin.place}\0"
+    return f"{key.digest if origin.kind is OriginKind.STREAM and is_record else origin.place}\0"

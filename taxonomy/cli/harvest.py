@@ -16,7 +16,7 @@ from taxonomy.cli.options import db_option, spacy_option
 
 if TYPE_CHECKING:
     from taxonomy.harvesting import HarvestReport
-    from taxonomy.store.sources import Replacement
+    from taxonomy.store.writer import Replacement
 
 NAMED_FILES = 5
 

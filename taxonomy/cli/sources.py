@@ -24,7 +24,7 @@ def sources(db: Path, output: Path | None) -> None:
       taxonomy sources
     """
     from taxonomy.store import Store
-    from taxonomy.store.sources import Harvested
+    from taxonomy.store.reader import Harvested
 
     check_output(output, [db], TABLE_ENDINGS)
     with Store(db) as store:

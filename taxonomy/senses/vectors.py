@@ -31,10 +31,6 @@ USUAL_DEFINING = 0.035
 DEFINING_PRIOR = 20  # members' worth of the usual value
 
 
-def _numbers(text: str) -> NDArray[np.int64]:
-    return np.fromstring(text, np.int64, sep=",")
-
-
 class BinaryVectors:
     """The paper's: the hyponyms seen in two or more patterns, and always the word itself."""
 
@@ -87,14 +83,14 @@ class WeightedVectors:
 
     @cached_property
     def _totals(self) -> NDArray[np.int64]:
-        return np.insert(_numbers(self._store.column_counts()), 0, 0)
+        return np.array([0, *self._store.column_counts()], np.int64)
 
     @cached_property
     def sightings(self) -> int:
         return int(self._totals.sum())
 
     def _read(self, noun: str) -> Profile:
-        members = _numbers(self._store.member_counts(noun)).reshape(3, -1)
+        members = np.array(self._store.member_counts(noun), np.int64).reshape(-1, 3).T.copy()
         corpus = max(self.sightings, MIN_CORPUS)
         columns, weights, sums = weigh_members(members, self._totals, corpus, DEFINITIONS, OPENING)
         telling = (sums["again"] + TELLING_PRIOR * USUAL_TELLING) / (sums["known"] + TELLING_PRIOR)

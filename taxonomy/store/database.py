@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import TracebackType
-from typing import Any, Self
+from typing import Any
 
 from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError, argument
@@ -26,6 +25,7 @@ BUSY_SECONDS = 300
 WAIT_SECONDS = 0.1
 CACHE_KIB = 8 << 10  # rows are written in order, so more would gain little
 MAP_BYTES = 1 << 31
+SCHEMA = Path(__file__).with_name("schema.sql").read_text("utf-8")
 FILE_ENDINGS = ("", "-journal", "-wal", "-shm")  # the database, and what SQLite puts beside it
 
 
@@ -45,8 +45,6 @@ class _Connection(sqlite3.Connection):
 
 
 class Database:
-    """Use it in a `with` block, which closes it and words SQLite's errors for users."""
-
     def __init__(self, path: str | os.PathLike[str], *, create: bool = False) -> None:
         """Open the file to query it or, with `create`, to add to it, making it if need be."""
         self.path = Path(path)
@@ -97,15 +95,15 @@ class Database:
         )
         self._cleanup.callback(self.connection.close)
         run = self.connection.execute
-        if self._writes and not self._value("PRAGMA application_id") and self._is_blank():
+        if self._writes and not self.value("PRAGMA application_id") and self._is_blank():
             with self.transaction():
                 if self._is_blank():  # unless another process was quicker
                     self._create_tables()
-        if self._value("PRAGMA application_id") != APPLICATION_ID:
+        if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise self._foreign()
-        if self._value("PRAGMA user_version") == 1:
+        if self.value("PRAGMA user_version") == 1:
             self._upgrade()
-        if (version := self._value("PRAGMA user_version")) != VERSION:
+        if (version := self.value("PRAGMA user_version")) != VERSION:
             raise CollocError(
                 f"{self.path} has format version {version}, and this release reads {VERSION}; "
                 "upgrade colloc-fast"
@@ -124,7 +122,7 @@ class Database:
         # A stopped run may have left a write-ahead log, which is not safe across hosts.
         run("PRAGMA journal_mode = DELETE")
         with self.transaction(write=True):
-            if self._value("PRAGMA user_version") == 1:  # unless another process was quicker
+            if self.value("PRAGMA user_version") == 1:  # unless another process was quicker
                 migration.set_aside(self.connection)
                 note(f"Upgrading {self.path} from format 1.")
                 self._create_tables()
@@ -140,7 +138,7 @@ class Database:
     def _create_tables(self) -> None:
         # executescript would commit the transaction.
         statement = ""
-        for line in Path(__file__).with_name("schema.sql").read_text("utf-8").splitlines(True):
+        for line in SCHEMA.splitlines(True):
             statement += line
             if sqlite3.complete_statement(statement):
                 self.connection.execute(statement)
@@ -174,19 +172,12 @@ class Database:
         with self.connection:
             yield
 
-    def _value(self, sql: str, *parameters: object) -> Any:
+    def value(self, sql: str, *parameters: object) -> Any:
         row = self.connection.execute(sql, parameters).fetchone()
         return row[0] if row else None
 
-    def close(self) -> None:
+    def close(self, error: object = None) -> None:
+        """If SQLite's `error` is the cause, raises it in words for users."""
         self._cleanup.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
-        self.close()
         if isinstance(error, sqlite3.DatabaseError):
             raise self._explained(error) from None

@@ -15,15 +15,15 @@ from colloc_fast.files.inputs import PathName, input_name
 from colloc_fast.files.paths import identity
 from colloc_fast.files.urls import is_url
 from taxonomy.extraction import VERSION, Source
-from taxonomy.store.statements import Packed, Reading, Row, agreed, digest, unpack
+from taxonomy.store.statements import Extraction, Packed, Row, agreed, digest, unpack
 
 MAX_PARAMETERS = 900  # SQLite before 3.32 takes 999
 ROWS_AT_ONCE = 100
 
-_Readings = dict[int, list[Reading]]  # by sentence
+_Extractions = dict[int, list[Extraction]]  # by sentence
 
 
-class Kind(StrEnum):
+class OriginKind(StrEnum):
     FILE = "file"
     STREAM = "stream"  # it has no versions, so what comes through it adds up
     PAGE = "page"  # found by a search
@@ -35,12 +35,12 @@ class Origin(NamedTuple):
     """A source: what is harvested, replaced and forgotten as a whole."""
 
     id: int
-    kind: Kind
+    kind: OriginKind
     place: str  # what tells it from the others of its kind
     name: str
 
     @classmethod
-    def at(cls, kind: Kind, place: str, name: str | None = None) -> Origin:
+    def at(cls, kind: OriginKind, place: str, name: str | None = None) -> Origin:
         return cls(digest(f"{kind} {place}".encode()), kind, place, place if name is None else name)
 
 
@@ -101,7 +101,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
         source = batch.origin.id
         sources[source] = batch.origin
         rows.append((number, source, batch.digest, batch.extractor, batch.finished, batch.size))
-        local = int(batch.origin.kind is not Kind.PAGE)
+        local = int(batch.origin.kind is not OriginKind.PAGE)
         for document, name, packed in batch.documents:
             if packed:
                 documents[document] = name
@@ -158,15 +158,15 @@ def remove(connection: Connection, batches: Iterable[int], document: int | None 
             connection.execute(sql, row[:1])
 
 
-def _readings(connection: Connection, sentences: Collection[int]) -> _Readings:
-    readings: _Readings = defaultdict(list)
+def _readings(connection: Connection, sentences: Collection[int]) -> _Extractions:
+    readings: _Extractions = defaultdict(list)
     sql = "SELECT sentence, extractor, matches FROM statements WHERE sentence IN ({})"
     for sentence, extractor, matches in select_in(connection, sql, sorted(sentences)):
         readings[sentence].append((extractor, unpack(sentence, matches)))
     return readings
 
 
-def _evidence(sentences: _Readings) -> set[Row]:
+def _evidence(sentences: _Extractions) -> set[Row]:
     return {row for readings in sentences.values() for row in agreed(readings)}
 
 

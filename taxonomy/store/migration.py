@@ -8,7 +8,7 @@ from operator import itemgetter
 from sqlite3 import Connection, sqlite_version_info
 
 from taxonomy.extraction import Match, Pattern, Statement
-from taxonomy.store.evidence import Batch, Document, Kind, Origin, insert
+from taxonomy.store.evidence import Batch, Document, Origin, OriginKind, insert
 from taxonomy.store.statements import pack
 
 EXTRACTOR = 1
@@ -54,7 +54,9 @@ def _batches(connection: Connection) -> Iterator[Batch]:
     for (source, local, name), document in groupby(rows, itemgetter(0, 1, 2)):
         address = addresses.get(source, name)
         origin = (
-            Origin.at(Kind.MIGRATED, str(source), name) if local else Origin.at(Kind.PAGE, address)
+            Origin.at(OriginKind.MIGRATED, str(source), name)
+            if local
+            else Origin.at(OriginKind.PAGE, address)
         )
         statements = [
             Statement(text, [Match(row[4], row[5], Pattern(row[6]), row[7]) for row in matches])

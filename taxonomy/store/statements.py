@@ -16,7 +16,7 @@ from taxonomy.extraction.language import head, term_key, wording
 Row = tuple[str, str, int, int, int, str, str]  # of `evidence`
 Stored = tuple[int, int, int, str, str]  # of `statements`
 Packed = tuple[Stored, list[Row]]  # with the evidence that it gives by itself
-Reading = tuple[int, list[Row]]  # a statement's extractor and evidence
+Extraction = tuple[int, list[Row]]  # a statement's extractor and evidence
 
 
 def digest(content: bytes) -> int:
@@ -57,7 +57,7 @@ def _distinct(rows: list[Row]) -> list[Row]:
     return list({row[:4]: row for row in sorted(rows, reverse=True)}.values())
 
 
-def agreed(readings: Sequence[Reading]) -> list[Row]:
+def agreed(readings: Sequence[Extraction]) -> list[Row]:
     """A sentence's evidence: the newest extractor's, and of each relation the best reading."""
     newest = max((extractor for extractor, _ in readings), default=0)
     rivals: dict[tuple[str, str], list[list[Row]]] = {}

@@ -23,6 +23,7 @@ from colloc_fast.files.inputs import PathName
 from taxonomy.extraction import extract
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
+from taxonomy.store.searches import Searches
 from taxonomy.web.client import BudgetSpent, Client, Failure
 from taxonomy.web.engines import Engine, EngineError, Parameters, Results
 from taxonomy.web.fetcher import PRIVATE, Fetcher
@@ -128,7 +129,7 @@ class _Run:
         self._client = client
         self._fetcher = Fetcher(client, allow_private=settings.allow_private)
         self._parser = Parser(settings.limits.seconds)
-        self._store = store
+        self._store, self._searches = store, Searches(store.writer)
         self._portal = portal
         self._settings = settings
         self._progress = progress
@@ -195,14 +196,14 @@ class _Run:
         if cursor.waiting:
             url = cursor.waiting.popleft()
             if query.side is Side.HYPERNYMS:
-                self._store.add_sample(query.term, [url])
+                self._searches.add_sample(query.term, [url])
             self._read(url)
         elif cursor.place is not None and (results := self._results(query.phrase, cursor.place)):
             cursor.extend(results)
 
     def _results(self, phrase: str, place: Parameters) -> Results | None:
         key = self._engine.identity, phrase.casefold(), json.dumps(place, sort_keys=True)
-        if known := self._store.query_results(*key):
+        if known := self._searches.query_results(*key):
             return Results(*known)
         asked = self._portal.start_task_soon(self._engine.search, self._client, phrase, place)
         while not asked.done():
@@ -211,7 +212,7 @@ class _Run:
             return None
         results = asked.result()
         if results.is_complete:
-            self._store.finish_query(*key, (results.urls, results.following))
+            self._searches.finish_query(*key, (results.urls, results.following))
         else:
             self.report.incomplete_queries += 1
         self.report.queries += 1
@@ -222,7 +223,7 @@ class _Run:
         if url in self._met:
             return
         self._met.add(url)
-        if outcome := self._store.page_outcome(url):
+        if outcome := self._searches.page_outcome(url):
             self.report.known_pages += outcome == READ
             return
         page = self._portal.start_task_soon(self._engine.read, self._client, self._fetcher, url)
@@ -259,13 +260,13 @@ class _Run:
             self._skip(url, failure)
         else:
             evidence = extract(document.file, document, spacy_model=self._settings.spacy_model)
-            self.report.sightings += self._store.finish_page(url, READ, evidence)
+            self.report.sightings += self._searches.finish_page(url, READ, evidence)
             self.report.pages += 1
 
     def _skip(self, url: str, failure: Failure) -> None:
         self.report.skipped[str(failure)] += 1
         if failure.lasting:
-            self._store.finish_page(url, str(failure))
+            self._searches.finish_page(url, str(failure))
         else:
             self._postponed += 1
 

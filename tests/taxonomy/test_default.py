@@ -4,6 +4,7 @@ import pytest
 
 from taxonomy import Store, Taxonomy, UnknownWordError, extract
 from taxonomy.scoring import default
+from taxonomy.store.searches import Searches
 from tests.taxonomy.helpers import say
 
 
@@ -39,7 +40,9 @@ def test_the_threshold_rises_with_the_corpus(store, monkeypatch):
 
 
 def test_pages_from_a_search_need_the_full_threshold(store):
-    store.finish_page("http://a/", "read", extract("http://a/", "We saw birds such as owls."))
+    Searches(store.writer).finish_page(
+        "http://a/", "read", extract("http://a/", "We saw birds such as owls.")
+    )
     assert Taxonomy(store).min_score == 0.5
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, Taxonomy, batches, extract, harvest
+from taxonomy.store.searches import Searches
 from tests.systems import needs_signals
 from tests.taxonomy.helpers import COMMAND, DEMO, contents, run
 
@@ -109,17 +110,19 @@ def test_a_wait_for_a_lock_can_be_interrupted_and_goes_on_when_it_is_freed(tmp_p
 
 def test_a_failed_transaction_leaves_nothing(store):
     with pytest.raises(KeyError), store.transaction():
-        store.finish_page("http://a/", "read", extract("a", "We saw birds such as owls."))
+        Searches(store.writer).finish_page(
+            "http://a/", "read", extract("a", "We saw birds such as owls.")
+        )
         raise KeyError
-    assert (store.page_outcome("http://a/"), store.hyponym_keys()) == (None, [])
+    assert (Searches(store.writer).page_outcome("http://a/"), store.hyponym_keys()) == (None, [])
 
 
 def test_searches_are_remembered(store):
-    assert store.query_results("wiki", "such as owls", 1) is None
-    store.finish_query("wiki", "such as owls", 1, [])
-    assert store.query_results("wiki", "such as owls", 1) == []
-    store.finish_page("http://a/", "HTTP 404")
-    assert store.page_outcome("http://a/") == "HTTP 404"
+    assert Searches(store.writer).query_results("wiki", "such as owls", 1) is None
+    Searches(store.writer).finish_query("wiki", "such as owls", 1, [])
+    assert Searches(store.writer).query_results("wiki", "such as owls", 1) == []
+    Searches(store.writer).finish_page("http://a/", "HTTP 404")
+    assert Searches(store.writer).page_outcome("http://a/") == "HTTP 404"
 
 
 @pytest.mark.parametrize("create", [False, True])

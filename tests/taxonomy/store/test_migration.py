@@ -13,6 +13,7 @@ import pytest
 
 from colloc_fast.common.errors import CollocError
 from taxonomy import Store, Taxonomy, harvest
+from taxonomy.store.searches import Searches
 from tests.systems import WINDOWS
 from tests.taxonomy.helpers import contents
 
@@ -90,9 +91,9 @@ def test_every_sighting_and_search_is_kept(old):
         ).fetchall()
         assert sorted(kept) == sorted(sightings)
         assert len(kept) > 15
-        assert store.query_results("wikipedia", '"such as owls"', 0)
-        assert store.page_outcome("https://example.org/gone") == "HTTP 404"
-        assert store.page_outcome("https://example.org/plain") is None
+        assert Searches(store.writer).query_results("wikipedia", '"such as owls"', 0)
+        assert Searches(store.writer).page_outcome("https://example.org/gone") == "HTTP 404"
+        assert Searches(store.writer).page_outcome("https://example.org/plain") is None
         assert [store.sightings(word)[0].is_fair for word in ("owl", "vole")] == [True, False]
         assert {source.extractor for source in store.sources()} == {"older"}
     assert (documents("heron", "bird"), documents("copper", "metal")) == (2, 2)

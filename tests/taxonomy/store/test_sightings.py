@@ -1,4 +1,4 @@
-"""Sightings that are read in bulk, against the same read row by row."""
+"""Sightings that are read for many words at once, against those of each word."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -14,6 +14,7 @@ from taxonomy import Store, Taxonomy, batches, extract, harvest, store
 from taxonomy.cli import taxonomy
 from taxonomy.export import ENDINGS
 from taxonomy.extraction import VERSION, Evidence, Match, Pattern, Statement
+from taxonomy.store.searches import Searches
 from tests.documents.files import PICTURE, pdf
 from tests.systems import needs_links
 from tests.taxonomy.helpers import DEMO, contents, harvested_pairs
@@ -206,7 +207,7 @@ def test_a_newer_extractor_replaces_old_readings(monkeypatch):
         patch.setattr(batches, "extract_all", lambda texts, _: [misread(texts[0].source)])
         harvest([write("a.txt", OWLS[0]), write("copy.txt", OWLS[0])], jobs=1)
     with Store(DB, create=True) as opened:
-        opened.finish_page("http://a/", "read", misread("http://a/"))
+        Searches(opened.writer).finish_page("http://a/", "read", misread("http://a/"))
         for table in "batches", "statements":
             opened.connection.execute(f"UPDATE {table} SET extractor = ?", (VERSION - 1,))
     assert "An older extractor read 3" in said("sources")
@@ -215,7 +216,7 @@ def test_a_newer_extractor_replaces_old_readings(monkeypatch):
     assert harvest("a.txt").documents == 0
     with Store(DB, create=True) as opened:
         assert opened.page_outcome("http://a/") is None
-        opened.finish_page("http://a/", "read", extract("http://a/", OWLS[1]))
+        Searches(opened.writer).finish_page("http://a/", "read", extract("http://a/", OWLS[1]))
         assert opened.page_outcome("http://a/") == "read"
     assert "An older extractor read 1" in said("sources")
 

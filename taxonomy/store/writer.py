@@ -1,4 +1,4 @@
-"""Sources in the store: adding, replacing, listing and forgetting them."""
+"""Changing a taxonomy database: adding sources, replacing them and forgetting them."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from taxonomy.extraction import VERSION, Evidence
 from taxonomy.store.database import Database
 from taxonomy.store.evidence import (
     Batch,
-    Kind,
     Origin,
+    OriginKind,
     document_of,
     insert,
     place_of,
@@ -26,16 +26,6 @@ from taxonomy.store.evidence import (
 )
 from taxonomy.store.migrated import Migrated, Reader
 from taxonomy.store.statements import digest, pack
-
-
-class Harvested(NamedTuple):
-    """What the store holds of a source."""
-
-    source: str  # a file's full path, a page's address, or a name
-    kind: str
-    documents: int
-    sentences: int  # that state a relation
-    extractor: str  # "current", or "older" if harvesting it again may read more
 
 
 class Replacement(NamedTuple):
@@ -51,14 +41,18 @@ class Forgotten(NamedTuple):
     sightings: int  # that no other document has
 
 
-class Sources(Database):
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self.database, self.connection = database, database.connection
+        self.transaction, self._value = database.transaction, database.value
+
     def add(self, documents: Iterable[Evidence]) -> int:
-        """Add documents' evidence in one transaction. Returns how many sightings were new."""
+        """Returns how many sightings were new."""
         batches = {}
         for source, statements, _ in documents:
             if statements:
                 document = document_of(source, pack(statements))
-                origin = Origin.at(Kind.TEXT, document.name)
+                origin = Origin.at(OriginKind.TEXT, document.name)
                 content = digest(ascii((document.id, [s[0] for s in statements])).encode())
                 batches[content] = Batch(origin, content, 1, [document])
         return self.add_batches(list(batches.values()))
@@ -144,29 +138,15 @@ class Sources(Database):
         """Take out the files that an earlier version of an archive held, and this one does not."""
         sql = "SELECT place, name FROM sources WHERE kind = 'file' AND instr(place, ?) = 1"
         members = self.connection.execute(sql, (_folder(place_of(archive)),)).fetchall()
-        lost = [Origin.at(Kind.FILE, *member) for member in members if not find_member(member[0])]
+        lost = [
+            Origin.at(OriginKind.FILE, *member) for member in members if not find_member(member[0])
+        ]
         return self.keep_latest(dict.fromkeys(lost, ()))
 
     def has_other_version(self, origin: Origin, digests: Collection[int]) -> bool:
         return bool({content for _, _, content in self._batches([origin.id])}.difference(digests))
 
-    def sources(self) -> list[Harvested]:
-        """What has been harvested, by name."""
-        rows = self.connection.execute(
-            """SELECT CASE kind WHEN 'file' THEN place ELSE name END, kind, sum(documents),
-                (SELECT count(DISTINCT sentence) FROM batches AS own
-                    CROSS JOIN appearances ON batch = own.id WHERE own.source = sources.id),
-                CASE WHEN min(extractor) < ? THEN 'older' ELSE 'current' END
-            FROM sources JOIN batches ON source = sources.id GROUP BY sources.id ORDER BY 1, 2""",
-            (VERSION,),
-        )
-        return list(map(Harvested._make, rows))
-
     def forget(self, names: PathName | Iterable[PathName]) -> Forgotten:
-        """Take out the evidence of files, folders, pages, or documents as `why` names them.
-
-        If a name means nothing or is ambiguous, nothing is taken out.
-        """
         names = [names] if isinstance(names, str | os.PathLike) else names
         with self.transaction(write=True):
             before = self._totals()
@@ -193,11 +173,13 @@ class Sources(Database):
                     (instr(name, ?4), instr(name, ?3 || '#'), instr(name, ?3 || ':') * ?5)""",
             (place, _folder(place), name, _folder(name), "." in name),
         ).fetchall()
-        files = [row for row in rows if row[1] == Kind.FILE]
+        files = [row for row in rows if row[1] == OriginKind.FILE]
         here = [row for row in files if row[3]]
         if not here and len(files) > 1:
             raise self._ambiguous(name, [row[2] for row in files])
-        return [row[0] for row in (here or files) + [row for row in rows if row[1] != Kind.FILE]]
+        return [
+            row[0] for row in (here or files) + [row for row in rows if row[1] != OriginKind.FILE]
+        ]
 
     def _document_named(self, name: str) -> list[tuple[int, int]]:
         """Its batches, each with its id."""
@@ -209,7 +191,9 @@ class Sources(Database):
             (name,),
         ).fetchall()
         if not rows:
-            raise CollocError(f"{self.path} has no source {name!r}; `taxonomy sources` lists them")
+            raise CollocError(
+                f"{self.database.path} has no source {name!r}; `taxonomy sources` lists them"
+            )
         if len({document for _, document, _ in rows}) > 1:
             raise self._ambiguous(name, [place for *_, place in rows])
         return [(batch, document) for batch, document, _ in rows]
@@ -234,7 +218,7 @@ class Sources(Database):
 
     @cached_property
     def _migrated(self) -> Migrated:
-        return Migrated(self.connection, self.path.parent)
+        return Migrated(self.connection, self.database.path.parent)
 
 
 def _folder(name: str) -> str:
