@@ -215,9 +215,9 @@ def test_a_newer_extractor_replaces_old_readings(monkeypatch):
     assert harvested_pairs(DB) == {("owl", "bird")}
     assert harvest("a.txt").documents == 0
     with Store(DB, create=True) as opened:
-        assert opened.page_outcome("http://a/") is None
+        assert Searches(opened.writer).page_outcome("http://a/") is None
         Searches(opened.writer).finish_page("http://a/", "read", extract("http://a/", OWLS[1]))
-        assert opened.page_outcome("http://a/") == "read"
+        assert Searches(opened.writer).page_outcome("http://a/") == "read"
     assert "An older extractor read 1" in said("sources")
 
 
