@@ -31,6 +31,7 @@ class Key(NamedTuple):
 
     file: Located
     digest: int  # of all that decides the result, apart from the extractor
+    fields: tuple[str, ...]  # of a table, those that held the text
 
 
 class Unopened(NamedTuple):
@@ -75,6 +76,7 @@ class End(NamedTuple):
     failure: str = ""  # why it could not be read further
     is_own_output: bool = False
     remarks: tuple[str, ...] = ()  # of what the reader guessed
+    fields: tuple[str, ...] = ()  # of all its batches
 
 
 Item = Unopened | Unread | Known | End
@@ -98,6 +100,7 @@ def read_file(
     """A file's records in batches, which are the same on every run, and then its end."""
     file = path if isinstance(path, Located) else Located(os.fspath(path), input_name(path))
     digests: list[int] = []
+    fields: set[str] = set()
     records: list[Record] = []
     size, failure = 0, ""
     remarks: tuple[str, ...] = ()
@@ -111,7 +114,9 @@ def read_file(
             *(record.content for record in records),
         ]
         digests.append(digest(b"\0".join(contents)))
-        return Unread(Key(file, digests[-1]), records, size)
+        own = {field for record in records for field in record.text_fields}
+        fields.update(own)
+        return Unread(Key(file, digests[-1], tuple(sorted(own))), records, size)
 
     try:
         for record in read_records(
@@ -131,7 +136,7 @@ def read_file(
         failure = str(error)
     if records:
         yield batch()
-    yield End(file, digests, failure, remarks=remarks)
+    yield End(file, digests, failure, remarks=remarks, fields=tuple(sorted(fields)))
 
 
 def take_piece(items: Iterator[Taken], size: int) -> tuple[list[Taken], list[Key]]:

@@ -42,7 +42,7 @@ from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
 from taxonomy.store.evidence import Batch, Origin, OriginKind, document_of, place_of
-from taxonomy.store.writer import Replacement, Writer
+from taxonomy.store.writer import Replacement, Version, Writer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -70,6 +70,7 @@ class HarvestReport:
     has_cue: dict[str, bool] = field(default_factory=dict)  # for each file
     damaged: set[str] = field(default_factory=set)  # files with a skipped record
     replaced: list[Replacement] = field(default_factory=list)  # files that had changed
+    gone: list[str] = field(default_factory=list)  # from a given folder, but they still count
     own_outputs: list[str] = field(default_factory=list)  # exports and the like, passed over
     remarks: dict[str, str] = field(default_factory=dict)  # each guess, and its first file
 
@@ -91,6 +92,7 @@ def harvest(
     With a Dask `client`, its workers read and extract, in place of `jobs` local processes.
     """
     report = HarvestReport()
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     files = _without_database(find_inputs(paths, report.failures), database)
     options = Options(encoding, spacy_model, text_field)
     load_tagger(spacy_model)
@@ -109,6 +111,8 @@ def harvest(
             outcomes = extract_on(client, files, options, recorder.finished_among, advance)
         with closing(outcomes):
             recorder.write(outcomes)
+        folders = filter(os.path.isdir, paths)
+        report.gone = sorted({lost.place for f in folders for lost in store.writer.lost_files(f)})
     return report
 
 
@@ -222,7 +226,7 @@ class _Recorder:
         self._store = store
         self.origins = _Origins()
         self._batches: list[Batch] = []
-        self._ended: dict[Origin, list[int]] = {}
+        self._ended: dict[Origin, Version] = {}
 
     def finished_among(self, keys: list[Key]) -> set[Key]:
         with self._store.transaction():  # one lock for all
@@ -262,7 +266,9 @@ class _Recorder:
         ]
         # A batch with a problem or no cue is read again, so that each run reports it.
         finished = result.cue_sentences > 0 and not result.problems
-        self._batches.append(Batch(origin, key.digest, result.documents, documents, finished))
+        self._batches.append(
+            Batch(origin, key.digest, result.documents, documents, finished, fields=key.fields)
+        )
         report.documents += result.documents
         report.cue_sentences += result.cue_sentences
         report.sightings += result.sightings
@@ -285,7 +291,7 @@ class _Recorder:
             self._store.close_stream(origin, end.digests)
         else:
             if not failure or (os.path.isfile(end.file) and not os.path.getsize(end.file)):
-                self._ended[origin] = end.digests
+                self._ended[origin] = Version(end.digests, end.fields)
             elif self._store.has_other_version(origin, end.digests):
                 failure += "; the evidence of its earlier version stays until it can be read"
         if failure:

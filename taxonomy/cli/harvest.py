@@ -71,6 +71,11 @@ def harvest(
     if report.own_outputs:
         note(f"Skipped {_names(report.own_outputs)}: taxonomy's own output is no evidence.")
     _note_replacements(report.replaced)
+    if report.gone:
+        note(
+            f"Warning: evidence still counts from what is no longer there: {_names(report.gone)}. "
+            "`taxonomy forget` takes it out."
+        )
     found_cue = any(report.has_cue.values())
     if (found_cue or report.replaced) and not all(report.has_cue.values()):
         note(f"Warning: {_no_cue(report)}")

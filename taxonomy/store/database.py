@@ -20,7 +20,7 @@ from colloc_fast.common.errors import CollocError, argument
 from taxonomy.store import migration
 
 APPLICATION_ID = int.from_bytes(b"isaT")
-VERSION = 2
+VERSION = 3
 BUSY_SECONDS = 300
 WAIT_SECONDS = 0.1
 CACHE_KIB = 8 << 10  # rows are written in order, so more would gain little
@@ -103,6 +103,11 @@ class Database:
             raise self._foreign()
         if self.value("PRAGMA user_version") == 1:
             self._upgrade()
+        if self.value("PRAGMA user_version") == 2:
+            with self.transaction(write=True):
+                if self.value("PRAGMA user_version") == 2:  # unless another process was quicker
+                    run("ALTER TABLE batches ADD COLUMN fields TEXT")
+                    run("PRAGMA user_version = 3")
         if (version := self.value("PRAGMA user_version")) != VERSION:
             raise CollocError(
                 f"{self.path} has format version {version}, and this release reads {VERSION}; "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -66,6 +67,7 @@ class Batch(NamedTuple):
     documents: list[Document]
     finished: bool = True
     extractor: int = VERSION
+    fields: tuple[str, ...] = ()  # of a table, those that held the text
 
 
 def document_of(source: str | Source, statements: list[Packed], scope: str = "") -> Document:
@@ -100,7 +102,8 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     for number, batch in enumerate(batches, first):
         source = batch.origin.id
         sources[source] = batch.origin
-        rows.append((number, source, batch.digest, batch.extractor, batch.finished, batch.size))
+        state = batch.extractor, batch.finished, batch.size, json.dumps(batch.fields)
+        rows.append((number, source, batch.digest, *state))
         local = int(batch.origin.kind is not OriginKind.PAGE)
         for document, name, packed in batch.documents:
             if packed:
@@ -112,7 +115,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     run = connection.executemany
     # Rows are sorted, so that each page of the file is visited once.
     run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", sorted(sources.values()))
-    run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", rows)
+    run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     sizes = Counter(map(itemgetter(2), appearances))
     run(
         "INSERT INTO documents VALUES (?, ?, ?) "

@@ -16,7 +16,8 @@ CREATE TABLE batches (
     digest INTEGER NOT NULL,  -- of its content
     extractor INTEGER NOT NULL,  -- the version that read it
     finished INTEGER NOT NULL,  -- 0 if the next harvest must read it again
-    documents INTEGER NOT NULL
+    documents INTEGER NOT NULL,
+    fields TEXT  -- JSON: the columns that held its text. Formats 1 and 2 did not record them
 );
 
 CREATE INDEX batches_by_source ON batches (source, digest);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -26,6 +27,13 @@ from taxonomy.store.evidence import (
 )
 from taxonomy.store.migrated import Migrated, Reader
 from taxonomy.store.statements import digest, pack
+
+
+class Version(NamedTuple):
+    """A file as one harvest read it."""
+
+    digests: Collection[int] = ()  # of its batches
+    fields: tuple[str, ...] = ()  # of a table, those that held the text
 
 
 class Replacement(NamedTuple):
@@ -109,42 +117,62 @@ class Writer:
             run("DELETE FROM documents WHERE id = ? AND size = 0", (whole,))
 
     def keep_latest(
-        self, files: Mapping[Origin, Collection[int]], read: Reader = lambda _: ()
+        self, files: Mapping[Origin, Version], read: Reader = lambda _: ()
     ) -> list[Replacement]:
-        """Take out all of each file but the batches with these digests: its latest version.
+        """Take out the earlier versions of files, but not what their other columns gave.
 
         A file is `read` again only if it may supersede documents of format 1.
         """
         origins = {origin.id: origin for origin in files}
-        latest = {(source, batch) for source, origin in origins.items() for batch in files[origin]}
-        stale: defaultdict[int, list[int]] = defaultdict(list)
+        latest = {(o.id, batch) for o, version in files.items() for batch in version.digests}
+        stale: defaultdict[int, dict[int, str | None]] = defaultdict(dict)
         with self.transaction(write=True):
-            for batch, source, content in self._batches(origins):
+            for batch, source, content, fields in self._batches(origins):
                 if (source, content) not in latest:
-                    stale[source].append(batch)
+                    stale[source][batch] = fields
             replacements = []
             for source, origin in origins.items():
                 migrated = self._batches(self._migrated.superseded_by(origin, read))
-                batches = stale[source] + [batch for batch, _, _ in migrated]
-                if not batches:
+                if not (stale[source] or migrated):
                     continue
-                old = self._sentences(batches)
-                remove(self.connection, batches)
-                kept = len(old & self._sentences([row[0] for row in self._batches([source])]))
-                replacements.append(Replacement(origin.name, kept, len(old) - kept))
+                own = [row[0] for row in self._batches([source]) if row[0] not in stale[source]]
+                new = self._sentences(own)
+                batches = [row[0] for row in migrated] + [
+                    batch
+                    for batch, fields in stale[source].items()
+                    if not self._is_other_column(batch, fields, files[origin], new)
+                ]
+                if batches:
+                    old = self._sentences(batches)
+                    remove(self.connection, batches)
+                    replacements.append(Replacement(origin.name, len(old & new), len(old - new)))
         return replacements
+
+    def _is_other_column(
+        self, batch: int, fields: str | None, latest: Version, sentences: set[int]
+    ) -> bool:
+        if not latest.fields:
+            return False
+        if fields is None:  # an older format did not record them
+            return latest.fields != ("text",) and sentences.isdisjoint(self._sentences([batch]))
+        is_unread = not set(json.loads(fields)) <= set(latest.fields)
+        return is_unread and not self._sentences([batch]) <= sentences  # or it was only renamed
 
     def drop_lost_members(self, archive: PathName) -> list[Replacement]:
         """Take out the files that an earlier version of an archive held, and this one does not."""
+        return self.keep_latest(dict.fromkeys(self.lost_files(archive), Version()))
+
+    def lost_files(self, folder: PathName) -> list[Origin]:
+        """The harvested files that a folder or an archive no longer holds."""
         sql = "SELECT place, name FROM sources WHERE kind = 'file' AND instr(place, ?) = 1"
-        members = self.connection.execute(sql, (_folder(place_of(archive)),)).fetchall()
-        lost = [
-            Origin.at(OriginKind.FILE, *member) for member in members if not find_member(member[0])
+        return [
+            Origin.at(OriginKind.FILE, place, name)
+            for place, name in self.connection.execute(sql, (_folder(place_of(folder)),)).fetchall()
+            if not (os.path.exists(place) or find_member(place))
         ]
-        return self.keep_latest(dict.fromkeys(lost, ()))
 
     def has_other_version(self, origin: Origin, digests: Collection[int]) -> bool:
-        return bool({content for _, _, content in self._batches([origin.id])}.difference(digests))
+        return bool({row[2] for row in self._batches([origin.id])}.difference(digests))
 
     def forget(self, names: PathName | Iterable[PathName]) -> Forgotten:
         names = [names] if isinstance(names, str | os.PathLike) else names
@@ -159,7 +187,7 @@ class Writer:
                     documents.update(self._document_named(input_name(name)))
             for batch, document in documents:
                 remove(self.connection, [batch], document)
-            remove(self.connection, [batch for batch, _, _ in self._batches(sources)])
+            remove(self.connection, [row[0] for row in self._batches(sources)])
             return Forgotten(*(a - b for a, b in zip(before, self._totals(), strict=True)))
 
     def _sources_named(self, name: str) -> list[int]:
@@ -207,9 +235,8 @@ class Writer:
         documents = self._value("SELECT sum(documents) FROM batches")
         return documents or 0, self._value("SELECT sum(sentences) FROM hyponyms") or 0
 
-    def _batches(self, sources: Iterable[int]) -> list[tuple[int, ...]]:
-        """The id, source and digest of each."""
-        sql = "SELECT id, source, digest FROM batches WHERE source IN ({})"
+    def _batches(self, sources: Iterable[int]) -> list[tuple[int, int, int, str | None]]:
+        sql = "SELECT id, source, digest, fields FROM batches WHERE source IN ({})"
         return list(select_in(self.connection, sql, sources))
 
     def _sentences(self, batches: list[int]) -> set[int]:

@@ -1,11 +1,14 @@
-"""release-0.1.0.db.gz was written by that release, from three files, `Store.add` and a search."""
+"""The databases beside this file were written by the releases that name them.
+
+That of 0.1.0 is from three files, `Store.add` and a search; that of 0.2.0 from a text and a table.
+"""
 
 import gzip
 import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import chdir, closing, contextmanager
+from contextlib import chdir, closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -165,3 +168,24 @@ def test_migrated_documents_are_forgotten_by_file_or_folder(old):
         store.forget(["notes", "posts.jsonl", "first", "https://example.org/owls"])
         left = [source.source for source in store.sources()]
     assert left == ["bay.txt", "https://example.org/lake", "memo"]
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_format_2_opens_whole(old, writable):
+    old.write_bytes(gzip.decompress(Path(__file__).with_name("release-0.2.0.db.gz").read_bytes()))
+    with unupgraded(old) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (2,)
+        expected = list(connection.execute("SELECT * FROM evidence"))
+    with nullcontext() if writable else read_only(old.parent), Store(old) as store:
+        assert evidence(store) == expected
+        assert [source.documents for source in store.sources()] == [1, 2]
+
+
+def test_format_2_keeps_a_column_that_it_did_not_record(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("s.csv").write_text("a,b\nWe fed birds such as owls.,I buy metals such as tin.\n")
+    harvest("s.csv", text_field="a")
+    with unupgraded("taxonomy.db") as connection, connection:
+        connection.execute("UPDATE batches SET fields = NULL")
+    harvest("s.csv", text_field="b")
+    assert (documents("owl", "bird"), documents("tin", "metal")) == (1, 1)

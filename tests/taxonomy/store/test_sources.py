@@ -53,6 +53,34 @@ def test_only_the_latest_version_counts():
     assert harvested_pairs(DB) == {("whale", "mammal"), ("owl", "bird")}
 
 
+def survey(morning="birds such as owls", heading="morning"):
+    return write(
+        "s.csv", f"who,{heading},evening", f"A,We fed {morning}.,I buy metals such as tin."
+    )
+
+
+def test_each_column_of_a_table_keeps_its_own_evidence():
+    for column in ("morning", "evening", "morning"):
+        assert harvest(survey(), text_field=column).replaced == []
+    assert harvested_pairs(DB) == {("owl", "bird"), ("tin", "metal")}
+    harvest(survey("birds such as larks"), text_field="morning")
+    assert harvested_pairs(DB) == {("lark", "bird"), ("tin", "metal")}
+    harvest(survey("birds such as larks", "dawn"), text_field="dawn")
+    harvest(survey("nothing", "dawn"), text_field=["dawn", "evening"])
+    assert harvested_pairs(DB) == {("tin", "metal")}
+
+
+def test_files_that_left_a_folder_are_named():
+    write("texts/b.txt", OWLS[1])
+    lost = Path(write("texts/a.txt", OWLS[0])).resolve()
+    assert "no longer" not in said("harvest", "texts")
+    lost.unlink()
+    assert re.search(r"no longer there: \S*texts/a\.txt\. ", said("harvest", "texts"))
+    assert documents() == 2
+    said("forget", str(lost))
+    assert harvest("texts").gone == []
+
+
 @pytest.mark.parametrize("text", ["We use tools such as saws.", "No cue."])
 def test_a_name_reused_for_other_content_is_warned_of(text):
     said("harvest", write("a.txt", *OWLS))
