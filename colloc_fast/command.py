@@ -15,6 +15,7 @@ import click
 
 from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError, set_interface
+from colloc_fast.common.memory import collect_rarely
 from colloc_fast.common.system import allow_escapes, is_closed_pipe
 from colloc_fast.files.paths import matches
 
@@ -54,8 +55,7 @@ def run(group: click.Group, name: str) -> None:
     set_interface("command")
     # No command multiplies dense matrices, and starting BLAS threads slows importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and rows make many objects and next to no garbage.
-    gc.set_threshold(100_000)
+    collect_rarely()
     # Unwinding, unlike the default action, removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     _prepare_streams()
@@ -76,7 +76,7 @@ def run(group: click.Group, name: str) -> None:
     except MemoryError:
         _fail("out of memory; use less input, or more machines with --cluster")
     finally:
-        gc.freeze()  # spares the interpreter a last collection on its way out
+        gc.freeze()  # a last collection on the way out would add a tenth to a look-up
 
 
 def _prepare_streams() -> None:

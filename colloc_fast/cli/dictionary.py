@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -67,7 +66,6 @@ def dictionary(
       colloc dictionary papers/ -o papers.xlsx
     """
     check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
-    gc.disable()  # millions of objects live to the end, and each collection would visit them all
     compiled = open_dictionary(source, settings, examples, set(COLUMNS) - QUERIED_ONLY)
     rows = compiled.entries()
     if output.suffix.lower() == ".html":

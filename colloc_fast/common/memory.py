@@ -1,24 +1,22 @@
-"""How large arrays get their memory, and give it back."""
+"""How memory is got and given back."""
 
 from __future__ import annotations
 
+import gc
 import mmap
 
-from colloc_fast.common.system import blank_pages, drop_pages, trim_heap
+from colloc_fast.common.system import blank_pages, drop_pages
 
 # Smaller arrays come from the heap, where AddressSanitizer guards their ends.
 MAPPED_FROM = 1 << 20
 # A huge page takes one fault for 512, but 2 MB however little of it is written.
 HUGE_FROM = 1 << 24
-TRIM_FROM = 1 << 28
 
 
 def zeroed(size: int) -> memoryview:
     """Bytes that, if many, take memory only once they are written."""
     if size < MAPPED_FROM:
         return memoryview(bytearray(size))
-    if size >= TRIM_FROM:
-        trim_heap()  # of what the last stage freed
     try:
         return memoryview(blank_pages(size, huge=size >= HUGE_FROM))
     except OSError as error:
@@ -32,3 +30,8 @@ def release(data: object) -> None:
     # Only a file is mapped read-only. Releasing any other pages would clear them.
     if data is not None and memoryview(data).readonly:
         drop_pages(data)
+
+
+def collect_rarely() -> None:
+    """For a process of our own: its work makes millions of objects, and next to no cycles."""
+    gc.set_threshold(1_000_000)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import threading
@@ -14,6 +13,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from colloc_fast.common.errors import CollocError, Interface, argument, interface, set_interface
+from colloc_fast.common.memory import collect_rarely
 from colloc_fast.common.system import interrupts_held, outlive
 from colloc_fast.common.threads import awaited
 
@@ -55,7 +55,7 @@ def _serve(parent: int, used: Interface) -> None:
         os._exit(1)
 
     set_interface(used)
-    gc.set_threshold(100_000)  # as in a command: the work makes many objects, and few cycles
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -76,15 +76,6 @@ def drop_pages(file: mmap.mmap) -> None:
         file.madvise(mmap.MADV_DONTNEED)
 
 
-def trim_heap() -> None:
-    """glibc holds on to what has been freed."""
-    if sys.platform == "linux":
-        import ctypes
-
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
-
-
 @contextmanager
 def interrupts_held() -> Iterator[None]:
     """Processes started in here inherit a deafness to Ctrl-C, and so print no traceback."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import LimitError, argument
-from colloc_fast.common.system import memory_limit, trim_heap
+from colloc_fast.common.system import memory_limit
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.mining import core
 from colloc_fast.mining._closedness import ClosednessVisitor
@@ -27,7 +27,6 @@ from colloc_fast.mining.settings import Settings
 Result = TypeVar("Result")
 
 BATCH = 4096  # patterns judged or scored in one task
-TRIM_BYTES = 1 << 25  # each time the table grows by this, the lists freed meanwhile are given up
 
 # Gives blocks of records: for None, of all that the search visits; else of these patterns.
 PatternCounter = Callable[[PatternSet | None], Iterable[bytes]]
@@ -104,12 +103,9 @@ def table_room() -> int:
 
 
 def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> None:
-    limit, trimmed = table_room(), table.bytes_used
+    limit = table_room()
     for block in blocks:
         table.add(block)
-        if table.bytes_used > trimmed + TRIM_BYTES:
-            trimmed = table.bytes_used
-            trim_heap()
         if table.bytes_used > limit:
             raise LimitError(
                 f"the first {len(table):,} frequent patterns fill half of the memory. "
@@ -117,8 +113,6 @@ def _fill(table: CountTable, blocks: Iterable[bytes], settings: Settings) -> Non
                 f"{argument('max_size')}; if the corpus repeats sentences, "
                 f"{argument('dedupe_near', True)} helps too"
             )
-    if table.bytes_used > TRIM_BYTES:
-        trim_heap()
 
 
 def _judge(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,7 +60,6 @@ def export(
     from taxonomy.queries import Taxonomy
     from taxonomy.store import Store
 
-    gc.disable()  # millions of objects live to the end, and each collection would visit them all
     check_output(output, [db, *filter(None, [terms_file])], ENDINGS)
     terms = read_terms(terms_file) if terms_file else None
     with Store(db) as store:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +49,6 @@ def harvest(
     """
     from taxonomy import harvesting
 
-    gc.set_threshold(1_000_000)  # more objects than wait for a commit, so only garbage sets it off
     with cluster_client(cluster, jobs) as client:
         report = harvesting.harvest(
             files,
