@@ -8,8 +8,14 @@ from .collocations.ranked import Collocation as Collocation
 from .collocations.ranked import Collocations as Collocations
 from .collocations.ranked import mine as mine
 from .common.errors import CollocError as CollocError
+from .common.errors import InputError as InputError
+from .common.errors import LimitError as LimitError
+from .corpus import concatenate as concatenate
+from .corpus import corpus_from_docs as corpus_from_docs
 from .corpus import read_corpus as read_corpus
+from .corpus import write_index as write_index
 from .corpus.model import Corpus as Corpus
+from .corpus.parse.run import parse_text as parse_text
 from .dictionary.entry import Entry as Entry
 from .dictionary.model import Dictionary as Dictionary
 from .mining.settings import Settings as Settings

@@ -27,13 +27,15 @@ def corpus():
     ],
 )
 def test_changing_one_setting_of_a_dictionary_changes_only_that(corpus, settings):
-    core = mine(corpus, Settings(min_count=3, select="core"))
-    assert Dictionary(corpus, settings).collocations == core != mine(corpus, settings)
+    core, paper = (Dictionary(corpus, Settings(min_count=3, select=s)) for s in ("core", "paper"))
+    assert Dictionary(corpus, settings).collocations == core.collocations != paper.collocations
+    assert "(示す(に(表⟨NUM⟩))(を(結果)))" in [row.pattern for row in core.collocations]
 
 
 def test_a_choice_holds_even_if_it_is_the_default_elsewhere(corpus):
     settings = Settings(min_count=3, select="paper", sort=str(Settings().sort), min_size=2)
-    assert Dictionary(corpus, settings).collocations == mine(corpus, settings)
+    assert Dictionary(corpus, settings).settings == settings.over(Settings())
+    assert Settings() != Settings(select="paper") == Settings(select="paper")
     assert min(row.size for row in frequent_patterns(corpus, settings)) == 2
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.options import source_options, top_option
-from colloc_fast.cli.searching import ordered_option, read_searched, write_results
+from colloc_fast.cli.searching import note_compounds, ordered_option, read_searched, write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted
 from colloc_fast.search import counting
-from colloc_fast.search.query import parse_query
+from colloc_fast.search.query import lone_word, parse_query
 
 
 @click.command()
@@ -38,3 +38,4 @@ def count(
     rows = counting.count(corpus, parsed, by=by, label=source.label, ordered=ordered, top=top)
     write_results(rows, output, top)
     summarise(corpus, counted(len(rows), "row"), rows.why_empty)
+    note_compounds(corpus, lone_word(parsed))

@@ -8,14 +8,11 @@ import click
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.console import counted, note
-from colloc_fast.corpus import COLUMNS
+from colloc_fast.corpus.columns import COLUMNS, ENTRY_COLUMNS
 from colloc_fast.dictionary.model import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.writing import TABLE_ENDINGS, write_table
-
-# No entry is made from these, though a phrase that a user types may test them.
-QUERIED_ONLY = {"token_upos", "token_rel", "token_head", "head_token"}
 
 examples_option = click.option(
     "--examples",
@@ -66,7 +63,7 @@ def dictionary(
       colloc dictionary papers/ -o papers.xlsx
     """
     check_output(output, source.inputs, [".html", *TABLE_ENDINGS])
-    compiled = open_dictionary(source, settings, examples, set(COLUMNS) - QUERIED_ONLY)
+    compiled = open_dictionary(source, settings, examples, ENTRY_COLUMNS)
     rows = compiled.entries()
     if output.suffix.lower() == ".html":
         compiled.write_page(output, title or output.stem)

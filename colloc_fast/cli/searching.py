@@ -10,12 +10,15 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.source import Source
+from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.frames import Row, Table
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
+from colloc_fast.search.counting import alone_and_in_compounds
+from colloc_fast.search.words import EXACT
 
 ordered_option = click.option(
     "--ordered", is_flag=True, help="Keep siblings in the query's order, as mine --ordered does."
@@ -29,6 +32,12 @@ def read_searched(source: Source, output: Path | None) -> Corpus:
         raise CollocError(f"{first}: no such file; if it is part of the query, put that in quotes")
     check_output(output, source.inputs, TABLE_ENDINGS)
     return source.read(*COLUMNS, keep_text=True)
+
+
+def note_compounds(corpus: Corpus, word: str) -> None:
+    if word and (uses := alone_and_in_compounds(corpus, word)):
+        alone, in_all = counted(uses[0], "use"), f"{uses[1]:,}"
+        note(f"{word.removeprefix(EXACT)} has {alone} by itself, and {in_all} including compounds.")
 
 
 def echo(lines: Iterable[str]) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from colloc_fast.cli.options import source_options
-from colloc_fast.cli.searching import echo, read_searched
+from colloc_fast.cli.searching import echo, note_compounds, read_searched
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.results.writing import table_format, terminal_width, write_table
+from colloc_fast.search.words import two_words
 from colloc_fast.sketching import sketches
 
 TERMINAL_ROWS = 8  # of each relation
@@ -56,6 +57,8 @@ def sketch(
     if source.label not in (None, "lemma"):
         raise CollocError("a sketch is by lemma; drop --label, or list forms with colloc count")
     corpus = read_searched(source, output)
+    if versus is None and (both := two_words(word)):
+        word, versus = both
     on_terminal = table_format(output) == "terminal"
     shown = top or (TERMINAL_ROWS if on_terminal else None)
     if versus is None:
@@ -84,7 +87,11 @@ def sketch(
         echo(lay_out(found, terminal_width(), in_full=top is not None))
     result = f"{counted(len(found), 'collocate')} of {_named(found.headwords)}"
     summarise(corpus, result, found.why_empty)
-    if others := [other for one in found.headwords for other in sketches.see_also(corpus, one)]:
+    if on_terminal and versus is None and not compounds:
+        note_compounds(corpus, word)
+    if others := [
+        other for one in (word, versus) if one for other in sketches.see_also(corpus, one)
+    ]:
         note(f"See also {_named(others)}.")
     if on_terminal and found and not top:
         note(

@@ -6,10 +6,10 @@ client runs the single machine's merge, on outlines of the blocks that have no t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from dask.sizeof import sizeof
@@ -20,6 +20,7 @@ from colloc_fast.cluster.connection import Cluster, explained
 from colloc_fast.cluster.duplicates import drop_duplicates
 from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
+from colloc_fast.corpus import lemmas
 from colloc_fast.corpus.columns import Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
@@ -119,10 +120,29 @@ def read_corpus(
             outlines[at] = outlines[at]._replace(tally=tally)
         merged = _merge(outlines, strict)
         merged = replace(merged, reading=merged.reading._replace(duplicates=duplicates))
+    trees = _printed_alike(cluster, trees)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
     reading = merged.reading._replace(passed_over=passed_over)
     return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
+
+
+def _printed_alike(cluster: Cluster, trees: list[Future[Corpus]]) -> list[Future[Corpus]]:
+    """Each shard chose its own spelling of a lemma; now the whole corpus chooses."""
+
+    def of_each(function: Callable[..., Any], *arguments: str) -> Iterable[Any]:
+        futures = [cluster.submit(function, shard, *arguments) for shard in trees]
+        return cluster.results(futures, "Spelling lemmas", False)
+
+    names = {}
+    for column in set().union(*of_each(lemmas.standardised)):
+        counts = lemmas.Tally()
+        for own in of_each(lemmas.tally, column):
+            counts.update(own)
+        names[column] = lemmas.commonest(counts)
+    return (
+        [cluster.submit(partial(lemmas.printed, names=names), s) for s in trees] if names else trees
+    )
 
 
 def _make_shard(

@@ -12,14 +12,15 @@ from colloc_fast.common.arrays import count_distinct
 from colloc_fast.common.console import warn
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
+from colloc_fast.corpus.lemmas import printed_like
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._listing import Printer
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
-from colloc_fast.search.labels import find_words
 from colloc_fast.search.query import parse_query
+from colloc_fast.search.words import find_words
 from colloc_fast.wording.occurrences import locate
 
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
@@ -81,6 +82,8 @@ def keyness(
     collocations = rank(selection, usage, alphabet, settings)
     if reference.label_kind != corpus.label_kind:
         reference = reference.labelled(corpus.label_kind)
+    if corpus.label_kind == "lemma":
+        reference = printed_like(reference, corpus)
     counts = _uses(reference, alphabet, selection.patterns, settings.ordered, jobs)
     elsewhere = dict(zip(Printer(alphabet).texts(selection.patterns), counts, strict=True))
     sizes = corpus.node_count, reference.node_count

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._ranges import decode, find_range, gather
+from colloc_fast.corpus.cache import Cache
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -27,7 +28,7 @@ def as_array(buffer: Buffer) -> NDArray[Any]:
     return np.frombuffer(buffer, _DTYPES[buffer.format]) if type(buffer) is memoryview else buffer
 
 
-class Strings:
+class Strings(Cache):
     """UTF-8 strings end to end. String i is `data[offsets[i]:offsets[i + 1]]`."""
 
     def __init__(self, data: Buffer, offsets: Buffer) -> None:
@@ -98,7 +99,7 @@ class Coded(NamedTuple):
 
 Column: TypeAlias = "NDArray[Any] | Coded | Strings"
 Level = Literal["document", "sentence", "node", "token"]
-Kind = Literal[
+Content = Literal[
     "coded",
     "strings",
     "offsets",  # where each sentence's nodes or tokens start, and where the last end
@@ -112,8 +113,8 @@ Kind = Literal[
 
 class Field(NamedTuple):
     level: Level
-    kind: Kind
-    after: str = ""  # the column that opens the range that this one closes
+    kind: Content
+    after: str = ""  # the column that it goes with, such as the one that opens its range
     is_lexical: bool = False  # its values are words, so an index lists the sentences of each
 
     @property
@@ -138,6 +139,7 @@ class Field(NamedTuple):
 #   first_token, stop_token: its tokens among the sentence's. Those up to stem_stop give its lemma,
 #       and head_token its `pos`
 #   token_*: for punctuation too, folded as labels are. Only CoNLL-U has token_rel and token_head
+#   spelling, token_spelling: only where a parser standardises lemmas; see `lemmas.py`
 FIELDS = {
     "sentence_start": Field("sentence", "offsets"),
     "token_start": Field("sentence", "offsets"),
@@ -168,12 +170,17 @@ FIELDS = {
     "token_opens_bunsetsu": Field("token", "flag"),
     "token_span_start": Field("token", "byte"),
     "token_span_end": Field("token", "byte", after="token_span_start"),
+    "spelling": Field("node", "coded", after="lemma"),
+    "token_spelling": Field("token", "coded", after="token_lemma"),
 }
 OFFSETS = {"node": "sentence_start", "token": "token_start"}  # by level
 
-COLUMNS = tuple(FIELDS)
+SPELLINGS = {"lemma": "spelling", "token_lemma": "token_spelling"}
+COLUMNS = tuple(name for name in FIELDS if name not in SPELLINGS.values())  # those that are read
 TREE_COLUMNS = ("sentence_start", "document", "metadata", "head", "is_content")  # always there
 TEXT_COLUMNS = ("text", "sentence_id", "span_start", "span_end")
+# What sketches and entries use. The others serve only the tests of a phrase.
+ENTRY_COLUMNS = tuple(set(COLUMNS) - {"token_upos", "token_rel", "token_head", "head_token"})
 # What `Corpus.relabelled` uses.
 RELABELLING = (
     *("form", "lemma", "pos", "upos", "first_token", "stem_stop", "stop_token"),

@@ -7,6 +7,7 @@ arrays    COLUMN: numbers, or ids of values, in the narrowest of 8, 16 and 32 bi
           COLUMN.data, COLUMN.offsets: its strings or values, as UTF-8
           COLUMN.counts: how often each value occurs
           COLUMN.sentences, COLUMN.starts: for forms and lemmas, the sentences with each value
+          left_out.COLUMN: empty; the source had this column, but it was not read
           extra.NAME: what later stages keep, such as the table behind word sketches
 contents  JSON: `unit`, `label`, and `arrays`, with each name's NumPy type, start, length and CRC-32
 footer    the size of the contents in 8 bytes, and their CRC-32 in 4
@@ -23,6 +24,7 @@ import os
 import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
 from itertools import compress, pairwise
 from operator import index
 from pathlib import Path
@@ -42,7 +44,7 @@ from colloc_fast.corpus.columns import (
     arrays_of,
     with_prerequisites,
 )
-from colloc_fast.corpus.join import map_file
+from colloc_fast.corpus.join import concatenate, map_file
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns, Ids
 from colloc_fast.files.inputs import PathName, input_name
@@ -99,7 +101,15 @@ class Contents(NamedTuple):
 
 
 def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) -> None:
-    """Saves the corpus's columns, and the arrays that `extras` makes for `Corpus.stored`."""
+    """Saves the corpus as `colloc index` does, with its sketches and its dictionary.
+
+    `extras` makes other arrays in their place, for `Corpus.stored`.
+    """
+    if extras is None:
+        # They are made by later stages, which stand on this one, so it cannot import them.
+        extras = import_module("colloc_fast.dictionary.model").arrays_to_store
+        if not corpus.frequencies("document").all():  # a subset still has the others' words
+            corpus = concatenate([corpus])
     arrays = {}
     with open_output(Path(path)) as stream:
         stream.write((MAGIC + VERSION.to_bytes(4, "little")).ljust(ALIGNMENT, b"\0"))
@@ -117,7 +127,7 @@ def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) ->
         stream.write(table + _FOOTER.pack(len(table), zlib.crc32(table)))
 
 
-def _arrays(corpus: Corpus, extras: Extras | None) -> Iterator[_Array]:
+def _arrays(corpus: Corpus, extras: Extras) -> Iterator[_Array]:
     for name, column in corpus.columns.items():
         field = FIELDS[name]
         for ending, array in arrays_of(column).items():
@@ -133,7 +143,9 @@ def _arrays(corpus: Corpus, extras: Extras | None) -> Iterator[_Array]:
                 yield _whole(f"{name}.starts", starts, starts.dtype)
                 yield f"{name}.sentences", np.dtype("<i4"), _postings(column.ids, offsets, starts)
             release(column.ids)
-    for name, array in (extras(corpus) if extras else {}).items():
+    for name in sorted(corpus.reading.left_out - corpus.columns.keys()):
+        yield f"left_out.{name}", np.dtype("u1"), ()
+    for name, array in extras(corpus).items():
         yield _whole(f"extra.{name}", array, array.dtype)
 
 
@@ -289,7 +301,8 @@ def _opened(data: memoryview, name: str) -> Corpus:
         [columns.size("head")],
     ):
         raise columns.error("sentence_start", "does not fit the nodes or the documents")
-    return Corpus(unit, label, columns, Reading(("index",)))
+    left_out = frozenset(name for name in FIELDS if f"left_out.{name}" in entries)
+    return Corpus(unit, label, columns, Reading(("index",), left_out=left_out))
 
 
 def _contents(data: memoryview, name: str) -> Contents:

@@ -16,6 +16,7 @@ from colloc_fast.common.memory import zeroed
 from colloc_fast.corpus._ranges import copy_bytes, copy_shifted, run_starts
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import FIELDS, Buffer, Coded, Column, Field, Strings
+from colloc_fast.corpus.lemmas import as_read, printed
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns, Overlay
 
@@ -164,7 +165,7 @@ class Joiner:
         self._reading = Reading()
 
     def add(self, corpus: Corpus) -> None:
-        kinds = corpus.unit, corpus.label_kind
+        corpus, kinds = as_read(corpus), (corpus.unit, corpus.label_kind)
         if self._kinds is None:
             self._kinds = kinds
             self._columns = {
@@ -206,7 +207,7 @@ class Joiner:
         columns: dict[str, Column] = {name: grown.whole() for name, grown in growing.items()}
         columns["document"] = self._documents.whole()
         columns["metadata"] = Strings.of(self._records.values())
-        return Corpus(*self._kinds, Overlay(Columns(columns), on_first_use), self._reading)
+        return printed(Corpus(*self._kinds, Overlay(Columns(columns), on_first_use), self._reading))
 
 
 def concatenate(corpora: Iterable[Corpus], *, dedupe: bool = False) -> Corpus:
@@ -237,4 +238,5 @@ def _sum(first: Reading, second: Reading) -> Reading:
         first.duplicates + second.duplicates,
         first.stray_lines + second.stray_lines,
         first.passed_over + second.passed_over,
+        first.left_out | second.left_out,
     )

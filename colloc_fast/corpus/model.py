@@ -12,6 +12,8 @@ from colloc_fast.corpus._ranges import ranges_with
 from colloc_fast.corpus.columns import (
     FIELDS,
     OFFSETS,
+    RELABELLING,
+    SPELLINGS,
     Coded,
     prerequisites,
     with_prerequisites,
@@ -129,7 +131,8 @@ class Corpus(TreeView):
         """These sentences, cut as a list would be."""
         chosen = range(self.sentence_count)[first_sentence:stop_sentence]
         columns = self.columns.subset(np.arange(chosen.start, chosen.stop), is_sample=False)
-        return Corpus(self.unit, self.label_kind, columns, Reading(self.reading.formats))
+        reading = Reading(self.reading.formats, left_out=self.reading.left_out)
+        return Corpus(self.unit, self.label_kind, columns, reading)
 
     def where(self, *conditions: str) -> Corpus:
         """The documents whose metadata meets all conditions, such as "year>=1950"."""
@@ -164,8 +167,10 @@ class Corpus(TreeView):
         """With the words of the `open` parts of speech as slots, and others as their `classes`."""
         from colloc_fast.corpus.views.relabel import new_labels  # most runs need none of it
 
+        self.needs(RELABELLING)
         changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
-        return replace(self, columns=Overlay(self.columns, changes)) if changes else self
+        stale = {SPELLINGS[name]: None for name in changes.keys() & SPELLINGS.keys()}
+        return replace(self, columns=Overlay(self.columns, changes | stale)) if changes else self
 
     def with_columns(self, columns: Mapping[str, Any]) -> Corpus:
         """With these columns, which are checked. None drops one.
@@ -188,8 +193,10 @@ class Corpus(TreeView):
     def only(self, names: Iterable[str]) -> Corpus:
         """Without the columns that neither the trees nor these need."""
         wanted = with_prerequisites([*names, self.label_kind])
-        dropped = dict.fromkeys(self.columns.keys() - wanted)
-        return replace(self, columns=Overlay(self.columns, dropped)) if dropped else self
+        dropped = dict.fromkeys(self.columns.keys() - wanted - set(map(SPELLINGS.get, wanted)))
+        if not dropped:
+            return self
+        return replace(self, columns=Overlay(self.columns, dropped)).lacking(dropped)
 
     def loaded(self) -> Corpus:
         """With all columns made, so that it no longer holds on to a corpus that it is part of."""

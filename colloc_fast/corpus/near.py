@@ -18,7 +18,7 @@ _BATCH = 100_000  # sentences
 
 def near_duplicates(corpus: Corpus, progress: bool = False) -> NDArray[np.bool_]:
     """Which sentences have SHARE of their nodes in runs of RUN forms that came before."""
-    forms = corpus.coded("form").ids if "form" in corpus.columns else corpus.labels
+    forms = corpus.coded("form").ids if corpus.has("form") else corpus.labels
     start, total = corpus.sentence_start, corpus.sentence_count
     lengths = np.diff(start)
     seen = SeenRuns(RUN, int(np.maximum(lengths - RUN + 1, 0).sum()))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
-from colloc_fast.common.errors import CollocError, interface
+from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._unicode import fold_word
+from colloc_fast.corpus.cache import Cache
 from colloc_fast.corpus.columns import TEXT_COLUMNS, Buffer, Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
 
@@ -39,6 +41,7 @@ class Reading(NamedTuple):
     duplicates: int = 0  # sentences that `dedupe` dropped
     stray_lines: int = 0  # ignored, as they stand between sentences and are no part of the format
     passed_over: tuple[str, ...] = ()  # a folder's files that are no corpus, such as its README
+    left_out: frozenset[str] = frozenset()  # columns that were not asked for
 
 
 def fold(word: str, unit: Unit) -> str:
@@ -47,7 +50,7 @@ def fold(word: str, unit: Unit) -> str:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TreeView:
+class TreeView(Cache):
     """Dependency trees over named columns, which `columns.FIELDS` lists.
 
     Sentence s owns the nodes `sentence_start[s]:sentence_start[s + 1]`, at least one, in
@@ -64,7 +67,25 @@ class TreeView:
         if not isinstance(self.columns, Columns):
             raise CollocError("make a corpus with Corpus.from_arrays, which checks the arrays")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.unit, self.label_kind, self.columns, self.reading)
+
     # Columns
+
+    def has(self, *names: str) -> bool:
+        """Whether the source has these columns. To ask for one that was left out is an error."""
+        self.needs(names)
+        return all(name in self.columns for name in names)
+
+    def needs(self, names: Iterable[str]) -> None:
+        """How an operation declares its columns. None that the source has may be left out."""
+        for name in sorted(self.reading.left_out.intersection(names)):
+            self._present(name)
+
+    def lacking(self, names: Iterable[str]) -> Self:
+        """Notes that these columns were left out on purpose."""
+        left_out = self.reading.left_out.union(names if self.unit != "nodes" else ()) - {"class"}
+        return replace(self, reading=self.reading._replace(left_out=left_out))
 
     def numbers(self, name: str) -> NDArray[Any]:
         return cast("NDArray[Any]", self.columns[self._present(name)])
@@ -86,7 +107,7 @@ class TreeView:
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
         """How many items of a coded column have each value."""
-        return self.columns.frequencies(self._present(name))
+        return self.cached(_frequencies, self._present(name))
 
     def stored(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
         """A range of one of `write_index`'s extras, unchecked. None if it does not apply."""
@@ -103,8 +124,8 @@ class TreeView:
             raise CollocError(
                 f"this index has no column {name!r}; run `colloc index` on the corpus again"
             )
-        advice = f"; if its format has one, read it with columns={[name]} or keep_text=True"
-        raise CollocError(f"this corpus has no column {name!r}{advice * (interface() == 'python')}")
+        advice = "; read it without `columns`" * (name in self.reading.left_out)
+        raise CollocError(f"this corpus has no column {name!r}{advice}")
 
     # The trees
 
@@ -154,3 +175,7 @@ class TreeView:
         parents += self.heads
         parents[self.heads < 0] = -1
         return parents
+
+
+def _frequencies(corpus: TreeView, name: str) -> NDArray[np.int64]:
+    return corpus.columns.frequencies(name)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -19,13 +18,12 @@ from colloc_fast.dictionary.entry import Row
 from colloc_fast.dictionary.variants import GAP
 from colloc_fast.languages import japanese
 from colloc_fast.search.figures import FIGURE
-from colloc_fast.search.labels import frequencies
+from colloc_fast.search.words import plain, precedence, spellings
 
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
-# What `key` replaces after NFKC and lower case. The page runs the same expressions.
+# What `key` replaces in `plain` text. The page runs the same expressions.
 # Each opens with one plain character or set, which `re` searches for much faster.
 SPELLING_RULES = (
-    ("’", "'"),
     (r"[0-9][0-9]*(?:[.,][0-9]+)*", "0"),
     ("⟨num⟩", "0"),
     (r"[\t\r.,~、。「」『』()\"“”]", " "),
@@ -44,9 +42,9 @@ def keys(texts: Iterable[str]) -> list[str]:
     found, others = list[str](), dict[int, str]()
     for text in texts:
         if not _IS_OWN_KEY(bare := text.replace(GAP, "")):
-            others[len(found)] = unicodedata.normalize("NFKC", f" {text.replace(GAP, ' ')} ")
+            others[len(found)] = f" {text.replace(GAP, ' ')} "
         found.append(bare)
-    joined = "\n".join([line.replace("\n", " ") for line in others.values()]).lower()
+    joined = plain("\n".join([line.replace("\n", " ") for line in others.values()]))
     for pattern, replacement in _RULES:
         joined = pattern.sub(replacement, joined)
     for at, line in zip(others, joined.split("\n"), strict=False):
@@ -86,35 +84,48 @@ class WordIndex:
     def __init__(self, corpus: Corpus, min_count: int) -> None:
         self._corpus = corpus
         self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
-        self.frequencies = frequencies(corpus, corpus.label_kind)
+        self.frequencies = corpus.frequencies(corpus.label_kind)
         ids = np.flatnonzero(self.frequencies >= min_count)
         ids = ids[np.argsort(-self.frequencies[ids], kind="stable")]
         self.ids = dict(zip(corpus.vocabulary.take(ids), ids.tolist(), strict=True))
-        self.words: dict[str, list[str]] = defaultdict(list)  # by key, best first
-        spellings, labels = list(self.ids), list(self.ids)
-        for spelling, label in self._other_spellings():
-            spellings.append(spelling)
-            labels.append(label)
-        spellings = keys(spellings)
-        self._keys = dict(zip(self.ids, spellings, strict=False))
-        for spelling, label in dict.fromkeys(zip(spellings, labels, strict=True)):
-            self.words[spelling].append(label)
-        self.words = dict(self.words)
+        self._keys = dict(zip(self.ids, keys(self.ids), strict=True))
+        # By key, best first.
+        self.words: dict[str, list[str]] = {}
+        for label, own in self._keys.items():
+            self.words.setdefault(own, []).append(label)
+        names = spellings(corpus, corpus.label_kind)
+        for own, labels in zip(keys(names), names.values(), strict=True):
+            for label in self.ids.keys() & labels:
+                if label not in self.words.setdefault(own, []):
+                    self.words[own].append(label)
+        named = {own: len(labels) for own, labels in self.words.items()}
+        texts, labels, counts = self._other_spellings()
+        spelt = Counter[tuple[str, str]]()
+        for own, label, count in zip(keys(texts), labels, counts, strict=True):
+            spelt[own, label] += count
+            if label not in self.words.setdefault(own, []):
+                self.words[own].append(label)
+        for own, labels in self.words.items():
+            if len(labels) > 1 and corpus.label_kind == "lemma":
+                ranks = {
+                    w: precedence(spelt[own, w], at < named.get(own, 0), self._uses({w}), w)
+                    for at, w in enumerate(labels)
+                }
+                labels.sort(key=ranks.__getitem__)
 
-    def _other_spellings(self) -> Iterator[tuple[str, str]]:
-        """A lemma's forms or a form's lemmas, each with the label, the commonest first."""
+    def _other_spellings(self) -> tuple[list[str], list[str], list[int]]:
+        """A lemma's forms or a form's lemmas, with the label and the uses of each pairing."""
         corpus, other = self._corpus, self._other
-        if other in corpus.columns:
-            spellings, (nodes, counts) = corpus.coded(other), self.pairings
-            nodes = nodes[np.argsort(-counts, kind="stable")]
-            is_label = np.zeros(len(self.frequencies), bool)
-            is_label[list(self.ids.values())] = True
-            nodes = nodes[is_label[corpus.labels[nodes]]]
-            labels = corpus.vocabulary.take(corpus.labels[nodes])
-            yield from zip(spellings.values.take(spellings.ids[nodes]), labels, strict=True)
-        elif other:  # a version 1 index of forms
-            for label in self.ids:
-                yield from ((base, label) for base in japanese.dictionary_forms(label))
+        if not (other and corpus.has(other)):  # as in a version 1 index of forms
+            found = [(b, w) for w in self.ids for b in japanese.dictionary_forms(w) if other]
+            return [base for base, _ in found], [label for _, label in found], [0] * len(found)
+        texts, (nodes, counts) = corpus.coded(other), self.pairings
+        is_label = np.zeros(len(self.frequencies), bool)
+        is_label[list(self.ids.values())] = True
+        order = np.argsort(-counts, kind="stable")
+        order = order[is_label[corpus.labels[nodes[order]]]]
+        labels = corpus.vocabulary.take(corpus.labels[nodes[order]]).tolist()
+        return texts.values.take(texts.ids[nodes[order]]).tolist(), labels, counts[order].tolist()
 
     @cached_property
     def pairings(self) -> tuple[Integers, Integers]:
@@ -216,13 +227,14 @@ class WordIndex:
 
     def near(self, typed: str, limit: int = 6) -> list[str]:
         """The words that look most like this key."""
-        from difflib import get_close_matches
+        from rapidfuzz import fuzz, process
 
         word, labels = typed.strip(), list(self.ids)
-        found = get_close_matches(word, labels, limit, 0.65)
+        found = process.extract(word, labels, scorer=fuzz.ratio, limit=limit, score_cutoff=65)
         if not found and (kanji := set(re.findall(japanese.KANJI, word))):  # one in common is much
-            found = get_close_matches(word, [own for own in labels if kanji & set(own)], limit, 0)
-        return found
+            labels = [own for own in labels if kanji & set(own)]
+            found = process.extract(word, labels, scorer=fuzz.ratio, limit=limit)
+        return [label for label, _, _ in found]
 
 
 def _pairings(spellings: Integers, labels: Integers) -> tuple[Integers, Integers]:

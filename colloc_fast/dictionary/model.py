@@ -21,7 +21,7 @@ from colloc_fast.common.errors import CollocError, LimitError, argument
 from colloc_fast.common.system import quoted
 from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.columns import TEXT_COLUMNS, Coded, Strings
+from colloc_fast.corpus.columns import ENTRY_COLUMNS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.dictionary.compiling import Compiler, Pairs, Relations, passes
 from colloc_fast.dictionary.entry import Counted, Entry, Row, Rows, distinct_rows
@@ -32,9 +32,10 @@ from colloc_fast.mining.settings import Settings
 from colloc_fast.search.concordance import find
 from colloc_fast.search.figures import folded_ids, with_figures_folded
 from colloc_fast.search.query import Value
+from colloc_fast.search.words import EXACT, meanings
 from colloc_fast.sketching import pairs
 
-DEFAULTS = Settings(select="core")
+DEFAULTS = Settings(select="core").over(Settings())
 EXAMPLES = 3
 MOST_EXAMPLES = 100
 STORED_EXAMPLES = 10  # of each grammatical phrase
@@ -50,11 +51,11 @@ class Matches(NamedTuple):
 
 
 class Dictionary:
-    """Looks words up in a corpus, which must have been read with `keep_text=True`.
+    """Looks words up in a corpus.
 
     Entries are by lemma, unless `label` says otherwise or the corpus has no lemmas.
 
-    >>> dictionary = Dictionary(read_corpus("papers.conllu", keep_text=True))
+    >>> dictionary = Dictionary(read_corpus("papers.conllu"))
     >>> pandas.DataFrame(dictionary.lookup("示す", "述べる").rows())
     """
 
@@ -68,20 +69,21 @@ class Dictionary:
         jobs: int | None = None,
         progress: bool = False,
     ) -> None:
-        if not all(name in corpus.columns for name in TEXT_COLUMNS):
-            raise CollocError("a dictionary quotes its corpus; read that with keep_text=True")
+        corpus.needs(ENTRY_COLUMNS)
+        if not corpus.has(*TEXT_COLUMNS):
+            raise CollocError("a dictionary quotes its corpus, and this one has no text")
         if not 0 <= examples <= MOST_EXAMPLES:
             raise CollocError(f"{argument('examples')} must be from 0 to {MOST_EXAMPLES}")
         self.corpus, self.settings = corpus, settings.over(DEFAULTS)
-        has_lemmas = "lemma" in corpus.columns and corpus.label_kind != "pos"
+        has_lemmas = corpus.has("lemma") and corpus.label_kind != "pos"
         self.label: LabelKind = label or ("lemma" if has_lemmas else corpus.label_kind)
         self._labelled = corpus.labelled(self.label)
         self._examples, self._jobs, self._progress = examples, job_count(jobs), progress
 
     @cached_property
     def collocations(self) -> Collocations:
-        """What `mine` returns for the corpus and these settings."""
-        return mine(self.corpus, self.settings, jobs=self._jobs, progress=self._progress)
+        """The rows that it mined: what `mine` returns under its labels and settings."""
+        return mine(self._view, self.settings, jobs=self._jobs, progress=self._progress)
 
     def warm(self) -> None:
         """Load, or mine, now what the first look-up would."""
@@ -89,24 +91,25 @@ class Dictionary:
 
     def entry(self, word: str, *, min_count: int | None = None) -> Entry:
         """The entry of a headword, or of a form of one. A lower `min_count` adds rarer pairs."""
-        index = self._index
-        words = index.find(typed := _key(word))
-        own = [word] if word in index.ids else index.words.get(typed, [])[:1]
-        if not own and min_count is not None and self._view.vocabulary.find(word) >= 0:
-            own = [word]
+        words = self._index.find(typed := _key(word))
+        if not (own := self._meant(word)[:1]) and self.label != "lemma":
+            own = [word] if self._view.vocabulary.find(word) >= 0 else []
+        own = own or self._index.words.get(typed, [])[:1]
         if not own:
             is_phrase = self.search(word).rows
             why_empty = (
                 f"{word} is a phrase, not a headword" if is_phrase else self._why_missing(word)
             )
             return Entry(word, 0, 0.0, "", (), {}, tuple(words[:MOST_COMPOUNDS]), why_empty)
-        entry = self._entry(own[0], self._compile(own, min_count).get(own[0], {}))
+        is_listed = own[0] in self._index.ids or min_count is not None
+        entry = self._entry(own[0], self._compile(own * is_listed, min_count).get(own[0], {}))
         return entry if entry.relations else entry._replace(why_empty=self._why_missing(word))
 
     def search(self, text: str) -> Matches:
         """The words that a user may mean, and the rows that match a phrase."""
         typed = _key(text)
-        words = self._index.find(typed)
+        meant = [word for word in self._meant(text) if word in self._index.ids]
+        words = list(dict.fromkeys([*meant, *self._index.find(typed)]))
         found = self._matching(typed, is_whole=bool(words))
         if not (words or found) and (plain := self._index.uninflected(typed)) != typed:
             found = self._matching(plain, is_whole=True)
@@ -153,6 +156,13 @@ class Dictionary:
         contents = entries, self._rows, self._index
         write_dictionary(Path(path), title, *contents, self._view, self.settings, self._jobs)
 
+    def _meant(self, text: str) -> list[str]:
+        """The lemmas that the text may mean, with their figures folded."""
+        if self.label != "lemma":
+            return []
+        ids, values = self._folds["lemma"]
+        return [values[ids[meaning.id]] for meaning in meanings(self.corpus, text)]
+
     def _matching(self, typed: str, is_whole: bool) -> list[Row]:
         rows = self._listed([])
         if not typed.strip():
@@ -179,6 +189,7 @@ class Dictionary:
         return sorted(rows, key=merit)
 
     def _why_missing(self, text: str) -> str:
+        text = text.removeprefix(EXACT)
         least, query = self.settings.min_count, text.replace("～", "…").strip("… ")
         try:
             uses = len(find(self.corpus, query))
@@ -206,7 +217,7 @@ class Dictionary:
         owners, forms, counts = self._forms
         own = slice(*owners.searchsorted(np.array([id, id + 1], owners.dtype)))
         names = self._view.values("form").take(forms[own]) if len(owners) else ()
-        has_queries = "form" in self.corpus.columns
+        has_queries = self.corpus.has("form")
         counted_forms = tuple(
             Counted(name, uses, f"{query}&form={Value(name)})" * has_queries)
             for name, uses in zip(names, counts[own].tolist(), strict=True)
@@ -256,14 +267,14 @@ class Dictionary:
 
     @cached_property
     def _folds(self) -> dict[str, Coded]:
-        names = [name for name in ("form", "lemma") if name in self.corpus.columns]
+        names = [name for name in ("form", "lemma") if self.corpus.has(name)]
         return {name: folded_ids(self.corpus.values(name)) for name in names}
 
     @cached_property
     def _view(self) -> Corpus:
         """The corpus by the dictionary's labels, with figures folded."""
         view = with_figures_folded(self._labelled, self._folds)
-        if self.label == "lemma" and "form" not in view.columns:
+        if self.label == "lemma" and not view.has("form"):
             return view.with_columns({"form": _written(view)})
         return view
 
@@ -311,10 +322,12 @@ class Dictionary:
 
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
     """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
+    if corpus.reading.left_out.intersection(ENTRY_COLUMNS) - corpus.columns.keys():
+        return {}
     jobs = job_count(jobs)
     await_pairs = meanwhile(lambda: pairs.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
     mined = {}
-    if pairs.has_pairs(corpus) and all(name in corpus.columns for name in TEXT_COLUMNS):
+    if pairs.has_pairs(corpus) and corpus.has(*TEXT_COLUMNS):
         view = Dictionary(corpus, label="lemma")._view
         most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
         with suppress(LimitError):

@@ -45,7 +45,6 @@ cdef class Table:
 
 
 cdef Table penn_tags = Table(tables.PENN_TAGS), japanese_tags = Table(tables.JAPANESE_TAGS)
-cdef Table usual_spellings = Table(tables.USUAL_SPELLINGS)
 
 
 cdef Interner compound_particles():
@@ -96,7 +95,7 @@ cdef Span standard_lemma(const Token* token) noexcept nogil:
     """Sudachi also respells Latin words in katakana, and numerals as digits: those stay."""
     if <unsigned char>token.lemma.start[0] < 0x80 or is_digit(token.standard.start[0]):
         return token.lemma
-    return usual_spellings.get(token.standard, token.standard)
+    return token.standard
 
 
 cdef int write_plain_tag(Span tag, vector[char]& buffer) except -1 nogil:

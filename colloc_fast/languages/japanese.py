@@ -18,6 +18,7 @@ _ENDINGS = {
     "る": "(?:[らりるれろった]|て|な[いかくけ]|ま[すしせ]|よう|ず|させ|$)",
     "い": "(?:[いく]|かっ|けれ)",
 }
+_POTENTIAL = {u: e + "る" for u, e in zip("うくぐすつぬぶむる", "えけげせてねべめれ", strict=True)}
 _SURU = "(?:す[るれべ]|し(?:$|[たて]|な[いかくけ]|ま[すしせ]|よう)|さ[れせ]|せず)"
 KANJI = "[一-鿿々]"
 KANA = re.compile("[ぁ-ヺ]")
@@ -40,6 +41,12 @@ def dictionary_forms(form: str) -> Iterator[str]:
                 ending = "[らりるれろっ]"  # only verbs in -iru and -eru can drop their る
             if re.match(ending, rest) and (rest or re.match("[ぁ-ゖ]", stem[-1])):
                 yield stem + last
+
+
+def is_potential(verb: str, form: str) -> bool:
+    """Whether the form is the verb's potential, which Sudachi counts as a spelling: 言える."""
+    ending = _POTENTIAL.get(verb[-1:])
+    return ending is not None and form.endswith(ending) and not verb.endswith(ending)
 
 
 def compound_parts(word: str) -> set[str]:

@@ -28,11 +28,12 @@ def _unchosen(value: Value) -> Value:
     return cast(Value, _UnchosenInt(value) if isinstance(value, int) else _UnchosenStr(value))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Settings:
     """The defaults select as Takayama et al. (2014) do. docs/method.md defines the terms.
 
-    Where `min_size`, `min_docs`, `select` or `sort` is left out, a function may have its own.
+    Where `min_size`, `min_docs`, `select` or `sort` is left out, a function may have its own. So
+    `Settings()` is not equal to `Settings(select="paper")`, and shows only what was chosen.
     """
 
     min_count: int = 10
@@ -65,6 +66,19 @@ class Settings:
         for name, choices in (("select", SELECTIONS), ("sort", SORT_KEYS)):
             if getattr(self, name) not in choices:
                 raise CollocError(f"{argument(name)} must be one of {', '.join(choices)}")
+
+    def _chosen(self) -> dict[str, object]:
+        items = vars(self).items()
+        return {name: own for name, own in items if type(own) not in (_UnchosenInt, _UnchosenStr)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self._chosen() == other._chosen()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._chosen().items()))
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={own!r}' for name, own in self._chosen().items())})"
 
     def over(self, defaults: Settings) -> Settings:
         """These settings, with what the user left out taken from `defaults`."""

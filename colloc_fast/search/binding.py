@@ -23,11 +23,10 @@ from colloc_fast.search._subtrees import SubtreeMatcher
 from colloc_fast.search.labels import (
     WORD_COLUMNS,
     IdTest,
-    frequencies,
     node_test,
     token_test,
 )
-from colloc_fast.search.lattice import readings
+from colloc_fast.search.lattice import cuts
 from colloc_fast.search.query import (
     LABEL,
     Node,
@@ -68,15 +67,13 @@ class Search:
         self.query = parse_query(query) if isinstance(query, str) else query
         if corpus.unit == "nodes" and isinstance(self.query, Phrase):
             self.query = _as_subtree(self.query)
-        elif isinstance(self.query, Phrase) and "token_form" not in corpus.columns:
+        elif isinstance(self.query, Phrase) and not corpus.has("token_form"):
             raise CollocError(
-                "a phrase needs tokens, which this index lacks; run `colloc index` on the corpus "
-                "again, or give a subtree, such as (take(care))"
-                if "index" in corpus.reading.formats
-                else "a phrase needs tokens; read the corpus with keep_text=True"
+                "a phrase needs tokens, which this corpus lacks; if it is an index, run "
+                "`colloc index` on its source again, or give a subtree, such as (take(care))"
             )
         self.items: list[Item] = []
-        self.unknown: list[str] = []  # the parts of the query that the corpus lacks
+        self.unknown = False  # whether the corpus lacks a part of the query
         self._required: list[tuple[Test, IdTest]] = []
         # For each tree, or the phrase: sets of words, of each of which a match has one.
         self._anchors: list[list[dict[str, Ints]]] = []
@@ -143,11 +140,9 @@ class Search:
             yield batch, part, matcher
             first, size, steps = first + size, min(4 * size, LARGEST_BATCH), matcher.steps
 
-    def unused(self) -> list[str]:
+    def unused(self) -> list[Test]:
         """The tests that nothing passes. A subset or a view keeps words that it no longer has."""
-        return [
-            Node((t,)).spelling() for t, test in self._required if not self._frequency(test.ids)
-        ]
+        return [written for written, test in self._required if not self._frequency(test.ids)]
 
     def _candidates(self) -> Ints:
         if not all(self._anchors):
@@ -161,7 +156,7 @@ class Search:
 
     def _frequency(self, words: dict[str, Ints]) -> int:
         """Roughly, since a word is often in several of the columns."""
-        counts = (frequencies(self.corpus, column)[ids].sum() for column, ids in words.items())
+        counts = (self.corpus.frequencies(column)[ids].sum() for column, ids in words.items())
         return int(max(counts, default=0))
 
     def _accepted(self, item: int) -> int:
@@ -176,7 +171,7 @@ class Search:
                 continue
             self._required.append((written, test))
             if not any(map(len, test.ids.values())):
-                self.unknown.append(Node((written,)).spelling())
+                self.unknown = True
                 self._anchors[-1].append({})
             elif all(column in WORD_COLUMNS for column in test.ids):
                 self._anchors[-1].append(test.ids)
@@ -213,9 +208,9 @@ class Search:
 
     def _add_text(self, text: str, state: int) -> None:
         """A state for each character, some within contractions, and the last for the text's end."""
-        found = readings(self.corpus, text)
+        found = cuts(self.corpus, text)
         unused = state + len(text)
-        end = unused + sum(len(reading.tokens) - 1 for reading in found)
+        end = unused + sum(len(cut.tokens) - 1 for cut in found)
         self._is_gap += [False] * (end - state)
         for start, stop, tokens in found:
             inner = range(unused, unused := unused + len(tokens) - 1)
@@ -233,8 +228,7 @@ class Search:
                     for column in {column for ids in covering for column in ids}
                 }
             )
-        if not found:
-            self.unknown.append(text)
+        self.unknown |= not found
 
 
 def _as_subtree(phrase: Phrase) -> Subtrees:

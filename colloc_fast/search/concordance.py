@@ -188,7 +188,7 @@ class Concordance(Sequence[Line], Tabular):
             is_marked = np.isin(np.arange(part.node_count), marks[:, 2])
         columns = [
             part.values(name).take(part.coded(name).ids).tolist()
-            if name in part.columns
+            if part.has(name)
             else [""] * part.node_count
             for name in ("form", "lemma", "pos", "rel")
         ]
@@ -259,7 +259,7 @@ class Concordance(Sequence[Line], Tabular):
         documents = part.documents[sentences]
         texts = part.strings("text")
         data, offsets = texts.data.tobytes(), texts.offsets.tolist()
-        ids = part.strings("sentence_id").tolist() if "sentence_id" in part.columns else None
+        ids = part.strings("sentence_id").tolist() if part.has("sentence_id") else None
         names = part.document_names.take(documents).tolist()
         lines = []
         for (first, stop), at, sentence, document, name in zip(

@@ -13,7 +13,8 @@ from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
 from colloc_fast.search.labels import present
-from colloc_fast.search.query import Query, equals
+from colloc_fast.search.query import Phrase, Query, equals
+from colloc_fast.search.words import EXACT, meanings
 
 
 class Count(NamedTuple):
@@ -86,6 +87,17 @@ def count(
     )
     columns = Count._fields if by is not None else Count._fields[:-1]
     return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
+
+
+def alone_and_in_compounds(corpus: Corpus, word: str) -> tuple[int, int] | None:
+    """A Japanese word's uses as a node's lemma, and in all, if compounds make these differ."""
+    if corpus.unit != "bunsetsu" or not corpus.has("lemma", "token_form"):
+        return None
+    for meaning in meanings(corpus, word)[:1]:
+        phrase = Phrase((meaning.lemma if word.startswith(EXACT) else word,))
+        if (in_all := count(corpus, phrase)[0].uses) > meaning.uses:
+            return meaning.uses, in_all
+    return None
 
 
 def _alphabetical(values: Strings, ids: Integers) -> Integers:

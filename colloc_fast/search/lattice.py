@@ -1,11 +1,10 @@
-"""All the ways to read a run of typed text as a corpus's tokens."""
+"""All the ways to cut a run of typed text into a corpus's tokens."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,17 +13,16 @@ from colloc_fast.corpus import fold
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_words import FUSED_PARTICLES
 from colloc_fast.search.figures import FIGURE
-from colloc_fast.search.labels import IdTest, find_words, other_widths, token_test
+from colloc_fast.search.labels import IdTest, token_test
 from colloc_fast.search.query import LABEL, Test, Value, equals
+from colloc_fast.search.words import find_words, meant
 
 LONGEST_TOKEN = 64  # characters, where spaces do not mark it off
 BLANKS = [" ", "\N{NO-BREAK SPACE}", "\N{IDEOGRAPHIC SPACE}"]
 CONTRACTIONS = "contraction_sentences"  # in an index
 
-_CONTRACTIONS: WeakKeyDictionary[Corpus, dict[str, set[tuple[int, ...]]]] = WeakKeyDictionary()
 
-
-class Reading(NamedTuple):
+class Cut(NamedTuple):
     """A stretch of the text, with the space after it, and a test for each of its tokens."""
 
     start: int
@@ -32,41 +30,48 @@ class Reading(NamedTuple):
     tokens: tuple[IdTest, ...]
 
 
-def readings(corpus: Corpus, text: str) -> list[Reading]:
-    """Those that are part of some reading of the whole text, by their starts."""
+def cuts(corpus: Corpus, text: str) -> list[Cut]:
+    """Those that are part of some way to cut the whole text, by their starts."""
     found = [
-        Reading(start, stop + text.startswith(" ", stop), tokens)
-        for start, stop, tokens in _all_readings(corpus, text)
+        Cut(start, stop + text.startswith(" ", stop), tokens)
+        for start, stop, tokens in _all_cuts(corpus, text)
     ]
     if " " in text and (blank := _blank(corpus)):
         spaced = [r._replace(tokens=(*r.tokens, blank)) for r in found if text[r.stop - 1] == " "]
-        found = sorted(found + spaced, key=lambda reading: reading.start)
+        found = sorted(found + spaced, key=lambda cut: cut.start)
     reached, leads_on = {0}, {len(text)}
-    for reading in found:
-        if reading.start in reached:
-            reached.add(reading.stop)
-    for reading in reversed(found):
-        if reading.stop in leads_on:
-            leads_on.add(reading.start)
-    return [reading for reading in found if reading.start in reached and reading.stop in leads_on]
+    for cut in found:
+        if cut.start in reached:
+            reached.add(cut.stop)
+    for cut in reversed(found):
+        if cut.stop in leads_on:
+            leads_on.add(cut.start)
+    return [cut for cut in found if cut.start in reached and cut.stop in leads_on]
 
 
-def _all_readings(corpus: Corpus, text: str) -> Iterator[Reading]:
+def unknown_part(corpus: Corpus, text: str) -> str:
+    """From the first character that no token of the corpus covers to the last."""
+    covered = {at for start, stop, _ in _all_cuts(corpus, text) for at in range(start, stop)}
+    others = set(range(len(text))) - covered
+    return text[min(others) : max(others) + 1] if others else "" if cuts(corpus, text) else text
+
+
+def _all_cuts(corpus: Corpus, text: str) -> Iterator[Cut]:
     stretches = _stretches(text)
     known = _known_words(corpus, {text[start:stop] for start, stop in stretches})
-    contracted = _contractions(corpus) if corpus.unit == "words" else {}
+    contracted = corpus.cached(_contractions) if corpus.unit == "words" else {}
     for start, stop in stretches:
         word = text[start:stop]
         if start == 0 and stop < len(text) and word in FUSED_PARTICLES:
             ending = Test(LABEL, (Value(word, any_start=True),))
-            yield Reading(start, stop, (token_test(corpus, ending),))
+            yield Cut(start, stop, (token_test(corpus, ending),))
         elif word in known:
-            yield Reading(start, stop, (known[word],))
+            yield Cut(start, stop, (known[word],))
         elif word == FIGURE:
-            yield Reading(start, stop, (token_test(corpus, equals(LABEL, word)),))
+            yield Cut(start, stop, (token_test(corpus, equals(LABEL, word)),))
         for forms in sorted(contracted.get(word, ())):
             tests = (IdTest({"token_form": np.array([form], np.int32)}) for form in forms)
-            yield Reading(start, stop, tuple(tests))
+            yield Cut(start, stop, tuple(tests))
 
 
 def _blank(corpus: Corpus) -> IdTest | None:
@@ -78,19 +83,11 @@ def _blank(corpus: Corpus) -> IdTest | None:
 
 
 def _known_words(corpus: Corpus, words: set[str]) -> dict[str, IdTest]:
-    """Those that are some token's form or lemma, as typed or else in another width."""
-    spellings = {word: [word, *other_widths(word, corpus.unit)] for word in words}
-    sought = list({spelling for each in spellings.values() for spelling in each})
-    ids: dict[str, dict[str, Ints]] = defaultdict(dict)
+    known: dict[str, IdTest] = {}
     for column in ("token_form", "token_lemma"):
-        for spelling, id in zip(sought, find_words(corpus.values(column), sought), strict=True):
-            if id >= 0:
-                ids[spelling][column] = np.array([id], np.int32)
-    return {
-        word: IdTest(found[0])
-        for word, each in spellings.items()
-        if (found := [ids[spelling] for spelling in each if spelling in ids])
-    }
+        for word, ids in meant(corpus, column, words).items():
+            known.setdefault(word, IdTest({})).ids[column] = ids
+    return known
 
 
 def _stretches(text: str) -> list[tuple[int, int]]:
@@ -107,13 +104,10 @@ def _stretches(text: str) -> list[tuple[int, int]]:
 
 def _contractions(corpus: Corpus) -> dict[str, set[tuple[int, ...]]]:
     """The forms that each written word stands for, if they do not spell it: zum is zu and dem."""
-    if corpus not in _CONTRACTIONS:
-        stored = corpus.stored(CONTRACTIONS)
-        found = defaultdict(set)
-        for _, word, forms in _multiwords(corpus if stored is None else corpus.select(stored)):
-            found[word].add(forms)
-        _CONTRACTIONS[corpus] = dict(found)
-    return _CONTRACTIONS[corpus]
+    stored, found = corpus.stored(CONTRACTIONS), defaultdict(set)
+    for _, word, forms in _multiwords(corpus if stored is None else corpus.select(stored)):
+        found[word].add(forms)
+    return dict(found)
 
 
 def contraction_sentences(corpus: Corpus) -> Ints:

@@ -15,7 +15,7 @@ LABEL = "label"  # the column of a bare label, which the search decides
 MAX_NODES = 256
 MAX_PHRASE = 500  # characters
 
-_TEST_START = re.compile(r"[?*]&|(?:form|lemma|pos|rel|class)=")
+_TEST_START = re.compile(r"[?*]&|(?:form|lemma|pos|rel|class)!?=")
 _COLUMN = re.compile(r"(\w*)(!?=)?")
 _GAP = re.compile(r"\.\.\.+|…+")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}
@@ -70,10 +70,10 @@ class Node(NamedTuple):
     def spelling(self) -> str:
         if self.tests and self.tests[0].column == LABEL:
             label = self.tests[0].values[0].text
-            is_special = label in ("?", "*") or _TEST_START.match(label)
+            is_special = label in ("?", "*", "？") or _TEST_START.match(label)
             return ("\\" if is_special else "") + label.translate(_LABEL_ESCAPES)
         tests = "&".join(map(str, self.tests))
-        if not self.is_slot and _TEST_START.match(tests):
+        if not self.is_slot and _TEST_START.match(tests) and not self.tests[0].negated:
             return tests
         return ("?" if self.is_slot else "*") + (tests and "&" + tests)
 
@@ -146,6 +146,16 @@ class Phrase(NamedTuple):
 Query = Subtrees | Phrase
 
 
+def lone_word(query: Query) -> str:
+    """The word, as it would be typed, if the query is no more than one: 示す or (lemma=示す)."""
+    match query:
+        case Phrase((str(word),)) | Subtrees((Node((Test("label", (Value(word),)),), False, ()),)):
+            return word
+        case Subtrees((Node((Test("lemma", (Value(word, False, False),), False),), False, ()),)):
+            return "lemma=" + word
+    return ""
+
+
 def equals(column: str, text: str) -> Test:
     return Test(column, (Value(text),))
 
@@ -161,7 +171,7 @@ def _filler(tests: list[Test]) -> Callable[[Node], Node]:
 
 def _phrase_part(part: str | Node | None) -> str:
     if isinstance(part, str):
-        return re.sub(r"[\\(\[?*…]|\.(?=\.\.)", r"\\\g<0>", part)
+        return re.sub(r"[\\(\[?*…？＊]|^（|\.(?=\.\.)", r"\\\g<0>", part)
     if part is None:
         return "…"
     return f"[{part.spelling()}]" if part.tests else part.spelling()
@@ -169,13 +179,20 @@ def _phrase_part(part: str | Node | None) -> str:
 
 def parse_query(text: str) -> Query:
     """A query that starts with a parenthesis is a subtree; any other is a phrase."""
-    parser = _Parser(unicodedata.normalize("NFC", text))
+    parser = _Parser(_half_width(unicodedata.normalize("NFC", text)))
     if broken := re.search("[\ud800-\udfff]", parser.text):
         parser.text = parser.text.encode(errors="replace").decode()
         parser.fail("the query is not valid UTF-8; check the terminal's encoding", broken.start())
     if not parser.skip_blanks():
         parser.fail("the query is empty; give a phrase, or a subtree such as (take(care))")
     return parser.subtrees() if parser.peek() == "(" else parser.phrase()
+
+
+def _half_width(text: str) -> str:
+    """For signs that a Japanese keyboard types wide. Within ( ), a label may hold them."""
+    by_opening = {"(": r"(?<=\()？(?=[()&])", "（": "[（）？＊＆＝｜！]"}
+    signs = by_opening.get(text.lstrip()[:1], "[？＊]")
+    return re.sub(rf"(\\.)|{signs}", lambda sign: sign[1] or chr(ord(sign[0]) - 0xFEE0), text)
 
 
 class _Parser:

@@ -22,10 +22,11 @@ from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table, Tabular
 from colloc_fast.search.concordance import Concordance, Side, find
-from colloc_fast.search.counting import Count, count
+from colloc_fast.search.counting import Count, alone_and_in_compounds, count
 from colloc_fast.search.dispersion import dispersion
 from colloc_fast.search.picking import picked_query
-from colloc_fast.search.query import LABEL, Node, Phrase, equals, parse_query
+from colloc_fast.search.query import Phrase, Query, Value, lone_word, parse_query
+from colloc_fast.search.words import EXACT, meanings, meant, plain, to_type, two_words
 from colloc_fast.server.asked import Asked, Part, Selection, whole_number
 from colloc_fast.server.tasks import Tasks
 from colloc_fast.sketching.contrast import contrast
@@ -57,6 +58,7 @@ class Explorer:
         self._part = lru_cache(4)(self._find_part)
         self._entry = lru_cache(4)(self.dictionary.entry)
         self._lines = lru_cache(8)(self._find_lines)
+        self._both_uses = lru_cache(8)(alone_and_in_compounds)
         opening = corpus.select(np.arange(min(corpus.sentence_count, 100))).strings("text")
         self.language = "ja" if corpus.unit == "bunsetsu" or KANA.search("".join(opening)) else ""
 
@@ -80,7 +82,7 @@ class Explorer:
                 "documents": fields["document"],
                 "fields": {name: size for name, size in fields.items() if size > 1},
                 "label": corpus.label_kind,
-                "labels": [name for name in ("form", "lemma", "pos") if name in corpus.columns],
+                "labels": [name for name in ("form", "lemma", "pos") if corpus.has(name)],
                 "settings": asdict(Settings()),
             }
         )
@@ -95,19 +97,21 @@ class Explorer:
         words = {
             name: [row.text for row in count(sample, f"(?&pos={tags})", top=COMMON_WORDS)]
             for name, tags in WORD_CLASSES.items()
-            if "pos" in sample.columns
+            if sample.has("pos")
         }
         return Answer({name: [w for w in own if w[:1].isalpha()] for name, own in words.items()})
 
     def search(self, asked: Asked) -> Answer:
         """Which view suits what was typed: a word's, two words', or else a query's."""
         text = asked.text("q").strip()
+        if self._is_word(text):
+            others = {"typed": text} if self._others(text) else {}
+            return Answer({"view": "entry", "word": self._headword(text), **others})
+        if pair := two_words(text):
+            return self._comparison(*pair)
         query, words = parse_query(text), text.split()
-        if isinstance(query, Phrase) and self._is_word(text):
-            return Answer({"view": "entry", "word": text})
-        is_versus = len(words) == 3 and words[1] in ("vs", "vs.", "ｖｓ")
-        if is_versus or (self._is_pair(words) and not self._lines(asked.selection)):
-            return Answer({"view": "compare", "word": words[0], "versus": words[-1]})
+        if self._is_pair(words) and not self._lines(asked.selection):
+            return self._comparison(*words)
         if query == Phrase((words[0],)) and not self._lines(asked.selection):
             return Answer({"view": "entry", "word": text})  # which names near matches
         return Answer({"view": "fillers" if query.slot_count else "lines", "q": text})
@@ -116,16 +120,23 @@ class Explorer:
 
     def entry(self, asked: Asked) -> Answer:
         self._await_dictionary(asked)
-        entry = self._entry(asked.text("word"), min_count=asked.integer("min_count") or None)
-        return Answer(entry.to_json(), lambda: Rows(entry.rows(), EXAMPLES))
+        word = self._addressed(asked.text("word"))
+        entry = self._entry(word, min_count=asked.integer("min_count") or None)
+        data = entry.to_json()
+        if typed := asked.text("typed"):
+            data["others"] = self._others(typed)
+        return Answer(data | self._in_compounds(word), lambda: Rows(entry.rows(), EXAMPLES))
 
     def network(self, asked: Asked) -> Answer:
-        found = sketch(self.corpus, asked.text("word"), top=BRANCHES, jobs=self.jobs)
-        data = {"headword": found.headword._asdict(), **_listing(found, slice(None))}
-        return Answer(data, lambda: sketch(self.corpus, asked.text("word"), jobs=self.jobs))
+        word = self._addressed(asked.text("word"))
+        found = sketch(self.corpus, word, top=BRANCHES, jobs=self.jobs)
+        headword = found.headword._asdict() | self._in_compounds(word)
+        data = {"headword": headword, **_listing(found, slice(None))}
+        return Answer(data, lambda: sketch(self.corpus, word, jobs=self.jobs))
 
     def compare(self, asked: Asked) -> Answer:
-        found = contrast(self.corpus, asked.text("word"), asked.text("versus"), jobs=self.jobs)
+        word, versus = (self._addressed(asked.text(name)) for name in ("word", "versus"))
+        found = contrast(self.corpus, word, versus, jobs=self.jobs)
         data = {"headwords": _records(found.headwords), **_listing(found, slice(None))}
         return Answer(data, lambda: found)
 
@@ -164,7 +175,7 @@ class Explorer:
         return Answer(data, lambda: self._count(asked, asked.text("q"), top=MAX_ROWS + 1))
 
     def rates(self, asked: Asked) -> Answer:
-        query = str(parse_query(asked.text("q")).without_slots())
+        query = parse_query(asked.text("q")).without_slots()
         rows = self._count(asked, query, by=asked.text("by", "document"))
         return Answer({**self._totals(asked), "rows": _records(rows)}, lambda: rows)
 
@@ -254,10 +265,11 @@ class Explorer:
             "is_phrase": isinstance(lines.search.query, Phrase),
             "pair": words if len(lines) < CHANCE and self._is_pair(words) else None,
             "why_empty": lines.why_empty,
+            **self._in_compounds(lone_word(lines.search.query), wanted.part),
         }
 
     def _count(
-        self, asked: Asked, query: str, by: str | None = None, top: int | None = None
+        self, asked: Asked, query: str | Query, by: str | None = None, top: int | None = None
     ) -> Table[Count]:
         corpus, label, ordered = self._part(asked.part), asked.label, asked.selection.ordered
         return count(
@@ -270,9 +282,38 @@ class Explorer:
         return values.take(np.flatnonzero(is_used).astype(np.int32)).tolist()
 
     def _is_word(self, text: str) -> bool:
-        """Whether it is a form or lemma that is common enough for an entry."""
-        least, query = self.dictionary.settings.min_count, Node((equals(LABEL, text),))
-        return text not in "?*" and len(find(self.corpus, str(query)).first(least)) == least
+        """Whether it means a word that is common enough for an entry."""
+        corpus, least = self.corpus, self.dictionary.settings.min_count
+        if text in "?*？＊":
+            return False
+        if corpus.has("lemma"):
+            return any(meaning.uses >= least for meaning in meanings(corpus, text)[:1])
+        found = meant(corpus, corpus.label_kind, [text]).values()
+        return any(corpus.frequencies(corpus.label_kind)[ids].sum() >= least for ids in found)
+
+    def _headword(self, text: str) -> str:
+        """For an address, which `_addressed` reads."""
+        for meaning in meanings(self.corpus, text):
+            return to_type(self.corpus, meaning.lemma)
+        return text
+
+    def _addressed(self, word: str) -> str:
+        """Links name lemmas, so one that has an entry stands for itself."""
+        return EXACT + word if self._is_word(EXACT + word) else word
+
+    def _others(self, text: str) -> list[dict[str, Any]]:
+        return _records(meanings(self.corpus, text)[1:])
+
+    def _comparison(self, word: str, versus: str) -> Answer:
+        words = {"word": self._headword(word), "versus": self._headword(versus)}
+        return Answer({"view": "compare", **words})
+
+    def _in_compounds(self, word: str, part: Part = Part()) -> dict[str, Any]:  # noqa: B008
+        if not (word and (uses := self._both_uses(self._part(part), word))):
+            return {}
+        lemma = meanings(self._part(part), word)[0].lemma
+        queries = f"(lemma={Value(lemma)})", str(Phrase((word.removeprefix(EXACT),)))
+        return {"in_compounds": list(zip(uses, queries, strict=True))}
 
     def _is_pair(self, words: list[str]) -> bool:
         return len(words) == 2 and words[0] != words[1] and all(map(self._is_word, words))
@@ -294,10 +335,9 @@ def _listing(rows: Table[Any], page: slice) -> dict[str, Any]:
 
 
 def _containing(rows: Table[Any], text: str) -> Table[Any]:
-    if not (text := text.casefold()):
+    if not (text := plain(text)):
         return rows
-    kept = (row for row in rows if text in row.text.casefold())
-    return Table(kept, rows.columns, rows.why_empty)
+    return Table((row for row in rows if text in plain(row.text)), rows.columns, rows.why_empty)
 
 
 def _cut(text: str, marks: Iterable[tuple[int, int]]) -> list[str]:

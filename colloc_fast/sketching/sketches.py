@@ -14,14 +14,14 @@ from colloc_fast.common.arrays import Ints, run_starts
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.system import quoted
-from colloc_fast.corpus import fold
+from colloc_fast.corpus.columns import ENTRY_COLUMNS
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.languages.japanese_words import LIGHT_VERB
 from colloc_fast.results.frames import Row, Table
 from colloc_fast.search.concordance import find
-from colloc_fast.search.counting import count
-from colloc_fast.search.labels import bases, frequencies, other_widths
-from colloc_fast.search.query import Node, Subtrees, Value, equals
+from colloc_fast.search.labels import bases
+from colloc_fast.search.query import Value
+from colloc_fast.search.words import EXACT, meanings
 from colloc_fast.sketching.citation import cite
 from colloc_fast.sketching.pairs import STORED_MIN_COUNT, grammar, pair_table, pairs_of
 
@@ -111,21 +111,13 @@ def sketches(
         yield Sketch(islice(unread, size), Collocate._fields, lexicon.headword(lemma, uses))
 
 
-def see_also(corpus: Corpus, headword: Headword) -> list[Headword]:
-    """Commoner words that may be meant: cell for a few unlemmatised "cells", 検討する for 検討."""
-    lexicon, word = Lexicon(corpus, compounds=False), headword.lemma
-    others = [word + LIGHT_VERB] if corpus.unit == "bunsetsu" else []
-    form = corpus.values("form").find(word)
-    if form >= 0 and frequencies(corpus, "form")[form] > 2 * headword.uses:
-        others.append(_commonest_lemma(corpus, "form", word) or word)
-    ids = (lexicon.lemmas.find(other) for other in dict.fromkeys(others))
-    found = (lexicon.headword_at(id) for id in ids if id >= 0)
-    return [other for other in found if other.uses > headword.uses and other.lemma != word]
-
-
-def _commonest_lemma(corpus: Corpus, column: str, word: str) -> str | None:
-    lemmas = count(corpus, Subtrees((Node((equals(column, word),), is_slot=True),)), top=1)
-    return lemmas[0].text if lemmas else None
+def see_also(corpus: Corpus, word: str) -> list[Headword]:
+    """The other words that may be meant: found besides find, and 検討する for 検討."""
+    lexicon, found = Lexicon(corpus, compounds=False), meanings(corpus, word)
+    if found and corpus.unit == "bunsetsu":
+        verbs = meanings(corpus, EXACT + found[0].lemma + LIGHT_VERB)
+        found += [verb for verb in verbs if verb.uses > found[0].uses]
+    return [lexicon.headword(other.lemma, other.uses) for other in found[1:]]
 
 
 def why_unknown(corpus: Corpus, word: str) -> str:
@@ -135,7 +127,7 @@ def why_unknown(corpus: Corpus, word: str) -> str:
         uses = 0
     if not uses:
         return f"the corpus lacks {word}" + "; a sketch is of one word" * (" " in word.strip())
-    if "class" in corpus.columns:
+    if corpus.has("class"):
         return f"{word} is not a headword; a word in {argument('classes')} goes by its class"
     return (
         f"{word} is not a headword by itself; sketch the word that it belongs to, "
@@ -147,13 +139,14 @@ class Lexicon:
     """A corpus's headwords, which are its lemmas or else their bases, and their pairs as rows."""
 
     def __init__(self, corpus: Corpus, compounds: bool) -> None:
+        corpus.needs(ENTRY_COLUMNS)
         self.corpus, self.compounds, self.relations = corpus, compounds, grammar(corpus)
         self.lemmas = corpus.values("lemma")
         self.names = bases(corpus).values if compounds else self.lemmas
         self.test = "*&base=" if compounds else "lemma="
 
     def frequencies(self) -> NDArray[np.int64]:
-        counts = frequencies(self.corpus, "lemma")
+        counts = self.corpus.frequencies("lemma")
         if self.compounds:
             return np.bincount(bases(self.corpus).ids, counts).astype(np.int64)
         return counts
@@ -168,14 +161,10 @@ class Lexicon:
         return self.headword(self.names[id], int(self.frequencies()[id]))
 
     def _find(self, word: str) -> int | None:
-        folded = fold(word.strip(), self.corpus.unit)
-        for spelling in (word, folded, *other_widths(folded, self.corpus.unit)):
-            if (id := self.names.find(spelling)) >= 0 and self.frequencies()[id]:
-                return id
-        for column in ("lemma", "form"):
-            if (lemma := _commonest_lemma(self.corpus, column, word.strip())) is not None:
-                id = self.lemmas.find(lemma)
-                return int(bases(self.corpus).ids[id]) if self.compounds else id
+        if self.compounds and (id := self.names.find(word)) >= 0 and self.frequencies()[id]:
+            return id
+        for meaning in meanings(self.corpus, word):
+            return int(bases(self.corpus).ids[meaning.id]) if self.compounds else meaning.id
         return None
 
     def headword(self, lemma: str, uses: int) -> Headword:

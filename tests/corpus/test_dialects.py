@@ -137,9 +137,9 @@ def test_standard_spellings(read):
 
     words = [("わかっ", "わかる", "分かる"), ("し", "する", "為る"), ("data", "data", "データ")]
     corpus = read("".join(ginza(*word) for word in words), label="lemma")
-    assert trees(corpus) == ["(分かる)", "(する)", "(data)"]
+    assert trees(corpus) == ["(わかる)", "(する)", "(data)"]
     knp = '* -1D\nわかる わかる わかる 動詞 2 * 0 * 0 * 0 "代表表記:分かる/わかる" <a>\nEOS\n'
-    assert trees(read(knp, label="lemma")) == ["(分かる)"]
+    assert trees(read(knp, label="lemma")) == ["(わかる)"]
 
 
 def test_a_lemma_is_spelt_as_its_particle_needs(read):

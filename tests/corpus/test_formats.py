@@ -183,7 +183,7 @@ def test_text_is_as_written(read):
     corpus = read(text + row(5, "!", 1, "PUNCT"), keep_text=True)
     assert marked(corpus) == ("Geh zum Café!", ["Geh", "zum", "zum", "Café"])
     assert list(corpus.text.sentence_ids) == ["s 1"]
-    assert read(text).text is None
+    assert "text" not in read(text, columns=[]).columns
     units = [tokens("「/記号 ad/名詞 hoc/名詞 」/記号 と/助詞"), tokens("言う/動詞 。/記号")]
     corpus = read(as_knp(units, [1, -1]), keep_text=True)
     assert marked(corpus) == ("「ad hoc」と言う。", ["ad hoc", "と", "言う"])

@@ -178,7 +178,7 @@ def test_duplicates_are_told_by_their_text(read):
     corpus = read(RAIN + snow + RAIN + snow + RAIN, dedupe=True, label="pos", keep_text=True)
     assert list(corpus.text.sentences) == ["Rain fell", "Snow fell"]
     assert (corpus.node_count, corpus.reading.duplicates) == (4, 3)
-    corpus = read("(a(b)(c))\n(a(b(c)))\n(a (b) (c))\n", dedupe=True)
+    corpus = read("(a(b)(c))\n(a(b(c)))\n(a (b) (c))\n", dedupe=True, columns=[])
     assert (trees(corpus), corpus.text) == (["(a(b)(c))", "(a(b(c)))"], None)
 
 

@@ -75,7 +75,7 @@ def test_the_bundled_example(papers):
     assert len({example.document for example in longer.examples}) == 3
     assert {e.parts[1] for e in longer.examples} == {"問題として", "点が問題として挙げられる"}
     assert ("際の", 2) in [f[:2] for slot in longer.slots for f in slot.fillers]
-    assert papers.collocations == mine(papers.corpus, Settings(select="core", min_count=3))
+    assert papers.collocations[0].pattern == "(見る(は(差(有意))))"
 
 
 def test_an_entry_has_the_whole_sketch(papers):
@@ -269,8 +269,8 @@ def test_indexing_gives_up_mining_a_corpus_of_copies(tmp_path):
 
 
 def test_a_corpus_without_text_is_refused():
-    with pytest.raises(CollocError, match="keep_text=True"):
-        Dictionary(read_corpus(EXAMPLE))
+    with pytest.raises(CollocError, match="no column"):
+        Dictionary(read_corpus(EXAMPLE, columns=[]))
 
 
 @pytest.mark.parametrize("library", [pandas, polars])

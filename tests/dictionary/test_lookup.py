@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -78,6 +79,7 @@ def test_a_phrase_is_found_in_any_variant(papers, phrase, label):
 def test_a_phrase_is_found_by_its_dictionary_form(label, is_bare):
     """A version 1 index has no more than the bare corpus."""
     corpus = read_corpus(EXAMPLE, label=label, keep_text=True, columns=[] if is_bare else None)
+    corpus = replace(corpus, reading=corpus.reading._replace(left_out=frozenset()))
     rows = Dictionary(corpus, label=label).lookup("役割を果たす")
     assert "は … に重要な役割を果たしている" in [row.variants[0].text for row in rows]
 

@@ -137,10 +137,10 @@ def test_batches_join_up(tmp_path):
     assert [row[:2] for row in count(corpus, "(?(b))")] == [("a", 3000), ("c", 3000)]
 
 
-def test_width_is_forgiven_where_the_corpus_lacks_the_spelling(tmp_path):
-    nouns = "SVM", "ＮＨＫ", "データ", "3", "３"
+def test_width_and_case_play_no_part(tmp_path):
+    nouns = "SVM", "ＮＨＫ", "データ", "Web", "３"
     corpus = corpus_from(tmp_path, conllu(*(clause(noun, "を", "見=見る") for noun in nouns)))
-    for typed, noun in zip(("ＳＶＭ", "NHK", "ﾃﾞｰﾀ", "3", "３"), nouns, strict=True):
+    for typed, noun in zip(("ＳＶＭ", "NHK", "ﾃﾞｰﾀ", "web", "3"), nouns, strict=True):
         for query in f"{typed}を", f"(を({typed}))":
             assert [line.match for line in find(corpus, query)] == [f"{noun}を"]
     assert not find(corpus, "(form=NHK)")  # as keyness counts it
@@ -174,8 +174,6 @@ def test_phrases_know_classes_and_slots(corpus):
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
-        ("（give（up））", "half-width"),
-        ("(give(？))", "half-width"),
         ("give ～", "any one word is ?"),
         ("give .. up", "a gap is ..."),
         ('[lemma="give"]', "unquoted"),

@@ -21,10 +21,10 @@ from colloc_fast.types cimport offset_t
 from struct import calcsize
 
 from colloc_fast.common.errors import LimitError
-from colloc_fast.corpus.columns import FIELDS, Coded, Strings
+from colloc_fast.corpus.columns import COLUMNS, FIELDS, Coded, Strings
 from colloc_fast.corpus.model import MAX_PROBLEMS
 
-assert len(FIELDS) == COLUMN_COUNT
+assert len(COLUMNS) == COLUMN_COUNT
 
 cdef int64_t MAX_KEPT_PROBLEMS = MAX_PROBLEMS
 cdef int MAX_RECENT_BITS = 16  # 256 KiB, which stays in a core's own cache
@@ -100,7 +100,7 @@ cdef class BlockReader:
         self.line_end[0] = NO_MORE
         self.normalizer = Normalizer()
         self.problems = []
-        self.columns.resize(COLUMN_COUNT)
+        self.columns.resize(len(FIELDS))
         for at, name in enumerate(FIELDS):
             if name in wanted:
                 self.columns[at].wanted = True

@@ -14,9 +14,21 @@ from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.languages.japanese_tags cimport is_particle_tag
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    BOM, Span, after, equals, find, is_digit, size, span, starts_with, take_number, trimmed,
+    BOM, Span, after, equals, find, find_byte, is_digit, size, span, starts_with, take_number,
+    trimmed,
 )
 from colloc_fast.types cimport node_t
+
+
+cdef inline void take_unidic_spelling(Token* token, Span misc) noexcept nogil:
+    """In UD's Japanese, LEMMA is UniDic's standard. UnidicInfo's fourth field is as written."""
+    misc.start = find(misc, b"UnidicInfo=")
+    for _ in range(3):
+        misc.start = min(find_byte(misc, c",") + 1, misc.end)
+    misc.end = find_byte(misc, c",")
+    if size(misc) and size(token.lemma) and <unsigned char>misc.start[0] >= 0x80:
+        if find_byte(misc, c";") == misc.end:  # a long unit lists its parts
+            token.standard, token.lemma = token.lemma, misc
 
 
 @cython.final
@@ -157,6 +169,8 @@ cdef class ConlluReader:
         self.has_word |= not equals(row.form, b"_")
         if self.by_bunsetsu:
             self.add_to_bunsetsu(token, &misc)
+            if self.sentence.needs_analysis and size(row.misc) > 72:
+                take_unidic_spelling(token, row.misc)
         elif misc.boundary:
             self.reader.reject(b"it has bunsetsu labels, but the file's first sentences have none")
         return 0

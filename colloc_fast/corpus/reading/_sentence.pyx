@@ -40,8 +40,16 @@ cdef enum:
     UNRESOLVED = -2
 
 
-cdef inline Span lemma_of(const Token* token) noexcept nogil:
-    return standard_lemma(token) if size(token.standard) else token.lemma
+cdef inline int label_lemma(const Token* token, vector[char]& buffer, Span* label) except -1 nogil:
+    """With its standard spelling where that differs, as `corpus/lemmas.py` describes."""
+    label[0] = token.lemma
+    if size(token.standard) and not same(standard_lemma(token), token.lemma):
+        buffer.assign(1, c"\t")
+        append(buffer, token.lemma)
+        buffer.push_back(c"\t")
+        append(buffer, token.standard)
+        label[0] = span_of(buffer)
+    return 0
 
 
 cdef inline Span or_blank(Span tag) noexcept nogil:
@@ -193,10 +201,12 @@ cdef class Sentence:
     cdef int write_word(self, size_t node) except -1 nogil:
         cdef const Node* word = &self.nodes[node]
         cdef const Token* token = &self.tokens[word.first]
+        cdef Span lemma
         self.reader.add_node(self.head_of(node), word.is_content)
         self.add_folded(FORM, token.form, token)
         if self.needs_analysis:
-            self.add_folded(LEMMA, lemma_of(token), token)
+            label_lemma(token, self.label, &lemma)
+            self.add_folded(LEMMA, lemma, token)
             self.reader.add_value(POS, token.upos if size(token.upos) else or_blank(token.tag))
             self.reader.add_value(UPOS, token.upos if size(token.upos) else word_upos(token))
             self.reader.add_value(REL, token.rel)
@@ -217,7 +227,7 @@ cdef class Sentence:
             stem_stop = grammar_start(tokens, node.first, node.stop, formals)
             stem_stop = auxiliaries_start(tokens, node.first, stem_stop)
             head = head_token(tokens, node.first, stem_stop)
-            last = lemma_of(&tokens[stem_stop - 1])
+            label_lemma(&tokens[stem_stop - 1], self.label, &last)
         elif not self.word_heads.empty():
             relation = tokens[head].rel
         self.add_joined(LEMMA, node.first, stem_stop, last)
@@ -240,16 +250,18 @@ cdef class Sentence:
         cdef const Token* token
         cdef size_t at, unit = 0
         cdef bint opens
+        cdef Span lemma
         for at in range(self.tokens.size()):
             token = &self.tokens[at]
+            label_lemma(token, self.label, &lemma)
             if by_bunsetsu:
                 self.reader.add_value(TOKEN_FORM, token.form)
-                self.reader.add_value(TOKEN_LEMMA, lemma_of(token))
+                self.reader.add_value(TOKEN_LEMMA, lemma)
                 if self.reader.wants(TOKEN_UPOS):
                     self.reader.add_value(TOKEN_UPOS, japanese_upos(token))
             else:
                 self.add_folded(TOKEN_FORM, token.form, token)
-                self.add_folded(TOKEN_LEMMA, lemma_of(token), token)
+                self.add_folded(TOKEN_LEMMA, lemma, token)
                 self.reader.add_value(
                     TOKEN_UPOS, token.upos if size(token.upos) else word_upos(token)
                 )

@@ -116,10 +116,10 @@ def _split(chunks: Chunks, size: int) -> Iterator[memoryview]:
 
 def wanted_columns(label: LabelKind, keep_text: bool, columns: Iterable[str] | None) -> set[str]:
     """What `read_corpus`'s arguments ask for."""
-    named = (COLUMNS if keep_text else ()) if columns is None else columns
+    named = COLUMNS if columns is None else columns
     # A lemma's wording keeps the inflection before a particle: 従って, not 従うて.
     labels = ("lemma", "form") if label == "lemma" else (label,)
-    return set(with_prerequisites([*labels, *named, *(TEXT_COLUMNS if keep_text else ())]))
+    return set(COLUMNS) & with_prerequisites([*labels, *named, *TEXT_COLUMNS * keep_text])
 
 
 def parse_block(

@@ -40,7 +40,7 @@ def merge_parts(
     *,
     strict: bool = False,
     dedupe: bool = False,
-    keep_text: bool = False,
+    keep_text: bool = True,
 ) -> Corpus:
     """The corpus of these parts, which come in file order. `dedupe` needs their text."""
     joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
+from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
 from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 from colloc_fast.corpus.reading._sexpr import format_trees
@@ -67,10 +68,9 @@ def read_corpus(
 ) -> Corpus:
     """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions or an index.
 
-    `label=None` means an index's own label, or else "form". Besides the trees and documents, it
-    reads the `columns` that the format has. `keep_text` adds the text or, without `columns`,
-    everything. Bad sentences are skipped and counted in the result's `reading`; with `strict`
-    the first one is an InputError.
+    `label=None` means an index's own label, or else "form". It reads all that the format has or,
+    if `columns` are named, just those, the trees, and with `keep_text` the text. Bad sentences are
+    skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
     """
     files, passed_over = find_corpora(paths)
     parse = block_parser(files, label, keep_text, columns, dedupe)
@@ -95,6 +95,8 @@ def read_corpus(
                 corpus = merge_parts(
                     parts, strict=strict, dedupe=dedupe, keep_text=parse.keeps_text
                 )
+            if columns is not None:
+                corpus = corpus.lacking(set(COLUMNS) - parse.columns)
     return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
 
 
@@ -258,7 +260,7 @@ def corpus_from_docs(
         for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1)
     )
     parts = map(parse, cut_blocks(chunks, "Docs"))
-    return merge_parts(parts, strict=strict, dedupe=dedupe, keep_text=keep_text)
+    return merge_parts(parts, strict=strict, dedupe=dedupe)
 
 
 def write_trees(corpus: Corpus, stream: BinaryIO) -> None:

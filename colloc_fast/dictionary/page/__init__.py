@@ -17,6 +17,7 @@ from colloc_fast.dictionary.lookup import SPELLING_RULES, WordIndex, row_keys
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
+from colloc_fast.search.words import UNWRITTEN
 
 VARIANTS = 6  # the others are summed up
 
@@ -44,7 +45,8 @@ def write_dictionary(
     )
     listed = [_entry(entry, numbers, words) for entry in entries]
     lemmas = list(index.lemmas.items())
-    contents = {"rules": SPELLING_RULES, "keys": list(keys), "lemmas": lemmas, "entries": listed}
+    rules = [(UNWRITTEN, ""), *SPELLING_RULES]
+    contents = {"rules": rules, "keys": list(keys), "lemmas": lemmas, "entries": listed}
     packed_contents = _packed(contents, jobs)
     headings = [
         (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)

@@ -8,6 +8,11 @@ const routeLink = (name, route, ...children) => h(name, { href: hrefOf(route) },
 const usesLink = (uses, route) =>
   uses ? routeLink("a.tally", route, number(uses)) : h("span.tally", "0");
 const entryLink = (word) => routeLink("a.term", { view: "entry", word }, corpusText(word));
+/** A word's uses by itself and including compounds, where those differ. */
+const bothUses = (counts, scope) =>
+  counts.map(([uses, q], at) =>
+    routeLink("a", linesOf(q, "", scope), [T.byItself, T.inCompounds][at](T.useCount(uses))),
+  );
 const wordChip = (word) => routeLink("a.chip", { view: "entry", word }, corpusText(word));
 const labelled = (text, control) => h("label", h("span", text), control);
 

@@ -59,26 +59,36 @@ async function homeView() {
   ];
 }
 
-function wordPage(route, { lemma, uses, per_million, query }, tools, body) {
+function wordPage(route, { lemma, uses, per_million, query, in_compounds, others = [] }, tools, body) {
   const lines = linesOf(query, lemma, { word: lemma });
+  const count = T.useCount(uses);
+  const word = route.word?.startsWith("lemma=") ? route.word : lemma;
+  const otherChip = (other) =>
+    routeLink(
+      "a.chip",
+      { view: "entry", word: `lemma=${other.lemma}` },
+      corpusText(other.lemma),
+      ` ${T.useCount(other.uses)}`,
+    );
   const tabs = [
-    { view: "entry", word: lemma },
-    { view: "network", word: lemma },
+    { view: "entry", word },
+    { view: "network", word },
     lines,
     groupings().length > 0 && { ...lines, view: "rates" },
     { ...lines, view: "spread" },
   ];
   const versus = routeBox("compareWith", "", (other) => ({
-    view: "compare",
-    word: lemma,
-    versus: other,
+    view: "search",
+    q: `lemma=${lemma} vs ${other}`,
   }));
   return [
     pageHeading(
       corpusText(lemma),
-      uses > 0 && routeLink("a", lines, T.useCount(uses)),
+      uses > 0 && routeLink("a", lines, in_compounds ? T.byItself(count) : count),
       uses > 0 && T.rate(decimal(per_million)),
+      in_compounds && bothUses(in_compounds)[1],
     ),
+    others.length > 0 && h("div.chips.notes", T.mayMean(route.typed), others.map(otherChip)),
     uses > 0 && tabBar(route.view, tabs, tools, versus, downloads(route.view, route)),
     body,
   ];

@@ -55,6 +55,9 @@ function queryPage(route, found, tools, body) {
   ];
   return [
     pageHeading(corpusText(route.title ?? route.q), ...(found.uses ? facts : [])),
+    found.in_compounds &&
+      !route.field &&
+      h("p.lead", bothUses(found.in_compounds, { where: route.where, rest: route.rest }).flatMap((link) => [" · ", link]).slice(1)),
     notes.length > 0 && h("div.chips.notes", notes),
     found.uses > 0 && tabBar(route.view, tabs, tools, downloads(route.view, route)),
     found.uses ? body() : notice(T.nothing, found.why_empty),

@@ -1,0 +1,100 @@
+"""Lemmas that a parser standardises, printed as the corpus most often spells them.
+
+わかる and 分かる are one lemma, but a standard spelling is often one that nobody writes: 為る.
+Where the two differ, a reader labels a word `start TAB written TAB standard`. Once the whole corpus
+is there, each lemma gets its commonest spelling. The reader's labels move to a column of their own,
+with `TAB printed` added, so that corpora can be joined and any spelling looked up.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from colloc_fast.common.lazy import np
+from colloc_fast.corpus.columns import SPELLINGS, Coded, Column, Strings
+from colloc_fast.corpus.store import Overlay
+from colloc_fast.corpus.tree_view import TreeView
+from colloc_fast.languages.japanese import is_potential
+
+View = TypeVar("View", bound=TreeView)
+Tally = Counter[tuple[str, str]]  # of standard and written spellings
+
+
+def as_read(corpus: View) -> View:
+    """With the readers' labels for lemmas."""
+    changes: dict[str, Callable[[], Column] | None] = {}
+    for lemma, spelling in SPELLINGS.items():
+        if spelling in corpus.columns:
+            changes |= {lemma: partial(corpus.coded, spelling), spelling: None}
+    return replace(corpus, columns=Overlay(corpus.columns, changes)) if changes else corpus
+
+
+def standardised(corpus: TreeView) -> list[str]:
+    """The columns of lemmas in which some word is not written as its standard."""
+    columns = as_read(corpus).columns
+    lemmas = (name for name in SPELLINGS if name in columns)
+    return [name for name in lemmas if b"\t" in bytes(columns.vocabulary(name).buffers[0])]
+
+
+def tally(corpus: TreeView, column: str) -> Tally:
+    corpus, counts = as_read(corpus), Tally()
+    for pair, uses in zip(_pairs(corpus, column), corpus.frequencies(column).tolist(), strict=True):
+        counts[pair] += uses
+    return counts
+
+
+def commonest(counts: Tally) -> dict[str, str]:
+    """Each standard's printed spelling. Where two want the same one, the commoner gets it."""
+    names, taken = dict[str, str](), set[str]()
+    for standard, written in sorted(counts, key=lambda p: (is_potential(*p), -counts[p], p)):
+        if standard not in names and written not in taken:
+            names[standard] = written
+            taken.add(written)
+    return names
+
+
+def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) -> View:
+    """With these spellings for each column's lemmas, or else its own commonest."""
+    if names is None:
+        names = {column: commonest(tally(corpus, column)) for column in standardised(corpus)}
+    read, changes = as_read(corpus), dict[str, Callable[[], Column]]()
+    for column, chosen in names.items():
+        lemmas, spellings = [], []
+        for standard, written in _pairs(read, column):
+            lemmas.append(name := chosen.get(standard, standard))
+            is_plain = standard == written == name
+            spellings.append(name if is_plain else f"\t{written}\t{standard}\t{name}")
+        changes[column] = _recoder(read, column, lemmas)
+        changes[SPELLINGS[column]] = _recoder(read, column, spellings)
+    return replace(read, columns=Overlay(read.columns, changes)) if changes else corpus
+
+
+def printed_like(corpus: View, other: TreeView) -> View:
+    """With the other's spelling of each lemma that both have, so that their labels compare."""
+    if "spelling" not in {*other.columns, *corpus.columns}:
+        return corpus
+    names = {}
+    for each in map(as_read, (corpus, other)):
+        for label, (standard, _) in zip(each.values("lemma"), _pairs(each, "lemma"), strict=True):
+            names[standard] = label.rpartition("\t")[2]
+    return printed(corpus, {"lemma": names})
+
+
+def _pairs(corpus: TreeView, column: str) -> Iterator[tuple[str, str]]:
+    for label in corpus.values(column):
+        if label.count("\t") < 2:
+            yield label, label
+        else:
+            start, written, standard, *_ = label.split("\t")
+            yield start + standard, start + written
+
+
+def _recoder(corpus: TreeView, column: str, labels: list[str]) -> Callable[[], Coded]:
+    ids: dict[str, int] = {}
+    new = np.array([ids.setdefault(label, len(ids)) for label in labels], np.int32)
+    values = Strings.of(ids)
+    return lambda: Coded(new[corpus.coded(column).ids], values)

@@ -1,0 +1,157 @@
+"""What a typed word means. Every command, the API and both pages ask here (docs/colloc.md)."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from colloc_fast.common.arrays import Ints, distinct
+from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.columns import SPELLINGS, Strings
+from colloc_fast.corpus.model import Corpus, fold
+
+# What `plain` leaves out. The offline page runs the same expression.
+UNWRITTEN = (
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew's points
+    "\u0640\u064b-\u065f\u0670"  # Arabic's vowels, and the stroke that stretches a word
+    "\u00ad\u0301\u0307]"  # a soft hyphen, and accents that join no letter: Russian's stress
+    r"|\+(?<=[가-힣]\+)\S+"  # the particles in a Korean lemma: 학교+가
+)
+EXACT = "lemma="  # before a word, asks for just that lemma
+_FEW_WORDS = 16  # more are found in one pass over the vocabulary
+_VERSUS = re.compile(r"(\S+?)\s*(?<![a-zà-ÿ])(?:vs\.?|ｖｓ．?)(?![a-zà-ÿ])\s*(\S+)", re.IGNORECASE)
+
+
+class Meaning(NamedTuple):
+    """A lemma that a typed word may mean."""
+
+    lemma: str
+    id: int
+    uses: int
+
+
+def plain(text: str) -> str:
+    """Without case, width, or the marks that writers leave out."""
+    return re.sub(UNWRITTEN, "", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+
+
+def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints]:
+    """The forms that each word is, or the lemmas that it names, if there are any."""
+    values = corpus.values(column)
+    is_folded = corpus.unit != "nodes"  # the labels of S-expressions need not be words
+    keys = {word: plain(fold(word, corpus.unit)) if is_folded else word for word in words}
+    names = {key: [key, *other_names(corpus, column, key)] for key in keys.values()}
+    sought = list({name for own in names.values() for name in own})
+    ids = dict(zip(sought, find_words(values, sought), strict=True))
+    marked = values.cached(_marked) if is_folded else {}
+    found = {
+        word: {*(ids[name] for name in names[key]), *marked.get(key, ())} - {-1}
+        for word, key in keys.items()
+    }
+    return {word: np.array(sorted(own), np.int32) for word, own in found.items() if own}
+
+
+def meanings(corpus: Corpus, word: str) -> list[Meaning]:
+    """First the lemma of most of the nodes that are spelt so: found is find."""
+    if not corpus.has("lemma"):
+        return []
+    word, lemmas, uses = word.strip(), corpus.values("lemma"), corpus.frequencies("lemma")
+    spelt = Counter[int]()
+    if word.startswith(EXACT):
+        named = [id] if (id := lemmas.find(word.removeprefix(EXACT))) >= 0 else []
+    else:
+        named = [id for ids in meant(corpus, "lemma", [word]).values() for id in ids.tolist()]
+        for forms in meant(corpus, "form", [word]).values() if corpus.has("form") else ():
+            part = corpus.select(corpus.sentences_with("form", forms))
+            own = part.coded("lemma").ids[np.isin(part.coded("form").ids, forms)]
+            ids, counts = np.unique(own, return_counts=True)
+            spelt.update(dict(zip(ids.tolist(), counts.tolist(), strict=True)))
+    found = (Meaning(lemmas[id], id, int(uses[id])) for id in {*named, *spelt} if uses[id])
+    return sorted(found, key=lambda m: precedence(spelt[m.id], m.id in named, m.uses, m.lemma))
+
+
+def precedence(spelt: int, is_named: bool, uses: int, lemma: str) -> tuple[int, bool, int, str]:
+    """Sorts the lemmas of one typed word. `spelt` counts the nodes of each that have that form."""
+    return -spelt, not is_named, -uses, lemma
+
+
+def to_type(corpus: Corpus, lemma: str) -> str:
+    """What means this lemma: itself or, if that is mostly another's form, lemma=found."""
+    return lemma if [m.lemma for m in meanings(corpus, lemma)[:1]] == [lemma] else EXACT + lemma
+
+
+def two_words(text: str) -> tuple[str, str] | None:
+    """Those of "big vs large" or 示すvs述べる."""
+    found = _VERSUS.fullmatch(text.strip())
+    return (found[1], found[2]) if found else None
+
+
+def other_names(corpus: Corpus, column: str, key: str) -> list[str]:
+    """The lemmas that are printed otherwise, but that have this standard or dictionary form."""
+    return spellings(corpus, column).get(key, [])
+
+
+def spellings(corpus: Corpus, column: str) -> dict[str, list[str]]:
+    if SPELLINGS.get(column) not in corpus.columns:
+        return {}
+    return corpus.values(SPELLINGS[column]).cached(_spellings)
+
+
+def _spellings(values: Strings) -> dict[str, list[str]]:
+    ids = np.flatnonzero(np.append(values.data, 0)[values.offsets[:-1]] == ord("\t"))
+    fields = "".join(values.take(ids)).split("\t")
+    found = defaultdict(list)
+    for spelt in (fields[1::3], fields[2::3]):
+        for key, name in zip(_plain_all(spelt), fields[3::3], strict=False):
+            found[key].append(name)
+    return dict(found)
+
+
+def _marked(values: Strings) -> dict[str, list[int]]:
+    """The values that `plain` may change, by what it gives. Two bytes tell which to try."""
+    data = np.append(values.data, np.uint8(0))
+    is_capital, is_ideograph = data - np.uint8(ord("A")) < 26, data - np.uint8(0xE4) < 6
+    starts = np.flatnonzero((data >= 0xC0) & ~is_ideograph)
+    openings = data[starts].astype(np.uint16) << 8 | data[starts + 1]
+    changes = np.zeros(1 << 16, bool)
+    present = np.flatnonzero(np.bincount(openings))
+    changes[present] = list(map(_may_change, present.tolist()))
+    places = np.append(np.flatnonzero(is_capital | (data == ord("+"))), starts[changes[openings]])
+    ids = distinct(np.searchsorted(values.offsets, places, "right") - 1)
+    found = defaultdict(list)
+    for id, key in zip(ids.tolist(), _plain_all(values.take(ids).tolist()), strict=False):
+        found[key].append(id)
+    return dict(found)
+
+
+@cache
+def _may_change(opening: int) -> bool:
+    start = opening.to_bytes(2)
+    if start[0] >= 0xF0 or start in (b"\xe3\x82", b"\xe3\x83"):  # kana, but for a few rare signs
+        return start[0] >= 0xF0
+    ends = [bytes([last]) for last in range(0x80, 0xC0)] if start[0] >= 0xE0 else [b""]
+    text = b" ".join(start + end for end in ends).decode()
+    return plain(text) != text
+
+
+def _plain_all(words: list[str]) -> list[str]:
+    return plain("\n".join([word.replace("\n", " ") for word in words])).split("\n")
+
+
+def find_words(strings: Strings, words: list[str]) -> list[int]:
+    """The id of each of these different words, or -1."""
+    if len(words) <= _FEW_WORDS:
+        return [strings.find(word) for word in words]
+    table = StringTable()
+    table.add(Strings.of(words), np.arange(len(words), dtype=np.int32))
+    places = table.find(strings)
+    ids = np.full(len(words), -1)
+    ids[places[places >= 0]] = np.flatnonzero(places >= 0)
+    found: list[int] = ids.tolist()
+    return found
