@@ -149,3 +149,27 @@ def deletable(path: str, flags: int) -> int:
         return msvcrt.open_osfhandle(handle, flags)
     else:
         return os.open(path, flags)
+
+
+@contextmanager
+def marked_in_use(path: Path) -> Iterator[None]:
+    """Keeps `remove_unless_in_use` off the file. On Windows, having it open does that."""
+    if sys.platform == "win32":
+        yield
+    else:
+        import fcntl
+
+        with path.open("rb") as file:
+            with suppress(OSError):  # where there are no locks, nothing is removed either
+                fcntl.flock(file, fcntl.LOCK_SH)
+            yield
+
+
+def remove_unless_in_use(path: Path) -> None:
+    with suppress(OSError):
+        if sys.platform != "win32":
+            import fcntl
+
+            with path.open("r+b") as file:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        path.unlink()

@@ -5,12 +5,14 @@ from __future__ import annotations
 import errno
 import os
 import sys
+import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.system import marked_in_use, remove_unless_in_use
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _IN_USE = "open in a program, or not yours to replace"
@@ -97,7 +99,10 @@ def naming_full_disk(name: Path | str) -> Iterator[None]:
 @contextmanager
 def _partial_file(path: Path) -> Iterator[Path]:
     """A new, empty, hidden file that can take the path's place."""
-    partial = path.resolve().with_name(f".{os.urandom(6).hex()}.partial")
+    owner = f".{zlib.crc32(os.fsencode(path.resolve().name)):08x}"
+    partial = path.resolve().with_name(f"{owner}{os.urandom(3).hex()}.partial")
+    for earlier in partial.parent.glob(f"{owner}??????.partial"):  # of a run that was killed
+        remove_unless_in_use(earlier)
     # Renaming ignores the permissions of what it replaces, and root may write to anything.
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise CollocError(f"{path} is read-only; make it writable, or give the output another name")
@@ -109,7 +114,8 @@ def _partial_file(path: Path) -> Iterator[Path]:
         ) from None
     try:
         _check_free(path)
-        yield partial
+        with marked_in_use(partial):
+            yield partial
     finally:
         partial.unlink(missing_ok=True)
 

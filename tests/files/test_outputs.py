@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -75,6 +76,21 @@ def test_an_unwritable_output_fails_before_the_corpus_is_read(tmp_path):
     message = colloc("mine", "missing.conllu", "-o", "out.tsv", cwd=tmp_path, status=1).stderr
     assert message.startswith("Error: out.tsv cannot be written")
     assert "partial" not in message
+
+
+def test_the_next_run_removes_what_a_killed_one_left_but_not_a_running_one(tmp_path):
+    path = tmp_path / "out.tsv"
+    killed = (
+        "import os, sys, pathlib; from colloc_fast.files.outputs import open_output\n"
+        "with open_output(pathlib.Path(sys.argv[1])): os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", killed, path])
+    [left] = tmp_path.iterdir()
+    with open_output(path) as running:
+        assert not left.exists()
+        check_output(path, [])
+        running.write(b"whole")
+    assert (os.listdir(tmp_path), path.read_text()) == (["out.tsv"], "whole")
 
 
 def test_checking_an_output_leaves_nothing(tmp_path):
