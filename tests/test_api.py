@@ -6,10 +6,12 @@ import sys
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 
 import colloc_fast
 import taxonomy
 from colloc_fast import CollocError, Dictionary, Settings, compare, frequent_patterns, mine
+from colloc_fast.cli.index import index
 from tests.cli.running import EXAMPLE
 
 
@@ -44,6 +46,18 @@ def test_changing_one_setting_keeps_single_nodes(corpus):
     assert {row.size for row in frequent_patterns(corpus, Settings(max_size=1))} == {1}
     with pytest.raises(CollocError, match="min_size=2 is above max_size=1"):
         mine(corpus, Settings(max_size=1))
+
+
+def test_slices_and_entries_give_frames(corpus):
+    rows = mine(corpus, Settings(min_count=3))
+    assert rows[:5].to_pandas()["text"].tolist() == [row.text for row in list(rows)[:5]]
+    assert colloc_fast.sketch(corpus, "示す")[:1].headword.lemma == "示す"
+
+
+def test_an_index_from_python_is_the_commands(corpus, tmp_path):
+    colloc_fast.write_index(corpus, tmp_path / "python.colloc")
+    CliRunner().invoke(index, [str(EXAMPLE), "-o", str(tmp_path / "command.colloc")])
+    assert (tmp_path / "python.colloc").read_bytes() == (tmp_path / "command.colloc").read_bytes()
 
 
 def test_compare_runs_both_miners(corpus):

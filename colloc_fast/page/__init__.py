@@ -35,7 +35,8 @@ def write_page(
         )
         for ending in (".css", ".js")
     )
-    script = (_SHARED / "elements.js").read_text(encoding="utf-8") + script
+    for name in "router.js", "elements.js":
+        script = (_SHARED / name).read_text(encoding="utf-8") + script
     # The browser runs nothing but these two, and fetches nothing.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     pieces = environment.get_template(template.name).generate(

@@ -1,9 +1,8 @@
-// The frame of an offline page: its data, search box, list of words and addresses.
+// The frame of an offline page: its data, search box and list of words.
 
 const DATA = JSON.parse(byId("data").textContent);
 const TITLE = document.title;
 const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'").trim();
-const address = (route) => `#${new URLSearchParams(route)}`;
 
 /** The items whose `keys` match a folded query: wholly, then at the start, then anywhere. */
 function matching(items, query) {
@@ -41,9 +40,9 @@ function start({ find, show }) {
   }
 
   function markCurrent() {
-    const here = new URLSearchParams(location.hash.slice(1)).get("word");
+    const here = currentRoute().word;
     for (const link of results.querySelectorAll("a")) {
-      link.ariaCurrent = here !== null && link.hash === address({ word: here }) ? "page" : null;
+      link.ariaCurrent = here && link.hash === address({ word: here }) ? "page" : null;
     }
   }
 
@@ -68,18 +67,8 @@ function start({ find, show }) {
     markCurrent();
   }
 
-  const visits = new Map(); // by the number that each entry of the history is given
-  let visit = {};
-  history.scrollRestoration = "manual";
-
-  function go() {
-    setSearching(false);
-    Object.assign(visit, { top: scrollY, focus: document.activeElement });
-    if (!history.state) history.replaceState(Math.random() + 1, "");
-    if (!visits.has(history.state)) visits.set(history.state, { memory: {} });
-    visit = visits.get(history.state);
-    const route = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    const target = show(route, visit.memory);
+  function draw(route, visit) {
+    const target = show(route, (visit.memory ??= {}));
     const heading = main.querySelector("h1").textContent;
     document.title = location.hash.length > 1 ? `${heading} · ${TITLE}` : TITLE;
     markCurrent();
@@ -99,11 +88,8 @@ function start({ find, show }) {
   byId("finder").onsubmit = (event) => event.preventDefault();
   // A link to the present address changes no hash.
   addEventListener("click", ({ target }) => {
-    if (target.closest("nav a, #home")?.hash !== location.hash) return;
-    visits.delete(history.state);
-    go();
+    if (target.closest("nav a, #home")?.hash === location.hash) restart();
   });
-  addEventListener("hashchange", go);
   addEventListener("keydown", (event) => {
     // While Japanese is being typed, these keys belong to the input method. Safari says so by 229.
     if (event.isComposing || event.keyCode === 229) return;
@@ -111,10 +97,7 @@ function start({ find, show }) {
     const stops = [search, ...results.querySelectorAll("a, button:not([hidden])")];
     const at = stops.indexOf(event.target);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "/" && !event.target.matches("input")) {
-      search.focus();
-      search.select();
-    } else if (event.key === "Enter" && event.target === search) {
+    if (event.key === "Enter" && event.target === search) {
       results.querySelector("a")?.click();
     } else if (step && at >= 0) {
       stops[at + step]?.focus();
@@ -128,5 +111,5 @@ function start({ find, show }) {
   });
 
   list();
-  go();
+  const restart = followAddresses(draw, () => setSearching(false));
 }

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 from colloc_fast.results.writing import Cell
 
@@ -53,7 +53,23 @@ class Tabular(ABC):
         )
 
 
-class Table(list[Row], Tabular):
+class RowList(list[Row], Tabular):
+    """A slice of it is a table too."""
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Row | Self:
+        if not isinstance(index, slice):
+            return super().__getitem__(index)
+        part = list.__new__(type(self))
+        vars(part).update(vars(self))
+        part.extend(super().__getitem__(index))
+        return part
+
+
+class Table(RowList[Row]):
     """A list of named tuples. If there are none, `why_empty` says what to change."""
 
     def __init__(self, rows: Iterable[Row], columns: Sequence[str], why_empty: str = "") -> None:

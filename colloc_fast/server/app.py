@@ -20,7 +20,7 @@ from colloc_fast.server.tasks import Tasks, Unfinished
 PACKAGE = Path(__file__).parents[1]
 SCRIPTS = (
     "words",
-    "address",
+    "requests",
     "controls",
     "tasks",
     "charts",
@@ -38,7 +38,7 @@ FILES = {
     ),
     "/app.js": (
         "text/javascript",
-        ["page/elements.js", "dictionary/page/entry.js"]
+        ["page/elements.js", "page/router.js", "dictionary/page/entry.js"]
         + [f"server/page/{name}.js" for name in SCRIPTS],
     ),
 }

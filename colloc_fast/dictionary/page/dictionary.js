@@ -122,8 +122,8 @@ function run(contents, headings, details) {
       const controls = byId("controls").content.firstElementChild.cloneNode(true);
       for (const field of controls.elements) field.value = route[field.name] ?? "";
       const setRoute = (changes) => {
-        route = Object.fromEntries(Object.entries({ ...route, ...changes }).filter(([, value]) => value));
-        history.replaceState(history.state, "", address(route));
+        amend(changes);
+        route = currentRoute();
         memory.address = location.hash;
       };
       const redraw = () => {

@@ -7,7 +7,7 @@ const lastRoutes = new Map(); // the header leads back to a list as it was left
 const VIEWS = new Map(
   Object.entries({
     home: homeView,
-    search: async (route) => location.replace(hrefOf(await ask("search", route))),
+    search: async (route) => location.replace(address(await ask("search", route))),
     entry: entryView,
     network: networkView,
     compare: compareView,
@@ -28,7 +28,7 @@ function drawHeader(route) {
     h(
       "a",
       {
-        href: hrefOf(lastRoutes.get(view) ?? { view }),
+        href: address(lastRoutes.get(view) ?? { view }),
         ariaCurrent: route.view === view ? "page" : null,
       },
       T[view],
@@ -45,8 +45,8 @@ function drawHeader(route) {
     : (route.word ?? route.q ?? "");
 }
 
-async function showRoute() {
-  const [route, turn, main] = [currentRoute(), ++latestView, byId("main")];
+async function showRoute(route, { top }) {
+  const [turn, main] = [++latestView, byId("main")];
   const view = VIEWS.get(route.view ?? "home") ?? (async () => [notice(T.noView)]);
   drawHeader(route);
   main.ariaBusy = "true";
@@ -63,7 +63,6 @@ async function showRoute() {
   // Whoever sorted or filtered by keyboard goes on from that control.
   const again = control && main.querySelector(`[name="${control}"]`);
   (again || (route.view ? main : byId("search"))).focus({ preventScroll: true });
-  const top = history.state?.top;
   scrollTo(0, top ?? 0);
   if (top === undefined) main.querySelector(".line[open], .chosen")?.scrollIntoView();
   // Pictures get their height a frame or two later.
@@ -84,24 +83,7 @@ async function startApp() {
     event.preventDefault();
     goTo(search.value.trim() ? { view: "search", q: search.value } : {});
   };
-  addEventListener("keydown", (event) => {
-    if (
-      event.key !== "/" ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.target.matches("input, select")
-    )
-      return;
-    event.preventDefault();
-    search.focus();
-    search.select();
-  });
-  // The browser would restore the place before the view is there.
-  history.scrollRestoration = "manual";
-  const keepPlace = () => main.ariaBusy === "false" && history.replaceState({ top: scrollY }, "");
-  for (const name of ["scrollend", "click"]) addEventListener(name, keepPlace, true);
-  addEventListener("hashchange", showRoute);
-  showRoute();
+  followAddresses(showRoute);
 }
 
 startApp();

@@ -94,7 +94,7 @@ function columnChart(caption, columns, from, to, height = 240) {
         fits && s("text.axis", { x: middle, y: height - 6, "text-anchor": "middle" }, name);
       return s(
         "a",
-        { href: hrefOf(route), tabindex: -1 },
+        { href: address(route), tabindex: -1 },
         s("title", {}, `${name}: ${decimal(value)}`),
         shape,
         text,
@@ -146,7 +146,7 @@ function keynessPlot(rows, routeFor) {
       const name = start && s("text.name", { x: start, y: cy + 4.5 }, row.text);
       return s(
         "a",
-        { href: hrefOf(routeFor(row)), tabindex: -1 },
+        { href: address(routeFor(row)), tabindex: -1 },
         s("title", {}, `${row.text}: ${number(row.uses)} / ${number(row.reference_uses)}`),
         dot,
         name,
@@ -235,12 +235,12 @@ function networkChart(word, relations) {
             s("circle", { cx: x, cy: y, r: 3 + 7 * Math.sqrt(row.uses / most) }),
             s(
               "a",
-              { href: hrefOf({ view: "network", word: row.collocate }) },
+              { href: address({ view: "network", word: row.collocate }) },
               s("text.leaf", anchored(15), text),
             ),
             s(
               "a",
-              { href: hrefOf(linesOf(row.query, row.text)) },
+              { href: address(linesOf(row.query, row.text)) },
               s("title", {}, row.text),
               s("text.tally", anchored(23 + textWidth(text, 15)), number(row.uses)),
             ),

@@ -4,7 +4,7 @@ const PAGE_ROWS = 50;
 const decimal = (value, digits = 1) =>
   value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const naturally = new Intl.Collator(UI_LANGUAGE, { numeric: true }).compare;
-const routeLink = (name, route, ...children) => h(name, { href: hrefOf(route) }, ...children);
+const routeLink = (name, route, ...children) => h(name, { href: address(route) }, ...children);
 const usesLink = (uses, route) =>
   uses ? routeLink("a.tally", route, number(uses)) : h("span.tally", "0");
 const entryLink = (word) => routeLink("a.term", { view: "entry", word }, corpusText(word));
@@ -52,7 +52,7 @@ function tabBar(current, routes, ...tools) {
   const tab = (route) =>
     h(
       "a",
-      { href: hrefOf(route), ariaCurrent: route.view === current ? "page" : null },
+      { href: address(route), ariaCurrent: route.view === current ? "page" : null },
       T[route.view],
     );
   return h("div.tabbar", h("div.tabs", routes.filter(Boolean).map(tab)), h("div.tools", ...tools));

@@ -5,8 +5,8 @@ const NETWORK_RELATIONS = 8;
 function entryOptions(route) {
   return {
     words: ENTRY_WORDS[UI_LANGUAGE],
-    countLink: (query, text) => hrefOf(linesOf(query, text)),
-    wordLink: (word) => hrefOf({ view: "entry", word }),
+    countLink: (query, text) => address(linesOf(query, text)),
+    wordLink: (word) => address({ view: "entry", word }),
     ...(route.sort && { sort: route.sort }),
     open: route.open,
     onToggle: (row, isOpen) =>

@@ -115,7 +115,7 @@ function miningForm(route, { defaults, sorts, groups, action }) {
       view: route.view,
       ...Object.fromEntries([...new FormData(event.target), ...chosen]),
     };
-    if (hrefOf(next) === location.hash) showRoute();
+    if (address(next) === location.hash) showRoute();
     else goTo(next);
   };
   const folding = h("details", { open: innerWidth > 832 }, h("summary", T.options), options);

@@ -20,7 +20,7 @@ function queryPage(route, found, tools, body) {
   const limit = (text, without) =>
     h(
       "a.chip",
-      { href: hrefOf({ ...route, ...without, page: "", open: "" }), title: T.remove },
+      { href: address({ ...route, ...without, page: "", open: "" }), title: T.remove },
       text,
       " ×",
     );
