@@ -16,6 +16,7 @@ from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
 from colloc_fast.cluster.shards import ShardedCorpus, renumbered
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.collocations.ranked import Usage, count_wordings
+from colloc_fast.common.arrays import pack
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._pattern import PatternSet
@@ -101,8 +102,7 @@ def _sightings(
     found = [np.empty(0, np.int64)]
     if corpus.sentence_count:
         for batch in locate(corpus, alphabet, patterns, ordered=settings.ordered, jobs=1):
-            ids = np.repeat(batch.ids.astype(np.int64), batch.counts)
-            found.append(np.unique(ids << 32 | corpus.documents[batch.sentences]))
+            found.append(np.unique(pack(batch.rows, corpus.documents[batch.sentences])))
     return np.sort(np.concatenate(found))
 
 

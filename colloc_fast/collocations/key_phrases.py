@@ -136,9 +136,6 @@ def _uses(
     translated = Alphabet(alphabet.vocabulary, alphabet.labels, ranks)
     uses = np.zeros(len(patterns), np.int64)
     for found in locate(corpus, translated, patterns, ordered=ordered, jobs=jobs):
-        sizes = np.repeat(found.sizes, found.counts)
-        tops = found.nodes[np.cumsum(sizes) - sizes]
-        owners = np.repeat(np.arange(len(found.ids)), found.counts)
-        uses[found.ids] = count_distinct(owners, tops, len(found.ids))
+        uses += count_distinct(found.rows, found.tops, len(patterns))
     counts: list[int] = uses.tolist()
     return counts

@@ -27,6 +27,7 @@ from colloc_fast.mining.settings import SCORES, Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.wording.occurrences import locate
 from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
+from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings()
 
@@ -48,6 +49,8 @@ class Collocation(NamedTuple):
 
 class Collocations(Table[Collocation]):
     """Best first. If there are none, `why_empty` says what to change."""
+
+    ids: NDArray[np.intp]  # from `rank`: each row's place in the selection
 
     def __init__(self, rows: Iterable[Collocation] = (), why_empty: str = "") -> None:
         super().__init__(rows, Collocation._fields, why_empty)
@@ -106,12 +109,13 @@ def count_wordings(
     progress: bool = False,
     shard: tuple[int, int] | None = None,
     quote: bool = True,
+    located: Iterable[Uses] | None = None,
 ) -> Usage:
     """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
     is_core = settings.select == "core"
     as_written = quote and is_core and core.is_quoted(corpus)
     await_votes = meanwhile(lambda: content_votes(corpus, alphabet), jobs)
-    occurrences = locate(
+    occurrences = located or locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
     return Usage(
@@ -147,7 +151,9 @@ def rank(
     cells |= {"text": texts.take(order).tolist(), "pattern": print_patterns(order)}
     rows = zip(*(cells[name] for name in Collocation._fields), strict=True)
     # As Collocation._make, but with no Python code to run for each row.
-    return Collocations(map(partial(tuple.__new__, Collocation), rows), why_empty)
+    ranked = Collocations(map(partial(tuple.__new__, Collocation), rows), why_empty)
+    ranked.ids = order
+    return ranked
 
 
 def _filters(

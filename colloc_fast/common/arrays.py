@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Integers = NDArray[np.signedinteger[Any]]
 Number = TypeVar("Number", bound=np.generic)
+Item = TypeVar("Item")
 
 
 def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
@@ -65,3 +67,23 @@ def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
 def count_distinct(groups: Integers, values: Integers, group_count: int) -> NDArray[np.intp]:
     """How many different values each group has."""
     return np.bincount(distinct(pack(groups, values)) >> 32, minlength=group_count)
+
+
+def ranges(firsts: Integers, lengths: Integers) -> Integers:
+    """The numbers of these ranges, one range after another."""
+    skips = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+    found: Integers = skips + np.arange(len(skips))
+    return found
+
+
+def ranks(groups: Integers) -> Integers:
+    """Each item's number within its run."""
+    numbers = np.arange(len(groups))
+    found: Integers = numbers - np.maximum.accumulate(numbers * run_starts(groups))
+    return found
+
+
+def split(items: list[Item], rows: Integers, row_count: int) -> list[tuple[Item, ...]]:
+    """The items of each row. `rows` is sorted."""
+    bounds = np.searchsorted(rows, np.arange(row_count + 1)).tolist()
+    return [tuple(items[first:stop]) for first, stop in pairwise(bounds)]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from colloc_fast.collocations.ranked import Collocation
 from colloc_fast.results.frames import Tabular
 from colloc_fast.results.writing import Cell
+from colloc_fast.wording.variants import Variant
 
 GRAMMAR, OTHER = "grammar", "other"  # relations besides the sketch's
 
@@ -21,11 +21,6 @@ class Word(NamedTuple):
     head: int  # the parent's number in pre-order, or -1
     position: int  # in the commonest word order
     is_content: bool
-
-
-class Variant(NamedTuple):
-    text: str
-    uses: int
 
 
 class Counted(NamedTuple):
@@ -77,6 +72,9 @@ class Row(NamedTuple):
     slots: tuple[Slot, ...] = ()
     found_as: tuple[str, ...] = ()  # the pairs that it holds, or its dictionary forms
     longer: tuple[Row, ...] = ()
+    head: str = ""  # its highest content word
+    pattern: str = ""  # as `mine` prints it; a grammatical phrase has its query
+    size: int = 0
 
     @property
     def id(self) -> str:
@@ -174,22 +172,10 @@ class Rows(list[Row], Tabular):
 
 def _as_collocation(row: Row) -> Collocation:
     scores = row.collocation or Collocation(
-        "", row.uses, math.nan, _size(row.query), _pattern(row.query), 0, 0, math.nan, 0, math.nan
+        "", row.uses, math.nan, row.size, row.pattern, 0, 0, math.nan, 0, math.nan
     )
     own = {"text": row.text, "uses": row.uses, "documents": row.documents}
     return scores._replace(log_dice=row.log_dice, **own)  # type: ignore[arg-type]
-
-
-_LEMMA_TESTS = re.compile(r"lemma=((?:[^&()\\]|\\.)+)(?:[^()\\]|\\.)*")
-
-
-def _pattern(query: str) -> str:
-    """A pair's first subtree with bare labels: (示す(を(結果)))."""
-    return _LEMMA_TESTS.sub(r"\1", re.sub(r"\)\|\(.*", ")", query))
-
-
-def _size(query: str) -> int:
-    return len(re.findall(r"(?<!\\)[(\[]", _pattern(query)))
 
 
 def distinct_rows(rows: Iterable[Row]) -> list[Row]:

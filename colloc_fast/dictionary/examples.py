@@ -8,18 +8,18 @@ from __future__ import annotations
 
 import re
 import sys
-from functools import reduce
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, run_starts
+from colloc_fast.common.arrays import Integers, run_starts, split
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.dictionary.entry import Example
-from colloc_fast.dictionary.variants import Uses, split
-from colloc_fast.languages.japanese import STRANDED_PARTICLE
+from colloc_fast.languages.conventions import Language
+from colloc_fast.wording.nodes import language_of
+from colloc_fast.wording.uses import Uses
 
 BEST_LENGTH = 12  # nodes; each doubling or halving costs 1
 SPREAD_COST = 0.06  # for each other word between the collocation's
@@ -49,9 +49,7 @@ class Picker:
         self._corpus, self._limit = corpus, limit
         self._lengths = np.diff(corpus.sentence_start)
 
-    def pick(
-        self, uses: Uses, variants: Integers, variant_uses: Integers, level: str = ""
-    ) -> list[tuple[Example, ...]]:
+    def pick(self, uses: Uses, variants: Integers, level: str = "") -> list[tuple[Example, ...]]:
         """For each row, different sentences, from different documents while any is left.
 
         With the level "token_", the nodes of `uses` are tokens.
@@ -61,9 +59,9 @@ class Picker:
             return [()] * (int(rows[-1]) + 1)
         text_costs, hashes = _judged(self._corpus)
         costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
-        reach = reduce(np.maximum, uses.nodes.T) - reduce(np.minimum, uses.nodes.T)
+        reach = uses.last_nodes - uses.first_nodes
         costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
-        costs += RARITY_COST * (32 - np.log2(variant_uses))
+        costs += RARITY_COST * (32 - np.log2(np.bincount(variants))[variants])
         costs = costs.round(9)  # a logarithm's last bit differs between machines
         starts = np.flatnonzero(run_starts(rows))
         repeats = [
@@ -117,13 +115,13 @@ def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
     if corpus not in _JUDGED:
         texts, count = corpus.strings("text"), corpus.sentence_count
         blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
-        judged = (_judge(block, corpus.unit == "bunsetsu") for block in blocks)
+        judged = (_judge(block, language_of(corpus)) for block in blocks)
         costs, hashes = map(np.concatenate, zip(*judged, strict=True))
         _JUDGED[corpus] = costs, hashes
     return _JUDGED[corpus]
 
 
-def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Integers]:
+def _judge(texts: Strings, language: Language) -> tuple[NDArray[np.float64], Integers]:
     """What each sentence's text costs, and a number that equal sentences share."""
     text = texts.data.tobytes().decode() + " "
     characters = np.frombuffer(text.encode("utf-32-le"), np.int32)
@@ -133,11 +131,11 @@ def _judge(texts: Strings, is_japanese: bool) -> tuple[NDArray[np.float64], Inte
     stops = np.cumsum(lengths)
     starts = stops - lengths
     classes = _classes(characters)
-    is_clutter = classes & (_IS_CLUTTER | _IS_LATIN * is_japanese) != 0
+    is_clutter = classes & (_IS_CLUTTER | _IS_LATIN * language.latin_is_foreign) != 0
     clutter = np.add.reduceat(is_clutter, starts, dtype=np.int32)
     breaks = (classes[starts] & _MAY_START == 0).astype(int) + (classes[stops - 1] & _MAY_END == 0)
-    if is_japanese:
-        holes = [hole.start() for hole in STRANDED_PARTICLE.finditer(text)]
+    if language.hole:
+        holes = [hole.start() for hole in language.hole.finditer(text)]
         np.add.at(breaks, np.searchsorted(stops, holes, "right"), 1)
     hashes = np.add.reduceat(characters[:-1] * characters[:-1], np.minimum(starts, len(text) - 2))
     return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes

@@ -16,12 +16,13 @@ from numpy.typing import NDArray
 from colloc_fast.common.arrays import Integers, distinct, in_order
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import GRAMMAR, Example, Row, Variant
+from colloc_fast.dictionary.entry import GRAMMAR, Example, Row
 from colloc_fast.dictionary.examples import Picker
-from colloc_fast.dictionary.variants import GAP, Uses
-from colloc_fast.languages.japanese_grammar import LIGHT_VERBS, Kind, is_formula, kind_of
+from colloc_fast.languages.japanese_grammar import LIGHT_VERBS, TokenRole, is_formula, role_of
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.search.query import Value
+from colloc_fast.wording.uses import GAP, Uses
+from colloc_fast.wording.variants import Variant
 
 COLUMNS = ("token_form", "token_lemma", "token_xpos", "token_opens_bunsetsu", "token_span_start")
 LONGEST = 7  # tokens
@@ -88,21 +89,21 @@ class _Tokens:
         self.forms, self.lemmas = corpus.coded("token_form"), corpus.coded("token_lemma")
         self.spelling = cache(self.forms.values.__getitem__)
         tags = corpus.coded("token_xpos")
-        self.kinds = np.array(list(map(kind_of, tags.values)), np.uint8).take(tags.ids)
-        self.kinds[_is_among(self.forms, FORMAL_NOUNS)] = Kind.FORMAL_NOUN
-        self.kinds[_is_among(self.lemmas, LIGHT_VERBS)] = Kind.LIGHT_WORD
+        self.roles = np.array(list(map(role_of, tags.values)), np.uint8).take(tags.ids)
+        self.roles[_is_among(self.forms, FORMAL_NOUNS)] = TokenRole.FORMAL_NOUN
+        self.roles[_is_among(self.lemmas, LIGHT_VERBS)] = TokenRole.LIGHT_WORD
         self.form_uses = np.bincount(self.forms.ids)
         self.lemma_uses = np.bincount(self.lemmas.ids)
-        self.is_first = np.zeros(len(self.kinds) + 1, bool)
+        self.is_first = np.zeros(len(self.roles) + 1, bool)
         self.is_first[self.origins] = True
         self.closes = self.is_first[1:].copy()
         self.closes[:-1] |= corpus.numbers("token_opens_bunsetsu")[1:] != 0
-        self.closes[:-1] |= self.kinds[1:] == Kind.OTHER
+        self.closes[:-1] |= self.roles[1:] == TokenRole.OTHER
 
     def frequent_runs(self, min_count: int) -> dict[Run, Integers]:
         """Where each starts, in corpus order. A run is counted wherever its forms stand."""
         ids, runs = self.forms.ids, dict[Run, Integers]()
-        grammatical = np.bincount(ids[self.kinds != Kind.OTHER], minlength=len(self.form_uses))
+        grammatical = np.bincount(ids[self.roles != TokenRole.OTHER], minlength=len(self.form_uses))
         is_grammar = (grammatical >= min_count) & (2 * grammatical > self.form_uses)
         may_join = np.append(is_grammar.take(ids), False)
         starts = np.flatnonzero(may_join)
@@ -122,10 +123,10 @@ class _Tokens:
 
     def is_phrase(self, starts: Integers, size: int) -> bool:
         tokens = slice(first := starts[len(starts) // 2], first + size)
-        kinds, forms = self.kinds[tokens], self.forms.ids[tokens].tolist()
-        if not is_formula(list(map(self.spelling, forms)), kinds.tolist()):
+        roles, forms = self.roles[tokens], self.forms.ids[tokens].tolist()
+        if not is_formula(list(map(self.spelling, forms)), roles.tolist()):
             return False
-        words = self.lemmas.ids[tokens][kinds == Kind.WORD]
+        words = self.lemmas.ids[tokens][roles == TokenRole.WORD]
         return (
             len(words) < 2
             and all(len(starts) >= LEAST_WORD_SHARE * self.lemma_uses[words])
@@ -140,13 +141,13 @@ class _Tokens:
         later = starts[:, np.newaxis] + size + np.arange(PARTNER_REACH)
         uses, _ = np.nonzero(is_inside := later < stops[:, np.newaxis])
         later = later[is_inside]
-        is_particle = self.kinds[later] == Kind.PARTICLE
+        is_particle = self.roles[later] == TokenRole.PARTICLE
         seen = distinct(uses[is_particle] << 32 | self.forms.ids[later[is_particle]])
         counts = np.bincount(seen & 2**32 - 1)
         for form in np.flatnonzero(counts >= max(min_count, LEAST_PARTNER_SHARE * len(starts))):
-            by_chance = len(later) * self.form_uses[form] / len(self.kinds)
+            by_chance = len(later) * self.form_uses[form] / len(self.roles)
             if counts[form] >= LEAST_PARTNER_LIFT * by_chance:
-                partners = np.append(np.flatnonzero(self.forms.ids == form), len(self.kinds))
+                partners = np.append(np.flatnonzero(self.forms.ids == form), len(self.roles))
                 nearest = partners[np.searchsorted(partners, starts + size)]
                 yield np.column_stack([positions, nearest])[nearest < stops]
 
@@ -157,8 +158,8 @@ class _Tokens:
         """Examples for phrases of one length, each of which has a single wording."""
         positions = np.concatenate(phrases)
         rows = np.repeat(np.arange(len(phrases)), list(map(len, phrases)))
-        uses = Uses(rows, self.sentences(positions), positions[:, 0], positions)
-        return picker.pick(uses, rows, np.ones_like(rows), "token_")
+        uses = Uses.of(rows, self.sentences(positions), positions[:, 0], positions)
+        return picker.pick(uses, rows, "token_")
 
     def describe(self, size: int, positions: Integers, examples: tuple[Example, ...]) -> Formula:
         """The first `size` tokens are neighbours; any other comes after a gap."""
@@ -175,8 +176,10 @@ class _Tokens:
             (Variant(text, len(positions)),),
             examples,
             relation=GRAMMAR,
+            pattern=query,
+            size=len(tokens),
         )
-        words = tokens[self.kinds[tokens] >= Kind.FORMAL_NOUN]  # and the verbs
+        words = tokens[self.roles[tokens] >= TokenRole.FORMAL_NOUN]  # and the verbs
         return Formula(row, self.lemmas.values.take(self.lemmas.ids[words]).tolist())
 
 

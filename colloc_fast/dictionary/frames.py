@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from colloc_fast.corpus.model import Unit
 from colloc_fast.dictionary.entry import Word
+from colloc_fast.languages.conventions import Language
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.search.query import Value
-
-
-def joined(parts: Iterable[str], unit: Unit) -> str:
-    return ("" if unit == "bunsetsu" else " ").join(parts)
 
 
 def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
@@ -25,12 +21,12 @@ def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
     return "".join(pieces[: cut + 1]), "".join(pieces[cut + 1 :]) + ")" * (len(path) - 1)
 
 
-def frame(words: Sequence[Word], node: int, unit: Unit) -> str:
+def frame(words: Sequence[Word], node: int, language: Language) -> str:
     """The word with those linked to it, of which the content words are left blank."""
     word = words[node]
     children = [other for other in words if other.head == node]
     parent = words[word.head] if word.head >= 0 else None
-    if unit != "bunsetsu":
+    if not language.head_is_last:
         near = [word, *children, *([parent] if parent else [])]
         near.sort(key=lambda other: other.position)
         parts = (BLANK if w.is_content and w is not word else w.label for w in near)

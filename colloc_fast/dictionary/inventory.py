@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocation, count_wordings, rank
+from colloc_fast.common.arrays import Ints
 from colloc_fast.common.errors import InputError, LimitError
 from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import GRAMMAR, Example, Row, Variant
+from colloc_fast.dictionary.entry import Example, Row
 from colloc_fast.dictionary.formulas import Formula, find_formulas
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.mining._content import content_votes
-from colloc_fast.mining._listing import Printer
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, prune
 from colloc_fast.mining.guard import Guard
@@ -26,10 +26,13 @@ from colloc_fast.mining.labels import count_nodes, is_word, label_names
 from colloc_fast.mining.selection import count_patterns, select, table_room
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.figures import FIGURE
+from colloc_fast.wording.occurrences import locate
+from colloc_fast.wording.uses import Uses
+from colloc_fast.wording.variants import Variant
 
 CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
-STORED = "dictionary_2"  # renumber it with any change to what is mined
+STORED = "dictionary_3"  # renumber it with any change to what is mined
 
 
 class Inventory(NamedTuple):
@@ -38,6 +41,25 @@ class Inventory(NamedTuple):
     collocations: list[Collocation]  # by pattern, best first
     formulas: list[Formula]
     why_empty: str
+    found: list[Uses] | None = None  # the patterns' occurrences, unless it came from an index
+
+    def occurrences(self, corpus: Corpus, ordered: bool, jobs: int) -> list[Uses]:
+        if self.found is None:
+            return list(locate(corpus, self.alphabet, self.patterns, ordered=ordered, jobs=jobs))
+        return self.found
+
+    def occurrences_with(
+        self, words: NDArray[np.bool_], corpus: Corpus, part: Corpus, sentences: Ints, ordered: bool
+    ) -> list[Uses]:
+        """Of the patterns that have any of these words, in the part that has those sentences."""
+        is_wanted = count_nodes(self.patterns, words[self.alphabet.labels]) > 0
+        if self.found is not None:
+            return [
+                own.take(is_wanted[own.rows]).within(corpus, part, sentences) for own in self.found
+            ]
+        ids = np.flatnonzero(is_wanted).astype(np.int32)
+        found = locate(part, self.alphabet, self.patterns.take(ids), ordered=ordered, jobs=1)
+        return [own.renumbered(ids[own.rows]) for own in found]
 
 
 def take_inventory(
@@ -72,18 +94,22 @@ def take_inventory(
     selection = select(count_subset, forest.corpus_edges, settings, jobs, progress, may_stay)
     # Rows are worded later. Only words need their text now, to tell which the parser split.
     quote = corpus.unit == "words"
-    usage = count_wordings(
-        corpus, alphabet, selection.patterns, settings, jobs, progress, quote=quote
+    patterns = selection.patterns
+    found = list(
+        locate(corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress)
     )
+    usage = count_wordings(corpus, alphabet, patterns, settings, jobs, quote=quote, located=found)
     rows = rank(selection, usage, alphabet, settings)
-    ids = {text: id for id, text in enumerate(Printer(alphabet).texts(selection.patterns))}
-    patterns = selection.patterns.take(np.array([ids[row.pattern] for row in rows], np.int32))
-    return Inventory(alphabet, patterns, rows, await_formulas(), rows.why_empty)
+    places = np.full(len(patterns), -1)
+    places[rows.ids] = np.arange(len(rows))
+    found = [own.renumbered(places[own.rows]).take(places[own.rows] >= 0) for own in found]
+    patterns = patterns.take(rows.ids.astype(np.int32))
+    return Inventory(alphabet, patterns, rows, await_formulas(), rows.why_empty, found)
 
 
 def packed(inventory: Inventory) -> NDArray[np.uint8]:
     """zlib's checksum guards it, as the index does not check what it stores for others."""
-    alphabet, patterns, *rest = inventory
+    alphabet, patterns, *rest, _ = inventory
     fields = [alphabet.labels.tolist(), patterns.items().ravel().tolist(), *rest]
     return np.frombuffer(zlib.compress(json.dumps(fields, ensure_ascii=False).encode(), 1), "u1")
 
@@ -105,6 +131,6 @@ def unpacked(stored: NDArray[Any], corpus: Corpus, examples: int) -> Inventory:
 
 
 def _row(fields: list[Any], limit: int) -> Row:
-    text, uses, documents, query, _, quoted, *_ = fields
-    examples = tuple(Example(tuple(parts), *source) for parts, *source in quoted[:limit])
-    return Row(text, uses, documents, query, (Variant(text, uses),), examples, relation=GRAMMAR)
+    row = Row._make(tuple(field) if isinstance(field, list) else field for field in fields)
+    examples = tuple(Example(tuple(parts), *source) for parts, *source in fields[5][:limit])
+    return row._replace(variants=tuple(map(Variant._make, row.variants)), examples=examples)

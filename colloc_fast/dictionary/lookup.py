@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from colloc_fast.common.arrays import Integers, number
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.entry import Row
-from colloc_fast.dictionary.variants import GAP
 from colloc_fast.languages import japanese
 from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.words import plain, precedence, spellings
+from colloc_fast.wording.uses import GAP
 
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
 # What `key` replaces in `plain` text. The page runs the same expressions.

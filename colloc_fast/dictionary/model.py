@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocations, mine
-from colloc_fast.common.arrays import Integers
+from colloc_fast.common.arrays import Integers, Ints, ranges, ranks
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, LimitError, argument
 from colloc_fast.common.system import quoted
@@ -23,17 +23,19 @@ from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import ENTRY_COLUMNS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
-from colloc_fast.dictionary.compiling import Compiler, Pairs, Relations, passes
+from colloc_fast.dictionary.compiling import Compiler, PairRow
 from colloc_fast.dictionary.entry import Counted, Entry, Row, Rows, distinct_rows
 from colloc_fast.dictionary.inventory import STORED, Inventory, packed, take_inventory, unpacked
 from colloc_fast.dictionary.lookup import WordIndex, key, keys, row_keys
-from colloc_fast.dictionary.variants import ranges, ranks
+from colloc_fast.dictionary.nesting import Relations, nest, passes
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.concordance import find
 from colloc_fast.search.figures import folded_ids, with_figures_folded
 from colloc_fast.search.query import Value
 from colloc_fast.search.words import EXACT, meanings
-from colloc_fast.sketching import pairs
+from colloc_fast.sketching import storing
+from colloc_fast.sketching.pairs import has_pairs
+from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings(select="core").over(Settings())
 EXAMPLES = 3
@@ -237,13 +239,16 @@ class Dictionary:
         ids = [known[word] if word in known else view.vocabulary.find(word) for word in words]
         among = np.zeros(len(view.vocabulary), bool)
         among[ids] = True
-        part = view.select(view.sentences_with(self.label, ids))
-        if not part.sentence_count:
+        sentences = view.sentences_with(self.label, ids)
+        if not len(sentences):
             return {}
-        compiler = Compiler(part, self.settings, self._examples, 1, among)
-        least = min(min_count or self.settings.min_count, self.settings.min_count)
-        own = compiler.pairs(least, self._totals) if self._has_pairs else None
-        return compiler.compile(compiler.phrases(self._inventory), own, self._inventory.formulas)
+        part, inventory, settings = view.select(sentences), self._inventory, self.settings
+        compiler = Compiler(part, self._examples)
+        least = min(min_count or settings.min_count, settings.min_count)
+        pairs = compiler.pairs(least, 1, self._totals, among) if self._has_pairs else None
+        found = inventory.occurrences_with(among, view, part, sentences, settings.ordered)
+        phrases = compiler.phrases(inventory.collocations, found)
+        return nest(part, settings, pairs, phrases, inventory.formulas)
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -253,17 +258,18 @@ class Dictionary:
     def _whole(self) -> dict[str, Relations]:
         if not self.corpus.sentence_count:
             return {}
-        compiler = Compiler(self._view, self.settings, self._examples, self._jobs)
-        totals = None if pairs.stored_totals(self.corpus) is None else self._totals
+        view, settings, jobs = self._view, self.settings, self._jobs
+        compiler = Compiler(view, self._examples)
 
-        def unmined() -> Pairs | None:
-            own = compiler.pairs(self.settings.min_count, totals) if self._has_pairs else None
+        def unmined() -> tuple[list[PairRow], list[Uses]] | None:
             _ = self._index.compounds, self._forms
-            return own
+            spare = max(jobs - 1, 1)  # the phrases are mined meanwhile
+            return compiler.pairs(settings.min_count, spare, None) if self._has_pairs else None
 
-        await_pairs = meanwhile(unmined, self._jobs)
-        phrases = compiler.phrases(self._inventory)
-        return compiler.compile(phrases, await_pairs(), self._inventory.formulas)
+        await_pairs, inventory = meanwhile(unmined, jobs), self._inventory
+        found = inventory.occurrences(view, settings.ordered, jobs)
+        phrases = compiler.phrases(inventory.collocations, found)
+        return nest(view, settings, await_pairs(), phrases, inventory.formulas)
 
     @cached_property
     def _folds(self) -> dict[str, Coded]:
@@ -297,17 +303,16 @@ class Dictionary:
 
     @property
     def _has_pairs(self) -> bool:
-        return self.label == "lemma" and pairs.has_pairs(self.corpus)
+        return self.label == "lemma" and has_pairs(self.corpus)
 
     @cached_property
-    def _totals(self) -> Integers | None:
+    def _totals(self) -> Ints | None:
         """Each word's uses as a collocate, which logDice needs from the whole corpus."""
         if not self._has_pairs:
             return None
-        if (stored := pairs.stored_totals(self.corpus)) is None:
-            return pairs.pair_table(self._view, 2**31 - 1, False, self._jobs).totals
         ids, values = self._folds["lemma"]
-        return np.bincount(ids, stored, len(values)).astype(np.int32)
+        totals = storing.totals_of(self.corpus, jobs=self._jobs)
+        return np.bincount(ids, totals, len(values)).astype(np.int32)
 
     @cached_property
     def _forms(self) -> tuple[Integers, Integers, Integers]:
@@ -325,9 +330,9 @@ def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArra
     if corpus.reading.left_out.intersection(ENTRY_COLUMNS) - corpus.columns.keys():
         return {}
     jobs = job_count(jobs)
-    await_pairs = meanwhile(lambda: pairs.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
+    await_pairs = meanwhile(lambda: storing.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
     mined = {}
-    if pairs.has_pairs(corpus) and corpus.has(*TEXT_COLUMNS):
+    if has_pairs(corpus) and corpus.has(*TEXT_COLUMNS):
         view = Dictionary(corpus, label="lemma")._view
         most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
         with suppress(LimitError):
@@ -346,10 +351,7 @@ def _key(text: str) -> str:
 
 def _depth(row: Row) -> tuple[int, str]:
     """Puts first the copy of a row that is listed under its highest content word."""
-    if not row.words:
-        return not row.query.startswith(f"(lemma={Value(row.headword)}&"), row.headword
-    labels = [word.label for word in row.words if word.is_content]
-    return labels.index(row.headword) if row.headword in labels else len(labels), row.headword
+    return row.headword != row.head, row.headword
 
 
 def _written(corpus: Corpus) -> Coded:

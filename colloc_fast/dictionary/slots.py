@@ -6,14 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from colloc_fast.common.arrays import count_distinct, in_order, number
+from colloc_fast.common.arrays import count_distinct, in_order, number, ranges, ranks
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.entry import Counted, Slot, Word
-from colloc_fast.dictionary.frames import joined, subtree
-from colloc_fast.dictionary.variants import Uses, ranges, ranks
+from colloc_fast.dictionary.frames import subtree
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.search.query import Value
+from colloc_fast.wording.nodes import language_of
 from colloc_fast.wording.spellings import close_brackets
+from colloc_fast.wording.uses import Uses
 
 MOST_FILLERS = 6
 LEAST_FILLED = 0.5  # of a row's uses, for a word to count as a slot
@@ -23,10 +24,10 @@ class Dependents:
     """Each corpus node's children. Function words are none, except with the word that they mark."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus, parents = corpus, corpus.parents()
+        self._corpus, self._language, parents = corpus, language_of(corpus), corpus.parents()
         # A particle says little without its word: 次の, not の.
         self._stems = np.full(corpus.node_count, -1, np.int32)
-        if corpus.unit == "bunsetsu":
+        if self._language.head_is_last:
             follows = parents[:-1] == np.arange(1, corpus.node_count)
             particles = np.flatnonzero(follows & (corpus.is_content[1:] == 0)) + 1
             self._stems[particles] = corpus.labels[particles - 1]
@@ -74,7 +75,7 @@ class Dependents:
         rows: list[tuple[Slot, ...]] = [()] * len(trees)
         for slot in sorted(fillers, key=lambda slot: trees[slot // size][slot % size].position):
             parts = [BLANK, trees[slot // size][slot % size].label][:: 1 if leads[slot] else -1]
-            rows[slot // size] += (Slot(joined(parts, corpus.unit), tuple(fillers[slot])),)
+            rows[slot // size] += (Slot(self._language.space.join(parts), tuple(fillers[slot])),)
         return rows
 
 

@@ -30,6 +30,8 @@ def is_word(word: str) -> bool:
     return word in penn_tags() or word.lower() in penn_tags()
 
 
-def is_participle(form: str, lemma: str) -> bool:
-    """By its ending: based, shown, necrotizing."""
-    return form != lemma and form.endswith(("ed", "ing", "en", "wn"))
+def is_participle(form: str, lemma: str, tag: str) -> bool:
+    """By its Penn tag or, if it has none, by its ending: based, shown, necrotizing."""
+    if tag.startswith("VB"):
+        return tag in ("VBN", "VBG")
+    return not tag and form != lemma and form.endswith(("ed", "ing", "wn"))

@@ -9,7 +9,7 @@ from enum import IntEnum
 from colloc_fast.languages.japanese_words import in_voice_of
 
 
-class Kind(IntEnum):
+class TokenRole(IntEnum):
     OTHER = 0
     PARTICLE = 1
     AUXILIARY = 2
@@ -18,11 +18,11 @@ class Kind(IntEnum):
     WORD = 5  # any other verb
 
 
-_KINDS = {
-    Kind.PARTICLE: "^助詞",
-    Kind.AUXILIARY: "^助動詞|^判定詞|助動詞語幹|^動詞.接尾",
-    Kind.LIGHT_WORD: "^(動詞|形容詞).非自立|動詞性接尾辞|形容詞性述語接尾辞",
-    Kind.WORD: "^動詞",
+_ROLES = {
+    TokenRole.PARTICLE: "^助詞",
+    TokenRole.AUXILIARY: "^助動詞|^判定詞|助動詞語幹|^動詞.接尾",
+    TokenRole.LIGHT_WORD: "^(動詞|形容詞).非自立|動詞性接尾辞|形容詞性述語接尾辞",
+    TokenRole.WORD: "^動詞",
 }
 LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
 _CASE_PARTICLES = ("を", "は", "も", "の")
@@ -31,29 +31,29 @@ _NEVER_FIRST = ("が", "へ")  # へ行って is a verb with its argument, unlik
 _ENDS_AFTER_CASE = ("て", "ず", "ない")
 
 
-def kind_of(tag: str) -> Kind:
+def role_of(tag: str) -> TokenRole:
     """By a tag of UniDic, IPAdic or Juman."""
-    return next((kind for kind, tags in _KINDS.items() if re.search(tags, tag)), Kind.OTHER)
+    return next((role for role, tags in _ROLES.items() if re.search(tags, tag)), TokenRole.OTHER)
 
 
-def is_formula(forms: Sequence[str], kinds: Sequence[int]) -> bool:
+def is_formula(forms: Sequence[str], roles: Sequence[int]) -> bool:
     """It opens with grammar, and has a predicate and a particle. ていた is mere inflection."""
     if len(forms) == 1:  # long-unit tag sets have these phrases as one token
-        return kinds[0] in (Kind.PARTICLE, Kind.AUXILIARY) and len(forms[0]) > 3
+        return roles[0] in (TokenRole.PARTICLE, TokenRole.AUXILIARY) and len(forms[0]) > 3
     has_particle = forms[0] == "なければ" or any(
-        kind == Kind.PARTICLE and form not in ("て", "で")
-        for form, kind in zip(forms[:-1], kinds, strict=False)
+        role == TokenRole.PARTICLE and form not in ("て", "で")
+        for form, role in zip(forms[:-1], roles, strict=False)
     )
-    opens_well = kinds[0] in (Kind.PARTICLE, Kind.FORMAL_NOUN) or forms[0] in _OPENERS
+    opens_well = roles[0] in (TokenRole.PARTICLE, TokenRole.FORMAL_NOUN) or forms[0] in _OPENERS
     opens_well &= forms[0] not in _NEVER_FIRST
-    has_predicate = Kind.LIGHT_WORD in kinds or Kind.WORD in kinds
+    has_predicate = TokenRole.LIGHT_WORD in roles or TokenRole.WORD in roles
     # What follows a phrase, or the aspect of an ordinary verb, makes no new one.
     is_padded = (
-        (kinds[-1] == Kind.PARTICLE and forms[-1] not in ("て", "ば", "と"))
-        or kinds[-1] == Kind.FORMAL_NOUN
+        (roles[-1] == TokenRole.PARTICLE and forms[-1] not in ("て", "ば", "と"))
+        or roles[-1] == TokenRole.FORMAL_NOUN
         or (forms[-1] == "と" and len(forms) > 3)
         or "".join(forms).endswith("ので")
-        or (forms[-1] == "た" and (len(forms) > 3 or Kind.WORD not in kinds))
+        or (forms[-1] == "た" and (len(forms) > 3 or TokenRole.WORD not in roles))
         or (forms[0] in _CASE_PARTICLES and forms[-1] not in _ENDS_AFTER_CASE)
     )
     return has_particle and opens_well and has_predicate and not is_padded

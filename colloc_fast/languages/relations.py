@@ -9,57 +9,51 @@ spaCy's English models hang the noun on the preposition, and both on the copula.
 from __future__ import annotations
 
 from itertools import permutations
-from typing import Literal, NamedTuple
-
-VERSION = 1  # raise it with any change to the pairs, so that those in old indexes are not used
+from typing import NamedTuple
 
 BLANK = "～"
 COORDINATION = "and/or"
-# Tags of prefixes that are written with their verb: stattfinden (STTS), opgeven (CGN).
-SEPARABLE_TAGS = ("PTKVZ", "VZ|fin")
-# Those tag sets' verbs, which a dictionary cites last: Platz nehmen. A bare VV is Chinese.
-GERMAN_VERB_TAGS = ("VVF", "VVI", "VVP", "VAF", "VAI", "VAP", "VMF", "VMI", "VMP")
-VERB_LAST_TAGS = (*GERMAN_VERB_TAGS, "WW|")
 
 
 class Relation(NamedTuple):
     name: str  # in the governor's sketch; {} stands for the marker
     inverse: str | None  # in the dependent's, if it is listed there
     queries: tuple[str, ...]
-    # The governor as written or as its lemma; the lemma may join its particle, or follow a blank.
-    # It precedes a preposition that it governs even where verbs are cited last: warten auf.
-    wording: Literal["written", "lemma", "phrasal", "open", "governed"] = "written"
+    is_frame: bool = False  # the dependent is a particle, whose own word is left blank: ～を示す
+    is_linked: bool = False  # by a node that names no relation: the て of 分けて示す
+
+    @property
+    def has_marker(self) -> bool:
+        return "{}" in self.name
 
 
-_NOMINAL = "pos=NOUN|PROPN|PRON|NUM"
-_NOT_AGENT = "rel=obl*|nmod&rel!=obl:agent"
+def _coordination(*queries: str) -> Relation:
+    roles = list(permutations(("{governor}&pos!=AUX", "{dependent}&pos!=AUX")))
+    return Relation(COORDINATION, None, tuple(q.format(*both) for q in queries for both in roles))
 
+
+def _direct(name: str, inverse: str | None, tests: str, of_governor: str = "") -> Relation:
+    return Relation(name, inverse, (f"({{governor}}{of_governor}({{dependent}}&{tests}))",))
+
+
+_NOT_AGENT = "rel=obl*|nmod*&rel!=obl:agent|nmod:poss"
+_ACTIVE_SUBJECT = "nsubj*|obl:agent&rel!=*pass"
+
+# A * takes in a relation's subtypes: obj:lvc.
 WORDS = (
-    Relation(
-        "object",
-        "object of",
-        ("({governor}({dependent}&rel=obj|dobj|nsubj:pass|nsubjpass&pos!=PRON))",),
-        "lemma",
-    ),
+    _direct("object", "object of", "rel=obj*|dobj|nsubj:pass|nsubjpass&pos!=PRON"),
     Relation(
         "subject",
         "subject of",
         (
-            "({governor}&pos=VERB({dependent}&rel=nsubj|obl:agent&pos!=PRON))",
+            f"({{governor}}&pos=VERB({{dependent}}&rel={_ACTIVE_SUBJECT}&pos!=PRON))",
             "({governor}&pos=VERB(rel=agent({dependent}&rel=pobj&pos!=PRON)))",
         ),
     ),
-    Relation(
-        "indirect object",
-        "indirect object of",
-        ("({governor}({dependent}&rel=iobj|dative|obl:arg&pos=NOUN|PROPN))",),
-        "lemma",
-    ),
-    Relation(
-        "particle", "particle of", ("({governor}({dependent}&rel=compound:prt|prt))",), "phrasal"
-    ),
-    Relation("modifier", "modifies", ("({governor}({dependent}&rel=amod|compound))",)),
-    Relation("adverb", "adverb of", ("({governor}({dependent}&rel=advmod&pos!=PART))",)),
+    _direct("indirect object", "indirect object of", "rel=iobj*|dative&pos=NOUN|PROPN"),
+    _direct("particle", "particle of", "rel=compound:prt|prt"),
+    _direct("modifier", "modifies", "rel=amod*|compound*&rel!=compound:prt"),
+    _direct("adverb", "adverb of", "rel=advmod*&pos!=PART"),
     Relation(
         "predicate",
         "predicate of",
@@ -68,24 +62,10 @@ WORDS = (
             "(pos=AUX({governor}&rel=nsubj&pos!=PRON)({dependent}&rel=acomp&pos=ADJ))",
         ),
     ),
-    Relation(
-        "complement",
-        "complement of",
-        ("({governor}&pos!=AUX({dependent}&rel=xcomp|acomp|oprd|attr))",),
-    ),
-    Relation(
-        COORDINATION,
-        None,
-        tuple(
-            query.format(first, second)
-            # UD hangs the third conjunct on the first, and spaCy on the second.
-            for query in (
-                "({}({}&rel=conj))",
-                "({}(rel=conj({}&rel=conj)))",
-                "(*({}&rel=conj)({}&rel=conj))",
-            )
-            for first, second in permutations(("{governor}&pos!=AUX", "{dependent}&pos!=AUX"))
-        ),
+    _direct("complement", "complement of", "rel=xcomp*|acomp|oprd|attr", "&pos!=AUX"),
+    # UD hangs the third conjunct on the first, and spaCy on the second.
+    _coordination(
+        "({}({}&rel=conj*))", "({}(rel=conj*({}&rel=conj*)))", "(*({}&rel=conj*)({}&rel=conj*))"
     ),
     Relation(
         "preposition",
@@ -94,7 +74,6 @@ WORDS = (
             f"({{governor}}(*&{_NOT_AGENT}({{dependent}}&rel=case&pos=ADP)))",
             "({governor}({dependent}&rel=prep|dative&pos=ADP(rel=pobj)))",
         ),
-        "governed",
     ),
     Relation(
         f"{{}} {BLANK}",
@@ -103,15 +82,35 @@ WORDS = (
             f"({{governor}}({{dependent}}&{_NOT_AGENT}({{marker}}&rel=case&pos=ADP)))",
             "({governor}({marker}&rel=prep|dative&pos=ADP({dependent}&rel=pobj)))",
         ),
-        "lemma",
     ),
+    _direct("pronoun object", None, "rel=obj*|dobj|iobj*|dative|expl:pv&pos=PRON"),
+    _direct("pronoun subject", None, "rel=nsubj&pos=PRON", "&pos=VERB"),
+)
+
+# The labels of spaCy's German models. A noun hangs on its preposition, as nk.
+_PREPOSITION = "rel=mo|op|mnr|cvc|pg&pos=ADP"
+TIGER = (
+    _direct("object", "object of", "rel=oa|oa2|og&pos!=PRON"),
+    _direct("subject", "subject of", "rel=sb&pos!=PRON", "&pos=VERB"),
+    _direct("indirect object", "indirect object of", "rel=da&pos=NOUN|PROPN"),
+    _direct("particle", "particle of", "rel=svp"),
+    _direct("modifier", "modifies", "rel=nk&pos=ADJ", "&pos!=ADP"),
+    _direct("adverb", "adverb of", "rel=mo&pos=ADV|ADJ"),
     Relation(
-        "pronoun object",
-        None,
-        ("({governor}({dependent}&rel=obj|dobj|iobj|dative|expl:pv&pos=PRON))",),
-        "lemma",
+        "predicate",
+        "predicate of",
+        ("(pos=AUX({governor}&rel=sb&pos!=PRON)({dependent}&rel=pd&pos=ADJ|ADV))",),
     ),
-    Relation("pronoun subject", None, ("({governor}&pos=VERB({dependent}&rel=nsubj&pos=PRON))",)),
+    _direct("complement", "complement of", "rel=oc|pd", "&pos!=AUX"),
+    _coordination("({}({}&rel=cj))", "({}(rel=cd({}&rel=cj)))"),
+    Relation("preposition", None, (f"({{governor}}({{dependent}}&{_PREPOSITION}(rel=nk)))",)),
+    Relation(
+        f"{{}} {BLANK}",
+        f"{BLANK} {{}}",
+        (f"({{governor}}({{marker}}&{_PREPOSITION}({{dependent}}&rel=nk&pos=NOUN|PROPN)))",),
+    ),
+    _direct("pronoun object", None, "rel=oa|da&pos=PRON"),
+    _direct("pronoun subject", None, "rel=sb|ep&pos=PRON", "&pos=VERB"),
 )
 
 # A bunsetsu's pos test takes both universal tags and the tag set's own.
@@ -124,25 +123,22 @@ BUNSETSU = (
         "particle",
         None,
         (f"({{governor}}&{_CONTENT}({{dependent}}&pos=ADP(*&{_ARGUMENT})))",),
-        "open",
+        is_frame=True,
     ),
     Relation(
         f"{BLANK}{{}}",
         f"{{}}{BLANK}",
         (f"({{governor}}&{_CONTENT}({{marker}}&pos=ADP({{dependent}}&{_ARGUMENT})))",),
-        "lemma",
     ),
     Relation(
         "modifier",
         "modifies",
         (f"({{governor}}&{_NOUN}({{dependent}}&pos=ADJ|連体詞&rel!=advcl&form!=*く|*に))",),
-        "lemma",
     ),
     Relation(
         "modifying verb",
         "modified noun",
         (f"({{governor}}&{_NOUN}({{dependent}}&pos=VERB&rel=acl|D))",),
-        "lemma",
     ),
     Relation(
         "adverb",
@@ -151,14 +147,11 @@ BUNSETSU = (
             f"({{governor}}&{_CONTENT}({{dependent}}&pos=ADV))",
             f"({{governor}}&{_CONTENT}({{dependent}}&pos=ADJ&form=*く|*に))",
         ),
-        "lemma",
     ),
     Relation(
         "verb before",
         "verb after",
         ("({governor}&pos=VERB(form=て|で&pos=SCONJ({dependent}&pos=VERB)))",),
-        "lemma",
+        is_linked=True,
     ),
 )
-
-GRAMMARS = {"words": WORDS, "bunsetsu": BUNSETSU}

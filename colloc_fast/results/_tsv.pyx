@@ -42,8 +42,10 @@ cdef int append_text(string& out, bytes text) except -1:
 
 
 cdef int append_float(string& out, double value) except -1:
+    if value != value:  # a score that the row lacks
+        return 0
     cdef double scaled = fabs(value) * MILLION
-    # Below 1e12 the product is off by under 1e-4, which matters only near a tie. NaN fails too.
+    # Below 1e12 the product is off by under 1e-4, which matters only near a tie.
     if not (scaled < 1e12 and fabs(scaled - <uint64_t>scaled - 0.5) > 1e-3):
         return append_text(out, format(value, "z.6f").encode())
     cdef uint64_t millionths = <uint64_t>(scaled + 0.5)

@@ -11,8 +11,8 @@ import numpy as np
 from colloc_fast.collocations.key_phrases import log_likelihood
 from colloc_fast.common.arrays import number
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.corpus.model import Corpus
-from colloc_fast.sketching.pairs import pairs_of
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.sketching.pairs import Pairs
 from colloc_fast.sketching.sketches import (
     MIN_COUNT,
     Collocate,
@@ -21,6 +21,7 @@ from colloc_fast.sketching.sketches import (
     Sketch,
     why_unknown,
 )
+from colloc_fast.sketching.storing import pairs_of
 
 BOTH = "(both)"
 PREFERENCE = 2  # a collocate prefers the word with which it is this many times as likely
@@ -65,22 +66,25 @@ def contrast(
     if first_id == second_id:
         raise CollocError(f"both words are {first.lemma}; compare it with another")
     # Down to one use, so that the rarer side of a row is exact too.
-    ids = np.array([first_id, second_id], np.int32)
-    found = [
-        pairs_of(corpus, id, min_count=1, compounds=compounds, jobs=jobs) for id in ids.tolist()
-    ]
-    pairs, owners = np.concatenate(found), np.repeat(ids, list(map(len, found)))
+    one, other = (
+        pairs_of(corpus, id, min_count=1, compounds=compounds, jobs=jobs)
+        for id in (first_id, second_id)
+    )
+    both = Pairs(
+        np.append(one.rows, other.rows), Strings.joined([one.texts, other.texts]), one.totals
+    )
+    pairs = both.rows
     keys, _ = number(
         pairs["relation"], pairs["is_inverse"], pairs["marker"] + 1, pairs["collocate"]
     )
     is_listed = np.bincount(keys, pairs["uses"] >= min_count)[keys] > 0
     is_alone = is_listed & (np.bincount(keys)[keys] == 1)
-    unused = pairs[is_alone]
-    unused["uses"] = 0
-    owners = np.concatenate([owners[is_listed], first_id + second_id - owners[is_alone]])
-    order, collocates = lexicon.rows(owners, np.concatenate([pairs[is_listed], unused]), None)
+    both = both.take(np.append(np.flatnonzero(is_listed), np.flatnonzero(is_alone)))
+    unused = both.rows[is_listed.sum() :]
+    unused["uses"], unused["headword"] = 0, first_id + second_id - unused["headword"]
+    order, collocates = lexicon.rows(both)
     relations: dict[str, dict[str, list[Collocate]]] = {}
-    rows = zip((owners[order] == second_id).tolist(), collocates, strict=True)
+    rows = zip((both.rows["headword"][order] == second_id).tolist(), collocates, strict=True)
     for _, row in sorted(rows, key=itemgetter(0)):
         sides = relations.setdefault(row.relation, {}).setdefault(row.collocate, [])
         sides.append(row if row.uses else row._replace(log_dice=0.0, text=""))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -20,10 +21,10 @@ from colloc_fast.languages.japanese_words import LIGHT_VERB
 from colloc_fast.results.frames import Row, Table
 from colloc_fast.search.concordance import find
 from colloc_fast.search.labels import bases
-from colloc_fast.search.query import Value
+from colloc_fast.search.query import LABEL, Value, equals
 from colloc_fast.search.words import EXACT, meanings
-from colloc_fast.sketching.citation import cite
-from colloc_fast.sketching.pairs import STORED_MIN_COUNT, grammar, pair_table, pairs_of
+from colloc_fast.sketching.pairs import Pairs, find_pairs, grammar, opened
+from colloc_fast.sketching.storing import STORED_MIN_COUNT, pairs_of
 
 MIN_COUNT = STORED_MIN_COUNT
 
@@ -78,7 +79,7 @@ def sketch(
     if id is None:
         return Sketch([], Collocate._fields, headword, why_empty=why_unknown(corpus, word))
     pairs = pairs_of(corpus, id, min_count=min_count, compounds=compounds, jobs=jobs)
-    if rows := lexicon.rows(np.full(len(pairs), id, np.int32), pairs, top)[1]:
+    if rows := lexicon.rows(pairs, top)[1]:
         return Sketch(rows, Collocate._fields, headword)
     why_empty = (
         f"{headword.lemma} has {counted(headword.uses, 'use')}, but no collocate with {min_count}; "
@@ -97,10 +98,10 @@ def sketches(
     jobs: int | None = None,
 ) -> Iterator[Sketch[Collocate]]:
     """The sketch of every word that has a collocate, from one pass over the corpus."""
-    lexicon, table = Lexicon(corpus, compounds), pair_table(corpus, min_count, compounds, jobs)
-    owners = np.repeat(np.arange(len(lexicon.names), dtype=np.int32), np.diff(table.starts))
-    order, rows = lexicon.rows(owners, table.pairs, top)
-    owners = owners[order]
+    lexicon = Lexicon(corpus, compounds)
+    pairs, _ = find_pairs(corpus, min_count, jobs, bases(corpus).ids if compounds else None)
+    order, rows = lexicon.rows(pairs, top)
+    owners = pairs.rows["headword"][order]
     ids, unread = owners[run_starts(owners)], iter(rows)
     for lemma, uses, size in zip(
         lexicon.names.take(ids).tolist(),
@@ -172,56 +173,72 @@ class Lexicon:
         return Headword(lemma, uses, per_million, f"({self.test}{Value(lemma)})")
 
     def rows(
-        self, headwords: Ints, pairs: NDArray[np.void], top: int | None
+        self, pairs: Pairs, top: int | None = None
     ) -> tuple[NDArray[np.intp], list[Collocate]]:
-        """The order of sketches for pairs with these headwords, and their rows in that order."""
-        totals = pairs["relation_uses"].astype(np.int64) + pairs["collocate_uses"]
+        """The order of the pairs in their headwords' sketches, and their rows in that order."""
+        rows = pairs.rows
+        totals = rows["relation_uses"].astype(np.int64) + pairs.totals[rows["collocate"]]
         with np.errstate(divide="ignore"):  # a contrast has pairs with no use
-            scores = 14 + np.log2(2 * pairs["uses"] / totals)
-        collocates = self.names.take(pairs["collocate"].copy()).tolist()
-        markers = self.lemmas.take(np.maximum(pairs["marker"], 0)).tolist()
-        order = _ranked(headwords, pairs, scores, markers, collocates, top)
-        headwords, pairs, places = headwords[order], pairs[order], order.tolist()
-        collocates, markers = [collocates[at] for at in places], [markers[at] for at in places]
-        names = self.names.take(headwords).tolist()
-        sides = [
-            (collocate, name) if is_inverse else (name, collocate)
-            for name, collocate, is_inverse in zip(
-                names, collocates, pairs["is_inverse"].tolist(), strict=True
-            )
+            scores = 14 + np.log2(2 * rows["uses"] / totals)
+        order = _ranked(rows, scores, *self._words(rows)[1:], top)
+        rows = rows[order]
+        _, markers, collocates = self._words(rows)
+        kinds = [
+            (self.relations[at], side) for at, side in rows[["relation", "is_inverse"]].tolist()
         ]
-        kinds = pairs[["relation", "is_inverse", "queries"]].tolist()
-        templates = {kind: self._templates(*kind) for kind in set(kinds)}
-        escaped = {word: str(Value(word)) for word in {*names, *collocates, *markers}}
-        rows = map(
+        places = {
+            "governor": self.test + "{0}",
+            "marker": "lemma={1}",
+            "dependent": self.test + "{2}",
+        }
+        queries = ["|".join(own.queries).format_map(places) for own in self.relations]
+        found = map(
             Collocate,
-            (templates[k][0].format(marker) for k, marker in zip(kinds, markers, strict=True)),
+            (own[side].format(marker) for (own, side), marker in zip(kinds, markers, strict=True)),
             collocates,
-            pairs["uses"].tolist(),
+            rows["uses"].tolist(),
             scores[order].tolist(),
-            cite(self.corpus, pairs, [governor for governor, _ in sides]),
-            pairs["documents"].tolist(),
-            (
-                templates[kind][1].format(escaped[governor], escaped[marker], escaped[dependent])
-                for kind, marker, (governor, dependent) in zip(kinds, markers, sides, strict=True)
-            ),
+            pairs.texts.take(order),
+            rows["documents"].tolist(),
+            map(str.format, (queries[at] for at in rows["relation"].tolist()), *self._roles(rows)),
         )
-        return order, list(rows)
+        return order, list(found)
 
-    def _templates(self, at: int, is_inverse: bool, queries: int) -> tuple[str, str]:
-        """For a relation's name, and for the query of a governor, marker and dependent."""
-        relation = self.relations[at]
-        query = "|".join(query for bit, query in enumerate(relation.queries) if queries >> bit & 1)
-        return (
-            relation.inverse if is_inverse and relation.inverse else relation.name,
-            query.format(
-                governor=self.test + "{0}", marker="lemma={1}", dependent=self.test + "{2}"
-            ),
+    def patterns(self, rows: NDArray[np.void]) -> Iterator[tuple[str, int]]:
+        """Each pair as `mine` would print it, with its size: (示す(を(結果)))."""
+        kinds = rows[["relation", "query"]].tolist()
+        bare = {(at, query): _bare(self.relations[at].queries[query]) for at, query in set(kinds)}
+        for kind, *words in zip(kinds, *self._roles(rows), strict=True):
+            yield bare[kind][0].format(*words), bare[kind][1]
+
+    def _words(self, rows: NDArray[np.void]) -> tuple[list[str], list[str], list[str]]:
+        headwords, collocates = (self.names.take(rows[c].copy()) for c in ("headword", "collocate"))
+        markers = self.lemmas.take(np.maximum(rows["marker"], 0))
+        return headwords.tolist(), markers.tolist(), collocates.tolist()
+
+    def _roles(self, rows: NDArray[np.void]) -> list[Iterator[str]]:
+        """The governors, markers and dependents, as a query writes them."""
+        rows, is_inverse = rows.copy(), rows["is_inverse"]
+        swapped = rows[["collocate", "headword"]][is_inverse]
+        rows["headword"][is_inverse], rows["collocate"][is_inverse] = (
+            swapped["collocate"],
+            swapped["headword"],
         )
+        escaped = cache(lambda word: str(Value(word)))
+        return [map(escaped, words) for words in self._words(rows)]
+
+
+def _bare(query: str) -> tuple[str, int]:
+    """A query of the grammar with nothing but a numbered place for each word, and its size."""
+    tree, roles = opened(query)
+    places = (equals(LABEL, f"{{{role}}}") for role in roles)
+    root = tree.roots[0].changed(
+        lambda node: node._replace(tests=(next(places),), is_slot=False) if node.is_slot else node
+    )
+    return str(root), len(list(root.walk()))
 
 
 def _ranked(
-    headwords: Ints,
     pairs: NDArray[np.void],
     scores: NDArray[np.float64],
     markers: list[str],
@@ -229,7 +246,7 @@ def _ranked(
     top: int | None,
 ) -> NDArray[np.intp]:
     """Relations in the grammar's order, then by size; rows by logDice, uses and code point."""
-    relations = [headwords, pairs["relation"], -pairs["relation_uses"], pairs["is_inverse"]]
+    relations = [pairs["headword"], pairs["relation"], -pairs["relation_uses"], pairs["is_inverse"]]
     relations.append(_ranks(markers))
     order = np.lexsort([_ranks(collocates), -pairs["uses"], -scores, *reversed(relations)])
     if top is None:

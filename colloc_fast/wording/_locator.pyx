@@ -308,7 +308,7 @@ cdef class Locator:
 
 
 def gather(list locators not None, size_t batch):
-    """The arrays of an Occurrences, for one batch of patterns. The locators give up its rows."""
+    """One batch: its patterns, sizes and counts; their sentences and nodes. Locators give it up."""
     cdef int32_t[::1] sizes = np.zeros(BATCH, np.int32), counts = np.zeros(BATCH, np.int32)
     cdef vector[List[int32_t]] found
     cdef const int32_t* row

@@ -1,17 +1,20 @@
-from typing import final
+from typing import Literal, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.corpus.model import Corpus, Strings
-from colloc_fast.wording.occurrences import Occurrences
 from colloc_fast.wording.spellings import Spellings
+from colloc_fast.wording.uses import Uses
 
 @final
 class Speller:
-    def __init__(self, corpus: Corpus, *, as_written: bool) -> None: ...
+    def __init__(self, corpus: Corpus, style: Literal["labels", "written", "heading"]) -> None: ...
     def tally(
-        self, occurrences: Occurrences
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_], Strings, Strings]: ...
+        self, uses: Uses, given: NDArray[np.int32] | None = None, *, by_text: bool = False
+    ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]: ...
+    def spell(
+        self, uses: Uses, given: NDArray[np.int32] | None = None, words: Strings | None = None
+    ) -> tuple[Strings, NDArray[np.bool_]]: ...
 
 def commonest(spellings: Spellings) -> NDArray[np.int64]: ...

@@ -1,16 +1,20 @@
-"""Spells occurrences as their labels in sentence order, and counts each pattern's spellings.
+"""The speller: from uses to words, for `mine`, sketches and the dictionary alike.
 
-Neighbouring nodes are joined as tokens are, and others with " … ". S-expressions have no word
-order, so they are spelt in the pattern's pre-order. With `as_written`, occurrences are also told
-apart by their own text, in which a run of neighbours keeps its inflections, case and punctuation.
-A pattern fixes its labels, so occurrences are counted by the order of their nodes and their gaps,
-and only the first of each such arrangement is spelt. A Japanese lemma keeps its form before a
-particle that needs it: 従って, not 従うて. Cost: O(occurrences * size).
+A use is spelt in sentence order, with " … " between nodes that are not neighbours. S-expressions
+have no word order, and keep the order in which their nodes are given. There are three styles:
+
+    labels    joined as tokens are. A Japanese lemma keeps its form before a particle that needs
+              it: 従って, not 従うて
+    written   as in the text, with its case and inner punctuation. A slot or a class stands for
+              many words, and so keeps its name
+    heading   as written, but with no quotes or brackets between the words
+
+Uses are told apart by the ids of their words, so that only one of each wording need be spelt.
+Cost: O(uses * size).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.string_view cimport string_view
@@ -18,8 +22,7 @@ from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
 from colloc_fast.languages.japanese_tags cimport follows_inflection, needs_space
-from colloc_fast.mining._pattern cimport CAPACITY
-from colloc_fast.spans cimport Span, address, after, append, contains, span, span_of
+from colloc_fast.spans cimport Span, address, append, contains, equals, literal, size, span
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 import numpy as np
@@ -34,171 +37,217 @@ ctypedef pair[string_view, bint] Spelling  # its labels, and whether there is a 
 ctypedef pair[string_view, offset_t] Quoted  # a text, and its row
 
 
-@cython.final
-@cython.internal
-cdef class Column:
-    """Strings in the making."""
-
-    cdef vector[char] data
-    cdef vector[offset_t] ends
-
-    cdef object strings(self):
-        cdef offset_t[::1] offsets = np.zeros(self.ends.size() + 1, np.int64)
-        cdef size_t at
-        for at in range(self.ends.size()):
-            offsets[at + 1] = self.ends[at]
-        data = self.data.data()[:self.data.size()] if self.data.size() else b""
-        return Strings(np.frombuffer(data, np.uint8), offsets.base)
+cdef struct Table:
+    const char* data
+    const offset_t* offsets
 
 
-cdef struct Tally:
-    offset_t owner, count, gapped
+cdef inline Span string(Table table, offset_t id) noexcept nogil:
+    return span(table.data + table.offsets[id], table.data + table.offsets[id + 1])
+
+
+cdef Table table_of(strings) except *:
+    cdef const offset_t[::1] offsets = strings.offsets
+    return Table(address(strings.data), &offsets[0])
+
+
+cdef inline bint is_unspaced(Span left, Span right) noexcept nogil:
+    """Whether two words meet in kana or Han characters, whose UTF-8 opens with E3 to E9."""
+    return (
+        size(left) > 2 and size(right) > 2
+        and 0xE3 <= <unsigned char>(left.end - 3)[0] <= 0xE9
+        and 0xE3 <= <unsigned char>right.start[0] <= 0xE9
+    )
+
+
+cdef struct Place:
+    node_t node
+    int32_t given  # the word to write for it, or -1
 
 
 @cython.final
 cdef class Speller:
-    """One thread's scratch space over a corpus."""
+    """One thread's scratch space over a corpus. A node that a use has twice counts once."""
 
-    cdef const label_t[::1] labels, forms
-    cdef const uint8_t[::1] data, form_data, text, is_content
-    cdef const offset_t[::1] offsets, form_offsets, text_offsets
+    cdef list tables  # keeps alive what they point into
+    cdef const label_t[::1] labels, forms, classes
+    cdef Table label_names, form_names, class_names, sentences, given_words
+    cdef const uint8_t[::1] is_content
     cdef const int32_t[::1] span_start, span_end
-    cdef bint has_order, has_spaces, has_forms, has_slots, as_written
-    cdef vector[node_t] order
-    cdef vector[char] key  # the pattern's id, the arrangement, the text
+    cdef bint has_order, has_spaces, has_slots, has_classes, keeps_forms, is_written, is_heading
+    cdef vector[uint64_t] order
+    cdef vector[Place] places  # of the use in hand
+    cdef const char* text      # of its sentence
 
-    def __init__(self, corpus, *, bint as_written):
-        self.labels = corpus.labels
-        self.data, self.offsets = corpus.vocabulary.data, corpus.vocabulary.offsets
+    def __init__(self, corpus, str style):
         self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
-        self.has_forms = (
-            (corpus.unit, corpus.label_kind) == ("bunsetsu", "lemma") and "form" in corpus.columns
+        self.is_written = style != "labels" and self.has_order and corpus.label_kind != "pos"
+        self.is_heading = style == "heading"
+        has_forms = "form" in corpus.columns
+        self.keeps_forms = (
+            has_forms and not (self.has_spaces or self.is_written) and corpus.label_kind == "lemma"
         )
-        if self.has_forms:
-            self.forms, values = corpus.coded("form")
-            self.form_data, self.form_offsets = values.data, values.offsets
-            self.is_content = corpus.is_content
-        self.as_written = as_written
-        if as_written:
-            self.has_slots = <bytes>SLOT in corpus.vocabulary.data.tobytes()
-            self.text, self.text_offsets = corpus.text.sentences.data, corpus.text.sentences.offsets
-            self.span_start, self.span_end = corpus.text.span_start, corpus.text.span_end
+        needs_forms = has_forms and (self.is_written or self.keeps_forms)
+        self.labels, labels = corpus.coded(corpus.label_kind)
+        self.forms, forms = corpus.coded("form" if needs_forms else corpus.label_kind)
+        self.label_names, self.form_names = table_of(labels), table_of(forms)
+        self.is_content, self.tables = corpus.is_content, [corpus, labels, forms]
+        if self.is_written:
+            self.has_slots = <bytes>SLOT in forms.data.tobytes()
+            self.sentences = table_of(corpus.strings("text"))
+            self.span_start, self.span_end = map(corpus.numbers, ("span_start", "span_end"))
+            self.has_classes = "class" in corpus.columns
+        if self.has_classes:
+            self.classes, classes = corpus.coded("class")
+            self.class_names = table_of(classes)
 
-    def tally(self, occurrences):
-        """The fields of a Spellings."""
-        cdef const int32_t[::1] ids = occurrences.ids, sizes = occurrences.sizes
-        cdef const int32_t[::1] counts = occurrences.counts, sentences = occurrences.sentences
-        cdef const node_t[::1] nodes = occurrences.nodes
+    def tally(self, uses, const int32_t[:, ::1] given=None, *, bint by_text=False):
+        """Number each row's wordings as they come: each use's, and each one's first use and uses.
+
+        Letter case counts only `by_text`. `given` is as for `spell`.
+        """
+        cdef const int32_t[:] rows = uses.rows, sentences = uses.sentences
+        cdef const node_t[:, :] nodes = uses.nodes
+        cdef int32_t[::1] numbers = np.empty(rows.shape[0], np.int32)
+        cdef offset_t[:, ::1] found = np.empty((2, rows.shape[0]), np.int64)
         cdef Interner keys = Interner()
-        cdef vector[Tally] tallies
-        cdef offset_t number, occurrence = 0, at = 0
-        cdef Column labels = Column(), texts = Column()
-        cdef size_t id, split
+        cdef vector[int32_t] key
+        cdef vector[char] text
+        cdef offset_t use
+        cdef int32_t id, count = 0
+        cdef size_t at
         with nogil:
-            for number in range(ids.shape[0]):
-                for _ in range(counts[number]):
-                    self.arrange(ids[number], &nodes[at], sizes[number])
-                    split = self.key.size()
-                    if self.as_written:
-                        self.quote(sentences[occurrence])
-                    at += sizes[number]
-                    occurrence += 1
-                    id = keys.add(self.key.data(), self.key.size())
-                    if id == tallies.size():
-                        tallies.push_back(Tally(ids[number], 0, self.spell(labels.data)))
-                        labels.ends.push_back(labels.data.size())
-                        append(texts.data, after(span_of(self.key), split))
-                        texts.ends.push_back(texts.data.size())
-                    tallies[id].count += 1
-        cdef offset_t[:, ::1] columns = np.empty((3, tallies.size()), np.int64)
-        for id in range(tallies.size()):
-            columns[0, id], columns[1, id] = tallies[id].owner, tallies[id].count
-            columns[2, id] = tallies[id].gapped
-        owners, totals, gapped = columns.base
-        return owners, totals, gapped != 0, labels.strings(), texts.strings()
+            for use in range(rows.shape[0]):
+                self.arrange(nodes, given, use, sentences[use])
+                key.resize(1 + 2 * self.places.size())
+                key[0] = rows[use]
+                for at in range(self.places.size()):
+                    key[1 + 2 * at] = self.word_id(at)
+                    key[2 + 2 * at] = -1 if self.follows_gap(at) else self.joint_size(at)
+                if by_text:
+                    text.clear()
+                    append(text, span(<char*>key.data(), <char*>(key.data() + key.size())))
+                    self.write(text)
+                    id = keys.add(text.data(), text.size())
+                else:
+                    id = keys.add(key.data(), key.size() * sizeof(int32_t))
+                if id == count:
+                    found[0, id], found[1, id], count = use, 0, count + 1
+                numbers[use] = id
+                found[1, id] += 1
+        return numbers.base, *found.base[:, :count].copy()
 
-    cdef int arrange(self, int32_t id, const node_t* nodes, int size) except -1 nogil:
-        """Put an occurrence's nodes in `order`, and start its key."""
-        cdef uint64_t placed[CAPACITY]
-        cdef uint16_t steps[CAPACITY]
-        cdef int at
-        for at in range(size):
-            # Sorts by corpus node, and carries the pattern node along in the low half.
-            placed[at] = <uint64_t>nodes[at] << 32 | at
-        if self.has_order and size == 2:
-            placed[0], placed[1] = min(placed[0], placed[1]), max(placed[0], placed[1])
-        elif self.has_order:
-            sort(&placed[0], &placed[size])
-        self.order.resize(size)
-        for at in range(size):
-            self.order[at] = placed[at] >> 32
-            # The pattern node, and in the lowest bit whether a gap comes before it.
-            steps[at] = <uint16_t>placed[at] << 1 | self.follows_gap(at)
-        self.key.resize(sizeof(id) + size * sizeof(uint16_t))
-        memcpy(&self.key[0], &id, sizeof(id))
-        memcpy(&self.key[sizeof(id)], steps, size * sizeof(uint16_t))
-        for at in range(size - 1 if self.has_forms else 0):
-            if self.keeps_form(at):
-                append(self.key, self.word(at))
-                self.key.push_back(c"\t")
+    def spell(self, uses, const int32_t[:, ::1] given=None, words=None):
+        """Each use's wording, and whether that has a gap.
+
+        `given` has for each node a place in `words`, which is written instead of it, or -1.
+        """
+        cdef const int32_t[:] sentences = uses.sentences
+        cdef const node_t[:, :] nodes = uses.nodes
+        cdef offset_t[::1] offsets = np.zeros(nodes.shape[0] + 1, np.int64)
+        cdef uint8_t[::1] gapped = np.zeros(nodes.shape[0], np.uint8)
+        cdef vector[char] text
+        cdef offset_t use
+        if given is not None:
+            self.given_words = table_of(words)
+        with nogil:
+            for use in range(nodes.shape[0]):
+                self.arrange(nodes, given, use, sentences[use])
+                gapped[use] = self.write(text)
+                offsets[use + 1] = text.size()
+        data = np.frombuffer(text.data()[:text.size()] if text.size() else b"", np.uint8)
+        return Strings(data, offsets.base), gapped.base.view(bool)
+
+    cdef inline int arrange(
+        self, const node_t[:, :] nodes, const int32_t[:, ::1] given, offset_t use, int32_t sentence
+    ) except -1 nogil:
+        """Take a use in hand."""
+        cdef size_t width = nodes.shape[1], at, count = 0
+        cdef node_t node
+        self.order.resize(width)
+        self.places.resize(width)
+        for at in range(width):
+            self.order[at] = <uint64_t>nodes[use, at] << 32 | at
+        if self.has_order:
+            sort(self.order.begin(), self.order.end())
+        for at in range(width):
+            node = self.order[at] >> 32
+            if not count or node != self.places[count - 1].node:
+                self.places[count].node = node
+                self.places[count].given = (
+                    -1 if given is None else given[use, <int32_t>self.order[at]]
+                )
+                count += 1
+        self.places.resize(count)
+        if self.is_written:
+            self.text = string(self.sentences, sentence).start
         return 0
 
     cdef inline bint follows_gap(self, size_t at) noexcept nogil:
-        return at and self.has_order and self.order[at] != self.order[at - 1] + 1
+        return at and self.has_order and self.places[at].node != self.places[at - 1].node + 1
 
-    cdef inline Span label(self, node_t node) noexcept nogil:
-        cdef const offset_t* ends = &self.offsets[self.labels[node]]
-        return span(address(self.data) + ends[0], address(self.data) + ends[1])
-
-    cdef inline bint keeps_form(self, size_t at) noexcept nogil:
-        cdef node_t following = self.order[at] + 1
-        return (
-            self.has_forms and at + 1 < self.order.size() and self.order[at + 1] == following
-            and not self.is_content[following] and follows_inflection(self.label(following))
+    cdef inline bint is_form(self, size_t at) noexcept nogil:
+        if not self.keeps_forms or at + 1 == self.places.size() or self.follows_gap(at + 1):
+            return self.is_written
+        cdef node_t following = self.places[at + 1].node
+        return not self.is_content[following] and follows_inflection(
+            string(self.label_names, self.labels[following])
         )
 
-    cdef inline Span word(self, size_t at) noexcept nogil:
-        if not self.keeps_form(at):
-            return self.label(self.order[at])
-        cdef const offset_t* ends = &self.form_offsets[self.forms[self.order[at]]]
-        return span(address(self.form_data) + ends[0], address(self.form_data) + ends[1])
+    cdef inline int32_t word_id(self, size_t at) noexcept nogil:
+        cdef Place place = self.places[at]
+        if place.given >= 0:
+            return ~place.given
+        return 2 * self.forms[place.node] + 1 if self.is_form(at) else 2 * self.labels[place.node]
 
-    cdef int spell(self, vector[char]& spelt) except -1 nogil:
-        """Append the labels of the nodes in `order`, and return whether they have a gap."""
+    cdef inline Span word(self, size_t at) noexcept nogil:
+        cdef node_t node = self.places[at].node
+        if self.places[at].given >= 0:
+            return string(self.given_words, self.places[at].given)
+        if not self.is_form(at):
+            return string(self.label_names, self.labels[node])
+        cdef Span form = string(self.form_names, self.forms[node])
+        if (
+            not self.is_written or self.has_slots and contains(form, SLOT)
+            or self.has_classes and size(string(self.class_names, self.classes[node]))
+        ):
+            return form
+        if at and self.span_start[node] < self.span_end[self.places[at - 1].node]:
+            return span(NULL, NULL)  # zum, which is zu and dem, is written already
+        return span(self.text + self.span_start[node], self.text + self.span_end[node])
+
+    cdef inline int32_t joint_size(self, size_t at) noexcept nogil:
+        return size(self.joint(at)) if at and self.is_written else 0
+
+    cdef inline Span joint(self, size_t at) noexcept nogil:
+        """What the text has between a word and the one before."""
+        cdef int32_t start = self.span_end[self.places[at - 1].node]
+        cdef int32_t end = max(start, self.span_start[self.places[at].node])
+        cdef Span joint = span(self.text + start, self.text + end)
+        if not self.is_heading or end == start or equals(joint, b" "):
+            return joint
+        if equals(joint, b"-") or equals(joint, b"/") or self.has_spaces and equals(joint, b", "):
+            return joint
+        return literal(b" " if self.has_spaces else b"")
+
+    cdef int write(self, vector[char]& text) except -1 nogil:
+        """Append the use in hand, and return whether it has a gap."""
         cdef bint gapped = False
-        cdef Span word, previous = span(NULL, NULL)
+        cdef Span word, before = span(NULL, NULL)
         cdef size_t at
-        for at in range(self.order.size()):
+        for at in range(self.places.size()):
             word = self.word(at)
             if self.follows_gap(at):
-                append(spelt, span(GAP, GAP + 5))
+                append(text, literal(GAP))
                 gapped = True
-            elif at and (self.has_spaces or needs_space(previous, word)):
-                spelt.push_back(b" ")
-            append(spelt, word)
-            previous = word
+            elif at and self.is_written:
+                append(text, self.joint(at))
+            elif at and (self.has_spaces or needs_space(before, word)):
+                if not (self.has_order and is_unspaced(before, word)):
+                    text.push_back(b" ")
+            append(text, word)
+            before = word
         return gapped
-
-    cdef int quote(self, int32_t sentence) except -1 nogil:
-        """Append the text of the nodes in `order`. A slot stands for many words, and so stays."""
-        cdef const char* text = address(self.text) + self.text_offsets[sentence]
-        cdef int32_t copied = 0  # the end of the text that is dealt with
-        cdef node_t node
-        cdef size_t at
-        for at in range(self.order.size()):
-            node = self.order[at]
-            if not at or node != self.order[at - 1] + 1:
-                if at:
-                    append(self.key, span(GAP, GAP + 5))
-                copied = self.span_start[node]
-            if self.has_slots and contains(self.label(node), SLOT):
-                if copied < self.span_start[node]:
-                    append(self.key, span(text + copied, text + self.span_start[node]))
-                append(self.key, self.word(at))
-            elif copied < self.span_end[node]:  # the words of a multiword token share its text
-                append(self.key, span(text + copied, text + self.span_end[node]))
-            copied = self.span_end[node]
-        return 0
 
 
 def commonest(spellings):

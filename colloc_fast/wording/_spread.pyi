@@ -1,8 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.wording.occurrences import Occurrences
+from colloc_fast.wording.spread import Spread
+from colloc_fast.wording.uses import Uses
 
 def measure(
-    occurrences: Occurrences, documents: NDArray[np.int32], before: int, total: int
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint64]]: ...
+    spread: Spread, found: Uses, documents: NDArray[np.int32], before: int, total: int
+) -> None: ...

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from colloc_fast.common.arrays import Ints, run_starts
 from colloc_fast.common.memory import release
 from colloc_fast.common.system import memory_limit
 from colloc_fast.corpus.model import Corpus
@@ -16,22 +16,10 @@ from colloc_fast.mining._cutter import Cutter
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, each_chunk
 from colloc_fast.wording._locator import Locator, Twigs, gather
+from colloc_fast.wording.uses import Uses
 
 BATCHES_PER_RELEASE = 8
 MEMORY_SHARE = 1 / 4  # past this, the occurrences are found for half of the patterns at a time
-
-
-class Occurrences(NamedTuple):
-    """All occurrences of some patterns, one pattern after another, each by sentence."""
-
-    # For each pattern.
-    ids: NDArray[np.int32]
-    sizes: NDArray[np.int32]
-    counts: NDArray[np.int32]
-    # For each occurrence.
-    sentences: NDArray[np.int32]
-    # For each pattern node of each occurrence, in the pattern's pre-order.
-    nodes: NDArray[np.int32]
 
 
 def locate(
@@ -42,13 +30,15 @@ def locate(
     ordered: bool,
     jobs: int,
     progress: bool = False,
-) -> Iterator[Occurrences]:
-    """Batches that hold, once, each of these patterns that occurs. None may be a single node."""
-    groups = [np.arange(len(patterns), dtype=np.int32)]
+) -> Iterator[Uses]:
+    """Batches of all occurrences, one pattern after another, each by sentence.
+
+    A row is a pattern's id, and its nodes are in pre-order. No pattern may be a single node.
+    """
+    groups = [np.argsort(patterns.sizes(), kind="stable").astype(np.int32)]
     while groups:
         ids = groups.pop()
-        own = patterns.take(ids) if len(ids) < len(patterns) else patterns
-        twigs = Twigs(own, alphabet, ordered=ordered)
+        twigs = Twigs(patterns.take(ids), alphabet, ordered=ordered)
         room = int(MEMORY_SHARE * memory_limit()) if len(ids) > 1 else sys.maxsize
         locators = _search(corpus, alphabet, twigs, room, ordered, jobs, progress)
         if locators is None:
@@ -56,9 +46,17 @@ def locate(
             continue
         for batch in range(twigs.batch_count):
             places, *arrays = gather(locators, batch)
-            yield Occurrences(ids[places], *arrays)
+            yield from _by_size(ids[places], *arrays)
             if (batch + 1) % BATCHES_PER_RELEASE == 0:
                 release(corpus.labels)  # or spelling would bring all of an index back into memory
+
+
+def _by_size(ids: Ints, sizes: Ints, counts: Ints, sentences: Ints, nodes: Ints) -> Iterator[Uses]:
+    for first, stop in pairwise([*np.flatnonzero(run_starts(sizes)).tolist(), len(ids)]):
+        rows, size = np.repeat(ids[first:stop], counts[first:stop]), int(sizes[first])
+        own = nodes[: len(rows) * size].reshape(-1, size)
+        yield Uses(rows, sentences[: len(rows)], own[:, 0], own)
+        sentences, nodes = sentences[len(rows) :], nodes[own.size :]
 
 
 def _search(

@@ -13,12 +13,13 @@ from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.wording._spelling import Speller, commonest
 from colloc_fast.wording._spread import measure
-from colloc_fast.wording.occurrences import Occurrences
 from colloc_fast.wording.spread import Spread
+from colloc_fast.wording.uses import Uses
 
 CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 _BRACKET = re.compile("|".join(map(re.escape, [*OPENERS, *CLOSERS])))
+_UNSPACED = re.compile("[\u3000-\u9fff]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,11 @@ class Wordings:
         return Wordings(spellings, self.spread + other.spread)
 
 
+def spaced(first: str, second: str) -> str:
+    """Two words, with a space unless their script has none."""
+    return first + " " * (not _UNSPACED.fullmatch(first[-1:] + second[:1])) + second
+
+
 def close_brackets(text: str) -> str:
     """A wording starts and ends with a word, so it may cut a pair: 終助詞「よ gets its 」."""
     if not _BRACKET.search(text):
@@ -85,7 +91,7 @@ def close_brackets(text: str) -> str:
 
 def find_wordings(
     corpus: Corpus,
-    batches: Iterable[Occurrences],
+    batches: Iterable[Uses],
     pattern_count: int,
     jobs: int,
     *,
@@ -94,17 +100,16 @@ def find_wordings(
 ) -> Wordings:
     """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
     before, total = shard or (0, corpus.sentence_count)
-    parts, spread = [], Spread.zeros(pattern_count)
-    tallies = ordered_map(
-        lambda batch: (
-            batch.ids,
-            Speller(corpus, as_written=as_written).tally(batch),
-            measure(batch, corpus.documents, before, total),
-        ),
-        batches,
-        jobs,
-    )
-    for ids, columns, measured in tallies:
-        parts.append(Spellings(*columns))
-        spread.uses[ids], spread.documents[ids], spread.parts[ids] = measured
-    return Wordings(Spellings.joined(parts), spread)
+    spread = Spread.zeros(pattern_count)
+
+    def tally(found: Uses) -> Spellings:
+        measure(spread, found, corpus.documents, before, total)
+        speller = Speller(corpus, "written" if as_written else "labels")
+        _, first, counts = speller.tally(found, by_text=as_written)
+        found = found.take(first)
+        labels, gapped = Speller(corpus, "labels").spell(found)
+        texts = speller.spell(found)[0] if as_written else Strings.blank(len(first))
+        return Spellings(found.rows.astype(np.int64), counts, gapped, labels, texts)
+
+    nothing = Uses.of(*np.empty((3, 0), int), np.empty((0, 2), int))
+    return Wordings(Spellings.joined([tally(nothing), *ordered_map(tally, batches, jobs)]), spread)

@@ -12,7 +12,7 @@ from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corp
 from colloc_fast.corpus import corpus_from_docs, write_index
 from colloc_fast.dictionary import inventory
 from colloc_fast.dictionary.model import arrays_to_store
-from colloc_fast.languages.japanese_grammar import Kind, cited_form, is_formula
+from colloc_fast.languages.japanese_grammar import TokenRole, cited_form, is_formula
 from tests.dictionary.dictionaries import FEW, tagged, texts
 from tests.mining import trees, twin
 from tests.report.corpora import EXAMPLE, conllu, corpus_of
@@ -78,14 +78,24 @@ def test_the_bundled_example(papers):
     assert papers.collocations[0].pattern == "(見る(は(差(有意))))"
 
 
-def test_an_entry_has_the_whole_sketch(papers):
-    for word in ("挙げる", "役割", "必要"):
-        pairs = sketch(papers.corpus, word, min_count=3)
-        listed = [row for rows in papers.entry(word).relations.values() for row in rows]
-        assert pairs
-        assert {(p.relation, p.collocate, p.uses) for p in pairs} <= {
-            (row.relation, row.collocate, row.uses) for row in listed
-        }
+@pytest.mark.parametrize(
+    "name", ["ja_gsd-ud-dev.conllu", "en_ewt.conllu", "de_gsd-ud-test.conllu", "wac.knp.xz"]
+)
+def test_the_same_uses_have_one_wording_everywhere(shared, tmp_path, name):
+    corpus = read_corpus(shared / "data/formats" / name, keep_text=True)
+    write_index(corpus, tmp_path / "own.colloc", arrays_to_store)
+    index = read_corpus(tmp_path / "own.colloc", keep_text=True)
+    dictionary = Dictionary(corpus, FEW, examples=0)
+    whole = {row.query: row.text for row in dictionary.entries() if "⟨" not in row.text}
+    compared = 0
+    for word in [row.headword for row in dictionary.entries()][:150:15]:
+        shown = {row.query: row.text for row in dictionary.entry(word).rows()}
+        sketched = {row.query: row.text for row in sketch(index, word)}
+        assert sketched == {row.query: row.text for row in sketch(corpus, word)}
+        for query in whole.keys() & shown.keys():
+            assert whole[query] == shown[query] == sketched.get(query, shown[query])
+            compared += query in sketched
+    assert compared > 10
 
 
 def test_a_pair_has_a_row_though_a_longer_one_beats_it(papers):
@@ -172,7 +182,7 @@ def test_a_phrase_has_its_particle_though_that_is_common_elsewhere(tmp_path):
 
 
 def test_a_verb_with_its_goal_is_no_grammatical_phrase():
-    kinds = [Kind.PARTICLE, Kind.WORD, Kind.PARTICLE]
+    kinds = [TokenRole.PARTICLE, TokenRole.WORD, TokenRole.PARTICLE]
     assert is_formula(["に", "従っ", "て"], kinds)
     assert not is_formula(["へ", "行っ", "て"], kinds)
 
@@ -181,7 +191,7 @@ def test_figures_are_folded(tmp_path):
     sentences = [f"Table|0 {number}|1" for number in ("1", "2", "3.5", "40")]
     dictionary = Dictionary(corpus_of(tmp_path, sentences), FEW)
     rows = dictionary.lookup("table 7")
-    assert texts(rows) == ["Table ⟨NUM⟩"]
+    assert texts(rows) == ["table ⟨NUM⟩"]
     check_numbers(dictionary, rows)
 
 

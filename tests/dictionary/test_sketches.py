@@ -6,8 +6,8 @@ import pytest
 
 from colloc_fast import CollocError, contrast, find, read_corpus, sketch, sketches
 from colloc_fast.corpus import write_index
-from colloc_fast.languages import relations
-from colloc_fast.sketching.pairs import arrays_to_store, pairs_of
+from colloc_fast.languages.conventions import Language
+from colloc_fast.sketching.storing import arrays_to_store, pairs_of
 from tests.cli.running import EXAMPLE, colloc
 from tests.search.corpora import clause, conllu, corpus_from
 
@@ -60,9 +60,7 @@ def test_both_schemes_give_the_same_sketches(tmp_path):
 
 
 def test_a_separable_verb_is_cited_whole(tmp_path):
-    sentence = (
-        "Es=es/PRON/2/nsubj fand=finden/VERB/0/root oft/ADV/2/advmod statt/ADP:PTKVZ/2/compound:prt"
-    )
+    sentence = "Es=es/PRON/2/nsubj fand=finden/VERB:VVFIN/0/root oft/ADV/2/advmod statt/ADP:PTKVZ/2/compound:prt"
     corpus = corpus_from(tmp_path, conllu(sentence, sentence))
     assert [row.text for row in sketch(corpus, "finden").relations()["particle"]] == ["stattfinden"]
 
@@ -139,7 +137,7 @@ def test_a_damaged_sketch_is_refused(tmp_path):
     path = tmp_path / "papers.colloc"
     colloc("index", EXAMPLE, "-o", path)
     corpus = read_corpus(path)
-    pairs = pairs_of(corpus, corpus.values("lemma").find("示す"), min_count=2, compounds=False)
+    pairs = pairs_of(corpus, corpus.values("lemma").find("示す"), min_count=2, compounds=False).rows
     sound = pairs.tobytes()
     pairs["uses"][0] += 1
     (tmp_path / "damaged.colloc").write_bytes(path.read_bytes().replace(sound, pairs.tobytes()))
@@ -179,13 +177,13 @@ def test_no_subject_follows_a_dictionary_form(tmp_path):
     )
     corpus = corpus_from(tmp_path, conllu(sentence, sentence))
     texts = {row.relation: row.text for row in sketch(corpus, "gehen")}
-    assert (texts["preposition"], texts["pronoun subject"]) == ("gehen … um", "geht es")
+    assert (texts["preposition"], texts["pronoun subject"]) == ("gehen um", "geht es")
 
 
 def test_a_table_of_another_grammar_is_not_read(tmp_path, monkeypatch):
     corpus = corpus_from(tmp_path, conllu(*["see/VERB/0/root owls/NOUN/1/obj"] * 2))
     write_index(corpus, tmp_path / "old.colloc", arrays_to_store)
-    monkeypatch.setitem(relations.GRAMMARS, "words", relations.WORDS[::-1])
+    monkeypatch.setattr(Language, "relations", Language.relations[::-1])
     [row] = sketch(read_corpus(tmp_path / "old.colloc"), "see")
     assert row.relation == "object"
 
@@ -194,3 +192,23 @@ def test_a_suggested_command_is_quoted(tmp_path):
     corpus = corpus_from(tmp_path, conllu("Al/PROPN/0/root 's/PART/1/case"))
     command = sketch(corpus, "'s").why_empty.split("`")[1]
     assert shlex.split(command) == ["colloc", "count", "(?(lemma='s))"]
+
+
+def test_a_subtype_counts_as_its_relation_and_tiger_has_a_grammar(shared):
+    def listed(name, word):
+        corpus = read_corpus(shared / "reported/queries" / name, keep_text=True)
+        return sorted(row[:3] for row in sketch(corpus, word) if row.relation != "subject")
+
+    assert listed("rel-subtypes.conllu", "prendre") == [
+        ("object", "décision", 6),
+        ("object", "train", 6),
+    ]
+    assert listed("rel-subtypes.conllu", "dépendre") == [
+        ("de ～", "météo", 6),
+        ("preposition", "de", 6),
+    ]
+    assert listed("rel-tiger.conllu", "trinken") == [("object", "milch", 6)]
+    assert listed("rel-tiger.conllu", "Milch") == [
+        ("modifier", "kalt", 6),
+        ("object of", "trinken", 6),
+    ]

@@ -30,11 +30,9 @@ def located(corpus, alphabet, patterns, ordered):
     """By pattern, each occurrence's sentence, root and words."""
     found = defaultdict(list)
     for batch in occurrences.locate(corpus, alphabet, patterns, ordered=ordered, jobs=2):
-        assert not found.keys() & set(batch.ids.tolist()), "a pattern came in two batches"
-        ids, sizes = (np.repeat(column, batch.counts) for column in (batch.ids, batch.sizes))
-        ends = np.cumsum(sizes)
-        for id, sentence, size, end in zip(ids, batch.sentences, sizes, ends, strict=True):
-            words = (batch.nodes[end - size : end] - corpus.sentence_start[sentence]).tolist()
+        assert not found.keys() & set(batch.rows.tolist()), "a pattern came in two batches"
+        for id, sentence, nodes in zip(batch.rows, batch.sentences, batch.nodes, strict=True):
+            words = (nodes - corpus.sentence_start[sentence]).tolist()
             found[id].append((sentence, words[0], sorted(words)))
     return found
 

@@ -18,6 +18,7 @@ from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
 from colloc_fast.search.words import UNWRITTEN
+from colloc_fast.wording.nodes import language_of
 
 VARIANTS = 6  # the others are summed up
 
@@ -59,7 +60,7 @@ def write_dictionary(
         {"rows": _packed(headings, 1)(), "contents": packed_contents(), "details": details()},
         [_HERE / "entry"],
         title=title,
-        language="ja" if corpus.unit == "bunsetsu" or kana else "",
+        language="ja" if kana else language_of(corpus).code,
         corpus=corpus,
         documents=len(distinct(corpus.documents)),
         settings=settings,

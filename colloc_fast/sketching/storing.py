@@ -1,0 +1,85 @@
+"""One word's pairs, from the table that an index keeps or else from the word's sentences."""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.arrays import Ints
+from colloc_fast.common.errors import InputError
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.search.labels import bases
+from colloc_fast.search.lattice import CONTRACTIONS, contraction_sentences
+from colloc_fast.sketching.pairs import PAIR, Pairs, find_pairs, grammar, has_pairs
+
+VERSION = 2  # raise it with any change to the pairs or their headings
+STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
+
+_TOTALS: WeakKeyDictionary[Corpus, dict[bool, Ints]] = WeakKeyDictionary()
+
+
+def _names(corpus: Corpus) -> list[str]:
+    """A pair knows its relation and query by place, so only its own grammar may read it."""
+    edition = zlib.crc32(repr((VERSION, PAIR.names, grammar(corpus))).encode())
+    parts = "starts", "checks", "pairs", "text_offsets", "texts", "totals"
+    return [f"sketch_{edition:08x}_{name}" for name in parts]
+
+
+def pairs_of(
+    corpus: Corpus, word: int, *, min_count: int, compounds: bool, jobs: int | None = None
+) -> Pairs:
+    stored: list[Any] = list(map(corpus.stored, _names(corpus)))
+    if compounds or min_count < STORED_MIN_COUNT or stored[0] is None:
+        totals, words = totals_of(corpus, compounds, jobs), bases(corpus).ids if compounds else None
+        lemmas = [word] if words is None else np.flatnonzero(words == word)
+        part = corpus.select(corpus.sentences_with("lemma", lemmas))
+        pairs, _ = find_pairs(part, min_count, 1, words, np.arange(len(totals)) == word)
+        pairs = pairs._replace(totals=totals)
+    else:
+        starts, checks, rows, offsets, data, totals = stored
+        first, stop = starts[word : word + 2].tolist()
+        rows, offsets = rows.view(PAIR)[first:stop], offsets[first : stop + 1]
+        if not len(offsets) or _check(rows, offsets, data) != checks[word]:
+            raise InputError("the index is damaged; run `colloc index` again")
+        pairs = Pairs(rows, Strings(data, offsets), totals)
+    is_wanted = (pairs.rows["headword"] == word) & (pairs.rows["uses"] >= min_count)
+    return pairs.take(np.flatnonzero(is_wanted))
+
+
+def totals_of(corpus: Corpus, compounds: bool = False, jobs: int | None = None) -> Ints:
+    """Each word's uses as a collocate, which logDice needs from the whole corpus."""
+    if not compounds and (stored := corpus.stored(_names(corpus)[-1])) is not None:
+        return stored
+    known = _TOTALS.setdefault(corpus, {})
+    if compounds not in known:
+        words = bases(corpus).ids if compounds else None
+        known[compounds] = find_pairs(corpus, 2**31 - 1, jobs, words)[0].totals
+    return known[compounds]
+
+
+def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
+    """What `write_index` should keep, so that sketches and phrases are instant."""
+    if not has_pairs(corpus):
+        return {}
+    pairs, _ = find_pairs(corpus, STORED_MIN_COUNT, jobs)
+    rows, texts, totals = pairs.take(np.argsort(pairs.rows["headword"], kind="stable"))
+    starts = np.cumsum(np.bincount(rows["headword"] + 1, minlength=len(totals) + 1))
+    checks = np.zeros(len(totals), np.int64)
+    for word in np.flatnonzero(np.diff(starts)).tolist():
+        first, stop = starts[word : word + 2].tolist()
+        checks[word] = _check(rows[first:stop], texts.offsets[first : stop + 1], texts.data)
+    parts: list[Any] = [starts, checks, rows.view("<i4"), texts.offsets, texts.data, totals]
+    arrays = dict(zip(_names(corpus), parts, strict=True))
+    if corpus.unit == "words" and "token_span_start" in corpus.columns:
+        arrays[CONTRACTIONS] = contraction_sentences(corpus)
+    return arrays
+
+
+def _check(rows: NDArray[np.void], offsets: NDArray[np.int64], data: NDArray[np.uint8]) -> int:
+    """An index's checksums cover whole arrays, but a sketch reads a slice. It is 0 for no rows."""
+    texts = data[offsets[0] : offsets[-1]]
+    return zlib.crc32(rows.tobytes() + np.diff(offsets).tobytes() + texts.tobytes())

@@ -1,0 +1,67 @@
+"""The one record of where patterns, pairs and phrases occur."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.common.arrays import Integers, Ints, number, run_starts
+from colloc_fast.corpus.model import Corpus
+
+GAP = " … "
+
+
+class Uses(NamedTuple):
+    """Occurrences of rows that have one size. Nodes are numbered through the corpus."""
+
+    rows: Ints
+    sentences: Ints
+    tops: Ints  # a row's occurrences with one top node are one use
+    nodes: Ints  # a line for each occurrence, with its head word first
+
+    @classmethod
+    def of(cls, *columns: Integers) -> Uses:
+        return cls(*(column.astype(np.int32, copy=False) for column in columns))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Uses]) -> Uses:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def row_count(self) -> int:
+        return int(self.rows.max(initial=-1)) + 1
+
+    @property
+    def first_nodes(self) -> Ints:
+        return reduce(np.minimum, self.nodes.T)  # far faster than a min along short lines
+
+    @property
+    def last_nodes(self) -> Ints:
+        return reduce(np.maximum, self.nodes.T)
+
+    def take(self, chosen: Integers | NDArray[np.bool_]) -> Uses:
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Uses(*(column.take(chosen, axis=0) for column in self))
+
+    def renumbered(self, rows: Integers) -> Uses:
+        return self._replace(rows=rows.astype(np.int32))
+
+    def distinct(self) -> Uses:
+        """The first occurrence of each use, by row and then in corpus order."""
+        return self.take(number(self.rows, self.tops)[1])
+
+    def within(self, corpus: Corpus, part: Corpus, sentences: Ints) -> Uses:
+        """As numbered in a part, which has these sentences of the corpus and all of the uses."""
+        own = sentences.searchsorted(self.sentences)
+        shift = part.sentence_start[own] - corpus.sentence_start[self.sentences]
+        return Uses.of(self.rows, own, self.tops + shift, self.nodes + shift[:, np.newaxis])
+
+
+def best_of(rows: Integers, merits: NDArray[np.number], first_uses: Integers) -> Integers:
+    """For each row, the place of its greatest merit. The earliest in the corpus wins a tie."""
+    order = np.lexsort([first_uses, -merits, rows])
+    return order[run_starts(rows[order])]
