@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 import sys
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +40,6 @@ _CLASSES = {
     _MAY_END: re.compile(r"[。．.!?！？؟।\"”」』]"),
 }
 _CLASS_TABLE = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
-_JUDGED: WeakKeyDictionary[Corpus, tuple[NDArray[np.float64], Integers]] = WeakKeyDictionary()
 
 
 class Picker:
@@ -57,7 +55,7 @@ class Picker:
         rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
         if not self._limit:
             return [()] * (int(rows[-1]) + 1)
-        text_costs, hashes = _judged(self._corpus)
+        text_costs, hashes = self._corpus.cached(_judged)
         costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
         reach = uses.last_nodes - uses.first_nodes
         costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
@@ -112,13 +110,11 @@ def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
-    if corpus not in _JUDGED:
-        texts, count = corpus.strings("text"), corpus.sentence_count
-        blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
-        judged = (_judge(block, language_of(corpus)) for block in blocks)
-        costs, hashes = map(np.concatenate, zip(*judged, strict=True))
-        _JUDGED[corpus] = costs, hashes
-    return _JUDGED[corpus]
+    texts, count = corpus.strings("text"), corpus.sentence_count
+    blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
+    judged = (_judge(block, language_of(corpus)) for block in blocks)
+    costs, hashes = map(np.concatenate, zip(*judged, strict=True))
+    return costs, hashes
 
 
 def _judge(texts: Strings, language: Language) -> tuple[NDArray[np.float64], Integers]:

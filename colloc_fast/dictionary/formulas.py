@@ -43,8 +43,7 @@ class Formula(NamedTuple):
 
 def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
     """The commonest first. `examples` is the most for each."""
-    has_tokens = all(name in corpus.columns for name in COLUMNS)
-    if corpus.unit != "bunsetsu" or corpus.label_kind == "pos" or not has_tokens:
+    if corpus.unit != "bunsetsu" or corpus.label_kind == "pos" or not corpus.has(*COLUMNS):
         return []
     tokens = _Tokens(corpus)
     runs = tokens.frequent_runs(min_count)

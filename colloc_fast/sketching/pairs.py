@@ -61,7 +61,7 @@ def grammar(corpus: Corpus) -> tuple[Relation, ...]:
 
 
 def has_pairs(corpus: Corpus) -> bool:
-    return corpus.unit != "nodes" and all(name in corpus.columns for name in NODE_COLUMNS)
+    return corpus.unit != "nodes" and corpus.has(*NODE_COLUMNS)
 
 
 def find_pairs(

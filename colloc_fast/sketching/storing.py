@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +17,6 @@ from colloc_fast.sketching.pairs import PAIR, Pairs, find_pairs, grammar, has_pa
 
 VERSION = 2  # raise it with any change to the pairs or their headings
 STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
-
-_TOTALS: WeakKeyDictionary[Corpus, dict[bool, Ints]] = WeakKeyDictionary()
 
 
 def _names(corpus: Corpus) -> list[str]:
@@ -54,11 +51,11 @@ def totals_of(corpus: Corpus, compounds: bool = False, jobs: int | None = None) 
     """Each word's uses as a collocate, which logDice needs from the whole corpus."""
     if not compounds and (stored := corpus.stored(_names(corpus)[-1])) is not None:
         return stored
-    known = _TOTALS.setdefault(corpus, {})
-    if compounds not in known:
-        words = bases(corpus).ids if compounds else None
-        known[compounds] = find_pairs(corpus, 2**31 - 1, jobs, words)[0].totals
-    return known[compounds]
+    return corpus.cached(_totals, compounds, jobs)
+
+
+def _totals(corpus: Corpus, compounds: bool, jobs: int | None) -> Ints:
+    return find_pairs(corpus, 2**31 - 1, jobs, bases(corpus).ids if compounds else None)[0].totals
 
 
 def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:

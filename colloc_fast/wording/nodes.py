@@ -16,12 +16,12 @@ Flags = NDArray[np.bool_]
 
 
 def language_of(corpus: Corpus) -> Language:
-    names = (corpus.values(c) if c in corpus.columns else () for c in ("rel", "token_xpos"))
+    names = (corpus.values(c) if corpus.has(c) else () for c in ("rel", "token_xpos"))
     return language_for(corpus.unit, *map(set, names))
 
 
 def values_at(corpus: Corpus, column: str, nodes: Integers) -> Coded:
-    if column not in corpus.columns:
+    if not corpus.has(column):
         return Coded(np.zeros(nodes.shape, np.int32), Strings.blank(1))
     ids, values = corpus.coded(column)
     return Coded(ids[nodes], values)
@@ -29,7 +29,7 @@ def values_at(corpus: Corpus, column: str, nodes: Integers) -> Coded:
 
 def own_tags(corpus: Corpus, sentences: Integers, nodes: Integers) -> Coded:
     """The tag set's own tags of these words. `nodes` may have a line for each sentence."""
-    if "token_xpos" not in corpus.columns or "first_token" not in corpus.columns:
+    if not corpus.has("token_xpos", "first_token"):
         return values_at(corpus, "", nodes)
     tokens = corpus.numbers("token_start")[sentences] + corpus.numbers("first_token")[nodes].T
     return values_at(corpus, "token_xpos", tokens.T)
