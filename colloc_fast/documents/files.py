@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, compress, islice
+from itertools import chain, islice
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.documents import cutting, notations, tables
+from colloc_fast.documents import cutting, notations, structure, subtitles, tables
 from colloc_fast.documents.fields import SAMPLE_ROWS, choose_text_fields, json_fields
 from colloc_fast.documents.model import (
     MAX_FILE_BYTES,
@@ -39,24 +39,15 @@ _HTML = re.compile(
     rf"\s*<(?:!doctype\s+html|\?xml|!--|(?:{_ELEMENTS.replace(' ', '|')})[\s/>])".encode(),
     re.IGNORECASE,
 )
+_ROOT = re.compile(
+    rb"(?P<prolog>(?:\s*<(?:\?.*?\?|!--.*?--|!DOCTYPE[^>[]*(?:\[.*?\]\s*)?)>)*+)\s*<(?P<name>[\w.:-]+)",
+    re.DOTALL,
+)
 _OTHER_TAG = re.compile(rb"</?(?!h[1-5]>)[a-z]+\d?[\s/>]", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _BULK_ACTION = re.compile(rb'\s*\{\s*"index"\s*:\s*\{[^{}]*\}\s*\}\s*$')  # in Wikimedia's dumps
-_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|(?:\d+\s+)?[\d:]+[.,]\d+ *--> *\d)")
+_SUBTITLES = re.compile(rf"\s*(?:WEBVTT\b|(?:\d+\s+)?{subtitles.TIMES})")
 _PARSED = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}$|\* (?:0 )?-?\d+[DPAI](?:\s|$)")
-_REFUSED = {
-    r'\s*\[\s*\{\s*"': "this is a JSON array; save one object on each line",
-    r'\s*+\{(?:[^\r\n]*[,{\[])?[ \t]*+[\r\n]\s*+"': (
-        "this JSON spans several lines; save one object on each line"
-    ),
-    r"\[Script Info\]": "these subtitles are in ASS; save them as SRT or WebVTT",
-    r"From: <Saved by ": "this is a Web archive (MHTML); save the page as HTML",
-    r"\{\\rtf": "this is RTF; save it as .docx or plain text",
-    r"(?:<\?xml[^>]*>\s*)?<mediawiki\b": "this is a MediaWiki dump; run WikiExtractor on it first",
-    # As HTML, its sentences would run together and its header would be text.
-    r"(?:<[?!][^>]*>\s*)*+<(?:TEI|teiCorpus|bncDoc)\b": "this is TEI XML; convert it to plain text",
-}
-_REFUSED_SIGNS = re.compile("|".join(f"({sign})" for sign in _REFUSED).encode())
 
 
 def read_records(
@@ -100,10 +91,14 @@ def _records(
         return [Record(Kind.PDF, name, "", _whole(chunks, name, MAX_FILE_BYTES))]
     if ending in ("md", "markdown"):
         return [Record(Kind.MARKDOWN, name, "", _whole(to_utf8(chunks, name, encoding), name))]
-    if refused := _REFUSED_SIGNS.match(ascii_opening):
-        advice = next(compress(_REFUSED.values(), refused.groups()))
-        raise InputError(f"{name}: {advice}")
+    structure.refuse_other_formats(ascii_opening, name)
     is_page = ending in ("html", "htm", "xhtml")
+    if not is_page and ascii_opening.lstrip().startswith(b"<"):
+        structure.refuse_unless_prose(ascii_opening.decode(errors="replace"), name)
+        if _is_xml(ascii_opening, ending):
+            from colloc_fast.documents.xml import xml_records
+
+            return xml_records(_whole(to_utf8(chunks, name, encoding), name), name, named)
     if not is_page and _has_heading_tags(ascii_opening):
         return cutting.sections(cutting.lines(to_utf8(chunks, name, encoding)), name)
     if is_page or _HTML.match(ascii_opening):
@@ -132,7 +127,22 @@ def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) 
         return tables.delimited_records(opening, cutting.lines(chunks), name, named)
     if not opening.isascii() and notations.is_aozora(first.decode(errors="replace")):
         return [Record(Kind.AOZORA, name, "", _whole(chunks, name))]
+    if "GUTENBERG" in opening and notations.GUTENBERG_START.search(opening):
+        return [Record(Kind.GUTENBERG, name, "", _whole(chunks, name))]
+    structure.refuse_unless_prose(opening, name)
     return cutting.text_pieces(chunks, name)
+
+
+def _is_xml(opening: bytes, ending: str) -> bool:
+    """Whether markup is other than a Web page, a piece of one, or WikiExtractor's output."""
+    root = _ROOT.match(opening)
+    if not root or root["name"].lower() == b"html" or opening.lstrip().startswith(b"<doc id="):
+        return False
+    if ending in ("xml", "nxml", "tei") or re.search(rb"<\?xml|<!DOCTYPE (?!(?i:html))", root[0]):
+        return True
+    is_html = _HTML.match(opening, root.end("prolog")) or root["name"].lower() in (b"ul", b"ol")
+    opens_tree = re.match(rb"[^<>]*>\s*<\w", opening[root.end() :]) and b"</" in opening
+    return b"<front>" in opening if is_html else bool(opens_tree) and root["name"] != b"ruby"
 
 
 def _has_heading_tags(opening: bytes) -> bool:

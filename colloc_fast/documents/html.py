@@ -4,24 +4,48 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from html import unescape
 from typing import Any
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.documents.notations import without_aozora_notes
 from colloc_fast.documents.paragraphs import UNSPACED
-from colloc_fast.documents.text import from_lines
+from colloc_fast.documents.text import from_lines, plain_characters
 from colloc_fast.files.encodings import web_decoded
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
-_RUBY = ["rt", "rp"]
+_NOT_TEXT = ["rt", "rp", "img", "area", "object", "embed", "video", "audio", "svg"]
 _FURNITURE = [
-    *("nav", "aside", "footer", "[role=navigation]"),
+    *("nav", "aside", "footer", "[role=navigation]", ".pg-boilerplate"),
     *("sup.reference", ".navbox", ".mw-editsection", ".references", ".catlinks"),  # MediaWiki
-    *("#siteSub", ".mw-jump", ".mw-jump-link"),
-    *("span.notes", ".bibliographical_information", ".notation_notes"),  # Aozora Bunko
+    *("#siteSub", ".mw-jump", ".mw-jump-link", ".hatnote", ".printfooter"),
+    *(".bibliographical_information", ".notation_notes"),  # Aozora Bunko
 ]
-# Between Japanese characters, a break in the source is not a space.
-_UNSPACED_BREAK = rf"\n(?<={UNSPACED}\n)\s*+(?={UNSPACED})"
-_FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)---\r?\n", re.DOTALL)
+_INLINE = (
+    "(?:a|span|b|i|sup|sub|em|strong|time|label|button|cite|font|mark|abbr|u|small|q|code|img|wbr"
+    r"|ruby|r[btp])(?![\w-])"
+)
+_ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+"""
+_TAG = re.compile(rf"<(/?)(\w++)({_ATTRIBUTES})>")
+# Text and inline markup, up to another tag. The tree would be plainer, but is slow from Python.
+_STRETCH = re.compile(
+    rf"(?P<inline>(?:[^<]++|</?{_INLINE}{_ATTRIBUTES}>|<!--[^<>]*+>)++)|<{_ATTRIBUTES}>", re.I
+)
+_ELEMENT = re.compile(rf"<(\w++){_ATTRIBUTES}>.{{0,2000}}?</\1>", re.DOTALL)
+_UNSHOWN = re.compile(r"hidden|: ?none|sr-only|screen-reader|\breference\b|mw-(?:editsection|jump)")
+_STOP = re.compile(r"[。．]|\w[.!?](?!\w)")
+_LETTER = re.compile(r"[^\W\d_]")
+# Resiliparse takes any three-byte character alone between tags for an icon, as in <b>猫</b>.
+# An invisible word joiner keeps it company. Real icons are in the private use area.
+_MAYBE_ALONE = re.compile(
+    r">\s*+(?:[\u0800-\ud7ff\uf900-\uffff]|&(?!#x[eE]\w{3};)#?\w+;)(?=\s*+(?:<|\Z))"
+)
+# Between Japanese characters, a break in the source is not a space. The parser makes it one, so
+# the spaces that were typed are told from those by a word joiner.
+_TYPED_SPACE = re.compile(rf" (?:(?<={UNSPACED} )|(?<=</a> )|(?<=</b> )|(?<=</span> ))(?! *[\r\n])")
+_SOURCE_BREAK = re.compile(rf"(?<={UNSPACED})\u2060? (?={UNSPACED})")
+_AOZORA_PICTURE = re.compile(r'<img [^<>]*alt="※\(([^"]*)\)"[^<>]*>')
+_FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)(?:---|\.\.\.)[ \t]*\r?\n", re.DOTALL)
 _FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']?\r?$""", re.MULTILINE)
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
@@ -37,18 +61,25 @@ _DRAWN = re.compile(
 def page_text(page: bytes, charset: str | None = None) -> tuple[str, dict[str, str]]:
     """The page's text without menus and other furniture, and its title."""
     _check_nesting(page)
-    text, title = _text(web_decoded(page, charset), _FURNITURE, main_content=True)
-    return from_lines(text), {"title": " ".join(title.split())}
+    markup = web_decoded(page, charset)
+    is_aozora = 'class="main_text"' in markup
+    if is_aozora:  # it draws the characters that Shift JIS lacks
+        markup = _AOZORA_PICTURE.sub(r"※［＃\1］", markup)
+    text, title = _text(markup, _FURNITURE, main_content=True)
+    if is_aozora:
+        text = without_aozora_notes(plain_characters(text))
+    return from_lines(text), {"title": " ".join(plain_characters(title).split())}
 
 
 def markdown_text(source: str) -> tuple[str, dict[str, str]]:
     """The text without code blocks, and the fields of the front matter."""
-    from cmarkgfm import Options, github_flavored_markdown_to_html
+    from cmarkgfm import Options, markdown_to_html_with_extensions
 
     front = _FRONT_MATTER.match(source)
-    markup = github_flavored_markdown_to_html(
+    markup = markdown_to_html_with_extensions(
         source[front.end() if front else 0 :],
         Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES,  # keep the text within raw HTML
+        ["table", "strikethrough", "tasklist"],
     )
     _check_nesting(markup.encode())
     skipped = ["pre", ".footnote-ref", ".footnote-backref"]
@@ -62,15 +93,42 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
     from resiliparse.extract.html2text import extract_plain_text
     from resiliparse.parse.html import HTMLTree
 
-    if "。" in markup or "．" in markup:
-        markup = re.sub(_UNSPACED_BREAK, "", markup.replace("\r\n", "\n"))
+    is_japanese = any(sign in markup for sign in ("。", "．", "、", "&#12290;"))
+    if is_japanese:
+        markup = _TYPED_SPACE.sub(" \u2060", markup)
+    if main_content:
+        markup = _MAYBE_ALONE.sub("\\g<0>\u2060", _STRETCH.sub(_plainly_marked, markup))
     tree = HTMLTree.parse(markup)
     if main_content:
         _spare_lists(tree)
+    # Without `alt_texts`, the tables, quotations and captions in a <figure> would go too.
     text = extract_plain_text(
-        tree, main_content=main_content, alt_texts=False, skip_elements=skipped + _RUBY
+        tree, main_content=main_content, alt_texts=True, skip_elements=skipped + _NOT_TEXT
     )
+    if is_japanese:
+        text = _SOURCE_BREAK.sub("", text)
     return text.replace("\t\t", "\n"), tree.title or ""  # two tabs divide cells
+
+
+def _plainly_marked(stretch: re.Match[str]) -> str:
+    """In running text an element is a part of the sentence, whatever its name and class say.
+
+    So a date is no byline to Resiliparse, and a paragraph rich in links is no menu.
+    """
+    markup = stretch[0]
+    if not stretch["inline"] or "<" not in markup:
+        return markup
+    # Running text has words outside its elements, or a full stop. A menu has neither.
+    has_stop = markup.count("</") > 1 and _STOP.search(unescape(_TAG.sub("", markup)))
+    if has_stop or _LETTER.search(unescape(_TAG.sub("", _ELEMENT.sub("", markup)))):
+        return _TAG.sub(_plain_tag, markup)
+    return markup
+
+
+def _plain_tag(tag: re.Match[str]) -> str:
+    closes, name, attributes = tag.groups()
+    name = "data" if name.lower() in ("a", "time", "label", "button") else name  # means nothing
+    return f"<{closes}{name}{attributes if _UNSHOWN.search(attributes) else ''}>"
 
 
 def _spare_lists(tree: Any) -> None:

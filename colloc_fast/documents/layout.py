@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
-from statistics import median_high, median_low
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import pairwise, zip_longest
+from statistics import median_low
 from typing import NamedTuple
 
 from colloc_fast.documents.paragraphs import CLOSED, UNSPACED, joined
@@ -20,11 +21,17 @@ EDGE_LINES = 2  # at a page's top or foot, these may be furniture
 # Distances, in ems.
 SAME_LINE = 0.6
 INDENT = 0.6
-MAX_LEADING = 2.6  # as in double spacing
+MIN_COLUMN = 12
+USUAL_LEADING = 2.6  # up to double spacing
+MAX_LEADING = 3.2  # as where Word gives each line two rows of its grid
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page |p\. ?)?(?:\d+|[ivxlc]+)(?: ?(?:/|of) ?\d+)?\W*")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Algorithm) ?[\d.]+[:.] |[図表] ?[\d.-]+[ :：]")
-_ITEM = re.compile(r"[•●○◦▪■□◆◇・]|\[\d+\] ")
+# The number of a Japanese clause or heading, which a space sets off from its text.
+_ORDINAL = re.compile(
+    r"(?:第?[一二三四五六七八九十百]+[条章節]?(?:の[一二三四五六七八九十]+)*|[ア-コ]) (?=\S{3})"
+)
+_ITEM = re.compile(rf"[•●○◦▪■□◆◇・]|(?:\[\d+\]|[＊※]\d+) |{_ORDINAL.pattern}|.*[.…]{{5}} ?\d+$")
 _RUBY = re.compile(r"[ぁ-ゖァ-ヺー ]+")
 _JAPANESE_GAP = re.compile(
     rf" (?:(?<={UNSPACED} )|(?<=[―—…] ))(?={UNSPACED})"
@@ -41,6 +48,13 @@ class Line(NamedTuple):
     is_vertical: bool = False
 
 
+class _Style(NamedTuple):
+    """How the lines of one size of type are mostly set."""
+
+    width: float
+    leading: float
+
+
 class _Part(NamedTuple):
     """A paragraph, or as much of it as one column holds."""
 
@@ -53,17 +67,15 @@ class _Part(NamedTuple):
 
 def paragraphs(pages: list[list[Line]]) -> Iterator[str]:
     context = "\n".join(line.text for page in pages for line in page)
-    size = _typical([(line.size, line) for page in pages for line in page])
+    # Notes and tables may well have more characters than the body, which is set larger.
+    size = _typical([(line.size, line) for page in pages for line in page], 0.75)
     pages = _without_furniture([_whole_lines(page, size) for page in pages], size)
-    body = [line for page in pages for line in page if _is_size(line, size)]
-    width = _typical([(line.end - line.start, line) for line in body])
-    steps = [(b.level - a.level) / size for a, b in pairwise(body)]
-    leading = median_low([step for step in steps if SAME_LINE < step < MAX_LEADING] or [1.2])
+    style_of = cache(partial(_style, [line for page in pages for line in page]))
     parts = [
         part
         for number, page in enumerate(pages)
-        for run in _runs(page, leading)
-        for part in _parts(run, number, width)
+        for run in _runs(page, style_of)
+        for part in _parts(run, number, style_of(run[0].size).width)
     ]
     taken: set[int] = set()
     for first in range(len(parts)):
@@ -74,13 +86,26 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[str]:
             lines += parts[index].lines
             index = _sequel(parts, index, size)
         if lines and not (len(lines) == 1 and lines[0].text.isdigit()):  # a stray page number
-            yield _JAPANESE_GAP.sub("", joined([line.text for line in lines], context))
+            text = joined([line.text for line in lines], context)
+            label = found[0] if (found := _ORDINAL.match(text)) else ""
+            yield label + _JAPANESE_GAP.sub("", text.removeprefix(label))
 
 
-def _typical(values: list[tuple[float, Line]]) -> float:
-    """The median over characters, so that the labels of a figure count for little."""
-    weighted = [value for value, line in values for _ in range(1 + len(line.text) // 8)]
-    return median_high(weighted or [0])
+def _typical(values: list[tuple[float, Line]], quantile: float = 0.5) -> float:
+    """A quantile over characters, so that the labels of a figure count for little."""
+    weighted = sorted(value for value, line in values for _ in range(1 + len(line.text) // 8))
+    return weighted[int(quantile * len(weighted))] if weighted else 0
+
+
+def _style(lines: list[Line], size: float) -> _Style:
+    alike = [line for line in lines if _is_size(line, size)]
+    steps = [(b.level - a.level) / size for a, b in pairwise(alike)]
+    leading = median_low([step for step in steps if SAME_LINE < step < USUAL_LEADING] or [1.2])
+    width = _typical([(line.end - line.start, line) for line in alike])
+    full = sum(abs(line.end - line.start - width) < 1.5 * size for line in alike)
+    if full < 3 or width < MIN_COLUMN * size:  # headings and labels show no column of their own
+        width = _typical([(line.end - line.start, line) for line in lines])
+    return _Style(width, leading)
 
 
 def _is_size(line: Line, size: float) -> bool:
@@ -113,7 +138,16 @@ def _continues(line: Line, piece: Line) -> bool:
 
 
 def _without_furniture(pages: list[list[Line]], size: float) -> list[list[Line]]:
-    """Furniture stands at a page's edge, at a height where most lines repeat or are numbers."""
+    """Furniture stands at a page's edge, at a height where most lines repeat or are numbers.
+
+    Elsewhere, as on a thumb tab, it is the same words in the same place on page after page.
+    """
+    places = Counter(place for page in pages for place in set(map(_place, page)))
+    fixed = {place for place, uses in places.items() if uses >= max(4, len(pages) / 3)}
+    pages = [
+        [line for line in page if _place(line) not in fixed or _is_body(line, size)]
+        for page in pages
+    ]
     edges = [_edge_lines(page, size) for page in pages]
     wordings = Counter(wording for edge in edges for wording in {_wording(line) for line in edge})
     repeats: defaultdict[int, list[bool]] = defaultdict(list)
@@ -147,23 +181,41 @@ def _edge_lines(page: list[Line], size: float) -> list[Line]:
     return [line for line in edge if line.size < size or not CLOSED.search(line.text)]
 
 
+def _place(line: Line) -> tuple[str, int]:
+    return _wording(line), round(line.level / 4)
+
+
+def _is_body(line: Line, size: float) -> bool:
+    """Forms and slides repeat their sentences, and a short last line may fall alike by chance."""
+    return bool(CLOSED.search(line.text)) or (_is_size(line, size) and len(line.text) > 1)
+
+
 def _wording(line: Line) -> str:
     return re.sub(r"[\d\s]+", "", line.text)
 
 
-def _runs(page: list[Line], leading: float) -> Iterator[list[Line]]:
+def _runs(page: list[Line], style_of: Callable[[float], _Style]) -> Iterator[list[Line]]:
     run: list[Line] = []
-    for line in page:
-        if run:
-            last = run[-1]
-            is_next = SAME_LINE < (line.level - last.level) / last.size < 1.25 * leading
-            overlaps = line.start < last.end + 4 * last.size and last.start < line.end
-            if not (is_next and overlaps and _is_size(line, last.size)):
-                yield run
-                run = []
+    for line, after in zip_longest(page, page[1:]):
+        if run and not _is_next(run, line, after, style_of(run[-1].size)):
+            yield run
+            run = []
         run.append(line)
     if run:
         yield run
+
+
+def _is_next(run: list[Line], line: Line, after: Line | None, style: _Style) -> bool:
+    """Spacing may change anywhere, so a full line in mid-sentence reaches further than others."""
+    last, em = run[-1], run[-1].size
+    is_full = last.end - last.start > max(0.7 * style.width, MIN_COLUMN * em)
+    is_set_off = after and 0 < after.level - line.level < 0.8 * (line.level - last.level)
+    is_heading = len(run) == 1 and is_set_off and not CLOSED.search(line.text)
+    is_open = is_full and not is_heading and not CLOSED.search(last.text[-8:])
+    leading = MAX_LEADING if is_open else style.leading
+    overlaps = line.start < last.end + 4 * em and last.start < line.end
+    is_close = SAME_LINE < (line.level - last.level) / em < 1.25 * leading
+    return is_close and overlaps and _is_size(line, em)
 
 
 def _parts(run: list[Line], page: int, column_width: float) -> Iterator[_Part]:
@@ -220,5 +272,5 @@ def _sequel(parts: list[_Part], index: int, body_size: float) -> int | None:
 
 def _is_prose(part: _Part) -> bool:
     """Mostly letters, unlike a table or a formula."""
-    text = "".join(line.text for line in part.lines[:3])
-    return sum(map(str.isalpha, text)) > 0.6 * len(text)
+    text = _JAPANESE_GAP.sub("", "".join(line.text for line in part.lines[:3]))
+    return sum(each.isalpha() or each in "、。「」" for each in text) > 0.6 * len(text)

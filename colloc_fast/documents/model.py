@@ -21,6 +21,7 @@ class Kind(Enum):
     HTML = "html"
     MARKDOWN = "markdown"
     AOZORA = "aozora"
+    GUTENBERG = "gutenberg"
     SUBTITLES = "subtitles"
     DOCX = "docx"
     PDF = "pdf"

@@ -1,13 +1,12 @@
-"""Plain text with marks of its own: Aozora Bunko, subtitles and WikiExtractor."""
+"""Plain text with marks of its own: Aozora Bunko, Project Gutenberg and WikiExtractor."""
 
 from __future__ import annotations
 
 import re
+import unicodedata
 from html import unescape
-from itertools import groupby
 
-from colloc_fast.documents.paragraphs import CLOSED, joined
-from colloc_fast.documents.text import from_lines, plain_characters
+from colloc_fast.documents.text import from_lines, from_plain_text, plain_characters
 
 # Aozora Bunko's notation, as its input manual gives it.
 _LEGEND = re.compile(r"^-{20,}\n+.{0,3}テキスト中に現れる記号について(?s:.*?)^-{20,}\n", re.M)
@@ -18,12 +17,20 @@ _MISSING_CHARACTER = re.compile(r"※［＃([^［］\n]*)］")
 _JIS_CODE = re.compile(r"(?:水準|、)([12])-(\d\d?)-(\d\d?)(?!\d)")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _NOTE = re.compile(r"［＃(?:[^［］\n]|［[^［］\n]*］)*］")
-_REPEAT_MARKS = {"／″＼": "〴〵", "／＼": "〳〵"}
+_INSET_NOTE = re.compile(r"（?［＃(?:ここから)?割り注］（?(.*?)）?［＃(?:ここで)?割り注終わり］）?")
+_REPEAT_MARK = re.compile("(／″?＼|[〳〴]〵)")
+# The mark does not say how much it repeats. That is two syllables, but for a few words.
+_REPEATED = re.compile(
+    r"(?:ところ|か[わは]る|か[えへ]す|ひと[りつ]|おそる|(?:\w[ゃゅょャュョ]?+){2})$"
+)
+_CREDIT = re.compile(r"(.+?)((?:[共編監校]?訳|編[集纂著]?|校[訂註注]|監修)+)")
 _HEADING_LINES = 6
 
-CUE_TIMES = re.compile(r"^(?:\d+\n)?[\d:]+[.,]\d+ *--> *[\d:]+[.,]\d+.*\n", re.MULTILINE)
-_CUE_MARKUP = re.compile(r"<rt>.*?</rt>|</?[a-z\d][^<>]*>|\{\\[^{}]*\}|\[[^][]*\]|[♪♫]")
-_SPEAKER = re.compile(r"^(?:[-–] ?|>> ?|（[^（）]*）|[A-Z][A-Z ]+: )+")
+GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH\w+ PROJECT GUTENBERG [^*]*\*\*\*", re.M)
+_GUTENBERG_END = re.compile(
+    r"^(?:\*\*\* ?END OF TH\w+|End of(?: [Tt]h\w+)?) (?i:Project Gutenberg)", re.M
+)
+_GUTENBERG_FIELD = re.compile(r"^(Title|Author|Translator): (.*)", re.M)
 
 _WIKI_FIELD = re.compile(r'(\w+)="(.*?)"(?= \w+="|>$)')
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
@@ -54,8 +61,10 @@ def aozora_work(source: str) -> tuple[str, dict[str, str]]:
             heading, body = first, rest
     names = from_lines(_without_aozora_marks(heading)).splitlines()
     metadata = {"title": names.pop(0)} if names else {}
-    if len(names) > 1 and names[-1].endswith("訳"):
-        metadata["translator"] = names.pop().removesuffix("訳")
+    while len(names) > 1 and (credit := _CREDIT.fullmatch(names[-1])):
+        role = "translator" if "訳" in credit[2] else "editor"
+        metadata[role] = "、".join(filter(None, (credit[1].strip(), metadata.get(role))))
+        names.pop()
     if names:
         metadata["author"] = names[-1]
     return from_lines(_without_aozora_marks(body)), metadata
@@ -63,10 +72,25 @@ def aozora_work(source: str) -> tuple[str, dict[str, str]]:
 
 def _without_aozora_marks(text: str) -> str:
     # Ruby goes first, since a missing character may be a 《 of the text itself.
-    text = _NOTE.sub("", _MISSING_CHARACTER.sub(_character, _RUBY.sub("", text)))
-    for mark, characters in _REPEAT_MARKS.items():
-        text = text.replace(mark, characters)
-    return text
+    return without_aozora_notes(_RUBY.sub("", text))
+
+
+def without_aozora_notes(text: str) -> str:
+    """With the characters that notes and repeat marks stand for, and a 割り注 in brackets."""
+    text = _INSET_NOTE.sub(r"（\1）", _MISSING_CHARACTER.sub(_character, text))
+    first, *rest = _REPEAT_MARK.split(_NOTE.sub("", text.replace("［＃改行］", " ")))
+    parts = [first]
+    for mark, following in zip(rest[::2], rest[1::2], strict=True):
+        parts.append(_repeated(parts[-1][-8:], is_voiced=mark in ("／″＼", "〴〵")) + following)
+    return "".join(parts)
+
+
+def _repeated(before: str, *, is_voiced: bool) -> str:
+    """What the long repeat mark stands for: しみ／″＼ is しみじみ."""
+    if not (unit := _REPEATED.search(before)):
+        return "〴〵" if is_voiced else "〳〵"
+    voiced = unicodedata.normalize("NFC", unit[0][0] + "\u3099")
+    return voiced + unit[0][1:] if is_voiced and len(voiced) == 1 else unit[0]
 
 
 def _character(note: re.Match[str]) -> str:
@@ -82,35 +106,12 @@ def _character(note: re.Match[str]) -> str:
     return "〓"
 
 
-def subtitles_text(source: str) -> str:
-    """What is said in SRT or WebVTT. A sentence runs across cues if the file has full stops."""
-    cues = [cue.partition("\n\n")[0] for cue in CUE_TIMES.split(_trimmed(source))[1:]]
-    lines = [
-        (line, number)
-        for number, cue in enumerate(cues)
-        for line in map(str.strip, unescape(_CUE_MARKUP.sub("", cue)).split("\n"))
-        if line
-    ]
-    # Rolling captions show each line again in the next cue.
-    lines = [next(repeats) for _, repeats in groupby(lines, key=lambda line: line[0])]
-    stops = sum(line.rstrip('"”」').endswith((".", "。", "．")) for line, _ in lines)
-    is_punctuated = 8 * stops >= len(lines)
-    blocks: list[list[str]] = []
-    last, last_cue = "", -1
-    for line, cue in lines:
-        runs_on = cue == last_cue or is_punctuated or last.endswith((",", "、"))
-        if not (blocks and runs_on) or CLOSED.search(last) or _SPEAKER.match(line):
-            blocks.append([])
-        if spoken := _SPEAKER.sub("", line):
-            blocks[-1].append(spoken)
-        last, last_cue = line, cue
-    return from_lines("\n".join(joined(block) for block in blocks if block))
-
-
-def _trimmed(source: str) -> str:
-    # YouTube opens a cue with a line of one space, which does not end the cue.
-    source = re.sub(r"(-->.*\n) \n", r"\1", plain_characters(source))
-    return "\n".join(map(str.strip, source.split("\n")))
+def gutenberg_book(source: str) -> tuple[str, dict[str, str]]:
+    """What lies between the START and END lines. The notice above gives title and author."""
+    notice, *books = GUTENBERG_START.split(plain_characters(source))
+    text = "\n\n".join(_GUTENBERG_END.split(book)[0] for book in books)
+    fields = {key.lower(): value.strip() for key, value in _GUTENBERG_FIELD.findall(notice)}
+    return from_plain_text(text), fields
 
 
 def wiki_article(source: str) -> tuple[str, dict[str, str]]:

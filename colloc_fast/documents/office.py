@@ -1,8 +1,7 @@
-"""Word documents and spreadsheets."""
+"""Office files: which kind one is, and the rows of a spreadsheet."""
 
 from __future__ import annotations
 
-import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,17 +12,10 @@ from typing import Any
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.fields import NoTextFieldError
-from colloc_fast.documents.model import ITEM, Record
+from colloc_fast.documents.model import Record
 from colloc_fast.documents.tables import table_records
-from colloc_fast.documents.text import from_lines
 from colloc_fast.files.archives import MAX_EXPANDED_BYTES
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-# Ruby, text that a tracked change took away, and the second copy of a text box.
-_NOT_TEXT = (f"{_W}rt", f"{_W}del", f"{_W}moveFrom", _FALLBACK)
-_CHARACTERS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
-_NOTES = ("/footnotes", "/endnotes")
 _NOTE_ROWS = 10
 _SAVE_AS = "save it as .docx, .xlsx or PDF"
 
@@ -38,7 +30,7 @@ def is_spreadsheet(content: bytes, name: str) -> bool:
             return True
         kind = "an old Word file (.doc)" if is_word else "an old Office file"
         raise InputError(f"{name}: this is {kind}; {_SAVE_AS}")
-    with _explained(f"{name}: "), zipfile.ZipFile(BytesIO(content)) as package:
+    with explained(f"{name}: "), zipfile.ZipFile(BytesIO(content)) as package:
         if sum(part.file_size for part in package.infolist()) > MAX_EXPANDED_BYTES:
             raise InputError(f"{name}: it expands past the limit of {MAX_EXPANDED_BYTES >> 30} GB")
         parts = package.namelist()
@@ -51,36 +43,6 @@ def is_spreadsheet(content: bytes, name: str) -> bool:
     raise InputError(f"{name}: a zip archive is read only as a file on disk; save it first")
 
 
-def word_text(content: bytes) -> str:
-    """The body with its tables and text boxes, then the notes. Headers and comments are left."""
-    import docx
-    from docx.oxml.parser import parse_xml
-
-    with _explained(""):
-        document = docx.Document(BytesIO(content))
-        styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-        notes = [rel for rel in document.part.rels.values() if rel.reltype.endswith(_NOTES)]
-        roots = [document.element.body, *(parse_xml(rel.target_part.blob) for rel in notes)]
-    return from_lines("\n".join(block for root in roots for block in _paragraphs(root, styles)))
-
-
-def _paragraphs(root: Any, styles: dict[str, str]) -> Iterator[str]:
-    # python-docx's own paragraph.text drops tracked insertions, and the words under ruby.
-    for unwanted in list(root.iter(*_NOT_TEXT)):
-        unwanted.getparent().remove(unwanted)
-    for paragraph in root.iter(f"{_W}p"):
-        marked = paragraph.find(f"{_W}pPr/{_W}pStyle")
-        style = "" if marked is None else styles.get(marked.get(f"{_W}val"), "")
-        text = "".join(
-            _CHARACTERS.get(leaf.tag) or leaf.text or ""
-            for leaf in paragraph.iter(f"{_W}t", *_CHARACTERS)
-            if next(leaf.iterancestors(f"{_W}p")) is paragraph  # a text box has its own
-        ).strip()
-        is_item = style.startswith("list") or paragraph.find(f"{_W}pPr/{_W}numPr") is not None
-        if text and not re.fullmatch(r"toc \d", style):
-            yield ITEM + text if is_item else text
-
-
 def spreadsheet_records(content: bytes, name: str, named: Sequence[str]) -> Iterator[Record]:
     """The rows of each visible sheet that has text. A sheet of figures beside them is no error."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -89,7 +51,7 @@ def spreadsheet_records(content: bytes, name: str, named: Sequence[str]) -> Iter
         sheet = book.get_sheet_by_name(title, load_merged_cells=False)
         return sheet.to_python(skip_empty_area=False)  # so that rows keep their numbers
 
-    with _explained(f"{name}: "):
+    with explained(f"{name}: "):
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         sheets = {
             sheet.name: rows
@@ -133,7 +95,7 @@ def _cell_text(value: object) -> str:
 
 
 @contextmanager
-def _explained(prefix: str) -> Iterator[None]:
+def explained(prefix: str) -> Iterator[None]:
     try:
         yield
     except (MemoryError, InputError):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 import threading
+from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
 from itertools import pairwise
-from statistics import median_high
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 import pypdfium2
@@ -26,7 +27,7 @@ _PDFIUM_LOCK = threading.Lock()  # PDFium serves one thread at a time
 # PDFium marks a hyphen at a line's end with \x02, and leaves out the break.
 _LINE = re.compile(r"\S[^\r\n\x02]*\x02?")
 _NOTE_MARK = re.compile(
-    r"(?<=[^\s\d(])(?:[∗†‡]|[\d⁰¹²³⁴-⁹]{1,2}[)）]?)(?![\da-z])|^[\d⁰¹²³⁴-⁹]{1,2}(?=\D)"
+    r"(?<=[^\s\d(])(?:[*＊※注]?[\d⁰¹²³⁴-⁹]{1,2}[)）]?|[∗＊†‡])(?![\da-z])|^[\d⁰¹²³⁴-⁹]{1,2}(?=\D)"
 )
 _KANA = re.compile("[ぁ-ヺ]")
 # TeX draws an accent as a character of its own, before its letter.
@@ -81,8 +82,8 @@ def _page(document: pypdfium2.PdfDocument, number: int) -> _Page:
         pictured = _pictured_share(page) if letters < STAMP_LETTERS else 0
         if pictured and letters < MIN_LETTERS:
             return _Page([], is_picture=True)
-        lines = [line for found in _LINE.finditer(text) for line in _lines(layer, found)]
-    return _Page(_from_the_right([line for line in lines if line.text]), pictured > 0.8)
+        lines = [line for line in _lines(layer, text) if line.text]
+    return _Page(_from_the_right(lines), pictured > 0.8)
 
 
 def _pictured_share(page: pypdfium2.PdfPage) -> float:
@@ -91,15 +92,51 @@ def _pictured_share(page: pypdfium2.PdfPage) -> float:
     return area / max(1.0, math.prod(page.get_size()))
 
 
-def _lines(layer: pypdfium2.PdfTextPage, found: re.Match[str]) -> list[Line]:
-    """PDFium may take vertical lines that start at one height for one line."""
-    cuts = [found.start(), found.end()]
-    if _KANA.search(found[0]):
-        inked = [index for index in range(*found.span()) if not found.string[index].isspace()]
-        heights = {index: _origin(layer, index)[1] for index in inked}
-        rise = 0.9 * _size(layer, found.start())
-        cuts[1:1] = [b for a, b in pairwise(inked) if heights[b] - heights[a] > rise]
-    return [_line(layer, a, found.string[a:b].rstrip()) for a, b in pairwise(cuts)]
+def _lines(layer: pypdfium2.PdfTextPage, text: str) -> Iterator[Line]:
+    """PDFium's own lines, but for those of vertical writing, which it both cuts and merges."""
+    done = 0
+    for first, end in [*_columns(layer, text), (len(text), len(text))]:
+        for found in _LINE.finditer(text, done, first):
+            yield _line(layer, found.start(), found[0].rstrip())
+        if first < end:
+            yield _line(layer, first, text[first:end], is_column=True)
+        done = end
+
+
+def _columns(layer: pypdfium2.PdfTextPage, text: str) -> list[tuple[int, int]]:
+    """The stretches of Japanese in which each character stands below the one before."""
+    if not _KANA.search(text):
+        return []
+    inked = [index for index, character in enumerate(text) if not character.isspace()]
+    places = {index: _origin(layer, index) for index in inked}
+    steps = [(b[0] - a[0], a[1] - b[1]) for a, b in pairwise(places.values())]
+    is_vertical = 2 * sum(down > abs(across) for across, down in steps) > len(steps)
+    stretches = [inked[:1]]
+    for (last, index), (across, down) in zip(pairwise(inked), steps, strict=True):
+        # Punctuation is set off to one side, and two digits may stand abreast.
+        em = _size(layer, last) if is_vertical or down > 0 else 0
+        is_below = abs(across) < 0.8 * em and -0.3 * em < down < (1.8 if is_vertical else 1.15) * em
+        if is_below and 0.65 < _size(layer, index) / em < 1.5:
+            stretches[-1].append(index)
+        else:
+            stretches.append([index])
+
+    def is_column(before: list[int], stretch: list[int], after: list[int]) -> bool:
+        if not stretch[1:] and is_vertical:  # a paragraph's last character, if none is beside it
+            y = places[stretch[0]][1]
+            beside = (places[other] for other in before[-1:] + after[:1] if other not in descending)
+            return text[stretch[0]] > "\u2e80" and all(abs(y - at[1]) > 1 for at in beside)
+        return stretch[0] in descending
+
+    descending = {
+        index
+        for stretch in stretches
+        if len(stretch) > (1 if is_vertical else 3)
+        and places[stretch[0]][1] > places[stretch[-1]][1] + 1
+        for index in stretch
+    }
+    around = zip([[], *stretches], stretches, [*stretches[1:], []], strict=False)
+    return [(three[1][0], three[1][-1] + 1) for three in around if is_column(*three)]
 
 
 def _from_the_right(lines: list[Line]) -> list[Line]:
@@ -114,20 +151,24 @@ def _from_the_right(lines: list[Line]) -> list[Line]:
     return [line for group in groups for line in reversed(group)]
 
 
-def _line(layer: pypdfium2.PdfTextPage, first: int, text: str) -> Line:
+def _line(layer: pypdfium2.PdfTextPage, first: int, text: str, *, is_column: bool = False) -> Line:
     inked = [first + index for index, character in enumerate(text) if not character.isspace()]
     sample = inked[:: max(1, len(inked) // _SAMPLES)]
     size = median_high(_size(layer, index) for index in sample)
-    x, baseline = map(median_high, zip(*(_origin(layer, index) for index in sample), strict=True))
+    xs, ys = zip(*(_origin(layer, index) for index in sample), strict=True)
+    x, baseline = median_low(xs), median_high(ys)  # vertical punctuation stands to the right
     left, bottom, _, top = layer.get_charbox(first, loose=True)
     last_left, last_bottom, right, _ = layer.get_charbox(inked[-1], loose=True)
-    is_vertical = bottom - last_bottom > max(size / 2, abs(last_left - left))
+    is_vertical = is_column or bottom - last_bottom > max(size / 2, abs(last_left - left))
 
     def unless_raised(mark: re.Match[str]) -> str:
         is_raised = layer.get_charbox(first + mark.start())[1] - baseline > 0.2 * size
-        return "" if is_raised and not is_vertical else mark[0]
+        if is_vertical or not is_raised:
+            return mark[0]
+        is_last_raised = _origin(layer, first + mark.end() - 1)[1] - baseline > 0.2 * size
+        return mark[0][-1] if mark[0][-1] in ")）" and not is_last_raised else ""
 
-    text = _NOTE_MARK.sub(unless_raised, text).replace("\x02", "-")
+    text = _NOTE_MARK.sub(unless_raised, text).replace("\x02", "-").replace("\r\n", "")
     text = _ACCENTED.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
     text = re.sub("[´ˆ˜¨ˇ]", "", text)  # one that was drawn later has lost its letter
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

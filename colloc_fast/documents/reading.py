@@ -9,6 +9,7 @@ from colloc_fast.documents import notations
 from colloc_fast.documents.fields import json_document
 from colloc_fast.documents.html import markdown_text, page_text
 from colloc_fast.documents.model import Document, Kind, Record
+from colloc_fast.documents.subtitles import subtitles_text
 from colloc_fast.documents.text import from_lines, from_plain_text
 from colloc_fast.files.encodings import web_decoded
 
@@ -21,6 +22,11 @@ def read_document(record: Record) -> Document:
         from colloc_fast.documents.pdf import pdf_text
 
         text, unread = pdf_text(record.content)
+        return Document(record.file, "", text, {}, unread=unread)
+    if record.kind is Kind.DOCX:
+        from colloc_fast.documents.word import word_text
+
+        text, unread = word_text(record.content)
         return Document(record.file, "", text, {}, unread=unread)
     text, found = _text_and_metadata(record)
     metadata = {key: value for key, value in {**(record.metadata or {}), **found}.items() if value}
@@ -40,16 +46,14 @@ def _text_and_metadata(record: Record) -> tuple[str, Mapping[str, str]]:
             return notations.wiki_article(_decoded(record))
         case Kind.AOZORA:
             return notations.aozora_work(_decoded(record))
+        case Kind.GUTENBERG:
+            return notations.gutenberg_book(_decoded(record))
         case Kind.SUBTITLES:
-            return notations.subtitles_text(_decoded(record)), {}
+            return subtitles_text(_decoded(record)), {}
         case Kind.MARKDOWN:
             return markdown_text(_decoded(record))
         case Kind.HTML:
             return page_text(record.content, record.charset)
-        case Kind.DOCX:
-            from colloc_fast.documents.office import word_text
-
-            return word_text(record.content), {}
     raise InputError(record.content.decode())
 
 

@@ -15,8 +15,10 @@ from colloc_fast.documents.paragraphs import unwrapped
 # PDF writers draw a kanji as the radical that looks like it. NFKC undoes that, but not for these.
 _RADICALS = ("⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食骨鬼麦黄斉歯竜亀")
 _CONTROLS = (*range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0))
+_DIRECTION_MARKS = (0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _REPLACEMENTS = {
     **dict.fromkeys([*map(chr, _CONTROLS), *"\xad\u200b\u2060\ufeff"], ""),
+    **dict.fromkeys(map(chr, _DIRECTION_MARKS), ""),
     **dict.fromkeys("\v\x85\u2028\u2029", "\n"),
     **dict.fromkeys([*"\f\xa0\u202f\u205f", *map(chr, range(0x2000, 0x200B))], " "),
     **{
@@ -33,6 +35,11 @@ _EMPHASISED = r"(?<![\w*].)[*_]{0,2}+(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!
 _EMPHASIS = {mark: re.compile(re.escape(mark) + _EMPHASISED) for mark in "*_`"}
 # In prose a tab is only a wide space. Elsewhere it ends a table's cell.
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
+# In minutes, as in "○国務大臣（乙川花子君）　お答えします。"
+_SPEAKER = re.compile(
+    r"^[○◯〇][^\s○◯〇、。（]{1,40}(?:（[^（）\n]{1,30}）)?(?:君|議員)?\u3000(?=.*[、。？ぁ-ゖ])",
+    re.M,
+)
 _MARKER = re.compile(r"([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] ")
 
 
@@ -82,7 +89,7 @@ def _without_markdown(text: str) -> str:
 
 def _blocks(text: str) -> str:
     if "\u3000" in text:
-        text = text.replace("\u3000", " ")
+        text = _SPEAKER.sub("", text).replace("\u3000", " ")
     if "\t" in text:
         text = _SPACING_TAB.sub(" ", text).replace("\t", "\n")
     return "\n".join([line if line[0].isalpha() else _unmarked(line) for line in tidy_lines(text)])

@@ -20,6 +20,8 @@ _HEADER = re.compile(rb"WARC/\d\.\d+\r?\n(?:(?!WARC/)[^\r\n]++\r?\n)++\r?\n")
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18}) *\r?\n", re.IGNORECASE)
 _END = re.compile(rb"\s*(?:WARC/|\Z)|\r\n\r\n")
 _WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
+# Its log, its settings, its copy of a page's text, and the rules that it fetched for itself.
+_CRAWLER_S_OWN = re.compile(r"urn:(?!uuid:)|metadata:|\w+://[^/]*/robots\.txt$")
 _KINDS = {"text/html": Kind.HTML, "application/xhtml+xml": Kind.HTML, "text/plain": Kind.TEXT}
 
 
@@ -55,6 +57,7 @@ def warc_records(chunks: Chunks, name: str) -> Iterator[Record]:
     window = _Window(chunks)
     window.seek_record()
     number = 0
+    pages: set[str | None] = set()
     while window.holds(1):
         number += 1
         place = f": record {number}"
@@ -64,7 +67,9 @@ def warc_records(chunks: Chunks, name: str) -> Iterator[Record]:
             yield broken(name, place, str(error))
             window.seek_record()
             continue
-        if record:
+        if record and record.kind is Kind.HTML:
+            pages.add(record.address)
+        if record and not (record.kind is Kind.LINES and record.address in pages):  # its text again
             yield record
         if window.seek_record():
             number += 1
@@ -95,7 +100,8 @@ def _next_record(window: _Window) -> bytes:
 def _parsed(raw: bytes, name: str, place: str) -> Record | None:
     """The record's page or text, if it has one."""
     entry = WarcRecord.from_bytes(raw)
-    if entry.record_type not in _WITH_CONTENT:
+    address = (entry.headers.get("WARC-Target-URI") or name + place).strip("<>")
+    if entry.record_type not in _WITH_CONTENT or _CRAWLER_S_OWN.match(address):
         return None
     media_type, charset = entry.headers.get("Content-Type") or "", None
     if entry.is_http:
@@ -111,7 +117,6 @@ def _parsed(raw: bytes, name: str, place: str) -> Record | None:
         raise ValueError(too_long(MAX_RECORD_BYTES))
     if entry.record_type == WarcRecordType.conversion:
         kind = Kind.LINES
-    address = (entry.headers.get("WARC-Target-URI") or name + place).strip("<>")
     return Record(kind, name, place, content, address, charset, is_part=True)
 
 

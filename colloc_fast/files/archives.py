@@ -11,6 +11,7 @@ import re
 import stat
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
@@ -18,7 +19,7 @@ from typing import IO, NamedTuple
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.system import deletable
-from colloc_fast.files.encodings import detect_encoding
+from colloc_fast.files.encodings import zip_encoding
 from colloc_fast.files.paths import composed
 from colloc_fast.files.streams import (
     CHUNK_BYTES,
@@ -81,10 +82,8 @@ class _Archive:
         with _explained(name):
             is_zip = file.read(4) in _ZIP
             file.seek(0)
-            self.members = {
-                _inner_path(path): (size, opener)
-                for path, size, opener in (_zip_entries if is_zip else _tar_entries)(file)
-            }
+            entries = _distinct(_zip_entries(file)) if is_zip else _tar_entries(file)
+            self.members = {_inner_path(path): (size, opener) for path, size, opener in entries}
         if sum(size for size, _ in self.members.values()) > room:
             raise _too_large(name)
         if "datapackage.json" in self.members and any(map(_CRAWL.match, self.members)):
@@ -197,13 +196,34 @@ def _zip_entries(file: IO[bytes]) -> Iterator[_Entry]:
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     if any(entry.flag_bits & _ENCRYPTED for entry in entries):
         raise PermissionError
-    # Windows writes names in its own code page, and zipfile reads those as code page 437.
-    names = [e.orig_filename.encode("utf-8" if e.flag_bits & _UTF8 else "cp437") for e in entries]
-    legacy = b"\n".join(n for n, e in zip(names, entries, strict=True) if not e.flag_bits & _UTF8)
-    codec = "utf-8" if legacy.isascii() else detect_encoding(legacy)
-    for name, entry in zip(names, entries, strict=True):
-        path = name.decode("utf-8" if entry.flag_bits & _UTF8 else codec, "backslashreplace")
+    # Without a flag, zipfile reads a name's bytes as code page 437.
+    legacy = {e: e.orig_filename.encode("cp437") for e in entries if not e.flag_bits & _UTF8}
+    names = b"\n".join(legacy.values())
+    codec = "utf-8" if names.isascii() else zip_encoding(names)
+    for entry in entries:
+        path = entry.orig_filename
+        if entry in legacy:
+            path = _unicode_path(entry.extra) or legacy[entry].decode(codec, "backslashreplace")
         yield path, entry.file_size, partial(archive.open, entry)
+
+
+def _distinct(entries: Iterator[_Entry]) -> Iterator[_Entry]:
+    """A code page makes one name, such as "?.txt", of several that it cannot spell."""
+    uses: Counter[str] = Counter()
+    for path, size, opener in entries:
+        uses[path] += 1
+        stem, ending = os.path.splitext(path)
+        yield path if uses[path] == 1 else f"{stem} ({uses[path]}){ending}", size, opener
+
+
+def _unicode_path(extra: bytes) -> str:
+    """The name that Info-ZIP, WinRAR and 7-Zip add in UTF-8, after a version and a checksum."""
+    while extra:
+        end = 4 + int.from_bytes(extra[2:4], "little")
+        if extra.startswith(b"up"):
+            return extra[9:end].decode(errors="backslashreplace")
+        extra = extra[end:]
+    return ""
 
 
 def _tar_entries(file: IO[bytes]) -> Iterator[_Entry]:

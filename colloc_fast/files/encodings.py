@@ -15,6 +15,8 @@ ENCODINGS = (
     *("cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
     *_CODE_PAGES,
 )
+# Browsers take these labels for the larger sets that grew out of them.
+_IN_BROWSERS = {"euc_kr": "cp949", "gbk": "gb18030", "big5": "big5hkscs", "shift_jis": "cp932"}
 _WEAK_CONFIDENCE = 0.1
 # One pair from C6 on is no sign of UTF-8: in Windows-1252 it is the end of „groß“ or “CAFÉ”.
 _UTF8_CHARACTER = re.compile(
@@ -55,6 +57,13 @@ def detect_encoding(data: bytes, declared: str | None = None) -> str:
     return guess["encoding"]
 
 
+def zip_encoding(names: bytes) -> str:
+    """Windows writes a zip's names in the code page of DOS, which in Europe is not its own."""
+    if (codec := detect_encoding(names)) not in _CODE_PAGES:
+        return codec
+    return "cp866" if re.search(rb"[\x80-\xff]{4}", names) else "cp850"  # Cyrillic or Latin
+
+
 def web_decoded(content: bytes, charset: str | None) -> str:
     """As in a browser, a byte that is not valid becomes U+FFFD and costs nothing else."""
     from resiliparse.parse.encoding import map_encoding_to_html5
@@ -62,7 +71,8 @@ def web_decoded(content: bytes, charset: str | None) -> str:
     if not charset and (meta := _DECLARATION.search(content, 0, 4096)):
         # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
         charset = meta[1].decode().lower().replace("utf-16", "utf-8")
-    declared = map_encoding_to_html5(charset, fallback_utf8=False) if charset else None
+    declared = (charset and map_encoding_to_html5(charset, fallback_utf8=False)) or ""
+    declared = _IN_BROWSERS.get(declared, declared)
     return content.decode(detect_encoding(content, declared), "replace").removeprefix("\ufeff")
 
 

@@ -29,6 +29,7 @@ def pdf(pages, trailer="", matrix="1 0 0 1"):
         if isinstance(item, str):
             return item
         x, y, size, text = item
+        text = text.ljust(2)  # PDFium passes over a lone glyph that the font cannot draw
         return f"BT /F {size} Tf {matrix} {x} {y} Tm <{text.encode('utf-16-be').hex()}> Tj ET"
 
     def stream(text):
@@ -36,6 +37,7 @@ def pdf(pages, trailer="", matrix="1 0 0 1"):
 
     # A font that is not embedded: a code is a character, and Latin letters are half an em wide.
     letters = {c for page in pages for item in page if not isinstance(item, str) for c in item[3]}
+    letters.add(" ")
     pairs = " ".join(f"1 beginbfchar <{ord(c):04x}> <{ord(c):04x}> endbfchar" for c in letters)
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -174,3 +176,22 @@ def each_format(paragraphs):
         ),
     }
     return {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+
+
+def word_package(body, *, is_strict=False, parts=None):
+    """A Word file from its body's XML. Each further part is linked under its own name."""
+    main = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    if is_strict:
+        main = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+    spaces = f'xmlns:w="{main}" xmlns:mc="urn:mc" xmlns:r="urn:r"'
+    link = '<Relationship Id="{1}" Type="urn:r/{0}" Target="{1}"/>'.format
+    links = "".join(link(name.partition(".")[0], name) for name in parts or {})
+    return zipped(
+        {
+            "[Content_Types].xml": "<Types/>",
+            "_rels/.rels": f"<All>{link('officeDocument', '/word/document2.xml')}</All>",
+            "word/document2.xml": f"<w:document {spaces}><w:body>{body}</w:body></w:document>",
+            "word/_rels/document2.xml.rels": f"<All>{links}</All>",
+            **{f"word/{n}": part.replace("SPACES", spaces) for n, part in (parts or {}).items()},
+        }
+    )

@@ -72,7 +72,7 @@ def test_an_aozora_work_loses_its_marks_and_keeps_its_characters(save):
         "※［＃始め二重山括弧、1-1-52］本※［＃終わり二重山括弧、1-1-53］だ。\n\n底本：「全集」\n入力：某\n"
     )
     [work] = documents(save(text.encode("cp932")))
-    assert work.blocks == ["一", "山道で扭り、呭と〓をいよ〳〵見た。", "《本》だ。"]
+    assert work.blocks == ["一", "山道で扭り、呭と〓をいよいよ見た。", "《本》だ。"]
     assert work.metadata == {"title": "山の話", "author": "グリム", "translator": "森川一"}
 
 
@@ -263,7 +263,10 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd
         ("[Script Info]\nTitle: Owls", "ASS"),
         ("From: <Saved by Blink>\nSubject: Owls", "MHTML"),
         ('<mediawiki xmlns="x">', "WikiExtractor"),
-        ('<?xml version="1.0"?>\n<!-- Owls -->\n<TEI><text><s>One</s><s>Two</s>', "TEI XML"),
+        (
+            '<?xml version="1.0"?>\n<!-- Owls -->\n<TEI><text><s>One</s><s>Two</s>',
+            "XML is not well-formed",
+        ),
         ('n,text\n1,"It is never closed.\n2,Next one here.\n', "a.csv:2: a quotation mark"),
         ("n,text\n1,One and two.\n2,Two and one.\n3,Yes, it is.\n", "more cells than the header"),
     ],
