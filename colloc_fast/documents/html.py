@@ -45,8 +45,8 @@ _MAYBE_ALONE = re.compile(
 _TYPED_SPACE = re.compile(rf" (?:(?<={UNSPACED} )|(?<=</a> )|(?<=</b> )|(?<=</span> ))(?! *[\r\n])")
 _SOURCE_BREAK = re.compile(rf"(?<={UNSPACED})\u2060? (?={UNSPACED})")
 _AOZORA_PICTURE = re.compile(r'<img [^<>]*alt="※\(([^"]*)\)"[^<>]*>')
-_FRONT_MATTER = re.compile(r"---\r?\n(\w[\w -]*:.*?\n)(?:---|\.\.\.)[ \t]*\r?\n", re.DOTALL)
-_FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']?\r?$""", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*--- *\n\s*(\w[\w -]*:.*?\n)(?:---|\.\.\.) *\n", re.DOTALL)
+_FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']? *$""", re.MULTILINE)
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
     rb"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"
@@ -75,6 +75,7 @@ def markdown_text(source: str) -> tuple[str, dict[str, str]]:
     """The text without code blocks, and the fields of the front matter."""
     from cmarkgfm import Options, markdown_to_html_with_extensions
 
+    source = plain_characters(source)
     front = _FRONT_MATTER.match(source)
     markup = markdown_to_html_with_extensions(
         source[front.end() if front else 0 :],
@@ -132,11 +133,14 @@ def _plain_tag(tag: re.Match[str]) -> str:
 
 
 def _spare_lists(tree: Any) -> None:
-    """Resiliparse takes a <ul> for a menu if it is near the top or full of links, but no <ol>."""
+    """Resiliparse takes a <ul> for a menu if it is near the top or full of links, but no <ol>.
+
+    A link in running text is a <data> by now.
+    """
     for bullets in list(tree.document.query_selector_all("ul")):
         before = bullets.prev_element
         is_announced = before and before.tag == "p" and before.text.rstrip().endswith((":", "："))
-        if is_announced or not bullets.query_selector("a"):
+        if is_announced or not bullets.query_selector("a") or bullets.query_selector("data"):
             numbered = tree.create_element("ol")
             for name in bullets.attrs:
                 numbered[name] = bullets[name]

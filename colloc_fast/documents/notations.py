@@ -26,7 +26,7 @@ _REPEATED = re.compile(
 _CREDIT = re.compile(r"(.+?)((?:[共編監校]?訳|編[集纂著]?|校[訂註注]|監修)+)")
 _HEADING_LINES = 6
 
-GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH\w+ PROJECT GUTENBERG [^*]*\*\*\*", re.M)
+GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG [^*]*\*\*\*")
 _GUTENBERG_END = re.compile(
     r"^(?:\*\*\* ?END OF TH\w+|End of(?: [Tt]h\w+)?) (?i:Project Gutenberg)", re.M
 )
