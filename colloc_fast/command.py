@@ -35,7 +35,7 @@ text_field_option = click.option(
     "--text-field",
     metavar="NAME",
     multiple=True,
-    help="The field of a table or JSON Lines that holds the text; repeat it for several.  "
+    help="The column, JSON field or XML element that holds the text; repeat it for several.  "
     "[default: the obvious one]",
 )
 encoding_option = click.option(

@@ -123,7 +123,10 @@ def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) 
         return [Record(Kind.SUBTITLES, name, "", _whole(chunks, name))]
     if any(map(_PARSED.match, lines)):
         raise InputError(f"{name}: this is parsed already; give it to colloc mine")
-    if ending in ("csv", "tsv", "tab") or tables.looks_like_table(opening):
+    is_named_table = ending in ("csv", "tsv", "tab")
+    if is_named_table or (
+        tables.looks_like_table(opening) and not structure.is_structure(lines[0])
+    ):
         return tables.delimited_records(opening, cutting.lines(chunks), name, named)
     if not opening.isascii() and notations.is_aozora(first.decode(errors="replace")):
         return [Record(Kind.AOZORA, name, "", _whole(chunks, name))]

@@ -55,7 +55,11 @@ def is_structure(line: str) -> bool:
 
 def refuse_unless_prose(opening: str, name: str) -> None:
     """Prose may quote such lines, so they must make up much of the text."""
-    text = "\n" + _TAGS_ALONE.sub("", "\n" + "\n".join(map(str.rstrip, opening.splitlines()))).strip() + "\n"
+    text = (
+        "\n"
+        + _TAGS_ALONE.sub("", "\n" + "\n".join(map(str.rstrip, opening.splitlines()))).strip()
+        + "\n"
+    )
     for kind, found in zip(_SHAPES, zip(*_LINES.findall(text), strict=True), strict=False):
         lines = list(filter(None, found))
         if len(lines) >= MIN_LINES and sum(map(len, lines)) >= MIN_SHARE * len(text):

@@ -26,15 +26,6 @@ from tests.documents.files import (
 )
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(content, name="input"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
