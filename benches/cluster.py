@@ -44,7 +44,7 @@ def processor_seconds():
 
 
 def compare(files, options, workers, share, folder):
-    sentences = read_corpus(files).sentence_count
+    sentences = read_corpus(files, columns=[]).sentence_count
     command, alone, together = colloc("mine", *files, *options), folder / "1.tsv", folder / "2.tsv"
     start = processor_seconds()
     single = measure([*command, "--jobs", workers], stdout=alone)

@@ -57,13 +57,17 @@ def write_numbered(corpus, stream):
 
 
 def large_trees():
-    return cached("large.trees", lambda out: write_numbered(read_corpus(plain_conllu()), out))
+    return cached(
+        "large.trees", lambda out: write_numbered(read_corpus(plain_conllu(), columns=[]), out)
+    )
 
 
 def dense_trees():
     """UD Japanese-GSD in short and in long units, labelled with parts of speech."""
     files = sorted((DATA / "formats").glob("ja_gsd*.conllu"))
-    return cached("dense.trees", lambda out: write_numbered(read_corpus(files, label="pos"), out))
+    return cached(
+        "dense.trees", lambda out: write_numbered(read_corpus(files, label="pos", columns=[]), out)
+    )
 
 
 def sleuth_input(trees):
@@ -183,7 +187,7 @@ def generate(scale, seed=0):
     A label seen f times is then replaced, with chance 0.8 / f, by one of its endless variants,
     whose numbers have a heavy tail. So the vocabulary keeps growing, as in real text.
     """
-    model, random = read_corpus(large_trees()), np.random.default_rng(seed)
+    model, random = read_corpus(large_trees(), columns=[]), np.random.default_rng(seed)
     parents = model.parents()
     by_parent = np.argsort(parents, kind="stable")
     first_child = np.searchsorted(parents[by_parent], np.arange(model.node_count + 1))

@@ -24,6 +24,7 @@ from colloc_fast.mining.forest import prune
 from colloc_fast.mining.selection import count_patterns, select
 
 DENSE_ROWS = 2_000_000
+read_trees = partial(read_corpus, columns=[])  # as `colloc mine` reads
 
 
 class Table:
@@ -176,7 +177,7 @@ def readers(table):
     }
     sizes = {name: sum(file.stat().st_size for file in files) for name, files in inputs.items()}
     table.heading("Reading", "Bytes a second")
-    results = table.race({name: partial(timed, read_corpus, f) for name, f in inputs.items()})
+    results = table.race({name: partial(timed, read_trees, f) for name, f in inputs.items()})
     base = next(iter(inputs))
     for name, costs in results.items():
         ratio = speed(results[base], costs) * sizes[name] / sizes[base]
@@ -184,7 +185,7 @@ def readers(table):
 
 
 def threads(table):
-    corpus = read_corpus(corpora.plain_conllu())
+    corpus = read_trees(corpora.plain_conllu())
 
     def list_patterns(jobs):
         settings = Settings(min_size=1, max_size=0)
@@ -254,7 +255,7 @@ def hard(table):
         "With the template, and `--dedupe-near`": ("mine", template, "--dedupe-near"),
     }
     table.time_rows("Near duplicates, `colloc mine`", commands)
-    journal = read_corpus(corpora.plain_conllu()[1], dedupe=True)
+    journal = read_trees(corpora.plain_conllu()[1], dedupe=True)
     dropped = near_duplicates(journal).mean()
     print(f"\n`--dedupe-near` drops {dropped:.2%} of the journal's distinct sentences.")
     cases = {
@@ -276,7 +277,7 @@ def tiny(table):
 
 
 def shape(file):
-    corpus = read_corpus(file)
+    corpus = read_trees(file)
     return corpus.node_count, len(corpus.vocabulary)
 
 

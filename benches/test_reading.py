@@ -32,7 +32,7 @@ INPUTS = {
 
 
 def measure(benchmark, paths, **options):
-    corpus = benchmark.pedantic(read_corpus, (paths,), options, rounds=5)
+    corpus = benchmark.pedantic(read_corpus, (paths,), {"columns": [], **options}, rounds=5)
     if benchmark.stats:
         seconds = benchmark.stats["median"]
         benchmark.extra_info["MB/s"] = round(sum(p.stat().st_size for p in paths) / seconds / 1e6)
@@ -47,5 +47,5 @@ def test_reading(benchmark, name):
 
 
 def test_reading_with_text(benchmark):
-    corpus = measure(benchmark, corpora.plain_conllu(), keep_text=True)
+    corpus = measure(benchmark, corpora.plain_conllu(), columns=None)
     assert len(corpus.text.sentences) == corpus.sentence_count

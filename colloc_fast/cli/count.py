@@ -10,7 +10,7 @@ from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted
 from colloc_fast.search import counting
-from colloc_fast.search.query import lone_word, parse_query
+from colloc_fast.search.query import Phrase, lone_word, parse_query
 
 
 @click.command()
@@ -38,4 +38,5 @@ def count(
     rows = counting.count(corpus, parsed, by=by, label=source.label, ordered=ordered, top=top)
     write_results(rows, output, top)
     summarise(corpus, counted(len(rows), "row"), rows.why_empty)
-    note_compounds(corpus, lone_word(parsed))
+    is_total = isinstance(parsed, Phrase) and by is None and rows
+    note_compounds(corpus, lone_word(parsed), rows[0].uses if is_total else 0)

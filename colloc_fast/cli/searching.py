@@ -34,8 +34,9 @@ def read_searched(source: Source, output: Path | None) -> Corpus:
     return source.read(*COLUMNS, keep_text=True)
 
 
-def note_compounds(corpus: Corpus, word: str) -> None:
-    if word and (uses := alone_and_in_compounds(corpus, word)):
+def note_compounds(corpus: Corpus, word: str, known: int = 0) -> None:
+    """`known` is the word's uses in all, if they have been counted."""
+    if word and (uses := alone_and_in_compounds(corpus, word, known)):
         alone, in_all = counted(uses[0], "use"), f"{uses[1]:,}"
         note(f"{word.removeprefix(EXACT)} has {alone} by itself, and {in_all} including compounds.")
 

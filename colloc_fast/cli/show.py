@@ -6,6 +6,7 @@ import click
 
 from colloc_fast.cli.dictionary import examples_option, open_dictionary
 from colloc_fast.cli.options import settings_options, source_options
+from colloc_fast.cli.searching import note_compounds
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
@@ -54,5 +55,7 @@ def show(
         write_table(rows.columns, rows.records(), output)
     result = f"{counted(len(rows), 'collocation')} of {' and '.join([word, *also])}"
     summarise(dictionary.corpus, result, "" if rows else rows.why_empty)
+    if table_format(output) == "terminal":
+        note_compounds(dictionary.corpus, word)
     if rows and rows.why_empty:
         note(f"But {rows.why_empty}.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from distributed import Future
 
@@ -9,6 +11,7 @@ from colloc_fast.cluster.connection import Cluster
 from colloc_fast.cluster.shuffle import Rows, shuffle
 from colloc_fast.corpus.join import sentence_keys
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.store import Columns
 
 
 def drop_duplicates(
@@ -43,4 +46,5 @@ def _drop_repeats(shard: Corpus, repeats: Rows, keep_text: bool) -> Corpus:
     is_first = np.ones(shard.sentence_count, bool)
     is_first[repeats.values] = False
     kept = shard if keep_text else shard.only(shard.columns.keys() - {"text"})
-    return kept.select(is_first).loaded()
+    # With all columns made, it no longer holds on to the whole shard.
+    return replace(kept, columns=Columns(kept.select(is_first).columns))

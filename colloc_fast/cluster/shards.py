@@ -21,7 +21,7 @@ from colloc_fast.cluster.duplicates import drop_duplicates
 from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
 from colloc_fast.corpus import lemmas
-from colloc_fast.corpus.columns import Coded, Column, Strings, arrays_of
+from colloc_fast.corpus.columns import COLUMNS, Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.reading.blocks import Block, Part
@@ -123,6 +123,7 @@ def read_corpus(
     trees = _printed_alike(cluster, trees)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
+    merged = merged.lacking(set(COLUMNS) - parse.columns)
     reading = merged.reading._replace(passed_over=passed_over)
     return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
 

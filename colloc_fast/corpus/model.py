@@ -198,10 +198,6 @@ class Corpus(TreeView):
             return self
         return replace(self, columns=Overlay(self.columns, dropped)).lacking(dropped)
 
-    def loaded(self) -> Corpus:
-        """With all columns made, so that it no longer holds on to a corpus that it is part of."""
-        return replace(self, columns=Columns(self.columns))
-
 
 def _are_below(numbers: NDArray[Any], limit: int) -> bool:
     if not len(numbers):

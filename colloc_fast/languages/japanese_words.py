@@ -15,8 +15,6 @@ Ids = NDArray[np.signedinteger[Any]]
 # 削減できる|だけ|で|なく is taken for 削減|できるだけ|で|なく.
 FUSED_PARTICLES = ("だけ", "ばかり", "ぐらい")
 LIGHT_VERB = "する"  # makes a verb of a noun: 検討する
-# Juman and KNP write Latin letters and digits so.
-FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
 _BEFORE_PASSIVE = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 
 

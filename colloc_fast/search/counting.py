@@ -89,13 +89,13 @@ def count(
     return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
 
 
-def alone_and_in_compounds(corpus: Corpus, word: str) -> tuple[int, int] | None:
+def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[int, int] | None:
     """A Japanese word's uses as a node's lemma, and in all, if compounds make these differ."""
     if corpus.unit != "bunsetsu" or not corpus.has("lemma", "token_form"):
         return None
     for meaning in meanings(corpus, word)[:1]:
         phrase = Phrase((meaning.lemma if word.startswith(EXACT) else word,))
-        if (in_all := count(corpus, phrase)[0].uses) > meaning.uses:
+        if (in_all := in_all or count(corpus, phrase)[0].uses) > meaning.uses:
             return meaning.uses, in_all
     return None
 

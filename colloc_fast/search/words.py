@@ -17,15 +17,17 @@ from colloc_fast.corpus.columns import SPELLINGS, Strings
 from colloc_fast.corpus.model import Corpus, fold
 
 # What `plain` leaves out. The offline page runs the same expression.
-UNWRITTEN = (
+_MARKS = (
     "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew's points
     "\u0640\u064b-\u065f\u0670"  # Arabic's vowels, and the stroke that stretches a word
     "\u00ad\u0301\u0307]"  # a soft hyphen, and accents that join no letter: Russian's stress
-    r"|\+(?<=[가-힣]\+)\S+"  # the particles in a Korean lemma: 학교+가
 )
+_PARTICLES = r"\+(?<=[가-힣]\+)\S+"  # in a Korean lemma: 학교+가
+UNWRITTEN = f"{_MARKS}|{_PARTICLES}"
 EXACT = "lemma="  # before a word, asks for just that lemma
+_WIDE_ASCII = 0xEFBC  # how ！ to ＿ open
 _FEW_WORDS = 16  # more are found in one pass over the vocabulary
-_VERSUS = re.compile(r"(\S+?)\s*(?<![a-zà-ÿ])(?:vs\.?|ｖｓ．?)(?![a-zà-ÿ])\s*(\S+)", re.IGNORECASE)
+_VERSUS = r"(?i)(\S+?)\s*(?<![a-zà-ÿ])(?:vs\.?|ｖｓ．?)(?![a-zà-ÿ])\s*(\S+)"
 
 
 class Meaning(NamedTuple):
@@ -38,7 +40,8 @@ class Meaning(NamedTuple):
 
 def plain(text: str) -> str:
     """Without case, width, or the marks that writers leave out."""
-    return re.sub(UNWRITTEN, "", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return re.sub(UNWRITTEN if "+" in text else _MARKS, "", text)
 
 
 def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints]:
@@ -46,12 +49,13 @@ def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints
     values = corpus.values(column)
     is_folded = corpus.unit != "nodes"  # the labels of S-expressions need not be words
     keys = {word: plain(fold(word, corpus.unit)) if is_folded else word for word in words}
-    names = {key: [key, *other_names(corpus, column, key)] for key in keys.values()}
-    sought = list({name for own in names.values() for name in own})
+    names = {word: {word, key, *other_names(corpus, column, key)} for word, key in keys.items()}
+    sought = list(set().union(*names.values()))
     ids = dict(zip(sought, find_words(values, sought), strict=True))
-    marked = values.cached(_marked) if is_folded else {}
+    has_ascii = any(map(str.isascii, "".join(keys.values())))
+    marked = values.cached(_marked, has_ascii) if is_folded else {}
     found = {
-        word: {*(ids[name] for name in names[key]), *marked.get(key, ())} - {-1}
+        word: {*(ids[name] for name in names[word]), *marked.get(key, ())} - {-1}
         for word, key in keys.items()
     }
     return {word: np.array(sorted(own), np.int32) for word, own in found.items() if own}
@@ -88,7 +92,7 @@ def to_type(corpus: Corpus, lemma: str) -> str:
 
 def two_words(text: str) -> tuple[str, str] | None:
     """Those of "big vs large" or 示すvs述べる."""
-    found = _VERSUS.fullmatch(text.strip())
+    found = re.fullmatch(_VERSUS, text.strip())
     return (found[1], found[2]) if found else None
 
 
@@ -113,17 +117,22 @@ def _spellings(values: Strings) -> dict[str, list[str]]:
     return dict(found)
 
 
-def _marked(values: Strings) -> dict[str, list[int]]:
-    """The values that `plain` may change, by what it gives. Two bytes tell which to try."""
-    data = np.append(values.data, np.uint8(0))
-    is_capital, is_ideograph = data - np.uint8(ord("A")) < 26, data - np.uint8(0xE4) < 6
-    starts = np.flatnonzero((data >= 0xC0) & ~is_ideograph)
-    openings = data[starts].astype(np.uint16) << 8 | data[starts + 1]
+def _marked(values: Strings, has_ascii: bool) -> dict[str, list[int]]:
+    """The values that `plain` may change, by what it gives. Two bytes tell which to try.
+
+    Without `has_ascii`, it spares itself those that give any ASCII: most, in Japanese.
+    """
+    first, second = values.data, np.append(values.data[1:], np.uint8(0))
+    is_japanese = (first - np.uint8(0xE4) < 6) | (first == 0xE3) & (second < 0x84)
+    starts = np.flatnonzero((first >= 0xC0) & ~is_japanese | (first == ord("+")))
+    if has_ascii:
+        starts = np.append(starts, np.flatnonzero(first - np.uint8(ord("A")) < 26))
+    openings = first[starts].astype(np.int32) << 8 | second[starts]
+    changing = [own for own in distinct(openings).tolist() if has_ascii or own != _WIDE_ASCII]
     changes = np.zeros(1 << 16, bool)
-    present = np.flatnonzero(np.bincount(openings))
-    changes[present] = list(map(_may_change, present.tolist()))
-    places = np.append(np.flatnonzero(is_capital | (data == ord("+"))), starts[changes[openings]])
-    ids = distinct(np.searchsorted(values.offsets, places, "right") - 1)
+    changes[changing] = list(map(_may_change, changing))
+    starts = starts[changes[openings]]
+    ids = distinct(np.searchsorted(values.offsets, starts, "right") - 1)
     found = defaultdict(list)
     for id, key in zip(ids.tolist(), _plain_all(values.take(ids).tolist()), strict=False):
         found[key].append(id)
@@ -133,8 +142,8 @@ def _marked(values: Strings) -> dict[str, list[int]]:
 @cache
 def _may_change(opening: int) -> bool:
     start = opening.to_bytes(2)
-    if start[0] >= 0xF0 or start in (b"\xe3\x82", b"\xe3\x83"):  # kana, but for a few rare signs
-        return start[0] >= 0xF0
+    if not 0xC0 <= start[0] < 0xF0:
+        return True
     ends = [bytes([last]) for last in range(0x80, 0xC0)] if start[0] >= 0xE0 else [b""]
     text = b" ".join(start + end for end in ends).decode()
     return plain(text) != text

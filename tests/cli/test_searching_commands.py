@@ -106,10 +106,10 @@ def test_keyness_warns_of_two_schemes(tmp_path):
         assert ("parse both in the same way" in said) == is_warned
 
 
-def test_a_sketch_names_the_commoner_word_that_may_be_meant(tmp_path):
+def test_a_sketch_names_the_other_words_that_may_be_meant(tmp_path):
     path = tmp_path / "corpus.conllu"
     path.write_text(conllu("cells/NOUN/0/root", *["cells=cell/NOUN/0/root"] * 3))
-    assert "See also cell (3 uses)." in colloc("sketch", "cells", path).stderr
+    assert "See also cells (1 use)." in colloc("sketch", "cells", path).stderr
     assert "See also" not in colloc("sketch", "cell", path).stderr
     clauses = clause("検討", "を", "見=見る"), *[clause("本", "を", "検討し=検討する")] * 2
     path.write_text(conllu(*clauses), encoding="utf-8")

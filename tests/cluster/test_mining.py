@@ -15,6 +15,7 @@ from colloc_fast.corpus import write_index
 from tests.cluster.processes import ROOT, command
 from tests.corpus.samples import row
 from tests.mining.trees import near_copy, random_sentence
+from tests.search.test_words import VERBS, japanese, saved
 
 PAPERS = ROOT / "examples" / "papers.conllu"
 SMALL = {"shard_nodes": 250, "block_bytes": 1000}
@@ -161,3 +162,11 @@ def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, cou
     for owner, rows in enumerate(workers.client.gather(shuffle.shuffle(workers, futures, count))):
         assert [rows.keys[at].encode() for at in range(sources)] == [own[owner] for own in parcels]
         assert np.array_equal(rows.partitions, [owner] * sources)
+
+
+def test_shards_spell_a_lemma_alike(pool, tmp_path):
+    path = saved(tmp_path, japanese(VERBS))
+    shards = cluster.read_corpus(pool.client, path, label="lemma", shard_nodes=20, block_bytes=600)
+    assert len(shards.shards) > 2
+    alone = colloc_fast.mine(colloc_fast.read_corpus(path, label="lemma"), Settings(min_count=2))
+    assert cluster.mine(shards, Settings(min_count=2)) == alone != []

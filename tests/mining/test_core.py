@@ -52,7 +52,7 @@ def test_symbols_are_not_content_words(tmp_path):
 
 def test_core_refuses_a_corpus_read_without_its_text(tmp_path):
     with pytest.raises(CollocError, match="keep_text=True"):
-        mine(corpus_of(tmp_path, ["a|0"], keep_text=False), CORE)
+        mine(corpus_of(tmp_path, ["a|0"], keep_text=False, columns=[]), CORE)
 
 
 @pytest.mark.parametrize("select", ["paper", "core"])
