@@ -46,3 +46,15 @@ def python_interface():
     """A command that a test runs in this process must not change the next test's messages."""
     yield
     set_interface("python")
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Writes a file in the working folder, so that messages hold its bare name."""
+    monkeypatch.chdir(tmp_path)
+
+    def save(data, name="input"):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return name
+
+    return save

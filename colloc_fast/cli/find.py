@@ -9,6 +9,7 @@ from colloc_fast.cli.searching import echo, ordered_option, read_searched
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
+from colloc_fast.files.outputs import copied_fields
 from colloc_fast.results.writing import TERMINAL_ROWS, table_format, terminal_width, write_table
 from colloc_fast.search import concordance
 from colloc_fast.search.query import parse_query
@@ -68,6 +69,8 @@ def find(
         echo(aligned(list(lines), terminal_width()))
     else:
         write_table(lines.columns, lines.records(), output)
+        for remark in copied_fields(corpus.field_names() if output else ()):
+            note(remark)
     result = f"{counted(len(found), 'use')} in {counted(found.sentence_count, 'sentence')},"
     if found is lines and len(lines) == top:
         result = f"The first {counted(top, 'use')}"

@@ -8,10 +8,11 @@ import click
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
+from colloc_fast.common.console import note
 from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus import COLUMNS, concatenate, write_index
 from colloc_fast.dictionary.model import arrays_to_store
-from colloc_fast.files.outputs import check_output
+from colloc_fast.files.outputs import check_output, copied_fields
 
 
 @click.command()
@@ -43,6 +44,8 @@ def index(source: Source, output: Path, cluster: str | None) -> None:
             # The extras come last in the file, so they are mined while the columns are written.
             await_extras = meanwhile(partial(extras, kept), job_count(source.jobs))
             write_index(kept, output, lambda _: await_extras())
+            for remark in copied_fields(kept.field_names()):
+                note(remark)
             summarise(corpus, f"Wrote {output}")
         else:
             from colloc_fast.cluster import write_index as write_shards

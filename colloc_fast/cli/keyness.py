@@ -12,6 +12,8 @@ from colloc_fast.collocations import key_phrases
 from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus.columns import RELABELLING, TEXT_COLUMNS
+from colloc_fast.corpus.views.relabel import open_tags
 from colloc_fast.files.outputs import check_output
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import Settings
@@ -71,7 +73,7 @@ def keyness(
     if against:
         corpus = source.read("rel", keep_text=True)
         other = replace(source, paths=against, where=(), metadata=None, label=corpus.label_kind)
-        reference = other.read("rel")
+        reference = other.read("rel", *TEXT_COLUMNS, *(RELABELLING if open_tags(corpus) else ()))
     else:
         corpus, reference = source.read_split(keep_text=True)
     rows = key_phrases.keyness(

@@ -28,7 +28,7 @@ from colloc_fast.corpus.reading.blocks import Block, Part
 from colloc_fast.corpus.reading.merge import Whole, merge_parts, with_documents
 from colloc_fast.corpus.reading.read import BlockParser, block_parser, find_corpora, read_blocks
 from colloc_fast.corpus.store import Columns
-from colloc_fast.files.inputs import PathName
+from colloc_fast.files.inputs import PathName, cited_names, given_paths
 
 NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
@@ -89,7 +89,9 @@ def read_corpus(
     block_bytes: int | None = None,
 ) -> ShardedCorpus:
     """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
-    names, passed_over = find_corpora(paths)
+    given = given_paths(paths)
+    names, passed_over = find_corpora(given)
+    merge = partial(_merge, strict=strict, cited=cited_names(names, given))
     parse, files = block_parser(names, label, keep_text, columns, dedupe), shared_files(names)
     cluster = Cluster(client)
     share = sum(file.size or 0 for file in files) // (STORED_BYTES_PER_NODE * cluster.threads)
@@ -110,7 +112,7 @@ def read_corpus(
                 advance(outline.tally.sentence_count)
                 yield outline
 
-    merged = _merge(read(), strict)
+    merged = merge(read())
     if dedupe:
         trees = drop_duplicates(cluster, trees, parse.keeps_text)
         tallies = [cluster.submit(_tally, shard) for shard in trees]
@@ -118,7 +120,7 @@ def read_corpus(
         for at, tally in enumerate(cluster.results(tallies, "Dropping duplicates", progress)):
             duplicates += outlines[at].tally.sentence_count - tally.sentence_count
             outlines[at] = outlines[at]._replace(tally=tally)
-        merged = _merge(outlines, strict)
+        merged = merge(outlines)
         merged = replace(merged, reading=merged.reading._replace(duplicates=duplicates))
     trees = _printed_alike(cluster, trees)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
@@ -206,7 +208,7 @@ def _skeleton(corpus: Corpus, documents: NDArray[np.int32]) -> Corpus:
     return replace(corpus, columns=Columns(columns))
 
 
-def _merge(outlines: Iterable[_Outline], strict: bool) -> Corpus:
+def _merge(outlines: Iterable[_Outline], strict: bool, cited: dict[str, str]) -> Corpus:
     """A corpus with a sentence for each mark in use."""
 
     def parts() -> Iterator[Part | Whole]:
@@ -218,7 +220,7 @@ def _merge(outlines: Iterable[_Outline], strict: bool) -> Corpus:
                 yield part._replace(corpus=_skeleton(part.corpus, used))
                 first = stop
 
-    return merge_parts(parts(), strict=strict)
+    return merge_parts(parts(), strict=strict, cite=cited.__getitem__)
 
 
 def _shards(

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from colloc_fast.collocations.comparability import Counted, comparable, false_zeros
 from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
 from colloc_fast.common.arrays import count_distinct
-from colloc_fast.common.console import warn
+from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.lemmas import printed_like
@@ -26,8 +27,6 @@ from colloc_fast.wording.occurrences import locate
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
 RANKINGS = ("log_likelihood", "log_ratio", "uses")
 DEFAULTS = Settings(select="core")
-# By a relation that tells them. The first has "case" too, for the possessive.
-SCHEMES = {"pobj": "spaCy's English models", "case": "Universal Dependencies"}
 
 
 class KeyPhrase(NamedTuple):
@@ -61,17 +60,7 @@ def keyness(
         raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
     if not reference.node_count:
         raise CollocError("the reference corpus is empty")
-    if reference.unit != corpus.unit:
-        raise CollocError(
-            f"the corpus has {corpus.unit} and the reference has {reference.unit}; "
-            "parse both in the same way"
-        )
-    if {_scheme(corpus), _scheme(reference)} == set(SCHEMES.values()):
-        warn(
-            f"the corpus is parsed as by {_scheme(corpus)} and the reference as by "
-            f"{_scheme(reference)}, so phrases with prepositions or copulas will seem absent from "
-            "the reference; parse both in the same way"
-        )
+    corpus, reference = comparable(corpus, reference)
     documents = np.count_nonzero(np.bincount(corpus.documents))
     spread = min(max(int(documents) // 10, 2), 5) if documents > 1 else 1
     settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
@@ -80,8 +69,6 @@ def keyness(
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
     collocations = rank(selection, usage, alphabet, settings)
-    if reference.label_kind != corpus.label_kind:
-        reference = reference.labelled(corpus.label_kind)
     if corpus.label_kind == "lemma":
         reference = printed_like(reference, corpus)
     counts = _uses(reference, alphabet, selection.patterns, settings.ordered, jobs)
@@ -100,16 +87,15 @@ def keyness(
         )
         for row in collocations
     ]
+    if missed := false_zeros(
+        corpus, reference, [Counted(row.text, row.uses, row.reference_uses) for row in rows]
+    ):
+        note(
+            f"Left out, as the reference has them but parsed otherwise: {', '.join(sorted(missed))}"
+        )
+        rows = [row for row in rows if row.text not in missed]
     rows.sort(key=lambda row: (-getattr(row, sort), -row.uses, row.text, row.pattern))
     return Table(rows, KeyPhrase._fields, collocations.why_empty)
-
-
-def _scheme(corpus: Corpus) -> str | None:
-    """How the parser links a preposition and its noun, if the relations tell."""
-    if corpus.unit != "words" or "rel" not in corpus.columns:
-        return None
-    uses = dict(zip(corpus.values("rel"), corpus.frequencies("rel").tolist(), strict=True))
-    return next((name for rel, name in SCHEMES.items() if uses.get(rel)), None)
 
 
 def log_ratio(uses: int, other_uses: int, size: int, other_size: int) -> float:

@@ -28,7 +28,8 @@ from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.corpus.tree_view import Unit as Unit
 from colloc_fast.corpus.tree_view import fold as fold
 from colloc_fast.corpus.views.conditions import chosen_documents
-from colloc_fast.corpus.views.metadata import field_names, field_of, parse_record, with_table
+from colloc_fast.corpus.views.joining import with_table
+from colloc_fast.corpus.views.metadata import field_names, field_of, parse_record
 from colloc_fast.files.inputs import PathName
 
 if TYPE_CHECKING:

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from colloc_fast.common.errors import InputError, argument
-from colloc_fast.documents.model import Document, Record
+from colloc_fast.documents.model import Document, Kind, Record
 from colloc_fast.documents.notations import without_stray_html
 from colloc_fast.documents.text import from_lines, whole_characters
 
 SAMPLE_ROWS = 1000
 CLEAR_LEAD = 3  # the obvious field has this many times the prose of any other
 MAX_VALUE = 1000  # characters of a metadata value
-_USUAL_NAMES = ("text", "content", "body", "本文", "テキスト")
+USUAL_NAMES = ("text", "content", "body", "本文", "テキスト")
 _ADDRESS_NAMES = ("url", "warc_headers.warc-target-uri", "metadata.url", "meta.url")
 _ADDRESS = re.compile(r"/|[\w+-]+(?::\S|\.\w\w)")  # "N/A" would join unlike records
 _PROSE = re.compile(r"[^\W\d]\S* +\S+ +\S*[^\W\d]|[ぁ-ゖ].{3}|.{3}[ぁ-ゖ。]|[一-鿿]{8}")
@@ -38,7 +38,7 @@ def choose_text_fields(
         raise NoTextFieldError(
             f"{name}: no field is named {' or '.join(named)}; give {option} one of: {choices}"
         )
-    usual = [field for usual in _USUAL_NAMES for field in fields if field.lower() == usual]
+    usual = [field for usual in USUAL_NAMES for field in fields if field.lower() == usual]
     if usual and usual[0].lower() == "text":
         return (usual[0],), ""
     prose = {field: _prose_length({row.get(field, "") for row in rows}) for field in fields}
@@ -92,12 +92,15 @@ def json_document(line: str, record: Record) -> Document:
         raise InputError(f'no field named "{record.text_fields[0]}"')
     fields = {whole_characters(key): whole_characters(value) for key, value in fields.items()}
     metadata = {key: value[:MAX_VALUE] for key, value in fields.items() if value}
-    own_id = metadata.get("id")
+    own_id = metadata.get("id", "")
+    # Names are shown in what is shared, and a survey's ids are often its respondents'.
+    if "://" not in own_id and (record.kind is Kind.ROW or "@" in own_id):
+        own_id = ""
     return Document(
         record.file,
         f"#{own_id}" if own_id else record.place,
         from_lines(without_stray_html("\n".join(texts))),
         metadata,
         next(filter(_ADDRESS.match, filter(None, map(fields.get, _ADDRESS_NAMES))), None),
-        own_id,
+        own_id or None,
     )

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from itertools import chain, islice
 
 from colloc_fast.common.errors import InputError
-from colloc_fast.documents import cutting, notations, structure, subtitles, tables
+from colloc_fast.documents import cutting, notations, rows, structure, subtitles
 from colloc_fast.documents.fields import SAMPLE_ROWS, choose_text_fields, json_fields
 from colloc_fast.documents.model import (
     MAX_FILE_BYTES,
@@ -19,13 +19,13 @@ from colloc_fast.documents.model import (
     broken,
     too_long,
 )
+from colloc_fast.documents.tables import OFFICE
 from colloc_fast.files.encodings import NotTextError
 from colloc_fast.files.inputs import PathName, input_name, read_chunks, to_utf8
 from colloc_fast.files.streams import Chunks, prefixed
 
 _TELLING_LINES = 20
 _TELLING_BYTES = 1 << 16
-_OFFICE = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _WARC = re.compile(rb"\s*WARC/\d")
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s+(?:%[^\r\n]*\s+)*\d+ 0 obj")  # after a server's litter
 _ENDING = re.compile(r"\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
@@ -47,7 +47,11 @@ _OTHER_TAG = re.compile(rb"</?(?!h[1-5]>)[a-z]+\d?[\s/>]", re.IGNORECASE)
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _BULK_ACTION = re.compile(rb'\s*\{\s*"index"\s*:\s*\{[^{}]*\}\s*\}\s*$')  # in Wikimedia's dumps
 _SUBTITLES = re.compile(rf"\s*(?:WEBVTT\b|(?:\d+\s+)?{subtitles.TIMES})")
-_PARSED = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){9}$|\* (?:0 )?-?\d+[DPAI](?:\s|$)")
+# The seventh of CoNLL-U's ten columns is a head, and the eighth a relation.
+_PARSED = re.compile(
+    r"1(?:-\d+)?(?:\t[^\t]+){5}\t(?:\d+|_)\t[a-zA-Z_]\S*\t\S+\t[^\t]+$"
+    r"|\* (?:0 )?-?\d+[DPAI](?:\s|$)"
+)
 
 
 def read_records(
@@ -76,12 +80,12 @@ def _records(
     ascii_opening = first[:_TELLING_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     if not ascii_opening.strip() and len(first) <= _TELLING_BYTES:
         raise NotTextError(f"{name}: the file holds no text")
-    if first.startswith(_OFFICE):
-        from colloc_fast.documents.office import is_spreadsheet, spreadsheet_records
+    if first.startswith(OFFICE):
+        from colloc_fast.documents.office import is_spreadsheet
 
         content = _whole(chunks, name, MAX_FILE_BYTES)
         if is_spreadsheet(content, name):
-            return spreadsheet_records(content, name, named)
+            return rows.spreadsheet_records(content, name, named)
         return [Record(Kind.DOCX, name, "", content)]
     if _WARC.match(first):
         from colloc_fast.documents.warc import warc_records
@@ -121,13 +125,12 @@ def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) 
         return cutting.wiki_articles(cutting.lines(chunks), name)
     if _SUBTITLES.match(opening):
         return [Record(Kind.SUBTITLES, name, "", _whole(chunks, name))]
-    if any(map(_PARSED.match, lines)):
+    has_header = any(line[0].isalpha() and line.count("\t") == 9 for line in lines[:1])
+    if not has_header and any(map(_PARSED.match, lines)):
         raise InputError(f"{name}: this is parsed already; give it to colloc mine")
     is_named_table = ending in ("csv", "tsv", "tab")
-    if is_named_table or (
-        tables.looks_like_table(opening) and not structure.is_structure(lines[0])
-    ):
-        return tables.delimited_records(opening, cutting.lines(chunks), name, named)
+    if is_named_table or (rows.looks_like_table(opening) and not structure.is_structure(lines[0])):
+        return rows.delimited_records(opening, cutting.lines(chunks), name, named)
     if not opening.isascii() and notations.is_aozora(first.decode(errors="replace")):
         return [Record(Kind.AOZORA, name, "", _whole(chunks, name))]
     if "GUTENBERG" in opening and notations.GUTENBERG_START.search(opening):
@@ -169,16 +172,16 @@ def _json_records(lines: Iterable[bytes], name: str, named: Sequence[str]) -> It
         for number, line in enumerate(lines, 1)
         if line.strip(b" \t\r\n\x1a\xef\xbb\xbf") and not _BULK_ACTION.match(line)
     )
-    sample, rows, size = [], [], 0
+    sample, objects, size = [], [], 0
     for number, line in numbered:
         sample.append((number, line))
         size += len(line)
         with suppress(InputError):  # it is named in its turn
-            rows.append(json_fields(line.decode("utf-8-sig", "replace")))
-        is_plain = rows and not named and "text" in rows[-1]
+            objects.append(json_fields(line.decode("utf-8-sig", "replace")))
+        is_plain = objects and not named and "text" in objects[-1]
         if is_plain or len(sample) == SAMPLE_ROWS or size > MAX_RECORD_BYTES:
             break
-    fields, remark = choose_text_fields(rows, named, name) if rows else (("text",), "")
+    fields, remark = choose_text_fields(objects, named, name) if objects else (("text",), "")
     for number, line in chain(sample, numbered):
         if len(line) > MAX_RECORD_BYTES:
             yield broken(name, f":{number}", too_long(MAX_RECORD_BYTES))

@@ -16,7 +16,8 @@ TextFields = str | Sequence[str] | None
 class Kind(Enum):
     TEXT = "text"  # its lines may be wrapped
     LINES = "lines"  # each line is a block
-    JSON = "json"  # a line of JSON Lines, or a table's row
+    JSON = "json"  # a line of JSON Lines
+    ROW = "row"  # of a table, as a JSON object
     WIKI = "wiki"  # a <doc> of WikiExtractor
     HTML = "html"
     MARKDOWN = "markdown"

@@ -16,7 +16,7 @@ from colloc_fast.files.encodings import web_decoded
 
 def read_document(record: Record) -> Document:
     """The record's document. Raises InputError, with the reason alone, if it is broken."""
-    if record.kind is Kind.JSON:
+    if record.kind in (Kind.JSON, Kind.ROW):
         return json_document(_decoded(record), record)
     if record.kind is Kind.PDF:
         from colloc_fast.documents.pdf import pdf_text

@@ -1,169 +1,170 @@
-"""CSV, TSV and spreadsheets: a record for each row that has text."""
+"""The one reader of tables: CSV, TSV, JSON Lines and spreadsheets, as rows under named columns."""
 
 from __future__ import annotations
 
-import csv
-import json
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain, islice
-from typing import Any
+from typing import NamedTuple
 
+from colloc_fast.common.console import note
 from colloc_fast.common.errors import InputError
-from colloc_fast.documents.fields import SAMPLE_ROWS, choose_text_fields, is_prose
-from colloc_fast.documents.model import MAX_RECORD_BYTES, Kind, Record, broken
-from colloc_fast.documents.paragraphs import CLOSED
-from colloc_fast.documents.text import plain_characters
+from colloc_fast.documents.cells import Line, delimited_lines, filled, sheet_lines
+from colloc_fast.documents.fields import json_fields
+from colloc_fast.documents.headers import TELLING_ROWS, column_names, header_rows
+from colloc_fast.files.inputs import PathName, decoded_text, input_name, read_chunks
+from colloc_fast.files.streams import prefixed
 
-Row = tuple[int, list[str]]  # its line, and its cells
-
-_TELLING_ROWS = 50
-_MAX_NAME = 40  # characters in a header's cell, for a table that only its content tells
-_UNSPACED_DELIMITER = re.compile("[,;][^ ]")
-_NUMBER = re.compile(r"[\d.,:/ T-]*\d")
+OFFICE = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+TOO_WIDE = "the row has more cells than the header; quote its commas"
 
 
-def looks_like_table(opening: str) -> bool:
-    """Whether rows of one width stand under short names. Commas in prose have a space after."""
-    has_rows = opening.count("\n") + opening.count("\r") >= 2
-    if not has_rows or ("\t" not in opening and not _UNSPACED_DELIMITER.search(opening)):
-        return False  # most prose ends here, which matters for many tiny files
-    lines = _first_lines(opening)
-    dialect, rows = find_dialect(lines)
-    width, agreeing = _commonest_width(rows)
-    if width < 2 or agreeing < max(3, 0.9 * len(rows) - 2):
-        return False
-    header = rows[header_index(rows)]
-    # A Japanese clause or a speaker's words are no name, except in a table that has figures.
-    has_figures = any(map(_NUMBER.fullmatch, rows[-1]))
-    are_names = all(
-        len(cell) <= _MAX_NAME and not CLOSED.search(cell) and (has_figures or not is_prose(cell))
-        for cell in header
-    )
-    is_spaced = dialect["delimiter"] != "\t" and any(cell.startswith(" ") for cell in header)
-    # A note on a few tab-separated lines is better read as text than refused.
-    has_prose = sum(any(map(is_prose, row)) for row in rows) >= len(rows) / 2
-    return are_names and _filled(header) > 1 and has_prose and not is_spaced
+class Row(NamedTuple):
+    place: str  # "words.csv:7", to open a message about it
+    number: int  # its line in the file, or its row in the sheet
+    cells: dict[str, str]  # by column
 
 
-def delimited_records(
-    opening: str, lines: Iterable[bytes], name: str, named: Sequence[str]
-) -> Iterator[Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
-    dialect, sample = find_dialect(_first_lines(opening))
-    is_one_column = _commonest_width(sample)[0] < 2
-
-    def rows() -> Iterator[Row]:
-        decoded = (line.decode(errors="surrogateescape").lstrip("\ufeff") for line in lines)
-        reader, start = csv.reader(decoded, strict=True, **dialect), 1
-        try:
-            for cells in reader:
-                yield start, [dialect["delimiter"].join(cells)] if is_one_column else cells
-                start = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"{name}:{start}: a quotation mark in this row is not closed or not doubled "
-                f"({error}); mend it, or save the table again"
-            ) from None
-
-    return table_records(rows(), name, named)
+class Table(NamedTuple):
+    name: str
+    columns: list[str]
+    rows: list[Row]
 
 
-def _first_lines(opening: str) -> list[str]:
-    return re.split(r"(?<=\n)|(?<=\r)(?!\n)", opening[: 1 << 16])[: 4 * _TELLING_ROWS]
+class Sheet(NamedTuple):
+    """A table whose header has been found, and whose other lines may be still to come."""
+
+    titles: list[Line]
+    header: list[Line]
+    columns: list[str]
+    body: Iterator[Line]
+
+    def cells(self, line: Line) -> dict[str, str]:
+        cells = dict.fromkeys(self.columns, "") | dict(zip(self.columns, line.cells, strict=False))
+        return cells | {self.columns[at]: text.strip() for at, text in line.merged.items()}
+
+    def is_too_wide(self, line: Line) -> bool:
+        return any(line.cells[len(self.columns) :])
+
+    def left_out(self) -> list[str]:
+        """What the user should hear of the rows that are neither data nor the columns' names."""
+        kinds = ("a title", self.titles), ("part of the header", self.header[1:])
+        return [
+            f"row {line.number} ({_opening(line)}) is taken for {kind}"
+            for kind, lines in kinds
+            for line in lines
+        ]
 
 
-def find_dialect(lines: list[str]) -> tuple[dict[str, Any], list[list[str]]]:
-    """The separator that gives most rows one width, with those rows."""
-    found = []
-    for delimiter in "\t;,|":
-        dialect: dict[str, Any] = {"delimiter": delimiter}
-        if delimiter == "\t" and any(re.search(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]', x) for x in lines):
-            dialect["quoting"] = csv.QUOTE_NONE  # most programs but spreadsheets quote nothing
-        rows = list(filter(_filled, csv.reader(lines, **dialect)))
-        width, agreeing = _commonest_width(rows)
-        found.append(
-            ((agreeing if width > 1 else 0, delimiter == "," and width < 2), dialect, rows)
+def read_table(
+    path: PathName,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    *,
+    needs_header: bool = True,
+) -> Table:
+    """A whole table. Cells are exact, but for being trimmed and in NFC.
+
+    The columns asked for are found in any order and case, and every row has a cell for each.
+    With `needs_header=False`, only a row with two of their names is a header, and without one the
+    columns are "1", "2" and so on. Of a workbook, the visible sheet that fits best is read.
+    """
+    name, asked = input_name(path), {column.lower(): column for column in (*required, *optional)}
+    sheets = {
+        label: sheet
+        for label, lines in _sheets(path, name).items()
+        if (sheet := _headed(lines, asked, needs_header))
+    }
+    if not sheets:
+        raise InputError(f"{name}: the table is empty")
+
+    def fit(label: str) -> tuple[int, bool]:
+        columns = sheets[label].columns
+        return sum(column.lower() in asked for column in columns), len(columns) > 1
+
+    sheet = sheets[label := max(sheets, key=fit)]
+    sheet = sheet._replace(columns=[asked.pop(each.lower(), each) for each in sheet.columns])
+    if missing := [column for column in required if column not in sheet.columns]:
+        raise InputError(
+            f"{label}: the table has no column {' or '.join(missing)}; "
+            f"its columns are: {', '.join(sheet.columns)}"
         )
-    _, dialect, rows = max(found, key=lambda candidate: candidate[0])
-    return dialect, rows
+    for remark in sheet.left_out() + ["only this sheet is read"] * (len(sheets) > 1):
+        note(f"{label}: {remark}.")
+    rows, absent = [], dict.fromkeys(asked.values(), "")
+    for line in sheet.body:
+        if sheet.is_too_wide(line):
+            raise InputError(f"{label}:{line.number}: {TOO_WIDE}")
+        cells = {key: unicodedata.normalize("NFC", text) for key, text in sheet.cells(line).items()}
+        rows.append(Row(f"{label}:{line.number}", line.number, cells | absent))
+    return Table(label, sheet.columns, rows)
 
 
-def _commonest_width(rows: list[list[str]]) -> tuple[int, int]:
-    widths = Counter(map(len, rows))
-    return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+def _sheets(path: PathName, name: str) -> dict[str, Iterable[Line]]:
+    """The tables in a file, by what messages call them."""
+    with closing(read_chunks(path)) as chunks:
+        first = next(chunks, b"")
+        if first.startswith(OFFICE):
+            from colloc_fast.documents.office import is_spreadsheet
+
+            if not is_spreadsheet(content := first + b"".join(chunks), name):
+                raise InputError(f"{name}: this is not a table; save it as CSV or .xlsx")
+            sheets = sheet_lines(content, name)[0]
+            return {name + f":{title}" * (len(sheets) > 1): sheets[title] for title in sheets}
+        with decoded_text(prefixed(first, chunks), name) as file:
+            lines = file.readlines()
+    opening = "".join(lines[: 4 * TELLING_ROWS])
+    is_json = opening.lstrip().startswith("{")
+    return {name: _json_lines(lines, name) if is_json else delimited_lines(opening, lines, name)}
 
 
-def table_records(
-    rows: Iterable[Row], name: str, named: Sequence[str], sheet: str = ""
-) -> Iterator[Record]:
-    """`sheet` names the table among others in its file."""
-    rows = (row for row in rows if _filled(row[1]))
-    sample = list(islice(rows, SAMPLE_ROWS))
-    if not sample:
-        return
-    del sample[: header_index([cells for _, cells in sample[:_TELLING_ROWS]])]
-    header = sample.pop(0)[1] if _has_header([cells for _, cells in sample], named) else []
-    if sample[1:] and sample[1][1][0].startswith('{"ImportId":'):
-        del sample[:2]  # Qualtrics has two more rows of headers
-    names = _field_names(header or [""] * max(len(cells) for _, cells in sample))
-    if not sample:
-        return
-    label = f":{sheet}" if sheet else ""
-    first_rows = [dict(zip(names, cells, strict=False)) for _, cells in sample]
-    text_fields, remark = choose_text_fields(first_rows, named, name + label)
-    for line, cells in chain(sample, rows):
-        fields = dict(zip(names, map(str.strip, cells), strict=False))
-        place = f"{label}:{line}"
-        if _filled(cells[len(names) :]):
-            yield broken(name, place, "the row has more cells than the header; quote its commas")
-        elif cells != header and any(map(fields.get, text_fields)):
-            row = json.dumps({"sheet": sheet} | fields, ensure_ascii=False)
-            content = row.encode(errors="surrogateescape")
-            yield Record(
-                Kind.JSON,
-                name,
-                place,
-                content,
-                is_part=True,
-                text_fields=text_fields,
-                remark=remark,
-            )
-            remark = ""
+def _json_lines(lines: list[str], name: str) -> list[Line]:
+    objects = {}
+    for number, line in enumerate(lines, 1):
+        try:
+            objects[number] = json_fields(line) if line.strip() else {}
+        except InputError as error:
+            raise InputError(f"{name}:{number}: {error}") from None
+    header = list(dict.fromkeys(key for fields in objects.values() for key in fields))
+    rows = (Line(at, [fields.get(key, "") for key in header]) for at, fields in objects.items())
+    return [Line(0, header), *rows]
 
 
-def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def _headed(lines: Iterable[Line], asked: Collection[str], needs_header: bool) -> Sheet | None:
+    first, rest = opening_lines(lines)
+    if not first:
+        return None
+    rows = [line.cells for line in first]
+    # One name alone may be a value.
+    is_named = any(sum(cell.lower() in asked for cell in row) > 1 for row in rows)
+    if is_named or needs_header:
+        found = header_rows(rows, asked if is_named else ())
+        return as_sheet(first, rest, found or range(found.start, found.start + 1))
+    start = next((at for at, row in enumerate(rows) if filled(row) > 1), 0)
+    return as_sheet(first, rest, range(start, start))
 
 
-def header_index(rows: list[list[str]]) -> int:
-    """The first row that is as full as most. Titles and notes above it are narrower."""
-    usual = sorted(map(_filled, rows))[len(rows) * 2 // 3]
-    # The column of row numbers that pandas and R write has no name.
-    return next(
-        index
-        for index, row in enumerate(rows)
-        if _filled(row) + (len(row) == usual and not row[0].strip()) >= usual
+def opening_lines(lines: Iterable[Line]) -> tuple[list[Line], Iterator[Line]]:
+    """The first lines that hold anything, and the rest, with their cells trimmed."""
+    trimmed = (Line(at, list(map(str.strip, cells)), merged) for at, cells, merged in lines)
+    rest = (line for line in trimmed if any(line.cells))
+    return list(islice(rest, TELLING_ROWS)), rest
+
+
+def as_sheet(first: list[Line], rest: Iterator[Line], place: range) -> Sheet:
+    """`place` is the header's among the first lines."""
+    titles, header, body = (
+        first[: place.start],
+        first[place.start : place.stop],
+        first[place.stop :],
     )
+    columns = column_names(header, max(len(line.cells) for line in header or body))
+    repeats = [line.cells for line in header]  # in exports that were joined
+    lines = (line for line in chain(body, rest) if line.cells not in repeats)
+    return Sheet([line for line in titles if line.cells[0] != "sep="], header, columns, lines)
 
 
-def _has_header(rows: list[list[str]], named: Sequence[str]) -> bool:
-    """A header's cells are unlike those below. They may well be sentences, as in a survey."""
-    first = [cell.strip() for cell in rows[0]]
-    if any(cell in named and not cell.isdigit() for cell in first):
-        return True
-    if _filled(first) == 1:
-        return not "".join(first).endswith((".", "。", "!", "！"))
-    others = [row for row in rows if row != rows[0]]
-    recurs = any(a == b != "" for row in others for a, b in zip(first, row, strict=False))
-    return not (recurs or _NUMBER.fullmatch(first[0]))
-
-
-def _field_names(header: list[str]) -> list[str]:
-    """A column without a name goes by its number, which also tells two of one name apart."""
-    names: list[str] = []
-    for number, cell in enumerate(header, 1):
-        name = " ".join(plain_characters(cell.encode(errors="replace").decode()).split())
-        names.append(f"{name} {number}".strip() if not name or name in names else name)
-    return names
+def _opening(line: Line) -> str:
+    text = " ".join(", ".join(filter(None, line.cells)).encode(errors="replace").decode().split())
+    return text if len(text) <= 40 else f"{text[:39]}…"

@@ -43,7 +43,13 @@ from colloc_fast.files.urls import (
 
 PathName = str | os.PathLike[str]
 
-_ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+_BACKUP = re.compile(r"(?:~|\.(?:~\d+~|bak\d*|backup|old|orig|save))+$", re.IGNORECASE)
+# What compressing adds to a name, and what browsers and file managers add to that of a copy.
+_COPY = re.compile(
+    r"\.(?:gz|bz2|xz|zst)$"
+    r"|(?: ?\((?:\d|copy)\)| (?:- )?copy(?: \d)?| - コピー|のコピー)+(?=\.[^/]*$)",
+    re.IGNORECASE,
+)
 
 
 class Located(NamedTuple):
@@ -102,25 +108,31 @@ def survey_inputs(
             found.setdefault(identity(real), file)
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
-    return _unpacked(_without_twins(list(found.values())), failures)
+    return _unpacked(_without_copies(list(found.values())), failures)
 
 
-def _without_twins(files: list[str]) -> list[str]:
-    """Leaves out x.gz if x, or x.xz, is there too and holds the same."""
-    if not any(map(_ENDING.search, files)):
+def _without_copies(files: list[str]) -> list[str]:
+    """Leaves out x~ and x.bak if x is there too, and x.gz or "x (1)" if it holds the same."""
+    if not any(_BACKUP.search(file) or _COPY.search(file) for file in files):
         return files
     namesakes: dict[str, list[str]] = {}
     for file in files:
         if os.path.isfile(file) or (not is_url(file) and find_member(file)):
-            namesakes.setdefault(_ENDING.sub("", os.path.abspath(file)), []).append(file)
-    twins: dict[str, str] = {}
+            original = _COPY.sub("", _BACKUP.sub("", os.path.abspath(file)))
+            namesakes.setdefault(original, []).append(file)
+    copies: dict[str, str] = {}
     for group in namesakes.values():
-        for first, other in combinations(sorted(group, key=len), 2):
-            if other not in twins and _hold_the_same(first, other):
-                twins[other] = first
-    for twin, first in twins.items():
-        _note_once(f"{input_name(twin)} holds the same as {input_name(first)}, so it is read once.")
-    return [file for file in files if file not in twins]
+        group.sort(key=lambda file: (bool(_BACKUP.search(file)), len(file)))
+        for first, other in combinations(group, 2):
+            if first in copies or other in copies:
+                continue
+            if _BACKUP.search(other):  # an older state, so its bytes may differ
+                copies[other] = f"is a backup of {input_name(first)}, so it is left out"
+            elif _hold_the_same(first, other):
+                copies[other] = f"holds the same as {input_name(first)}, so it is read once"
+    for copy, fate in copies.items():
+        _note_once(f"{input_name(copy)} {fate}.")
+    return [file for file in files if file not in copies]
 
 
 def _unpacked(files: list[str], failures: list[str] | None) -> Inputs:
@@ -158,7 +170,7 @@ def _unpacked(files: list[str], failures: list[str] | None) -> Inputs:
                 f"{input_name(file)} holds {counted(copies, 'file')} also found unpacked beside "
                 "it; each is read once."
             )
-        found |= dict.fromkeys(_without_twins(new))
+        found |= dict.fromkeys(_without_copies(new))
     return found
 
 
@@ -211,6 +223,27 @@ def input_name(path: PathName) -> str:
     return without_login(name) if is_url(name) else composed(slashed(name))
 
 
+def cited_names(files: Iterable[str], given: Iterable[str]) -> dict[str, str]:
+    """For each input's name, what results call it. They are passed on, so none has a full path.
+
+    A path from the working folder stays. Any other is cut to its part under the folder that was
+    given, or to the file's own name, with more folders only if two would be called the same.
+    """
+    names, depths = {name: name for name in map(input_name, files)}, {}
+    folders = {input_name(path).rstrip("/") for path in given}
+    for name in names:
+        if os.path.isabs(name) or name.startswith(("../", "/")):
+            folder = name.rpartition("/")[0]
+            while folder and folder not in folders:
+                folder = folder.rpartition("/")[0]
+            depths[name] = name[len(folder) :].count("/") if folder else 1
+    for more in range(max((name.count("/") + 1 for name in depths), default=0)):
+        names |= {name: "/".join(name.split("/")[-depths[name] - more :]) for name in depths}
+        if len(set(names.values())) == len(names):
+            break
+    return names
+
+
 def input_size(path: PathName) -> int | None:
     """The bytes stored, or None for a stream."""
     if is_url(place := os.fspath(path)):
@@ -225,8 +258,11 @@ def input_size(path: PathName) -> int | None:
 
 def open_text(path: PathName, encoding: str | None = None) -> TextIO:
     """The file's text, without a byte order mark and with "\\n" ending its lines."""
-    name = input_name(path)
-    chunks = _checked(to_utf8(read_chunks(path), name, encoding), name)
+    return decoded_text(read_chunks(path), input_name(path), encoding)
+
+
+def decoded_text(chunks: Chunks, name: str, encoding: str | None = None) -> TextIO:
+    chunks = _checked(to_utf8(chunks, name, encoding), name)
     return io.TextIOWrapper(as_file(chunks), encoding="utf-8-sig")
 
 

@@ -130,3 +130,10 @@ def _check_free(path: Path) -> None:
         raise CollocError(
             f"{path} is {_IN_USE}; close it, or give the output another name"
         ) from None
+
+
+def copied_fields(fields: Iterable[str]) -> list[str]:
+    """A remark, if an output gets fields besides a document's place: a survey's may be personal."""
+    others = ", ".join(field for field in fields if field not in ("document", "file", "folder"))
+    remark = f"The output also holds these fields: {others}. Check them before you share it."
+    return [remark] if others else []

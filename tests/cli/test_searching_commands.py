@@ -98,12 +98,12 @@ def test_metadata_is_for_the_first_corpus(tmp_path):
     assert rows_of(colloc("keyness", EXAMPLE, "--against", other, *options).stdout)
 
 
-def test_keyness_warns_of_two_schemes(tmp_path):
+def test_keyness_refuses_two_schemes(tmp_path):
     (tmp_path / "ud").write_text(conllu("look/VERB/0/root for/ADP/3/case it/PRON/1/obl"))
     (tmp_path / "spacy").write_text(conllu("look/VERB/0/root for/ADP/1/prep it/PRON/2/pobj"))
-    for other, is_warned in ("spacy", True), ("ud", False):
-        said = colloc("keyness", tmp_path / "ud", "--against", tmp_path / other).stderr
-        assert ("parse both in the same way" in said) == is_warned
+    for other, status in ("spacy", 1), ("ud", 0):
+        run = colloc("keyness", tmp_path / "ud", "--against", tmp_path / other, status=status)
+        assert ("of both in the same way" in run.stderr) == bool(status)
 
 
 def test_a_sketch_names_the_other_words_that_may_be_meant(tmp_path):

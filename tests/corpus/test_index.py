@@ -36,8 +36,8 @@ def test_one_index_serves_every_label(corpus, label):
     assert trees(read_corpus("saved", label=label)) == trees(read_corpus("input", label=label))
 
 
-def test_other_inputs_follow_the_label_of_an_index(corpus):
-    joined = read_corpus(["input", "saved"])
+def test_other_inputs_follow_the_label_of_an_index(corpus, save):
+    joined = read_corpus([save(Path("input").read_bytes(), "other"), "saved"])
     assert (trees(joined), documents(joined)) == (["(open(café))"] * 2, ["d", "d (saved)"])
     assert read_corpus(["saved", "input"], dedupe=True).reading.duplicates == 1
 

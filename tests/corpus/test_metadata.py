@@ -43,6 +43,7 @@ def test_fields_come_from_comments_the_file_and_the_folder(corpus):
         (["author=Ann Lee"], "a"),
         (["author = Bo", "author=Ann Lee"], "abb"),
         (["author!=Bo"], "ac"),
+        (["author!=Ann\u3000Lee"], "bbc"),
         (["author="], "c"),
         (["date>1000"], "a"),
         (["date<=1950"], "abb"),
@@ -64,6 +65,8 @@ def test_where(corpus, conditions, chosen):
         (["writer=Bo"], "no document has the field 'writer'; there are: document, file"),
         (["author=bo"], "the values of author are: Ann Lee, Bo"),
         (["author=Bo", "date>1000"], "no document has all of"),
+        (["author<C"], "only numbers and dates have an order, not 'C'"),
+        (["date<1950-04-15"], "'1950-04' lies on both sides"),
     ],
 )
 def test_a_condition_that_chooses_nothing_is_explained(corpus, conditions, cause):
@@ -81,6 +84,18 @@ def test_a_condition_that_chooses_nothing_is_explained(corpus, conditions, cause
         (["1,200 words", "999"], "x>1000"),
         (["1.2E+03", "999.5"], "x>1000"),
         (["-300", "14"], "x<0"),
+        (["1200", "5"], "x>1,000"),
+        (["1.5万", "9000"], "x>10,000"),
+        (["30-39", "20-29"], "x>=30"),
+        (["60代以上", "20代"], "x>50"),
+        (["1949-01-02", "1951-12-05"], "x<April 1950"),
+        (["13 May 1960", "Jan 2, 1960"], "x>1960-04"),
+        (["19511205", "19490102"], "x>=1951"),
+        (["令和10年1月1日", "昭和64年1月5日"], "x>=令和2年"),
+        (["R1.5.1", "平成三十一年四月一日"], "x>=令和元年"),
+        (["2019/4/1", "2018/12/1"], "x>=2019年"),
+        (["2020-01-02 1:30 PM", "2020-01-02T09:00:00Z"], "x>2020-01-02 12:00"),
+        (["甲野\u3000一郎", "乙川"], "x=甲野\u3000一郎"),
     ],
 )
 def test_numbers_and_dates_as_spreadsheets_write_them(corpus, save, values, condition):
@@ -88,7 +103,7 @@ def test_numbers_and_dates_as_spreadsheets_write_them(corpus, save, values, cond
     assert documents(corpus.with_metadata(table).where(condition)) == ["a"]
 
 
-@pytest.mark.parametrize("value", ["3,5", "1.200,5", "1 200", "13/05/1960", "13 May 1960", "$4"])
+@pytest.mark.parametrize("value", ["3,5", "1.200,5", "1 200", "13/05/1960", "1960-02-30", "$4"])
 def test_a_value_that_could_be_misread_is_refused(corpus, save, value):
     corpus = corpus.with_metadata(save(f"document\tx\na\t2000\nb\t{value}\n", "table.tsv"))
     for condition in "x>4", "x>1950-04", "x>01/04/1950":
@@ -110,6 +125,27 @@ def test_a_table_tells_files_of_one_name_by_their_folders(save, path):
     table = save(f"file,genre\n{path.format('x')},news\n{path.format('y')},verse\n", "table.csv")
     corpus = read_corpus(["x", "y"]).with_metadata(table)
     assert documents(corpus.where("genre=verse")) == ["in-y"]
+
+
+def test_a_table_joins_on_the_documents_own_ids(save):
+    text = "".join(f"# newdoc id = a.csv:{n + 1}\n# meta::id = 0{n}\n{RAIN}" for n in (1, 2))
+    corpus = read_corpus(save(text)).with_metadata(save("age,ID\nold,02\nyoung,01\n", "t.csv"))
+    assert documents(corpus.where("age=old")) == ["a.csv:3"]
+
+
+def test_a_row_names_one_document_and_what_is_left_over_is_told(save, capsys):
+    names = "1", "1.1", "1.2", "1.txt", "2.txt"
+    corpus = read_corpus(save("".join(f"# newdoc id = {name}\n{RAIN}" for name in names)))
+    corpus = corpus.with_metadata(save("document,genre\n1,news\n2,news\n3,news\n", "t.csv"))
+    assert documents(corpus.where("genre=news")) == ["1", "2.txt"]
+    told = capsys.readouterr().err
+    assert "1 row names no document or file: '3' (row 4)" in told
+    assert "3 documents have no row: 1.1, 1.2, 1.txt" in told
+
+
+def test_rows_that_disagree_are_refused(corpus, save):
+    with pytest.raises(CollocError, match=r"csv:3: b has the genre 'verse' here, but 'news' in"):
+        corpus.with_metadata(save("document,genre\nb,news\nb,verse\n", "t.csv"))
 
 
 def test_a_table_of_classes_needs_words(corpus, save):
@@ -147,6 +183,11 @@ def test_an_index_keeps_what_the_options_made(corpus, save):
     assert colloc("trees", "b.colloc", "--where", "era=old").stdout == "(fell(snow))\n" * 2
     assert b"Ann Lee" not in Path("b.colloc").read_bytes()
     assert "t.csv" in colloc("mine", "novels", *options, "-o", "t.csv", status=1).stderr
+
+
+@pytest.mark.parametrize("command", ["index novels -o a.colloc", "find rain novels -o a.csv"])
+def test_fields_that_go_into_an_output_are_named(corpus, command):
+    assert "also holds these fields: author, date, genre." in colloc(*command.split()).stderr
 
 
 def test_open_numbers_make_one_row(tmp_path):

@@ -222,7 +222,7 @@ def test_what_cannot_relabel_is_named(read, save):
     corpus = read(PETS, keep_text=True)
     for options, cause in [
         ({"open": ["NUMBER"]}, "no word is tagged 'NUMBER'; the tags are NOUN, VERB"),
-        ({"classes": save("dog\n", "a")}, "a: the row 'dog' needs two cells"),
+        ({"classes": save("dog\n", "a")}, "a:1: the row 'dog' needs two cells"),
         ({"classes": save("dog\tpet\ndog\ttoy\n", "b")}, "dog is in both pet and toy"),
         ({"classes": save("term\tscore\ndog\t0.9\n", "d")}, "d: this lists terms, but no classes"),
         ({"classes": save("\n", "c")}, "c: the table is empty"),

@@ -43,6 +43,26 @@ def test_the_reference_must_be_comparable(papers, tmp_path):
         keyness(papers, corpus_from(tmp_path, "(a(b))\n", "other.trees"))
 
 
+def test_a_slot_on_one_side_is_opened_on_the_other(papers, tmp_path):
+    shares = [f"{n}/NUM/2/nummod percent/NOUN/0/root" for n in range(10)]
+    others = [f"a{n}/ADJ/2/amod b{n}/NOUN/0/root" for n in range(30)]
+    plain = corpus_from(tmp_path, documents(shares, shares + others), "shares.conllu")
+    opened = plain.relabelled(open="NUM")
+    for pair in (opened, plain), (plain, opened):
+        assert [row[:3] for row in keyness(*pair)] == [("⟨NUM⟩ percent", 20, 20)]
+    with pytest.raises(CollocError, match="only one of the two corpora has its words in classes"):
+        keyness(papers.relabelled(classes={"例": "事例"}), papers)
+
+
+def test_another_parser_s_lemmas_give_no_false_zero(papers, tmp_path):
+    theirs = [clause("結果", "を", "示し=シメス"), clause("例", "に", "戻っ=モドル")] * 6
+    papers = papers.labelled("lemma")
+    with pytest.raises(CollocError, match="parsed differently"):
+        keyness(papers, corpus_from(tmp_path, documents(theirs), "other.conllu"))
+    rows = keyness(papers, corpus_from(tmp_path, documents(theirs[::2]), "other.conllu"))
+    assert [row.text for row in rows] == ["例に戻った"]
+
+
 @pytest.mark.parametrize("ordered", [False, True])
 def test_every_number_is_a_concordance(tmp_path, ordered):
     corpus, reference = (random_corpus(tmp_path, random.Random(seed))[1] for seed in (1, 2))

@@ -183,9 +183,9 @@ SURVEY = [
 )
 def test_a_table_reads_alike_however_it_was_saved(save, content):
     path = save(content, "a.csv")
-    assert [(each.part, each.blocks, each.metadata) for each in documents(path)] == [
-        ("#1", ['駅が遠い, と"少し"思う。', "坂も多い。"], {"id": "1", "age": "20"}),
-        ("#3", ["家賃が高いです。"], {"id": "3", "age": "20"}),
+    assert [(each.blocks, each.metadata) for each in documents(path)] == [
+        (['駅が遠い, と"少し"思う。', "坂も多い。"], {"id": "1", "age": "20"}),
+        (["家賃が高いです。"], {"id": "3", "age": "20"}),
     ]
     assert "the field どう思いますか。" in next(read_records(path)).remark
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from colloc_fast.corpus.reading.blocks import Part
 from colloc_fast.corpus.store import Columns
 from colloc_fast.corpus.views.metadata import file_records
 
+_FEW_FAULTS = 4
 _OF_TEXT = {*TEXT_COLUMNS, *(name for name, field in FIELDS.items() if field.kind == "byte")}
 
 
@@ -41,8 +42,12 @@ def merge_parts(
     strict: bool = False,
     dedupe: bool = False,
     keep_text: bool = True,
+    cite: Callable[[str], str] = str,
 ) -> Corpus:
-    """The corpus of these parts, which come in file order. `dedupe` needs their text."""
+    """The corpus of these parts, which come in file order. `dedupe` needs their text.
+
+    `cite` gives what a file is called in the names of its documents.
+    """
     joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe)
     first: tuple[str, str, str] | None = None
     file = None
@@ -51,9 +56,11 @@ def merge_parts(
         first = first or (part.file, part.corpus.unit, part.corpus.label_kind)
         _check_alike(*first, part)
         if isinstance(item, Parts):
-            joiner.add(_place_all(item, joiner.document_names))
+            joiner.add(_place_all(item, joiner.document_names, cite))
             continue
-        file = file or _File(part.file, next(file_records([part.file])), joiner.document_names)
+        if not file:
+            record = next(file_records([part.file]))
+            file = _File(part.file, cite(part.file), record, joiner.document_names)
         joiner.add(file.place(part, strict) if isinstance(part, Part) else file.adopt(part.corpus))
         if part.is_last:
             file = None
@@ -81,19 +88,19 @@ def with_documents(corpus: Corpus, documents: Coded, records: Strings) -> Corpus
     return replace(corpus, columns=Columns(columns | {"document": documents, "metadata": records}))
 
 
-def _place_all(parts: Parts, known: StringTable) -> Corpus:
+def _place_all(parts: Parts, known: StringTable, cite: Callable[[str], str]) -> Corpus:
     """What `_File.place` would give for each file, end to end."""
     corpus = parts.part.corpus
     given, comments = corpus.document_names.tolist(), corpus.strings("metadata").tolist()
     names, records, files = [""], [""], [""]  # document 0 has no sentences
     ranges = pairwise([*parts.firsts, len(given)])
     for file, record, (first, stop) in zip(
-        parts.files, file_records(parts.files), ranges, strict=True
+        map(cite, parts.files), file_records(parts.files), ranges, strict=True
     ):
         if stop == first + 1 and not comments[first]:  # the usual case: it is one document
             named, described = [file], [record]
         else:
-            owner = _File(file, record, known)
+            owner = _File(file, file, record, known)
             named, described = owner.describe(given[first:stop], comments[first:stop])
         names += named
         records += described
@@ -112,10 +119,10 @@ def _place_all(parts: Parts, known: StringTable) -> Corpus:
 class _File:
     """What carries over from one block of a file to the next."""
 
-    def __init__(self, name: str, record: str, known_documents: StringTable) -> None:
-        self._name = name
+    def __init__(self, name: str, cited: str, record: str, known_documents: StringTable) -> None:
+        self._name, self._cited = name, cited
         self._known, self._from_other_files = known_documents, len(known_documents)
-        self._document = name
+        self._document = cited
         self._record = record
         self._comments: dict[str, str] = {}  # the metadata of the documents that have any
         self._unnamed = self._lines = self._good = self._skipped = self._stray_lines = 0
@@ -128,7 +135,7 @@ class _File:
             return corpus
         names = corpus.document_names.tolist()
         for at in taken:
-            names[at] += f" ({self._name})"
+            names[at] += f" ({self._cited})"
         documents = Coded(corpus.buffer("document"), Strings.of(names))
         return with_documents(corpus, documents, corpus.strings("metadata"))
 
@@ -175,7 +182,7 @@ class _File:
         names = [self._document]
         for name in given[1:]:
             self._unnamed += not name
-            names.append(name or f"{self._name}#{self._unnamed}")
+            names.append(name or f"{self._cited}#{self._unnamed}")
         self._document = names[-1]
         for name, record in zip(names, comments, strict=True):
             if record and record not in (known := self._comments.get(name, "")):
@@ -193,10 +200,12 @@ class _File:
                 f"{self._name}: the file is not parsed: its heads are missing, or just count up "
                 "with no relations. Run a dependency parser, such as `colloc parse`"
             )
-        if self._skipped > self._good:
+        # So many faults have one cause, which has spoilt the other sentences unseen.
+        if self._skipped > min(self._good, max(_FEW_FAULTS, self._good // 4)):
             raise InputError(
                 f"{self._first_problem}; {self._skipped:,} of the file's "
-                f"{self._skipped + self._good:,} sentences are bad, so check that it is {format}"
+                f"{self._skipped + self._good:,} sentences are bad, so the others cannot be "
+                f"trusted; check that it is {format}"
             )
         if not self._good:
             raise InputError(f"{self._name}: the file holds no sentences")

@@ -23,10 +23,12 @@ from colloc_fast.corpus.reading._sexpr import format_trees
 from colloc_fast.corpus.reading.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
 from colloc_fast.corpus.reading.bundles import Bundle, bundled, parse_bundle, small_block
 from colloc_fast.corpus.reading.merge import Parts, Whole, merge_parts
+from colloc_fast.corpus.reading.overlap import Origins
 from colloc_fast.files.inputs import (
     Glance,
     Inputs,
     PathName,
+    cited_names,
     given_paths,
     input_name,
     input_size,
@@ -72,7 +74,8 @@ def read_corpus(
     if `columns` are named, just those, the trees, and with `keep_text` the text. Bad sentences are
     skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
     """
-    files, passed_over = find_corpora(paths)
+    given = given_paths(paths)
+    files, passed_over = find_corpora(given)
     parse = block_parser(files, label, keep_text, columns, dedupe)
     with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
 
@@ -91,12 +94,19 @@ def read_corpus(
             # Which of two namesake documents is renamed depends on what dedupe left of the first.
             by_block = partial(_parse_by_block, in_bundles=not dedupe)
             parse_all = _parse_by_file if _are_even_archives(files) else by_block
+            origins = Origins()
             with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
                 corpus = merge_parts(
-                    parts, strict=strict, dedupe=dedupe, keep_text=parse.keeps_text
+                    origins.watched(parts),
+                    strict=strict,
+                    dedupe=dedupe,
+                    keep_text=parse.keeps_text,
+                    cite=cited_names(files, given).__getitem__,
                 )
             if columns is not None:
                 corpus = corpus.lacking(set(COLUMNS) - parse.columns)
+            if not dedupe:
+                origins.refuse_overlap(corpus)
     return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
 
 

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from colloc_fast.common.errors import InputError
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.tree_view import TreeView
-from colloc_fast.files.inputs import PathName, input_name
+from colloc_fast.files.inputs import PathName
 
 WITHIN_TERM = -2
+_COLUMNS = ("word", "class", "hyponym", "hypernym", "documents", "term", "score")
 _JOINTS = re.compile("[-‐–' ]")  # where a parser may or may not cut a term
 
 
@@ -26,33 +27,28 @@ class Classes(NamedTuple):
 
 def read_classes(path: PathName) -> Classes:
     """Each word's class, from a table of the two or from what `taxonomy export` writes."""
-    from colloc_fast.corpus.views.tables import read_table
+    from colloc_fast.documents.tables import read_table
 
-    rows = read_table(path)
-    header = [title.lower() for title in rows[0]]
-    if len(rows) == 1 and header[:2] in (["word", "class"], ["hyponym", "hypernym"]):
-        raise InputError(f"{input_name(path)}: the table has a header, but no words")
-    if header[:2] == ["hyponym", "hypernym"]:
-        edges = [dict(zip(header, row, strict=False)) for row in rows[1:]]
-        return Classes(_hierarchy_classes(edges), is_hierarchy=True)
-    if header[:2] == ["term", "score"]:
+    name, columns, rows = read_table(path, optional=_COLUMNS, needs_header=False)
+    if not rows:
+        raise InputError(f"{name}: the table has a header, but no words")
+    if {"hyponym", "hypernym"} <= {*columns}:
+        return Classes(_hierarchy_classes([row.cells for row in rows]), is_hierarchy=True)
+    if columns[:2] == ["term", "score"]:
         raise InputError(
-            f"{input_name(path)}: this lists terms, but no classes; "
+            f"{name}: this lists terms, but no classes; "
             "write them with `taxonomy export --root WORD`"
         )
-    if "word" in header and "class" in header:
-        places = header.index("word"), header.index("class")
-        rows = [[row[at] for at in places if at < len(row)] for row in rows[1:]]
+    pair = ["word", "class"] if {"word", "class"} <= {*columns} else [*columns, "class"][:2]
     classes: dict[str, str] = {}
     for row in rows:
-        if len(row) < 2 or not all(row[:2]):
+        word, own = (row.cells[column] for column in pair)
+        if not (word and own):
             raise InputError(
-                f"{input_name(path)}: the row {' '.join(row)!r} needs two cells, a word and a class"
+                f"{row.place}: the row {word or own!r} needs two cells, a word and a class"
             )
-        if classes.setdefault(row[0], row[1]) != row[1]:
-            raise InputError(
-                f"{input_name(path)}: {row[0]} is in both {classes[row[0]]} and {row[1]}; keep one"
-            )
+        if classes.setdefault(word, own) != own:
+            raise InputError(f"{row.place}: {word} is in both {classes[word]} and {own}; keep one")
     return Classes(classes)
 
 

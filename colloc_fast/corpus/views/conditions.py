@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from colloc_fast.common.console import note
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import Strings
@@ -26,12 +27,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
 }
 _CONDITION = re.compile(r"(.+?)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
-_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
-# It may have a unit, but no second number, which would make it 3,5 or 13 May 1960.
-_NUMBER = re.compile(r"([-+]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)\D*")
-# 1950-04-01, 1950/4/1 or 1950年4月1日, with or without a time; also 1950-1953.
-_DATE = re.compile(r"\d{4}(?:[-–/年]\d|\.\d+\.\d).*")
-_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d+")
 
 
 def chosen_documents(
@@ -45,9 +40,11 @@ def chosen_documents(
             raise CollocError(
                 f"{argument('where')} takes FIELD=VALUE, or != < <= > >=, not {condition!r}"
             )
-        field, sign, wanted = parts[1].strip(), parts[2].replace("==", "="), parts[3].strip()
+        # Records have single plain spaces, whatever was typed.
+        field, sign, wanted = (" ".join(part.split()) for part in parts.groups())
+        sign = sign.replace("==", "=")
         ids, values = field_of(names, records, field)
-        passes = np.array([_meets(value, sign, wanted) for value in values], bool)
+        passes = np.array(_meet(values.tolist(), field, sign, wanted), bool)
         if not passes.any():
             raise CollocError(
                 f"no document has {condition}; the values of {field} are: {listed_values(values)}"
@@ -61,26 +58,25 @@ def chosen_documents(
     return chosen
 
 
-def _meets(value: str, sign: str, wanted: str) -> bool:
-    """= compares text. Order is by number or date, if one is asked for, and only as finely."""
-    compare = _COMPARISONS[sign]
+def _meet(values: list[str], field: str, sign: str, wanted: str) -> list[bool]:
+    """= compares text. Order is by number or date, and a bound such as 1950 is all of that year."""
+    compare, condition = _COMPARISONS[sign], f"{argument('where')} {field}{sign}{wanted}"
     if sign in ("=", "!="):
-        return compare(value, wanted)
-    if not any(form.fullmatch(wanted) for form in (_PLAIN_NUMBER, _DATE, _YEAR_LAST)):
-        return bool(value) and compare(value, wanted)
-    bound, own = _figures(wanted), _figures(value)
-    return bool(own) and compare(own[: len(bound)], bound)
+        if sign == "!=" and wanted and wanted not in values:
+            note(f"{condition} leaves nothing out; the values are: {listed_values(values)}")
+        return [compare(" ".join(value.split()), wanted) for value in values]
+    from colloc_fast.corpus.views.values import read_values
 
-
-def _figures(value: str) -> list[float]:
-    """A number, the parts of a date, or nothing for a word such as "unknown"."""
-    if _DATE.fullmatch(value):
-        return [float(part) for part in re.findall(r"\d+", value)]
-    if number := _NUMBER.fullmatch(value):
-        return [float(number[1].replace(",", ""))]
-    if re.search(r"\d", value):
-        raise CollocError(
-            f"{argument('where')} cannot put {value!r} in order; "
-            "write numbers as 1200.5, and dates as 1950-04-01"
-        )
-    return []
+    try:
+        read = read_values([wanted, *values])
+    except CollocError as error:
+        raise CollocError(f"{condition}: {error}") from None
+    if wanted not in read:
+        raise CollocError(f"{condition}: only numbers and dates have an order, not {wanted!r}")
+    edge = read[wanted].first if sign in ("<", ">=") else read[wanted].last
+    for text, value in read.items():
+        if compare(value.first, edge) != compare(value.last, edge):
+            raise CollocError(f"{condition}: {text!r} lies on both sides; choose another bound")
+    if words := listed_values(value for value in values if value not in read):
+        note(f"{condition} leaves out what is no number or date: {words}")
+    return [value in read and compare(read[value].first, edge) for value in values]

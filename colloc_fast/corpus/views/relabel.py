@@ -28,6 +28,15 @@ def slot(name: str) -> str:
     return f"⟨{name}⟩"
 
 
+def open_tags(corpus: TreeView) -> set[str]:
+    """The parts of speech that are slots in the corpus's labels."""
+    labels = bytes(corpus.vocabulary.data).decode()
+    if not (names := set(re.findall("⟨([^⟨⟩]+)⟩", labels))):
+        return names
+    own = corpus.values("token_xpos").tolist() if "token_xpos" in corpus.columns else []
+    return names & {*UNIVERSAL_TAGS, *map(_main_tag, own)}
+
+
 def fold_around_slots(text: str, unit: Unit) -> str:
     """As `fold`, but ⟨NUM⟩ keeps its capitals."""
     parts = re.split("(⟨[^⟨⟩]*⟩)", text)
