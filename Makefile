@@ -27,7 +27,7 @@ KERNEL_TESTS := tests/corpus tests/mining tests/search tests/documents/test_plai
 	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/test_weights.py \
 	tests/taxonomy/store/test_sightings.py tests/taxonomy/extraction --ignore tests/corpus/parse
 
-.PHONY: build demo test floors lint sanitize wheels wheel-check bench clean
+.PHONY: build demo weights test floors lint sanitize wheels wheel-check bench clean
 
 build: $(BUILT)
 
@@ -37,6 +37,9 @@ demo: $(BUILT)
 	rm -f build/demo.db
 	$(BIN)/taxonomy harvest examples/animals-and-sports.txt --db build/demo.db
 	$(BIN)/taxonomy senses bat --db build/demo.db
+
+weights: $(BUILT)
+	$(BIN)/python -m colloc_fast.corpus.parse.builtin.training ../shared/data
 
 test: $(WITH_EXTRAS) $(BUILT)
 	$(BIN)/pytest $(PYTEST_FLAGS) $(TESTS)

@@ -17,6 +17,15 @@ from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
+model_option = click.option(
+    "--model",
+    metavar="NAME",
+    help="Parse documents with this spaCy pipeline.  [default: builtin, for Japanese]",
+)
+terms_option = click.option(
+    "--terms", type=local_path, metavar="FILE", help="Parse each line of this file as one word."
+)
+
 _SOURCE_OPTIONS: list[Decorator] = [
     click.argument(
         "paths", metavar="CORPUS...", nargs=-1, required=True, type=local_path, callback=expanded

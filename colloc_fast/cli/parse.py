@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
+from colloc_fast.cli.options import model_option, terms_option
 from colloc_fast.command import encoding_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 
@@ -21,11 +22,8 @@ from colloc_fast.common.console import counted, note
     metavar="OUT.conllu",
     help="Write to this file; add .gz, .bz2, .xz or .zst to compress it.",
 )
-@click.option(
-    "--model",
-    metavar="NAME",
-    help="A spaCy pipeline, installed or in a folder.  [default: GiNZA, for Japanese]",
-)
+@model_option
+@terms_option
 @text_field_option
 @encoding_option
 @jobs_option
@@ -34,6 +32,7 @@ def parse(
     texts: tuple[str, ...],
     output: Path | None,
     model: str | None,
+    terms: str | None,
     text_field: tuple[str, ...],
     encoding: str | None,
     jobs: int | None,
@@ -52,6 +51,7 @@ def parse(
       colloc parse essay.txt --model en_core_web_sm -o essay.conllu
     """
     from colloc_fast.corpus.parse.checkpoint import checkpoint_path
+    from colloc_fast.corpus.parse.models import BUILT_IN
     from colloc_fast.corpus.parse.run import parse_text
 
     try:
@@ -62,15 +62,22 @@ def parse(
 
                 run = partial(parse_on, client)
             summary = run(
-                texts, output, model=model, encoding=encoding, text_field=text_field, progress=True
+                texts,
+                output,
+                model=model,
+                terms=terms,
+                encoding=encoding,
+                text_field=text_field,
+                progress=True,
             )
     except KeyboardInterrupt:
         if output and checkpoint_path(output).exists():
             note(f"Stopped. The same command resumes, from {checkpoint_path(output)}.")
         raise
+    parser = "the built-in parser" if summary.model == BUILT_IN else summary.model
     share = summary.resumed_characters / summary.characters
     note(
         f"Parsed {counted(summary.sentences, 'sentence')} in "
-        f"{counted(summary.documents, 'document')} with {summary.model}"
+        f"{counted(summary.documents, 'document')} with {parser}"
         + (f"; {share:.0%} was kept from an interrupted run." if share else ".")
     )

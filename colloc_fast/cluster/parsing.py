@@ -11,6 +11,7 @@ from distributed import Client
 
 from colloc_fast.cluster.connection import Cluster, checked, explained
 from colloc_fast.corpus.parse import run
+from colloc_fast.corpus.parse.terms import TermList
 from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName
 
@@ -22,6 +23,7 @@ def parse_text(
     output: PathName | None,
     *,
     model: PathName | None = None,
+    terms: TermList = None,
     encoding: str | None = None,
     text_field: TextFields = None,
     progress: bool = False,
@@ -33,6 +35,7 @@ def parse_text(
             texts,
             output,
             model=model,
+            terms=terms,
             encoding=encoding,
             text_field=text_field,
             jobs=threads,

@@ -1,11 +1,7 @@
 """The same text in each format gives the same trees and the same relations."""
 
-import pytest
-
 from colloc_fast.corpus.parse.run import parse_text
 from taxonomy import harvest
-from tests.corpus.parse.conftest import spacy  # noqa: F401 (a fixture)
-from tests.corpus.parse.test_run import Inline
 from tests.documents.files import each_format
 from tests.taxonomy.helpers import harvested_pairs
 
@@ -30,11 +26,10 @@ def saved(folder, paragraphs):
         yield folder / name
 
 
-@pytest.mark.usefixtures("spacy")
 def test_the_trees_are_the_same(tmp_path):
     trees = {}
     for path in saved(tmp_path, JAPANESE):
-        parse_text(path, tmp_path / "out.conllu", executor=Inline())
+        parse_text(path, tmp_path / "out.conllu")
         lines = (tmp_path / "out.conllu").read_text("utf-8").splitlines()
         trees[path.name] = [line for line in lines if line[:1] != "#" or line[:6] == "# text"]
     assert trees["plain.txt"].count("") == 5

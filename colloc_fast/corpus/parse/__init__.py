@@ -1,4 +1,5 @@
-"""Documents to CoNLL-U, with GiNZA or another spaCy pipeline.
+"""Documents to CoNLL-U, with the built-in parser of Japanese or a spaCy pipeline.
 
-`run.parse_text` drives it: texts (sentences) → checkpoint → parser (conllu) on workers.
+texts (sentences) → batches → models (builtin/ or pipelines) on workers → `run`, which streams the
+result to a file, with a checkpoint, or to the corpus reader.
 """

@@ -1,28 +1,29 @@
-"""From documents to one CoNLL-U file: read everything, parse what is missing, then write."""
+"""From documents to a stream of CoNLL-U: check all the input, then parse it batch by batch."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Literal
 
 from colloc_fast.common.console import note, progress_bar
 from colloc_fast.common.processes import map_in_order, process_pool
 from colloc_fast.common.threads import job_count
+from colloc_fast.corpus.parse.batches import Batch, Batches
 from colloc_fast.corpus.parse.checkpoint import Checkpoint, checkpoint_path, open_checkpoint
-from colloc_fast.corpus.parse.parser import GINZA, Model, find_model, parse_batch
-from colloc_fast.corpus.parse.texts import Reading
+from colloc_fast.corpus.parse.models import BUILT_IN, Parses, find_model, parse_batch
+from colloc_fast.corpus.parse.terms import TermList, read_terms
+from colloc_fast.corpus.parse.texts import TextReader
 from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName, find_inputs, given_paths
-from colloc_fast.files.outputs import check_output, is_device, open_output
+from colloc_fast.files.outputs import check_output, is_device, naming_full_disk, open_output
 
-# About half a second of GiNZA's work. Batches depend on the text alone, so the output does too.
-BATCH_CHARACTERS = 3000
+BATCHES_PER_WORKER = 8  # the built-in parser does fewer in the time that a process takes to start
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
     ".gz": "gz",
     ".bz2": "bz2",
@@ -45,6 +46,7 @@ def parse_text(
     output: PathName | None,
     *,
     model: PathName | None = None,
+    terms: TermList = None,
     encoding: str | None = None,
     text_field: TextFields = None,
     jobs: int | None = None,
@@ -53,72 +55,130 @@ def parse_text(
 ) -> ParseSummary:
     """Parse files, folders and archives into CoNLL-U at `output`, or standard output for None.
 
-    `model` is a spaCy pipeline's package or folder; without it the text must be Japanese, for
-    GiNZA. After an interruption, the same call resumes. `executor` replaces the local processes,
-    and `jobs` then says how many workers it has. `text_field` names the text in tables and JSON
-    Lines. What is guessed or passed over is said on standard error.
+    `model` is a spaCy pipeline's package or folder; without it the text must be Japanese, for the
+    built-in parser. Each of `terms`, a file or a list, is kept as one word. After an interruption,
+    the same call resumes. `executor` replaces the local processes, and `jobs` then says how many
+    workers it has. `text_field` names the text in tables and JSON Lines. What is guessed or passed
+    over is said on standard error.
     """
     given = given_paths(texts)
     files = find_inputs(given)
     target = None if output is None else Path(output)
-    check_output(target, files, (".conllu", *_COMPRESSIONS))
-    jobs = job_count(jobs)
-    parser = find_model(os.fspath(model or GINZA))
+    listed = [terms] if isinstance(terms, str | Path) else []
+    check_output(target, [*files, *listed], (".conllu", *_COMPRESSIONS))
+    parsing = Parsing(model, terms, encoding, text_field, jobs, progress, executor)
     saved = checkpoint_path(target) if target and not is_device(target) else None
-    with open_checkpoint(saved, parser.fingerprint) as checkpoint:
-        # Reading first finds a bad file in seconds, not after hours of parsing those before it.
-        with progress_bar("Reading", unit="char", show=progress) as advance:
-            reading = Reading(checkpoint, parser.language, not model, encoding, text_field, advance)
-            reading.read(files, set(given))
-        for message in reading.notes():
-            note(message)
-        _parse_remaining(checkpoint, parser, jobs, executor, progress)
-        sentences = _write(checkpoint, target)
-    counts = checkpoint.characters, checkpoint.resumed_characters
-    return ParseSummary(parser.name, checkpoint.documents, sentences, *counts)
-
-
-def _batches(passages: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for passage in passages:
-        batch.append(passage)
-        size += len(passage)
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _parse_remaining(
-    checkpoint: Checkpoint, model: Model, jobs: int, executor: Executor | None, progress: bool
-) -> None:
-    if not (characters := checkpoint.unparsed_characters()):
-        return
-    workers = min(jobs, 1 + characters // BATCH_CHARACTERS)
-    with (
-        nullcontext(executor) if executor else process_pool(workers) as pool,
-        progress_bar("Parsing", unit="char", total=characters, show=progress) as advance,
-    ):
-        parse, batches = partial(parse_batch, model), _batches(checkpoint.unparsed())
-        for passages, parses in map_in_order(pool, parse, batches, 4 * jobs):
-            checkpoint.save(passages, parses)
-            advance(sum(map(len, passages)))
-
-
-def _write(checkpoint: Checkpoint, output: Path | None) -> int:
-    """Returns the number of sentences."""
-    written = 0
     with ExitStack() as stack:
-        stream = stack.enter_context(open_output(output))
-        if compression := _COMPRESSIONS.get(output.suffix.lower() if output else ""):
+        checkpoint = stack.enter_context(open_checkpoint(saved)) if saved else None
+        run = stack.enter_context(parsing.started(files, given, checkpoint))
+        stream = stack.enter_context(open_output(target))
+        if compression := _COMPRESSIONS.get(target.suffix.lower() if target else ""):
             from xopen import xopen
 
             stream = stack.enter_context(xopen(stream, "wb", format=compression, threads=0))
-        for document, (comments, sentences) in enumerate(checkpoint.parsed_documents(), 1):
-            stream.write(comments.encode())
-            for number, sentence in enumerate(sentences, 1):
-                stream.write(f"# sent_id = {document}-{number}\n{sentence}".encode())
-                written += 1
-    return written
+        for chunk in run:
+            stream.write(chunk)
+    return run.summary()
+
+
+@dataclass(frozen=True)
+class Parsing:
+    """How documents are to be parsed: the arguments of `parse_text`."""
+
+    model: PathName | None = None
+    terms: TermList = None
+    encoding: str | None = None
+    text_field: TextFields = None
+    jobs: int | None = None
+    progress: bool = False
+    executor: Executor | None = None
+
+    @contextmanager
+    def started(
+        self, files: list[str], given: Collection[str], checkpoint: Checkpoint | None = None
+    ) -> Iterator[Run]:
+        """Reads first, which finds a bad file in seconds, not after parsing those before it."""
+        jobs, model = job_count(self.jobs), find_model(self.model, read_terms(self.terms))
+        with TemporaryFile() as spool:
+            batches = Batches(spool, model)
+            with (
+                progress_bar("Reading", unit="char", show=self.progress) as advance,
+                naming_full_disk("a temporary file"),
+            ):
+                reader = TextReader(
+                    batches, model.language, not self.model, self.encoding, self.text_field, advance
+                )
+                reader.read(files, set(given))
+                batches.end_batch()
+            for message in reader.notes():
+                note(message)
+            with closing(Run(batches, checkpoint, jobs, self.executor, self.progress)) as run:
+                yield run
+
+
+class Run:
+    """Iterates over the CoNLL-U of each batch, in the order of the input."""
+
+    def __init__(
+        self,
+        batches: Batches,
+        checkpoint: Checkpoint | None,
+        jobs: int,
+        executor: Executor | None,
+        progress: bool,
+    ) -> None:
+        self._batches, self._checkpoint = batches, checkpoint
+        self._kept = checkpoint.keys() if checkpoint else set()
+        self._sentences = 0
+        missing = [batch for batch in batches.all if batch.key not in self._kept]
+        self._unparsed = sum(batch.characters for batch in missing)
+        self._parses = self._parse(missing, jobs, executor, progress)
+
+    def __iter__(self) -> Iterator[bytes]:
+        document = number = 0
+        for batch in self._batches.all:
+            openings, pieces = self._batches.openings(batch), []
+            for passage, sentences in enumerate(self._parses_of(batch)):
+                if passage in openings:
+                    document, number = document + 1, 0
+                    pieces.append(openings[passage].encode())
+                for sentence in sentences:
+                    number += 1
+                    pieces += b"# sent_id = %d-%d\n" % (document, number), sentence
+                self._sentences += len(sentences)
+            yield b"".join(pieces)
+
+    def close(self) -> None:
+        self._parses.close()
+
+    def summary(self) -> ParseSummary:
+        batches = self._batches
+        counts = self._sentences, batches.characters, batches.characters - self._unparsed
+        return ParseSummary(batches.model.name, batches.documents, *counts)
+
+    def _parses_of(self, batch: Batch) -> Parses:
+        if self._checkpoint and batch.key in self._kept:
+            return self._checkpoint.load(batch.key)
+        parses = next(self._parses)
+        if self._checkpoint:
+            self._checkpoint.save(batch.key, parses)
+        return parses
+
+    def _parse(
+        self, missing: list[Batch], jobs: int, executor: Executor | None, progress: bool
+    ) -> Generator[Parses, None, None]:
+        model = self._batches.model
+        parse, texts = partial(parse_batch, model), map(self._batches.passages, missing)
+        is_built_in = model.name == BUILT_IN
+        workers = min(jobs, len(missing) // (BATCHES_PER_WORKER if is_built_in else 1))
+        # spaCy needs a process even alone, in which its sums can be held to one thread.
+        is_inline = is_built_in and workers < 2
+        with (
+            nullcontext(executor) if executor or is_inline else process_pool(workers) as pool,
+            progress_bar("Parsing", unit="char", total=self._unparsed, show=progress) as advance,
+        ):
+            if pool:
+                results = (parses for _, parses in map_in_order(pool, parse, texts, 4 * jobs))
+            for batch, parses in zip(missing, results if pool else map(parse, texts), strict=True):
+                advance(batch.characters)
+                yield parses

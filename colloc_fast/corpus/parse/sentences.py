@@ -14,7 +14,7 @@ MAX_PASSAGE = 4000  # in other languages, where the parser finds the sentences
 
 _OPENERS = dict(zip("」』）)】”］]", "「『（(【“［[", strict=True))
 _BRACKET = re.compile(f"[{re.escape(''.join([*_OPENERS, *_OPENERS.values()]))}]")
-_STOP = re.compile(rf"([。｡．.！？!?]+)[{re.escape(''.join(_OPENERS))}]*")
+_STOP = re.compile(rf"([。｡．.！？!?][。｡．.！？!?]*)[{re.escape(''.join(_OPENERS))}]*")
 _LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 _ABBREVIATION = re.compile(
     rf"(?<![{_LATIN}])(?:[{_LATIN}]|al|cf|Co|Dr|Eq|etc|Fig|Inc|Ltd|Mrs?|Ms|No|pp|Prof|[Vv]ol|vs)$"
@@ -24,8 +24,11 @@ _NUMBERING = re.compile(r"\s*(?:図|表)?\s*\d+(?:[．.]\d+)*")
 _SEQUEL = re.compile(
     r"\s*(?:[、，,。．をがはのにもや]|と(?!ころ|にかく|ても|りあえず|りわけ|くに)|って|など|から|で|だ)"
 )
-_COMMA = re.compile(r"(?<!\d)，|，(?!\d)|(?<=[^\x00-\x7f\d]),|,(?= ?[^\x00-\x7f\d])")
-_FULL_STOP = re.compile(rf"(?<![．.])[．.]$|(?<![\d．.{_LATIN}])[．.](?![．.])")
+# Each starts with its mark, which re then seeks quickly.
+_COMMA = re.compile(
+    r"[，,](?:(?<=[^\x00-\x7f\d].)|(?<=,)(?= ?[^\x00-\x7f\d])|(?<!\d.)(?<=，)|(?<=，)(?!\d))"
+)
+_FULL_STOP = re.compile(rf"[．.](?:(?<![．.].)$|(?<![\d．.{_LATIN}].)(?![．.]))")
 # The best places to cut first.
 _CUTS = [
     re.compile(f".*{mark}") for mark in (r"(?:[.!?]\s(?![a-z\d])|[。！？])", "[、，,;]", r"\s")
@@ -38,12 +41,17 @@ def passages(paragraph: str, language: str) -> Iterator[str]:
         yield from _bounded(paragraph, MAX_PASSAGE)
         return
     for sentence in _japanese_sentences(paragraph):
-        yield from _bounded(sentence, MAX_SENTENCE)
+        if len(sentence) > MAX_SENTENCE:
+            yield from _bounded(sentence, MAX_SENTENCE)
+        elif sentence := sentence.strip():
+            yield sentence
 
 
 def with_plain_punctuation(sentence: str) -> str:
     """The sentence with 、。 in place of ，．, as Japanese models learnt it. Offsets still hold."""
-    return _FULL_STOP.sub("。", _COMMA.sub("、", sentence))
+    if "，" in sentence or "," in sentence:
+        sentence = _COMMA.sub("、", sentence)
+    return _FULL_STOP.sub("。", sentence) if "．" in sentence or "." in sentence else sentence
 
 
 def _japanese_sentences(text: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Files to the documents and passages of a checkpoint. All are checked before any is parsed."""
+"""Files to the documents and passages of batches. All are checked before any is parsed."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from colloc_fast.common.console import printable
 from colloc_fast.common.errors import InputError, argument
-from colloc_fast.corpus.parse.checkpoint import Checkpoint
-from colloc_fast.corpus.parse.parser import GINZA
+from colloc_fast.corpus.parse.batches import Batches
+from colloc_fast.corpus.parse.models import BUILT_IN
 from colloc_fast.corpus.parse.sentences import passages
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from colloc_fast.documents.model import ITEM
@@ -25,10 +25,10 @@ _KANJI = re.compile(r"[一-鿿]")
 
 
 @dataclass
-class Reading:
-    """Reads files into a checkpoint, and keeps what the user should be told."""
+class TextReader:
+    """Reads files into batches, and keeps what the user should be told."""
 
-    checkpoint: Checkpoint
+    batches: Batches
     language: str
     must_be_japanese: bool
     encoding: str | None
@@ -47,7 +47,7 @@ class Reading:
                 (failures if file in given else self.passed_over).append(str(error))
             except InputError as error:
                 failures.append(str(error))
-        if not (failures or self.checkpoint.documents):
+        if not (failures or self.batches.documents):
             failures = self.passed_over
         if failures:
             raise InputError(listed(list(dict.fromkeys(failures))))
@@ -57,7 +57,7 @@ class Reading:
         return remarks + ([f"Passed over:\n{listed(self.passed_over)}"] if self.passed_over else [])
 
     def _read_file(self, file: str, name: str) -> None:
-        script, before = Script(), self.checkpoint.characters
+        script, before = Script(), self.batches.characters
         comments = None  # of a document that has had no passage yet
         parts: set[str] = set()
         for record, document in self._documents(file):
@@ -69,19 +69,19 @@ class Reading:
             for block in document.blocks:
                 for passage in passages(block.removeprefix(ITEM), self.language):
                     if comments:
-                        self.checkpoint.add_document(comments)
+                        self.batches.add_document(comments)
                         comments = None
-                    self.checkpoint.add_passage(passage)
+                    self.batches.add_passage(passage)
             self.advance(len(document.text))
             if self.must_be_japanese:
                 script.add(document.text)
-        if self.checkpoint.characters == before:
+        if self.batches.characters == before:
             raise NotTextError(f"{input_name(file)}: the file holds no text")
         if script.is_foreign():
             raise InputError(
                 f"{input_name(file)}: this is not Japanese; leave it out, or name a spaCy pipeline "
                 f"for its language, as in {argument('model', 'en_core_web_sm')} "
-                f"({argument('model', GINZA)} parses it anyway)"
+                f"({argument('model', BUILT_IN)} parses it anyway)"
             )
 
     def _documents(self, file: str) -> Iterator[tuple[Record, Document]]:
@@ -144,15 +144,20 @@ class Script:
 
     MIN_KANA_SHARE = 0.01  # of the letters; Japanese prose has about 0.6
     MAX_TITLE = 50  # so few letters may be Japanese in kanji alone
+    ENOUGH_KANA = 200  # to stop looking
 
     def __init__(self) -> None:
         self._letters = self._kana = 0
         self._has_kanji = False
 
     def add(self, text: str) -> None:
-        self._letters += sum(map(str.isalpha, text))
-        self._kana += len(_KANA.findall(text))
-        self._has_kanji |= bool(_KANJI.search(text))
+        for start in range(0, len(text), self.ENOUGH_KANA):
+            if self._kana >= self.ENOUGH_KANA and not self.is_foreign():
+                return
+            part = text[start : start + self.ENOUGH_KANA]
+            self._letters += sum(map(str.isalpha, part))
+            self._kana += len(_KANA.findall(part))
+            self._has_kanji |= bool(_KANJI.search(part))
 
     def is_foreign(self) -> bool:
         is_title = self._has_kanji and self._letters <= self.MAX_TITLE

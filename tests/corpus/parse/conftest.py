@@ -16,6 +16,13 @@ def ginza(spacy):
     return spacy.load("ja_ginza")
 
 
+@pytest.fixture(params=["builtin", "ja_ginza"])
+def japanese_model(request):
+    if request.param == "ja_ginza":
+        request.getfixturevalue("spacy")
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def english_model(spacy, tmp_path_factory):
     """The folder of a tiny pipeline, trained on the spot, that is quick to load and to run."""

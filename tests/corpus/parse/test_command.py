@@ -1,4 +1,4 @@
-"""`colloc parse` as users run it, with the real GiNZA."""
+"""`colloc parse` as users run it."""
 
 import os
 import signal
@@ -7,8 +7,6 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import pytest
 
 from colloc_fast.corpus.parse.checkpoint import checkpoint_path
 
@@ -35,15 +33,9 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
-def parsed(spacy, tmp_path_factory):
-    output = tmp_path_factory.mktemp("parsed") / "papers.conllu"
-    summary = colloc("parse", EXAMPLES / "papers", "-o", output, "--jobs", "2").stderr
-    assert summary == "Parsed 315 sentences in 20 documents with ja_ginza.\n"
-    return output
-
-
-def test_text_goes_to_collocations(parsed):
+def test_text_goes_to_collocations(tmp_path):
+    summary = colloc("parse", EXAMPLES / "papers", "-o", parsed := tmp_path / "a.conllu").stderr
+    assert summary == "Parsed 315 sentences in 20 documents with the built-in parser.\n"
     assert mine_gapped(parsed)["今後は … 予定である"] >= 10
 
 
@@ -70,35 +62,38 @@ def test_standard_input_goes_to_standard_output(english_model):
 
 
 @contextmanager
-def half_done(output):
+def half_done(text, output):
     """A run on one core that has just saved its first parse."""
     log = Path(f"{checkpoint_path(output)}-wal")
-    command = [*COLLOC, "parse", EXAMPLES / "papers", "-o", output, "--jobs", "1"]
+    command = [*COLLOC, "parse", text, "-o", output, "--jobs", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
         try:
             # Until a parse is committed, SQLite's log holds just the few pages of the schema.
-            wait_until(lambda: log.exists() and log.stat().st_size > 60_000)
+            wait_until(lambda: log.exists() and log.stat().st_size > 300_000)
             yield run
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(run.pid, signal.SIGKILL)
 
 
-def test_an_interrupted_or_killed_run_resumes_to_the_same_bytes(parsed, tmp_path):
-    output = tmp_path / "papers.conllu"
-    with half_done(output) as run:
+def test_an_interrupted_or_killed_run_resumes_to_the_same_bytes(tmp_path, tmp_path_factory):
+    text, output = tmp_path_factory.mktemp("text") / "papers.txt", tmp_path / "papers.conllu"
+    papers = "".join(paper.read_text("utf-8") for paper in PAPERS)
+    text.write_text("".join(papers.replace("。", f"({n})。") for n in range(60)), "utf-8")
+    colloc("parse", text, "-o", parsed := text.with_suffix(".conllu"), "--jobs", "2")
+    with half_done(text, output) as run:
         os.killpg(run.pid, signal.SIGINT)
         message = run.communicate(timeout=60)[1].decode()
     assert run.returncode == 130
     assert message.strip() == f"Stopped. The same command resumes, from {checkpoint_path(output)}."
     assert list(tmp_path.iterdir()) == [checkpoint_path(output)]
 
-    with half_done(output) as run:
+    with half_done(text, output) as run:
         run.kill()
-        run.communicate(timeout=60)  # the pipe closes once the workers have ended too
+        run.communicate(timeout=60)
     assert not output.exists()
 
-    summary = colloc("parse", EXAMPLES / "papers", "-o", output, "--jobs", "1").stderr
+    summary = colloc("parse", text, "-o", output, "--jobs", "1").stderr
     assert "was kept from an interrupted run" in summary
     assert output.read_bytes() == parsed.read_bytes()
     assert list(tmp_path.iterdir()) == [output]

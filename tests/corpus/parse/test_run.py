@@ -6,7 +6,7 @@ import pytest
 
 from colloc_fast import read_corpus
 from colloc_fast.common.errors import CollocError
-from colloc_fast.corpus.parse import parser, run
+from colloc_fast.corpus.parse import models, pipelines
 from colloc_fast.corpus.parse.checkpoint import checkpoint_path, open_checkpoint
 from colloc_fast.corpus.parse.run import parse_text
 from tests.documents.files import PICTURE, pdf
@@ -66,7 +66,7 @@ def test_any_pipeline_gives_documents_and_numbered_sentences(folder, output, eng
 def test_resuming_keeps_only_work_that_still_holds(
     folder, output, english_model, change, batches, monkeypatch
 ):
-    monkeypatch.setattr(run, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(models.Model, "batch_characters", 1)
     model = shutil.copytree(english_model, output.parent / "model")
     output.write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
@@ -87,11 +87,11 @@ def test_resuming_keeps_only_work_that_still_holds(
     assert output.read_bytes() == output.with_stem("fresh").read_bytes()
 
 
-def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(spacy):
-    model = parser.find_model(parser.GINZA)
+def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(japanese_model):
     plain = "問題として、2.1節で述べた「雨が降る。風も吹く。」という文が挙げられる。"
     style = str.maketrans("、。", "，．")
-    [first], [second] = parser.parse_batch(model, [plain, plain.translate(style)])
+    parses = models.parse_batch(models.find_model(japanese_model), [plain, plain.translate(style)])
+    first, second = (sentence.decode() for [sentence] in parses)
     assert second.startswith(f"# text = {plain.translate(style)}\n")
     assert "\t，\t" in second
     assert second.translate(style) == first.translate(style)
@@ -105,7 +105,7 @@ def test_both_punctuation_styles_give_one_parse_and_keep_their_marks(spacy):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "bin"),
     ],
 )
-def test_a_bad_file_is_named_before_any_parsing(spacy, tmp_path, output, content, message):
+def test_a_bad_file_is_named_before_any_parsing(tmp_path, output, content, message):
     (tmp_path / "a.txt").write_text("雨が降る。", "utf-8")
     (tmp_path / "b.txt").write_bytes(content)
     with pytest.raises(CollocError, match=f"b.txt: .*{message}"):
@@ -120,10 +120,10 @@ def test_a_missing_or_unfit_model_is_explained(spacy, folder, output, tmp_path, 
     with pytest.raises(CollocError, match="no dependency parser"):
         parse_text(folder, output, model=tmp_path / "blank", executor=Inline())
     with pytest.raises(CollocError, match="another version"):
-        parser.parse_batch(parser.Model(str(tmp_path / "blank"), "en", "other"), ["Hi."])
-    monkeypatch.setattr(parser, "find_spec", lambda name: None)
+        models.parse_batch(models.Model(str(tmp_path / "blank"), "en", "other"), ["Hi."])
+    monkeypatch.setattr(models, "find_spec", lambda name: None)
     with pytest.raises(CollocError, match=r"colloc-fast\[ja\]"):
-        parse_text(folder, output)
+        parse_text(folder, output, model="ja_ginza")
 
 
 def test_an_input_is_never_replaced(folder, english_model):
@@ -133,7 +133,7 @@ def test_an_input_is_never_replaced(folder, english_model):
 
 def test_a_checkpoint_in_use_or_damaged_is_explained_and_left(folder, output, english_model):
     saved = checkpoint_path(output)
-    with open_checkpoint(saved, ""):
+    with open_checkpoint(saved):
         with pytest.raises(CollocError, match="another colloc parse"):
             parse_text(folder, output, model=english_model)
         assert saved.exists()
@@ -143,7 +143,7 @@ def test_a_checkpoint_in_use_or_damaged_is_explained_and_left(folder, output, en
     assert saved.exists()
 
 
-def test_a_survey_s_columns_become_metadata(spacy, tmp_path, output, capsys):
+def test_a_survey_s_columns_become_metadata(tmp_path, output, capsys):
     rows = '年=代,備考,回答\n20,"一\n# 二",意味がわかる。\n30,,\n40,,意味がわかる。\n'
     (tmp_path / "survey.csv").write_text(rows, "utf-8")
     summary = parse_text(tmp_path / "survey.csv", output, executor=Inline())
@@ -153,16 +153,21 @@ def test_a_survey_s_columns_become_metadata(spacy, tmp_path, output, capsys):
         "# newdoc id = survey.csv:2\n# meta::file = survey.csv\n"
         "# meta::年_代 = 20\n# meta::備考 = 一 # 二\n# sent_id = 1-1\n"
     )
-    assert text.count("Norm=") == text.count("|Norm=分かる\n") == 2
+    assert text.count("Norm=") == text.count("|Norm=分かる|Reading=ワカル\n") == 2
     assert "survey.csv: the text is taken from the field 回答" in capsys.readouterr().err
 
 
-def test_a_passage_that_comes_again_is_parsed_once(folder, output, english_model, monkeypatch):
-    monkeypatch.setattr(run, "BATCH_CHARACTERS", 1)
-    (folder / "b.txt").write_text((folder / "a.txt").read_text())
-    summary = parse_text(folder, output, model=english_model, executor=(executor := Inline()))
-    assert (executor.batches, summary.documents, summary.resumed_characters) == (2, 3, 0)
-    assert comments(output, "text")[:2] == comments(output, "text")[2:4]
+def test_an_edit_changes_only_the_batches_near_it(tmp_path, output, monkeypatch):
+    monkeypatch.setattr(models.Model, "batch_characters", 100)
+    text, path = "".join(f"{number}番の鳥が鳴く。" for number in range(400)), tmp_path / "a.txt"
+    path.write_text(text, "utf-8")
+    parse_text(path, output, executor=(whole := Inline()))
+    with pytest.raises(KeyboardInterrupt):
+        parse_text(path, output, executor=Inline(stop_after=whole.batches - 1))
+    path.write_text(f"朝が来た。{text}", "utf-8")
+    parse_text(path, output, executor=(resumed := Inline()))
+    assert resumed.batches <= 3 < 20 < whole.batches
+    assert comments(output, "sent_id") == [f"1-{number}" for number in range(1, 402)]
 
 
 def test_what_holds_no_text_in_a_folder_is_passed_over(folder, output, english_model, capsys):
@@ -184,7 +189,7 @@ def test_names_are_sought_only_if_the_trees_need_them(spacy, english_model, adde
     pipeline.add_pipe("entity_ruler", "names")
     for component in added:
         pipeline.add_pipe(component)
-    parser._trim(pipeline)
+    pipelines._trim(pipeline)
     assert pipeline.disabled == disabled
 
 

@@ -1,0 +1,3 @@
+from colloc_fast.corpus.parse.builtin._sentences import Sentences
+
+def write_conllu(sentences: Sentences) -> list[bytes]: ...
