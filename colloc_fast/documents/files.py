@@ -39,6 +39,7 @@ _HTML = re.compile(
     rf"\s*<(?:!doctype\s+html|\?xml|!--|(?:{_ELEMENTS.replace(' ', '|')})[\s/>])".encode(),
     re.IGNORECASE,
 )
+_IN_TEXT = (b"ul", b"ol", b"li", b"u", b"ruby", b"code")  # HTML that may open a text file
 _ROOT = re.compile(
     rb"(?P<prolog>(?:\s*<(?:\?.*?\?|!--.*?--|!DOCTYPE[^>[]*(?:\[.*?\]\s*)?)>)*+)\s*<(?P<name>[\w.:-]+)",
     re.DOTALL,
@@ -129,7 +130,7 @@ def _text_records(chunks: Chunks, name: str, ending: str, named: Sequence[str]) 
     if not has_header and any(map(_PARSED.match, lines)):
         raise InputError(f"{name}: this is parsed already; give it to colloc mine")
     is_named_table = ending in ("csv", "tsv", "tab")
-    if is_named_table or (rows.looks_like_table(opening) and not structure.is_structure(lines[0])):
+    if is_named_table or (rows.looks_like_table(opening) and not structure.is_tagged(lines[0])):
         return rows.delimited_records(opening, cutting.lines(chunks), name, named)
     if not opening.isascii() and notations.is_aozora(first.decode(errors="replace")):
         return [Record(Kind.AOZORA, name, "", _whole(chunks, name))]
@@ -146,9 +147,9 @@ def _is_xml(opening: bytes, ending: str) -> bool:
         return False
     if ending in ("xml", "nxml", "tei") or re.search(rb"<\?xml|<!DOCTYPE (?!(?i:html))", root[0]):
         return True
-    is_html = _HTML.match(opening, root.end("prolog")) or root["name"].lower() in (b"ul", b"ol")
-    opens_tree = re.match(rb"[^<>]*>\s*<\w", opening[root.end() :]) and b"</" in opening
-    return b"<front>" in opening if is_html else bool(opens_tree) and root["name"] != b"ruby"
+    if _HTML.match(opening, root.end("prolog")) or root["name"].lower() in _IN_TEXT:
+        return b"<front>" in opening  # a JATS <article>
+    return b"</%b>" % root["name"] in opening or opening.count(b"</") > _TELLING_LINES
 
 
 def _has_heading_tags(opening: bytes) -> bool:

@@ -17,7 +17,9 @@ _MISSING_CHARACTER = re.compile(r"※［＃([^［］\n]*)］")
 _JIS_CODE = re.compile(r"(?:水準|、)([12])-(\d\d?)-(\d\d?)(?!\d)")
 _UNICODE = re.compile(r"U\+([0-9A-Fa-f]{4,5})\b")
 _NOTE = re.compile(r"［＃(?:[^［］\n]|［[^［］\n]*］)*］")
-_INSET_NOTE = re.compile(r"（?［＃(?:ここから)?割り注］（?(.*?)）?［＃(?:ここで)?割り注終わり］）?")
+_INSET_NOTE = re.compile(
+    r"（?［＃(?:ここから)?割り注］（?(.{0,500}?)）?［＃(?:ここで)?割り注終わり］）?"
+)
 _REPEAT_MARK = re.compile("(／″?＼|[〳〴]〵)")
 # The mark does not say how much it repeats. That is two syllables, but for a few words.
 _REPEATED = re.compile(

@@ -24,23 +24,29 @@ _OPENING = re.compile("|".join(f"({sign})" for sign in _OPENINGS).encode())
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
 _DATE = r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?(?:\(.{1,3}\))?"
+_JAPANESE_TAG = r"\S{0,4}(?:詞|記号)(?:[-,]\S*)?"
 # Each kind of structure has a shape of line that prose does not repeat.
 _SHAPES = {
     "a vertical file, with a word and its tags on each line": (
-        r"\S{1,30}(?:\t\S{1,60}){0,4}\t(?:[A-Z][A-Z\d][!-~]*|\S{0,4}(?:詞|記号)(?:[-,]\S*)?)(?:\t\S*)*"
+        r"(?:[^\s。]{1,30}|。)(?:\t\S{1,60}){0,4}"
+        rf"\t(?:[A-Za-z][!-~]*(?<![.!?])|{_JAPANESE_TAG})(?:\t\S*)*"
     ),
+    "tagged text, with a tag on each word": r"(?:[^\s/_]+[/_][\w$.,:*-]{1,8}(?: +|(?=\n))){3,}",
     "PubMed, RIS or BibTeX records, with a field on each line": (
-        r"(?:[A-Z][A-Z\d]  -|%[A-Z\d]) .*(?:\n(?: {6}|[A-Z]{3}[A-Z ]- ).*)*"
+        r"(?:PMID-|[A-Z][A-Z\d]  -|%[A-Z\d]) .*(?:\n(?: {6}|[A-Z]{3}[A-Z ]- ).*)*"
         r"| *\w+ *= *[{\"].*[}\"],?"
     ),
     "a chat export or a log, with a time on each line": (
         rf"\[?(?:{_DATE}[,T ]+{_CLOCK}|\d\d?:\d\d:\d\d|(?:午[前後])?{_CLOCK}"
-        r"(?=\]|\t[^\t\n]+\t| +<\S+> | +(?:- )?\S+(?: [A-Z]\S*)?: )).*"
+        r"(?=\]|\t[^\t\n]+\t| +<\S+> | [^\0-~]{1,10} | +(?:- )?\S+(?: [A-Z]\S*)?: )).*"
+        rf"|\S[^\n]{{0,30}}(?:  | \[| — )(?:{_DATE} )?{_CLOCK}\]?\n.+"
     ),
 }
 _LINES = re.compile(
     "\n(?:" + "|".join(f"({shape})" for shape in _SHAPES.values()) + ")(?=\n)", re.MULTILINE
 )
+_TAGGED = re.compile(r"\t\S{0,4}(?:詞|記号)[-,]")
+_WORD_PER_LINE = re.compile(r"\n<s(?: [^\n]*)?>\n(?:[^\s<]++(?:\t[^\n]*+)?\n|<g/>\n){3,}</s>")
 _TAGS_ALONE = re.compile(r"\n<[^\n]*>(?=\n)")
 
 
@@ -49,21 +55,25 @@ def refuse_other_formats(opening: bytes, name: str) -> None:
         raise InputError(f"{name}: {next(compress(_OPENINGS.values(), found.groups()))}")
 
 
-def is_structure(line: str) -> bool:
-    return _LINES.match(f"\n{line}\n") is not None
+def is_tagged(line: str) -> bool:
+    """MeCab's output would pass for a table, with its features for the text."""
+    return _TAGGED.search(line) is not None
 
 
 def refuse_unless_prose(opening: str, name: str) -> None:
     """Prose may quote such lines, so they must make up much of the text."""
-    text = (
-        "\n"
-        + _TAGS_ALONE.sub("", "\n" + "\n".join(map(str.rstrip, opening.splitlines()))).strip()
-        + "\n"
-    )
+    text = "\n".join(["", *map(str.rstrip, opening.splitlines()), ""])
+    if _WORD_PER_LINE.search(text):
+        raise _refusal(name, next(iter(_SHAPES)))
+    text = _TAGS_ALONE.sub("", text)
     for kind, found in zip(_SHAPES, zip(*_LINES.findall(text), strict=True), strict=False):
         lines = list(filter(None, found))
         if len(lines) >= MIN_LINES and sum(map(len, lines)) >= MIN_SHARE * len(text):
-            raise InputError(
-                f"{name}: this is not prose, but looks like {kind}; save its sentences alone, "
-                "or as a column of a table"
-            )
+            raise _refusal(name, kind)
+
+
+def _refusal(name: str, kind: str) -> InputError:
+    return InputError(
+        f"{name}: this is not prose, but looks like {kind}; save its sentences alone, "
+        "or as a column of a table"
+    )

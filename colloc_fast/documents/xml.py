@@ -39,7 +39,7 @@ _SCHEMAS = {  # by the element that is one document
     "article": _JATS,
 }
 _DOCUMENTS = (
-    "//TEI[text] | //TEI.2 | /bncDoc | //article[front] | //sample[@sampleID] | //mergedSample"
+    "//TEI[text] | //TEI.2 | //bncDoc | //article[front] | //sample[@sampleID] | //mergedSample"
 )
 _MARKS = (  # of notes and citations, unlike an author's name, which a sentence may need
     "//xref[@ref-type='fn' or @ref-type='table-fn' or "
@@ -100,8 +100,11 @@ def _parsed(content: bytes, name: str) -> Any:
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True
     )
+    content = _ENTITY.sub(numbered, content.lstrip(b"\xef\xbb\xbf \r\n"))
+    if not content.startswith((b"<?", b"<!", b"<svg")):  # corpus tools write <text> after <text>
+        content = b"<file>%b</file>" % content
     try:
-        root = etree.fromstring(_ENTITY.sub(numbered, content.lstrip(b"\xef\xbb\xbf \r\n")), parser)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name}: this XML is not well-formed: {error.msg}") from None
     for element in root.iter("*"):

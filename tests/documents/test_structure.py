@@ -64,6 +64,16 @@ def test_other_xml_needs_its_elements_named(save):
         blocks(save("<?xml version='1.0'?><svg><path/></svg>"))
 
 
+def test_texts_without_a_root(save):
+    path = save('<text id="a">\nOwls hunt.\n</text>\n<text id="b">\nBats fly.\n</text>')
+    assert blocks(path, text_field="text") == ["Owls hunt.", "Bats fly."]
+
+
+def test_a_header_is_no_word_and_tag(save):
+    rows = "".join(f"{number}\tOwls hunt at night.\n" for number in range(3))
+    assert blocks(save("ID\tTEXT\n" + rows)) == ["Owls hunt at night."] * 3
+
+
 def test_xml_reads_no_other_file(save):
     other = save("Owls hunt at night.", "other.txt").as_uri()
     with pytest.raises(InputError, match="not well-formed"):
@@ -83,6 +93,9 @@ def test_xml_reads_no_other_file(save):
         ("@book{a,\n  title = {Owls at night},\n  author = {Wren},\n  year = {2001}\n}", "BibTeX"),
         ("[LINE] 梟の会\n\n2024/05/01(水)\n9:05\t甲\t梟がいました\n9:06\t乙\tどこですか", "chat"),
         ("5/1/24, 9:05 PM - Ann: I saw an owl\n5/1/24, 9:06 PM - Bo: Where?", "chat"),
+        ("Ann Lee  9:05 PM\nI saw an owl.\n\nBo  9:06 PM\nWhere?\n", "chat"),
+        ('<doc id="1">\n<s>\nOwls\nhunt\n.\n</s>\n</doc>', "vertical"),
+        ("Owls/NNS hunt/VBP ./.\nSo/RB do/VBP bats/NNS", "tagged"),
         ("[21:05] <ann> I saw an owl\n[21:06] <bo> where", "chat"),
     ],
 )
@@ -100,6 +113,8 @@ def test_a_refusal_says_what_it_looks_like(save, lines, kind):
         "2024/05/01 梟を見た。",
         "10:30 came, and no owl with it.",
         "ANN: I saw an owl.\nBO: Where?",
+        "甲\tはい、梟です。\nANN\tYes.",
+        "<u>Owls</u> hunt.",
         "BBC - the owls are back, and they hunt.",
         "<ann> I saw an owl.",
         "Owls hunt at night and sleep by day, as the tags below do not show.\nowls\tNNS",
