@@ -51,6 +51,9 @@ def test_changing_one_setting_keeps_single_nodes(corpus):
 def test_slices_and_entries_give_frames(corpus):
     rows = mine(corpus, Settings(min_count=3))
     assert rows[:5].to_pandas()["text"].tolist() == [row.text for row in list(rows)[:5]]
+    entry = Dictionary(corpus).entry("挙げる")
+    assert entry.to_pandas()["uses"].tolist() == [row.uses for row in entry.rows()] != []
+    assert len(entry.table()[:1].to_polars()) == 1
     assert colloc_fast.sketch(corpus, "示す")[:1].headword.lemma == "示す"
 
 

@@ -31,4 +31,4 @@ def write_index(
     for trees, shard in zip(fetched, corpus.shards, strict=True):
         documents = Coded(shard.documents[trees.documents], corpus.document_names)
         joiner.add(with_documents(trees, documents, corpus.metadata))
-    index.write_index(joiner.corpus().lacking(corpus.reading.left_out), path, extras)
+    index.write_index(joiner.corpus(), path, extras)

@@ -125,7 +125,6 @@ def read_corpus(
     trees = _printed_alike(cluster, trees)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
-    merged = merged.lacking(set(COLUMNS) - parse.columns)
     reading = merged.reading._replace(passed_over=passed_over)
     return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
 
@@ -133,14 +132,14 @@ def read_corpus(
 def _printed_alike(cluster: Cluster, trees: list[Future[Corpus]]) -> list[Future[Corpus]]:
     """Each shard chose its own spelling of a lemma; now the whole corpus chooses."""
 
-    def of_each(function: Callable[..., Any], *arguments: str) -> Iterable[Any]:
-        futures = [cluster.submit(function, shard, *arguments) for shard in trees]
+    def of_each(function: Callable[..., Any]) -> Iterable[Any]:
+        futures = [cluster.submit(function, shard) for shard in trees]
         return cluster.results(futures, "Spelling lemmas", False)
 
     names = {}
     for column in set().union(*of_each(lemmas.standardised)):
         counts = lemmas.Tally()
-        for own in of_each(lemmas.tally, column):
+        for own in of_each(partial(lemmas.tally, column=column)):
             counts.update(own)
         names[column] = lemmas.commonest(counts)
     return (
@@ -165,7 +164,7 @@ def _make_shard(
         nodes -= corpus.node_count
         if nodes <= 0:
             break
-    shard = renumbered(joiner.corpus(), np.concatenate(marks))
+    shard = renumbered(joiner.corpus().lacking(set(COLUMNS) - parse.columns), np.concatenate(marks))
     return shard, _Outline(parts, _tally(shard))
 
 

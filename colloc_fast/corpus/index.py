@@ -103,7 +103,7 @@ class Contents(NamedTuple):
 def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) -> None:
     """Saves the corpus as `colloc index` does, with its sketches and its dictionary.
 
-    `extras` makes other arrays in their place, for `Corpus.stored`.
+    `extras` makes other arrays in their place, for `Columns.extra`.
     """
     if extras is None:
         # They are made by later stages, which stand on this one, so it cannot import them.

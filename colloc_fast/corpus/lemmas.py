@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import SPELLINGS, Coded, Column, Strings
@@ -78,7 +78,7 @@ def printed_like(corpus: View, other: TreeView) -> View:
     if "spelling" not in {*other.columns, *corpus.columns}:
         return corpus
     names = {}
-    for each in map(as_read, (corpus, other)):
+    for each in as_read(cast(TreeView, corpus)), as_read(other):
         for label, (standard, _) in zip(each.values("lemma"), _pairs(each, "lemma"), strict=True):
             names[standard] = label.rpartition("\t")[2]
     return printed(corpus, {"lemma": names})

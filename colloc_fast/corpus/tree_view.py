@@ -109,11 +109,6 @@ class TreeView(Cache):
         """How many items of a coded column have each value."""
         return self.cached(_frequencies, self._present(name))
 
-    def stored(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
-        """A range of one of `write_index`'s extras, unchecked. None if it does not apply."""
-        array = self.columns.extra(name)
-        return None if array is None else array[first:stop]
-
     def _present(self, name: str) -> str:
         if name in self.columns:
             return name

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from colloc_fast.collocations.ranked import Collocation
-from colloc_fast.results.frames import Tabular
+from colloc_fast.results.frames import RowList
 from colloc_fast.results.writing import Cell
 from colloc_fast.wording.variants import Variant
 
@@ -127,6 +127,16 @@ class Entry(NamedTuple):
         pairs = (pair for rows in self.relations.values() for pair in rows)
         return distinct_rows(row for pair in pairs for row in (pair, *pair.longer))
 
+    def table(self) -> Rows:
+        rows = self.rows()
+        return Rows(rows, max((len(row.examples) for row in rows), default=0), self.why_empty)
+
+    def to_pandas(self) -> Any:
+        return self.table().to_pandas()
+
+    def to_polars(self) -> Any:
+        return self.table().to_polars()
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
             "forms": [form._asdict() for form in self.forms],
@@ -138,7 +148,7 @@ class Entry(NamedTuple):
         }
 
 
-class Rows(list[Row], Tabular):
+class Rows(RowList[Row]):
     """If there are none, `why_empty` says what to change."""
 
     def __init__(self, rows: Iterable[Row] = (), examples: int = 0, why_empty: str = "") -> None:

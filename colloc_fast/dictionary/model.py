@@ -286,7 +286,7 @@ class Dictionary:
 
     @cached_property
     def _inventory(self) -> Inventory:
-        stored = self.corpus.stored(STORED)
+        stored = self.corpus.columns.extra(STORED)
         is_usual = replace(self.settings, sort=DEFAULTS.sort) == DEFAULTS and self.label == "lemma"
         if stored is not None and is_usual and self._examples <= STORED_EXAMPLES:
             return unpacked(stored, self._view, self._examples)

@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus._strings import StringTable
+from colloc_fast.corpus.columns import TEXT_COLUMNS
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
@@ -68,8 +68,4 @@ def is_quoted(corpus: Corpus) -> bool:
     """Whether core wordings come from the text. Tags, and trees with no text, stay labels."""
     if corpus.unit == "nodes" or corpus.label_kind == "pos":
         return False
-    if corpus.text is None and corpus.reading.formats:
-        raise CollocError(
-            'select="core" words collocations as in the text; read the corpus with keep_text=True'
-        )
-    return corpus.text is not None
+    return corpus.has(*TEXT_COLUMNS)

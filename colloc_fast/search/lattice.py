@@ -104,7 +104,7 @@ def _stretches(text: str) -> list[tuple[int, int]]:
 
 def _contractions(corpus: Corpus) -> dict[str, set[tuple[int, ...]]]:
     """The forms that each written word stands for, if they do not spell it: zum is zu and dem."""
-    stored, found = corpus.stored(CONTRACTIONS), defaultdict(set)
+    stored, found = corpus.columns.extra(CONTRACTIONS), defaultdict(set)
     for _, word, forms in _multiwords(corpus if stored is None else corpus.select(stored)):
         found[word].add(forms)
     return dict(found)

@@ -68,7 +68,7 @@ def meanings(corpus: Corpus, word: str) -> list[Meaning]:
     word, lemmas, uses = word.strip(), corpus.values("lemma"), corpus.frequencies("lemma")
     spelt = Counter[int]()
     if word.startswith(EXACT):
-        named = [id] if (id := lemmas.find(word.removeprefix(EXACT))) >= 0 else []
+        named = [id for id in [lemmas.find(word.removeprefix(EXACT))] if id >= 0]
     else:
         named = [id for ids in meant(corpus, "lemma", [word]).values() for id in ids.tolist()]
         for forms in meant(corpus, "form", [word]).values() if corpus.has("form") else ():

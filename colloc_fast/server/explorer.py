@@ -53,7 +53,7 @@ class Explorer:
         self.corpus, self.title, self.jobs = corpus, title, jobs
         self.dictionary = Dictionary(corpus, jobs=jobs)
         self.tasks, self.compilation = Tasks(), Tasks()  # so that no entry waits for a list
-        self._is_compiled = corpus.stored(STORED) is not None
+        self._is_compiled = corpus.columns.extra(STORED) is not None
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
         self._part = lru_cache(4)(self._find_part)
         self._entry = lru_cache(4)(self.dictionary.entry)

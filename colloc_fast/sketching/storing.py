@@ -29,7 +29,7 @@ def _names(corpus: Corpus) -> list[str]:
 def pairs_of(
     corpus: Corpus, word: int, *, min_count: int, compounds: bool, jobs: int | None = None
 ) -> Pairs:
-    stored: list[Any] = list(map(corpus.stored, _names(corpus)))
+    stored: list[Any] = list(map(corpus.columns.extra, _names(corpus)))
     if compounds or min_count < STORED_MIN_COUNT or stored[0] is None:
         totals, words = totals_of(corpus, compounds, jobs), bases(corpus).ids if compounds else None
         lemmas = [word] if words is None else np.flatnonzero(words == word)
@@ -49,7 +49,7 @@ def pairs_of(
 
 def totals_of(corpus: Corpus, compounds: bool = False, jobs: int | None = None) -> Ints:
     """Each word's uses as a collocate, which logDice needs from the whole corpus."""
-    if not compounds and (stored := corpus.stored(_names(corpus)[-1])) is not None:
+    if not compounds and (stored := corpus.columns.extra(_names(corpus)[-1])) is not None:
         return stored
     return corpus.cached(_totals, compounds, jobs)
 

@@ -134,7 +134,7 @@ def test_indexes_are_written_and_read(pool, tmp_path, tmp_path_factory, dedupe):
 
 def test_bad_input_gets_the_same_message(pool, tmp_path):
     good = random_folder(Random(3), tmp_path) / "3.conllu"
-    write_index(colloc_fast.read_corpus(good), tmp_path / "bare.colloc")
+    write_index(colloc_fast.read_corpus(good, columns=[]), tmp_path / "bare.colloc")
     contents = {
         "trees": b"(a(b))\n",
         "empty": b"",
@@ -165,8 +165,9 @@ def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, cou
 
 
 def test_shards_spell_a_lemma_alike(pool, tmp_path):
-    path = saved(tmp_path, japanese(VERBS))
-    shards = cluster.read_corpus(pool.client, path, label="lemma", shard_nodes=20, block_bytes=600)
-    assert len(shards.shards) > 2
-    alone = colloc_fast.mine(colloc_fast.read_corpus(path, label="lemma"), Settings(min_count=2))
-    assert cluster.mine(shards, Settings(min_count=2)) == alone != []
+    kana, kanji = (saved(tmp_path, japanese(VERBS[at : at + 1]), f"{at}.conllu") for at in (0, 2))
+    paths, settings = [kana, PAPERS, kanji], Settings(min_count=16)
+    shards = cluster.read_corpus(pool.client, paths, label="lemma", shard_nodes=1500)
+    alone = colloc_fast.mine(colloc_fast.read_corpus(paths, label="lemma"), settings)
+    assert len(shards.shards) > 1 and cluster.mine(shards, settings) == alone
+    assert "(分かる(が(意味)))" in [row.pattern for row in alone]

@@ -141,8 +141,10 @@ def test_postings_agree_with_a_scan(read, monkeypatch):
     plain = read(text, keep_text=True)
     write_index(plain, "saved", lambda corpus: {"sizes": np.diff(corpus.sentence_start)})
     stored, half = read_corpus("saved"), np.arange(plain.sentence_count) % 2 == 0
-    assert stored.stored("sizes", 1, 3).tolist() == np.diff(plain.sentence_start)[1:3].tolist()
-    assert stored.select(half).stored("sizes") is stored.stored("other") is None
+    assert (
+        stored.columns.extra("sizes")[1:3].tolist() == np.diff(plain.sentence_start)[1:3].tolist()
+    )
+    assert stored.select(half).columns.extra("sizes") is stored.columns.extra("other") is None
     for corpus in (plain, stored, stored.select(half), stored.select([9, 2, 2])):
         for name, offsets in [("lemma", "sentence_start"), ("token_form", "token_start")]:
             ids, values = corpus.coded(name)

@@ -51,7 +51,7 @@ def test_symbols_are_not_content_words(tmp_path):
 
 
 def test_core_refuses_a_corpus_read_without_its_text(tmp_path):
-    with pytest.raises(CollocError, match="keep_text=True"):
+    with pytest.raises(CollocError, match="no column"):
         mine(corpus_of(tmp_path, ["a|0"], keep_text=False, columns=[]), CORE)
 
 
