@@ -94,3 +94,14 @@ def query_keys(word: str) -> list[str]:
     forms = (words[noun], singular(words[noun]), words[noun].removesuffix("s"))
     keys = (term_key(" ".join([*words[:noun], form, *words[noun + 1 :]])) for form in forms)
     return list(dict.fromkeys(keys))
+
+
+def label_keys(label: str) -> list[str]:
+    """The key of a thesaurus's label, then that of "Cells (biology)" as a text has it: cell."""
+    key = term_key(" ".join(label.replace("’", "'").replace("_", " ").split()))
+    bare = key.partition(" (")[0]
+    noun = head(bare)
+    if singular(noun) == noun:
+        return [key] if bare == key else [key, bare]
+    core, of, rest = bare.partition(" of ")
+    return list(dict.fromkeys([key, bare, core.removesuffix(noun) + singular(noun) + of + rest]))
