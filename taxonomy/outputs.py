@@ -25,7 +25,7 @@ _OUTPUT = re.compile(
             rf'\{{"(?:{_KEYS})": ',
             r'(?s:<!doctype html>.*<meta name="generator" content="colloc-fast")',
             r'(?s:<\?xml.*<graphml.*attr\.name="basis")',
-            r"(?s:@prefix .*skos:inScheme \S*scheme>? ;)",
+            r"(?s:@prefix .*(?:skos:inScheme \S*scheme>? ;|<urn:colloc-fast:vocabulary:>))",
             rf"(?s:SQLite format 3\x00.{{52}}{APPLICATION_ID.to_bytes(4).decode()})",
         )
     ).encode()

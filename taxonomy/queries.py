@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from colloc_fast.common.errors import CollocError
+from colloc_fast.files.inputs import PathName
+from taxonomy.decisions import Decisions, MergedStore, read_decisions
 from taxonomy.extraction.language import head, is_under, query_keys, term_key
 from taxonomy.hierarchy.building import Inference, Linker
 from taxonomy.scoring import Relation, best_first
@@ -41,11 +43,20 @@ class Taxonomy:
     """
 
     def __init__(
-        self, store: Store, method: MethodName = "default", min_score: float | None = None
+        self,
+        store: Store,
+        method: MethodName = "default",
+        min_score: float | None = None,
+        *,
+        decisions: PathName | None = None,
     ) -> None:
         if method not in _METHODS:
             raise CollocError(f"no method {method!r}; use {' or '.join(_METHODS)}")
+        self.decisions = Decisions(store, read_decisions(decisions) if decisions else ())
+        if self.decisions.synonyms:
+            store = MergedStore(store, self.decisions)
         self._store = store
+        self.given_score = min_score
         self._method = _METHODS[method](store)
         self.min_score = self._method.threshold if min_score is None else min_score
 
@@ -61,27 +72,31 @@ class Taxonomy:
     def score(self, word: str, hypernym: str) -> float:
         """The score of the relation, accepted or not; 0 if no sentence states it."""
         with self._store.transaction():
-            key = self.key(word)
-            found = self._method.word(key).relations if key else None
-            scores = [r.score for kind in query_keys(hypernym) if found for r in found(0, kind)]
+            if (key := self.key(word)) is None:
+                return 0.0
+            relations = Relations(self._store, self._method, 0, self.decisions)
+            scores = [
+                relation.score
+                for kind in map(self.decisions.key, query_keys(hypernym))
+                for relation in relations.accepted(key, relations.word(key), kind)
+            ]
         return max(scores, default=0.0)
 
     def hypernyms(self, word: str) -> list[Relation]:
         """What the word is, best first."""
         with self._store.transaction():
-            relations = self._method.word(self._hyponym_key(word)).relations(self.min_score, None)
-            return sorted(relations, key=best_first)
+            return self.relations().of(self._hyponym_key(word))
 
     def hyponyms(self, word: str) -> list[Relation]:
         """The members of the word's class and of its compounds' classes, best first."""
         with self._store.transaction():
-            key = self._hypernym_key(word)
-            relations = (
+            key, relations = self._hypernym_key(word), self.relations()
+            found = (
                 relation
-                for member in self.relations().candidates(head(key))
-                for relation in self._method.word(member).relations(self.min_score, key)
+                for member in relations.candidates(head(key))
+                for relation in relations.accepted(member, self._method.word(member), key)
             )
-            return sorted(relations, key=best_first)
+            return sorted(found, key=best_first)
 
     def senses(self, word: str) -> list[Sense]:
         """The word's senses, the best attested first."""
@@ -111,7 +126,7 @@ class Taxonomy:
 
     def relations(self) -> Relations:
         """Every accepted relation: for each hyponym that has any, what `hypernyms` gives."""
-        return Relations(self._store, self._method, self.min_score)
+        return Relations(self._store, self._method, self.min_score, self.decisions)
 
     def _citations(self, hyponym: str, hypernym: str) -> list[Citation]:
         return [
@@ -131,15 +146,14 @@ class Taxonomy:
             raise UnknownWordError(self._unknown(word))
         return key
 
-    @staticmethod
-    def _find(word: str, *roles: Callable[[str], int]) -> str | None:
+    def _find(self, word: str, *roles: Callable[[str], int]) -> str | None:
         """Of the word as typed and its singular, the commoner in the first role that it has."""
         keys = query_keys(word)
         for count in roles:
             counts = [count(key) for key in keys]
             if any(counts):
-                return keys[counts.index(max(counts))]
-        return None
+                return self.decisions.key(keys[counts.index(max(counts))])
+        return next((self.decisions.key(key) for key in keys if key in self.decisions), None)
 
     @cached_property
     def _vocabulary(self) -> list[str]:

@@ -25,6 +25,12 @@ min_score_option = click.option(
     metavar="X",
     help="Accept relations from this score up; 0 lists all.  [default: the method's own]",
 )
+decisions_option = click.option(
+    "--decisions",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Your corrections: a table of hyponym, hypernym and decision (keep, drop or same).",
+)
 spacy_option = click.option(
     "--spacy",
     "spacy_model",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import click
 
@@ -14,7 +14,7 @@ from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.writing import TABLE_ENDINGS, Cell, write_table
-from taxonomy.cli.options import db_option, method_option, min_score_option
+from taxonomy.cli.options import db_option, decisions_option, method_option, min_score_option
 
 if TYPE_CHECKING:
     from taxonomy.queries import MethodName, Sense, Taxonomy
@@ -22,22 +22,33 @@ if TYPE_CHECKING:
 SENSE_COLUMNS = ("sense", "hypernym", "score", "plain_score", "documents")
 
 
+class _Options(TypedDict):
+    db: Path
+    method: MethodName
+    decisions: Path | None
+    min_score: float | None
+
+
 def _word_query(function: Callable[..., None]) -> click.Command:
-    for decorate in (output_option, min_score_option, method_option, db_option):
+    for decorate in (output_option, decisions_option, min_score_option, method_option, db_option):
         function = decorate(function)
     return click.command()(click.argument("word")(function))
 
 
 @contextmanager
 def _opened(
-    db: Path, output: Path | None, method: MethodName, min_score: float | None = None
+    output: Path | None,
+    db: Path,
+    method: MethodName,
+    decisions: Path | None,
+    min_score: float | None = None,
 ) -> Iterator[Taxonomy]:
     from taxonomy.queries import Taxonomy
     from taxonomy.store import Store
 
-    check_output(output, [db], TABLE_ENDINGS)
+    check_output(output, [db, *filter(None, [decisions])], TABLE_ENDINGS)
     with Store(db) as store:
-        yield Taxonomy(store, method, min_score)
+        yield Taxonomy(store, method, min_score, decisions=decisions)
 
 
 def _sum_up(number: int, noun: str, word: str, taxonomy: Taxonomy) -> None:
@@ -51,25 +62,21 @@ def _sum_up(number: int, noun: str, word: str, taxonomy: Taxonomy) -> None:
 
 
 @_word_query
-def hypernyms(
-    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
-) -> None:
+def hypernyms(word: str, output: Path | None, **options: Unpack[_Options]) -> None:
     """List what WORD is, best first.
 
     \b
     Example:
       taxonomy hypernyms copper
     """
-    with _opened(db, output, method, min_score) as taxonomy:
+    with _opened(output, **options) as taxonomy:
         rows = [(r.hypernym, r.score, r.documents, r.sense) for r in taxonomy.hypernyms(word)]
     write_table(("term", "score", "documents", "sense"), rows, output)
     _sum_up(len(rows), "hypernym", word, taxonomy)
 
 
 @_word_query
-def hyponyms(
-    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
-) -> None:
+def hyponyms(word: str, output: Path | None, **options: Unpack[_Options]) -> None:
     """List the kinds and instances of WORD, best first.
 
     Those of its compounds count too: France is a European country, and so a country.
@@ -78,16 +85,14 @@ def hyponyms(
     Example:
       taxonomy hyponyms countries -o countries.csv
     """
-    with _opened(db, output, method, min_score) as taxonomy:
+    with _opened(output, **options) as taxonomy:
         rows = [(r.hyponym, r.score, r.documents) for r in taxonomy.hyponyms(word)]
     write_table(("term", "score", "documents"), rows, output)
     _sum_up(len(rows), "hyponym", word, taxonomy)
 
 
 @_word_query
-def senses(
-    word: str, db: Path, method: MethodName, min_score: float | None, output: Path | None
-) -> None:
+def senses(word: str, output: Path | None, **options: Unpack[_Options]) -> None:
     """List the senses of WORD, with the hypernyms of each.
 
     \b
@@ -96,7 +101,7 @@ def senses(
     """
     from taxonomy.hierarchy.building import Linker
 
-    with _opened(db, output, method, min_score) as taxonomy:
+    with _opened(output, **options) as taxonomy:
         found = taxonomy.senses(word)
         relations = taxonomy.relations()
         with relations.store.transaction():
@@ -124,8 +129,16 @@ def sense_rows(found: Sequence[Sense]) -> list[tuple[Cell, ...]]:
 @click.argument("hypernym")
 @db_option
 @method_option
+@decisions_option
 @output_option
-def why(word: str, hypernym: str, db: Path, method: MethodName, output: Path | None) -> None:
+def why(
+    word: str,
+    hypernym: str,
+    db: Path,
+    method: MethodName,
+    decisions: Path | None,
+    output: Path | None,
+) -> None:
     """Show the sentences that say that WORD is a HYPERNYM.
 
     If there is none but the export infers the edge, it says from what.
@@ -134,7 +147,7 @@ def why(word: str, hypernym: str, db: Path, method: MethodName, output: Path | N
     Example:
       taxonomy why crane bird
     """
-    with _opened(db, output, method) as taxonomy:
+    with _opened(output, db, method, decisions) as taxonomy:
         citations = taxonomy.why(word, hypernym)
         inference = None if citations else taxonomy.inference(word, hypernym)
     if not citations and not inference:

@@ -50,6 +50,7 @@ def build_over(
     edges = [edge for key in spellings for edge in linker.by_text(key)]
     linker.choose_senses(edges)
     edges += [edge for key in spellings for edge in linker.by_name(key)]
+    edges = [e for e in edges if not relations.decisions.drops(e.child.key, e.parent.key)]
     placed = {edge.child.key for edge in edges}
     edges += [edge for key in spellings.keys() - placed for edge in linker.by_weak_text(key)]
 
@@ -62,7 +63,13 @@ def build_over(
     )
     linked = {node.key for edge in kept for node in edge[:2]}
     unplaced = [respelt(linker.node(key)) for key in spellings if key not in linked]
-    return Hierarchy(kept, implied, circular, [], linker.roles(kept), unplaced)
+    synonyms = {
+        node: [
+            term for term in (relations.decisions.spellings[node.key], *others) if term != node.term
+        ]
+        for node, others in linker.synonyms(kept).items()
+    }
+    return Hierarchy(kept, implied, circular, [], linker.roles(kept), unplaced, synonyms)
 
 
 class _TermLinker(Linker):
@@ -107,7 +114,7 @@ class _TermLinker(Linker):
             return self._chosen[key]
         if self._relations.members(key):
             return self.class_node(key)
-        return next(iter(self.senses(key).values()), Node(key, self._terms[key], ""))
+        return next(iter(self.senses(key).values()), Node(key, self._terms[key], "", key))
 
     def by_name(self, key: str) -> Iterator[Edge]:
         """To the longest other term that the term ends with."""
@@ -121,7 +128,7 @@ class _TermLinker(Linker):
         weak = self._relations.weak_score
         for relation in sorted(self._relations.word(key).relations(weak, None), key=best_first):
             hypernym = term_key(relation.hypernym)
-            if hypernym in self._terms:
+            if hypernym in self._terms and not self._relations.decisions.drops(key, hypernym):
                 reverse = self._relations.word(hypernym).relations(relation.score, key)
                 if not any(reverse):
                     edge = Edge(self.node(key), self.node(hypernym), relation)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import TopologicalSorter
 from math import inf
 from typing import Literal, NamedTuple
 
 from colloc_fast.common.errors import CollocError, argument
-from taxonomy.extraction.language import query_keys, term_key
+from taxonomy.extraction.language import is_name, label_keys, query_keys, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.classes import LARGE_CLASS
+from taxonomy.seeds import Concept, Seed
 
 Basis = Literal[
     "text",  # an accepted relation
@@ -23,23 +24,22 @@ Basis = Literal[
     "weak",  # a weakly stated one, the best that a user's term has
     "name",  # the parent is the end of the child's name
     "path",  # through classes that are not among the user's terms
+    "decision",  # the user keeps it
+    "seed",  # the seed has it
 ]
 INFERRED_SCORE = 0.5
 
 
 class Node(NamedTuple):
-    id: str  # the keys of the term and of the sense's name: crane.bird
+    id: str  # the keys of the term and of the sense's name (crane.bird), or a seed's own id
     term: str
     sense: str  # a telling hypernym or, for a class that has none, a member
-
-    @property
-    def key(self) -> str:
-        return self.id.partition(".")[0]
+    key: str
 
     @staticmethod
     def of(key: str, relation: Relation) -> Node:
         """The sense of the word with this key that the relation belongs to."""
-        return Node(f"{key}.{term_key(relation.sense)}", relation.hyponym, relation.sense)
+        return Node(f"{key}.{term_key(relation.sense)}", relation.hyponym, relation.sense, key)
 
 
 class Edge(NamedTuple):
@@ -68,20 +68,55 @@ class Hierarchy:
     circular: list[Edge]  # left out, since they would close a cycle of stronger edges
     loose: list[Edge]  # left out, since they hold of no sense, or not of the child's members
     roles: frozenset[Node]  # the classes that are roles or vague, and no kinds
-    unplaced: list[Node] = field(default_factory=list)  # a user's terms that have no edge
+    unplaced: list[Node] = field(
+        default_factory=list
+    )  # a user's terms or concepts that have no edge
+    synonyms: dict[Node, list[str]] = field(default_factory=dict)
+    seed: Seed | None = None  # that it was grown from
 
     @cached_property
     def nodes(self) -> list[Node]:
         linked = {node for edge in self.edges for node in (edge.child, edge.parent)}
         return sorted(linked.union(self.unplaced))
 
+    def concept(self, node: Node) -> Concept | None:
+        """The seed's concept, unless the node is from the text."""
+        return self.seed.concepts.get(node.id) if self.seed else None
+
+    def is_new(self, node: Node) -> bool:
+        """Whether the text added the node to a seed."""
+        return self.seed is not None and node.id not in self.seed.concepts
+
+    def is_instance(self, node: Node) -> bool:
+        """Whether the node is one thing, as Paris is, and no kind of things."""
+        if concept := self.concept(node):
+            return concept.is_instance
+        return is_name(node.term) and node not in self._classes
+
+    @cached_property
+    def _classes(self) -> set[Node]:
+        return {edge.parent for edge in self.edges + self.implied + self.circular + self.loose}
+
+    def additions(self) -> Hierarchy:
+        """Only the edges that the text added to the seed, best first."""
+        edges = [edge for edge in self.edges if edge.basis != "seed"]
+        edges.sort(key=lambda edge: (-round(edge.score, 6), -edge.documents, edge[:2]))
+        return replace(self, edges=edges, unplaced=[])
+
     def under(self, word: str) -> Hierarchy:
         """The word's senses and all that is below them."""
         children = defaultdict(list)
         for edge in self.edges:
             children[edge.parent].append(edge.child)
+        names = defaultdict(list)
+        for node in children:
+            for term in node.term, *self.synonyms.get(node, ()):
+                for key in (
+                    {node.key, *label_keys(term)} if self.seed else {term_key(term), node.key}
+                ):
+                    names[key].append(node)
         for key in query_keys(word):
-            if roots := [node for node in children if node.key == key]:
+            if roots := names.get(key):
                 break
         else:
             raise CollocError(
@@ -93,7 +128,10 @@ class Hierarchy:
             [edge for edge in edges if edge.child in kept and edge.parent in kept]
             for edges in (self.edges, self.implied, self.circular, self.loose)
         )
-        return Hierarchy(edges, implied, circular, loose, self.roles & kept)
+        synonyms = {node: terms for node, terms in self.synonyms.items() if node in kept}
+        return Hierarchy(
+            edges, implied, circular, loose, self.roles & kept, [], synonyms, self.seed
+        )
 
 
 def _reached(starts: Iterable[Node], steps: dict[Node, list[Node]]) -> set[Node]:
@@ -123,13 +161,21 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
         pair = edge.child, edge.parent
         if edge.basis in ("name", "pronoun"):
             by_grammar.add(pair)
-        if edge.relation or pair not in distinct:
+        if edge.relation or edge.basis == "decision" or pair not in distinct:
             distinct[pair] = edge
 
     def strength(pair: tuple[Node, Node]) -> tuple[object, ...]:
         edge = distinct[pair]
         is_guess = edge.basis == "inferred"  # its score may pass a small corpus's stated ones
-        return pair not in by_grammar, is_guess, -round(edge.score, 9), -edge.documents, pair
+        is_kept = edge.basis == "decision"
+        return (
+            not is_kept,
+            pair not in by_grammar,
+            is_guess,
+            -round(edge.score, 9),
+            -edge.documents,
+            pair,
+        )
 
     # Only edges between classes can close a cycle.
     classes = {parent for _, parent in distinct}
@@ -161,7 +207,7 @@ def reduced(edges: Iterable[Edge]) -> tuple[list[Edge], list[Edge], list[Edge]]:
             min(first, paths[other].get(parent, -1)) >= edge.documents
             for other, first in steps[child].items()
         )
-        if not is_implied or foremost.get(parent) == child:
+        if not is_implied or edge.basis == "decision" or foremost.get(parent) == child:
             kept.append(edge)
         elif edge.relation:
             implied.append(edge)

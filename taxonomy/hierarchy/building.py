@@ -78,7 +78,17 @@ class Linker:
         for key in sorted(keys):  # as they lie in memory, and as the edges will be sorted
             for edge, holds in self.edges(key, among):
                 (edges if holds else loose).append(edge)
-        return Hierarchy(*reduced(edges), sorted(loose), self.roles(edges + loose))
+        roles, synonyms = self.roles(edges + loose), self.synonyms(edges + loose)
+        return Hierarchy(*reduced(edges), sorted(loose), roles, synonyms=synonyms)
+
+    def synonyms(self, edges: list[Edge]) -> dict[Node, list[str]]:
+        decisions = self._relations.decisions
+        return {
+            node: [decisions.spellings[key] for key in decisions.synonyms[node.key]]
+            for edge in edges
+            for node in edge[:2]
+            if node.key in decisions.synonyms
+        }
 
     def roles(self, edges: list[Edge]) -> frozenset[Node]:
         classes = {edge.parent for edge in edges}
@@ -98,7 +108,7 @@ class Linker:
         if sense := self.classes.usual_sense(key):
             return self.senses(key)[sense]
         spellings = Counter(relation.hypernym for _, relation in self._relations.members(key))
-        return Node(key, spellings.most_common(1)[0][0], self._example(key))
+        return Node(key, spellings.most_common(1)[0][0], self._example(key), key)
 
     def _example(self, key: str) -> str:
         """The class's name by its best-attested member."""
@@ -132,19 +142,28 @@ class Linker:
 
     def edges(self, key: str, among: Container[str] | None = None) -> Iterator[tuple[Edge, bool]]:
         """The word's edges, to any class or to these, and whether each belongs in the tree."""
+        decisions = self._relations.decisions
         for relation in self._relations.of(key):
             hypernym = term_key(relation.hypernym)
             if among is None or hypernym in among:
                 child, holds = self._child(key, relation)
-                yield Edge(child, self._parent(hypernym, key, relation), relation), holds
-        others = self._inferred if key == head(key) else self._by_name
-        yield from ((edge, True) for edge in others(key, among))
+                parent = self._parent(hypernym, key, relation)
+                if decisions.keeps(key, hypernym):
+                    stated = relation if relation.documents else None
+                    yield Edge(child, parent, stated, "decision"), True
+                else:
+                    yield Edge(child, parent, relation), holds
+        for edge in (self._inferred if key == head(key) else self._by_name)(key, among):
+            if not decisions.drops(key, edge.parent.key):
+                yield edge, True
 
     def inference(self, key: str, hypernym: str) -> Inference | None:
         for (child, parent, relation, basis), _ in self.edges(key, {hypernym}):
             if relation:
                 continue
-            if basis == "name":
+            if basis == "decision":
+                reason = f"{self._relations.decisions.kept[key][hypernym].place} keeps it"
+            elif basis == "name":
                 reason = "its name ends so"
             elif basis == "pronoun":
                 sentences = counted(self.classes.people[key], "sentence")
@@ -166,7 +185,7 @@ class Linker:
         if self._relations.members(key):
             return self.class_node(key), self.classes.passes_on(key, relation)
         alike = [node for node in senses.values() if node.term == relation.hyponym]
-        child = next(iter(alike or senses.values()), Node(key, relation.hyponym, ""))
+        child = next(iter(alike or senses.values()), Node(key, relation.hyponym, "", key))
         return child, len(alike) == 1 or not senses
 
     def _by_name(self, key: str, among: Container[str] | None) -> Iterator[Edge]:

@@ -154,13 +154,12 @@ class JudgedClasses(Classes):
         return self._all_voices(key) if is_all else self._listen(key, members)
 
     def _listen(self, key: str, members: list[Member]) -> Voices:
-        return Voices(head(key), (self._word(member) for member, _ in members))
+        return Voices(head(key), (self._word(member) for member, r in members if r.documents))
 
     def _find_support(self, key: str, sense: str) -> dict[str, float]:
         """For the head nouns that the text gives the sense, what it and the members are worth."""
         word, voices = self._word(key), self._voices(key, sense)
-        senses = (sense, "") if sense == self.usual_sense(key) else (sense,)
-        scores = word.scores(self._relations.weak_score, senses)
+        scores = word.scores(self._relations.weak_score, sense, sense == self.usual_sense(key))
         weights = {noun: word.weight(noun) for noun in scores}
         commonest = max((w for noun, w in weights.items() if not self._is_vague(noun)), default=0)
         support = {}
@@ -234,7 +233,8 @@ class JudgedClasses(Classes):
 
     def witnesses(self, key: str, noun: str) -> list[str]:
         members = sorted(self._members(key, self.usual_sense(key)), key=lambda m: -m[1].documents)
-        return [r.hyponym for member, r in members if noun in self._word(member).heads.beside(key)]
+        stated = ((self._word(member), r.hyponym) for member, r in members if r.documents)
+        return [term for word, term in stated if noun in word.heads.beside(key)]
 
     def may_be_under(self, noun: str) -> set[str]:
         shared = Counter(

@@ -5,7 +5,7 @@ _heads.pyx has the formulas, and docs/quality.md how the constants were chosen.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from math import log
 
@@ -76,10 +76,13 @@ class Word:
                         kind = support.hypernym_spelling(own, key)
                         yield Relation(term, kind, score, plain_score, documents, sense)
 
-    def scores(self, min_score: float, senses: Container[str]) -> dict[str, float]:
-        """Those of the head nouns that reach the score, in the senses with these names."""
-        ranks = (rank for rank in self._reaching(min_score) if self._spellings(rank)[1] in senses)
-        return {self.heads.keys[rank]: self.heads.scores(rank)[0] for rank in ranks}
+    def scores(self, min_score: float, sense: str, with_strays: bool) -> dict[str, float]:
+        """Those of the head nouns that reach the score: a sense's, and perhaps those in none."""
+        heads, ranks = self.heads, self._reaching(min_score)
+        senses = {-1} if with_strays else set()
+        if sense:
+            senses.add(heads.sense_of(heads.keys.index(head(term_key(sense)))))
+        return {heads.keys[r]: heads.scores(r)[0] for r in ranks if heads.sense_of(r) in senses}
 
     def weight(self, noun: str) -> float:
         """That of the evidence for a head noun."""
@@ -172,5 +175,8 @@ class DefaultMethod:
         return self.words([key])[0]
 
     def words(self, keys: list[str]) -> list[Word]:
-        found = zip(keys, self._store.sightings_of(keys), strict=True)
-        return [Word(key, self._names.kept(key, own), self.vectors) for key, own in found]
+        found = zip(keys, self.sightings(keys), strict=True)
+        return [Word(key, own, self.vectors) for key, own in found]
+
+    def sightings(self, keys: list[str]) -> list[list[Sighting]]:
+        return list(map(self._names.kept, keys, self._store.sightings_of(keys)))

@@ -62,6 +62,9 @@ class PaperMethod:
     def words(self, keys: list[str]) -> list[PaperWord]:
         return list(map(self.word, keys))
 
+    def sightings(self, keys: list[str]) -> list[list[Sighting]]:
+        return list(map(self._sightings, keys))
+
     def _relations(
         self, hyponym: str, sightings: list[Sighting], min_score: float, under: str | None = None
     ) -> Iterator[Relation]:

@@ -9,6 +9,7 @@ from itertools import islice
 from operator import attrgetter
 
 from colloc_fast.common.console import progress_bar
+from taxonomy.decisions import Decisions
 from taxonomy.extraction.language import head, is_under, term_key
 from taxonomy.scoring import Relation, best_first
 from taxonomy.scoring.default import DefaultMethod, Word
@@ -27,8 +28,15 @@ Member = tuple[str, Relation]  # a hyponym's key, and its relation with the clas
 class Relations:
     """Iterating gives each hyponym's relations, best first. Terms are given by key."""
 
-    def __init__(self, store: Store, method: DefaultMethod | PaperMethod, min_score: float) -> None:
+    def __init__(
+        self,
+        store: Store,
+        method: DefaultMethod | PaperMethod,
+        min_score: float,
+        decisions: Decisions,
+    ) -> None:
         self.store = store
+        self.decisions = decisions
         self.method = method
         self.min_score = min_score
         self.weak_score = WEAK * min_score
@@ -41,25 +49,55 @@ class Relations:
         keys = iter(self.candidates())
         while batch := list(islice(keys, BATCH)):
             with self.store.transaction():
-                words = list(map(self._score, self.method.words(batch)))
+                words = list(map(self.accepted, batch, self.method.words(batch)))
             yield from filter(None, words)
 
     def candidates(self, noun: str | None = None) -> list[str]:
         """The words that may have an accepted relation: any, or one with this head noun."""
-        return self.store.hyponyms_under(noun, self.method.enough_alone(self.min_score))
+        stated = self.store.hyponyms_under(noun, self.method.enough_alone(self.min_score))
+        return sorted({*stated, *self.decisions.kept}) if self.decisions.kept else stated
 
     def word(self, key: str) -> Word | PaperWord:
         if key not in self._words:
             self._words[key] = self.method.word(key)
         return self._words[key]
 
-    def of(self, key: str) -> list[Relation]:
-        if key not in self._accepted:
-            self._accepted[key] = [] if self._has_all else self._score(self.word(key))
-        return self._accepted[key]
+    def load(self, keys: list[str]) -> None:
+        """Read these words together, which is quicker than one by one."""
+        new = [key for key in keys if key not in self._words]
+        self._words.update(zip(new, self.method.words(new), strict=True))
 
-    def _score(self, word: Word | PaperWord) -> list[Relation]:
-        return sorted(word.relations(self.min_score, None), key=best_first)
+    def of(self, key: str) -> list[Relation]:
+        if key not in self._accepted and not self._has_all:
+            self._accepted[key] = self.accepted(key, self.word(key))
+        return self._accepted.get(key, [])
+
+    def accepted(
+        self, key: str, word: Word | PaperWord, under: str | None = None
+    ) -> list[Relation]:
+        """The word's relations, best first: all, or that with the hypernym `under`."""
+        if key not in self.decisions.kept and key not in self.decisions.dropped:
+            return sorted(word.relations(self.min_score, under), key=best_first)
+        stated = word.relations(self.min_score, None)
+        found = {term_key(relation.hypernym): relation for relation in stated}
+        for hypernym, decision in self.decisions.kept.get(key, {}).items():
+            unstated = Relation(decision.hyponym, decision.hypernym, 0, 0, 0, "")
+            found[hypernym] = next(word.relations(0, hypernym), unstated)._replace(
+                score=1.0, plain_score=1.0
+            )
+        left = [r for hypernym, r in found.items() if not self.decisions.drops(key, hypernym)]
+        left.sort(key=best_first)
+        # A sense does not go on being named by a hypernym that was dropped.
+        names = {
+            r.sense: r.hypernym
+            for r in reversed(left)
+            if self.decisions.drops(key, term_key(r.sense))
+        }
+        return [
+            relation._replace(sense=names.get(relation.sense, relation.sense))
+            for relation in left
+            if under in (None, term_key(relation.hypernym))
+        ]
 
     def score_all(self, progress: bool) -> list[str]:
         """Score every word now, which is quicker than class by class. Returns the hyponyms."""
@@ -67,8 +105,7 @@ class Relations:
         with progress_bar("Scoring", total=len(keys), unit="word", show=progress) as advance:
             for start in range(0, len(keys), AT_ONCE):
                 some = keys[start : start + AT_ONCE]
-                new = [key for key in some if key not in self._words]
-                self._words.update(zip(new, self.method.words(new), strict=True))
+                self.load(some)
                 for key in some:
                     self.of(key)
                 advance(len(some))
@@ -120,7 +157,7 @@ class Relations:
         )
         sightings = sightings[start:end] or sightings
         if kind != sightings[0].head:
-            sightings = [s for s in sightings if is_under(s.hypernym, kind)]
+            sightings = [s for s in sightings if is_under(s.hypernym, kind)] or sightings
         sentences: dict[int, int] = {}
         for sighting in sorted(sightings, key=weight, reverse=True):
             if sighting.sentence not in sentences and sighting.source not in sentences.values():

@@ -15,7 +15,9 @@ __all__ = ["Concept", "Seed", "read_seed"]
 _OPENING_BYTES = 1 << 14
 _XML = re.compile(r"\s*<(?:\?xml|!|[\w:]+\s+xmlns)")
 _JSON_LD = re.compile(r'\s*[{[].*"@(?:context|id|graph)"', re.DOTALL)
-_TURTLE = re.compile(r"^\s*(?:@?(?:prefix|base)\s+\S*\s*<|(?:<\S+>|_:\S+)\s+(?:<\S+>|a) )", re.I | re.M)
+_TURTLE = re.compile(
+    r"^\s*(?:@?(?:prefix|base)\s+\S*\s*<|(?:<\S+>|_:\S+)\s+(?:<\S+>|a) )", re.I | re.M
+)
 
 
 def read_seed(path: PathName) -> Seed:

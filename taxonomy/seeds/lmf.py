@@ -26,7 +26,9 @@ def read(path: PathName) -> Seed:
     terms: dict[str, dict[str, str]] = {synset["id"]: {} for synset in synsets}
     for term, id, members in senses:
         if id not in terms:
-            raise InputError(f"{name}: the sense {members[0]} is of {id}, but no synset has that id")
+            raise InputError(
+                f"{name}: the sense {members[0]} is of {id}, but no synset has that id"
+            )
         terms[id].update(dict.fromkeys(members, term))
     nouns = [s for s in synsets if terms[s["id"]] or s.get("partOfSpeech") == "n"]
 

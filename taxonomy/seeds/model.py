@@ -28,10 +28,14 @@ class Seed:
         concepts: Iterable[Concept],
         senses: Iterable[tuple[str, str]],
         statements: Mapping[str, list[str]] | None = None,
+        scheme: str = "",
     ) -> None:
-        """`senses` are terms with their concepts' ids. `statements` are SKOS's own, by subject."""
+        """`senses` are terms with their concepts' ids.
+
+        SKOS also gives its own `statements` by subject, in Turtle, and the IRI of its `scheme`.
+        """
         self.concepts = _in_order(name, concepts)
-        self.statements = statements or {}
+        self.statements, self.scheme = statements or {}, scheme
         self.senses: dict[str, list[str]] = {}
         others: dict[str, list[str]] = {}
         for term, id in senses:

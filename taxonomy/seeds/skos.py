@@ -63,7 +63,9 @@ def read(path: PathName, syntax: str) -> Seed:
     senses = [(term, id) for kind in _LABELS for id in ids for term in texts(id, kind)]
     if ids and not senses:
         raise InputError(f"{name}: no concept has an English label; add skos:prefLabel in @{CODE}")
-    return Seed(name, map(concept, ids), senses, statements)
+    types = ((id, map(str, values)) for (id, link), values in said.items() if link == f"{RDF}type")
+    scheme = next((id for id, own in types if f"<{SKOS}ConceptScheme>" in own and ":" in id), "")
+    return Seed(name, map(concept, ids), senses, statements, scheme)
 
 
 def _triples(path: PathName, syntax: str) -> list[tuple[Any, Any, Any]]:

@@ -5,7 +5,7 @@ from taxonomy import Store, Taxonomy
 from taxonomy.export import export
 from taxonomy.export.page import write_taxonomy
 from tests.taxonomy.export.relations import HIERARCHY, HOSTILE, cite
-from tests.taxonomy.export.world import write_world
+from tests.taxonomy.export.world import SEED, write_world
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +45,20 @@ def test_a_walk_from_animal_through_bird_to_gull_and_back(visit, world, width):
     for term in ("gull", "bird", "animal"):  # and up again by links
         link(page, term).click()
         expect(page.locator("h1")).to_have_text(term)
+
+
+def test_a_walk_from_the_seeds_top_down_to_a_new_term(visit, tmp_path):
+    (tmp_path / "seed.csv").write_text(SEED)
+    with Store(write_world(tmp_path / "world.db")) as store:
+        export(Taxonomy(store), tmp_path / "grown.html", seed=tmp_path / "seed.csv")
+    page = visit((tmp_path / "grown.html").as_uri())
+    for term in ("entity", "animal", "bird"):
+        expect(link(page, term).locator(".new")).to_have_count(0)
+        link(page, term).click()
+    expect(link(page, "ostrich").locator(".new")).to_be_visible()
+    page.get_by_role("searchbox").fill("beasts")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sense h2")).to_have_text("animal (entity)")
 
 
 def test_touch_targets_are_large(visit, world):

@@ -8,16 +8,24 @@ const plain = (text) =>
 const plurals = new Map(DATA.plurals);
 const meant = new Map(DATA.meant);
 const words = new Map();
-const nodes = DATA.nodes.map(([id, term, sense]) => {
-  const [key, senseKey = ""] = id.split(".");
+
+function wordOf([key, term]) {
   if (!words.has(key)) words.set(key, { key, term, keys: [key], senses: [], weight: 0 });
   const word = words.get(key);
   if (!word.keys.includes(plain(term))) word.keys.push(plain(term));
-  const node = { word, term, sense, senseKey, up: [], down: [], looseUp: [], looseDown: [], size: 0, weight: 0 };
-  word.senses.push(node);
+  return word;
+}
+
+const nodes = DATA.nodes.map(([key, senseKey, term, sense, synonyms = [], gloss]) => {
+  const own = [[key, term], ...synonyms].map(wordOf);
+  const links = { up: [], down: [], looseUp: [], looseDown: [] };
+  const node = { word: own[0], words: new Set(own), term, sense, senseKey, synonyms, gloss, ...links, size: 0, added: 0, weight: 0 };
+  for (const word of node.words) word.senses.push(node);
   return node;
 });
 for (const at of DATA.roles) nodes[at].isRole = true;
+for (const at of DATA.instances) nodes[at].isInstance = true;
+for (const at of DATA.new) nodes[at].isNew = true;
 for (const kind of ["edges", "implied", "loose"]) {
   for (const [from, to, score, documents, quotes, basis] of DATA[kind]) {
     const [child, parent] = [nodes[from], nodes[to]];
@@ -32,7 +40,12 @@ function ancestors(node) {
   node.ancestors ??= new Set(node.up.flatMap(({ parent }) => [parent, ...ancestors(parent)]));
   return node.ancestors;
 }
-for (const node of nodes) for (const ancestor of ancestors(node)) ancestor.size += 1;
+for (const node of nodes) {
+  for (const ancestor of ancestors(node)) {
+    ancestor.size += 1;
+    if (node.isNew) ancestor.added += 1;
+  }
+}
 
 const byKey = new Map([...words.values()].flatMap((word) => word.keys.map((key) => [key, word])));
 const byWeight = [...words.values()].sort((a, b) => b.weight - a.weight);
@@ -65,6 +78,7 @@ const EXPLANATIONS = {
   members: ({ child }) => `Seldom stated, but what is said of the members of “${child.term}” bears it out.`,
   inferred: ({ child, parent }) => `No sentence says so. It is inferred: the members of “${child.term}” are also called “${parent.term}”.`,
   pronoun: ({ child }) => `Seldom or never stated. It is inferred from the relative pronoun that “${child.term}” takes.`,
+  decision: () => "Kept by the table of decisions.",
   weak: ({ child }) => `Seldom stated, but the best place for “${child.term}” among these terms.`,
 };
 
@@ -105,6 +119,7 @@ function row(node, edge, { opens }) {
   const notes = [
     opens && !edge && node.word.senses.length > 1 && `(${node.sense})`,
     opens && node.size && number(node.size),
+    opens && node.added && `${number(node.added)} new`,
     edge && node.isRole && "role",
     edge?.kind === "implied" && `via ${via(edge).term}`,
   ];
@@ -112,10 +127,11 @@ function row(node, edge, { opens }) {
     opens && node.size ? "a.name.class" : "a.name",
     { href: senseAddress(node) },
     h("span.term", node.term),
+    node.isNew && h("small.new", "new"),
     notes.map((note) => note && h("small", note)),
   );
   const reason = edge && figure(edge.documents ? counted(edge.documents, "doc") : edge.basis === "inferred" ? edge.basis : `by ${edge.basis}`);
-  const why = edge && toggle("button.why", { title: "Show why" }, sentences, () => evidence(edge), reason);
+  const why = edge && edge.basis !== "seed" && toggle("button.why", { title: "Show why" }, sentences, () => evidence(edge), reason);
   return h("div", h("div.row", twisty, name, why), sentences, branch);
 }
 
@@ -123,7 +139,10 @@ function row(node, edge, { opens }) {
 function below(node) {
   const rank = ({ child, documents }) => (documents || 0.5) * (1 + Math.sqrt(child.size));
   const members = node.down.sort((a, b) => rank(b) - rank(a) || strongest(a, b));
-  return longList("ul", members, (edge) => row(edge.child, edge, { opens: true }), 15);
+  const list = (edges) => longList("ul", edges, (edge) => row(edge.child, edge, { opens: true }), 15);
+  // Thousands of additions must not bury the seed's own subclasses.
+  const parts = [members.filter(({ child }) => !child.isNew), members.filter(({ child }) => child.isNew)];
+  return h("div", parts.filter((part) => part.length).map(list));
 }
 
 /** Links from the top down to the sense, by the nearest kinds. */
@@ -139,10 +158,13 @@ function card(node) {
     longList("ul", edges.sort(strongest), (edge) => row(edge[end], edge, { opens: false }), first);
   const title = h("a", { href: senseAddress(node), title: "A link to this sense" }, node.term);
   if (node.sense) title.append(h("span.gloss", ` (${node.sense})`));
+  if (node.isNew) title.append(h("small.new", "new"));
   return h(
     "section.sense.card",
     h("h2", { tabIndex: -1 }, title),
-    node.up.length && [h("p.trail", trail(node), h("span", node.term)), h("h3.caption", "Is a kind or instance of"), list(node.up, "parent", 6)],
+    node.gloss && h("p", node.gloss),
+    node.synonyms.length && h("p", `Also: ${node.synonyms.map(([, term]) => term).join(", ")}`),
+    node.up.length && [h("p.trail", trail(node), h("span", node.term)), h("h3.caption", node.isInstance ? "Is an instance of" : "Is a kind of"), list(node.up, "parent", 6)],
     node.size && [h("h3.caption", node.isRole ? "Things in this role" : "Kinds and instances"), below(node)],
     node.looseUp.length && [
       h("h3.caption", "Is also called"),
@@ -168,7 +190,7 @@ function overview() {
   const alone = nodes.filter((node) => !node.weight && !node.size && !node.up.length);
   return [
     h("h1", "The hierarchy"),
-    h("p.lead", `${counted(nodes.length, "sense")} of ${counted(words.size, "word")}`),
+    h("p.lead", `${counted(nodes.length, "sense")} of ${counted(words.size, "word")}`, DATA.new.length && `; ${number(DATA.new.length)} new`),
     h(
       "div.senses",
       tree("Kinds", "What things are. Those with most subclasses come first.", tops.filter((node) => !node.isRole)),
@@ -179,16 +201,16 @@ function overview() {
 }
 
 function entry(word, senseKey) {
-  const senses = word.senses.sort((a, b) => b.weight - a.weight);
+  const senses = word.senses.sort((a, b) => !b.isNew - !a.isNew || b.weight - a.weight);
   const cards = senses.map(card);
   // With room to spare, each sense shows its best sentences at once.
   if (innerWidth > 832 && !senses.some((node) => node.size)) {
     for (const element of cards) element.querySelector(".why")?.click();
   }
-  const chosen = senseKey !== undefined && cards[senses.findIndex((node) => node.senseKey === plain(senseKey))];
+  const chosen = senseKey !== undefined && cards[senses.findIndex((node) => plain(node.senseKey) === plain(senseKey))];
   if (chosen) chosen.ariaCurrent = "true";
   const missing = senseKey && !chosen ? `; none is named “${senseKey}”` : "";
-  return [h("h1", senses[0].term), h("p.lead", counted(senses.length, "sense"), missing), h("div.senses", cards)];
+  return [h("h1", senses[0].word === word ? senses[0].term : word.term), h("p.lead", counted(senses.length, "sense"), missing), h("div.senses", cards)];
 }
 
 function draw(route) {

@@ -10,7 +10,7 @@ HOSTILE = "=1+1 </script><img src=x> \"q\" 'r' \\ &amp;\t\x01"
 def node(term):
     """From "crane" or "crane.bird"."""
     term, _, sense = term.partition(".")
-    return Node(f"{term_key(term)}.{sense}".rstrip("."), term, sense)
+    return Node(f"{term_key(term)}.{sense}".rstrip("."), term, sense, term_key(term))
 
 
 def edge(child, parent, documents=5, score=0.8):

@@ -11,14 +11,15 @@ import pytest
 from rdflib import RDF, SKOS, Graph, URIRef
 
 from taxonomy import harvest
-from taxonomy.export.formats import write_edges, write_graphml, write_skos
-from tests.taxonomy.export.relations import HIERARCHY, HOSTILE, cite
+from taxonomy.export.formats import write_edges, write_graphml
+from taxonomy.export.skos import write_skos
+from tests.taxonomy.export.relations import HIERARCHY, HOSTILE, cite, edge, hierarchy_of
 
 TERMS = sorted((edge.child.term, edge.parent.term) for edge in HIERARCHY.edges)
 
 
 def test_rdflib_reads_skos_back_whole(tmp_path):
-    write_skos(HIERARCHY, tmp_path / "out.ttl", HOSTILE, "https://example.org/terms/")
+    write_skos(HIERARCHY, cite, tmp_path / "out.ttl", HOSTILE, "https://example.org/terms/")
     graph = Graph().parse(tmp_path / "out.ttl")
     labels = {concept: str(label) for concept, label in graph.subject_objects(SKOS.prefLabel)}
     broader = set(graph.subject_objects(SKOS.broader))
@@ -28,6 +29,18 @@ def test_rdflib_reads_skos_back_whole(tmp_path):
     assert {labels[top] for top in graph.objects(None, SKOS.hasTopConcept)} == {"animal", "machine"}
     crane = URIRef("https://example.org/terms/crane.machine")
     assert str(graph.value(crane, SKOS.scopeNote)) == "machine"
+
+
+def test_skos_marks_instances_and_inferred_edges_and_keeps_its_scheme_apart(tmp_path):
+    edges = edge("Medicare", "scheme"), edge("pension scheme", "scheme", 0)
+    write_skos(hierarchy_of(*edges), cite, tmp_path / "out.ttl", "Plans", "urn:x:")
+    graph = Graph().parse(tmp_path / "out.ttl")
+    assert set(graph.objects(URIRef("urn:x:scheme"), RDF.type)) == {SKOS.ConceptScheme}
+    instance = URIRef("http://purl.org/iso25964/skos-thes#broaderInstantial")
+    inferred = URIRef("urn:colloc-fast:vocabulary:inferredBroader")
+    for link, term in (instance, "Medicare"), (inferred, "pension scheme"):
+        [pair] = graph.subject_objects(link)
+        assert [str(graph.value(end, SKOS.prefLabel)) for end in pair] == [term, "scheme"]
 
 
 def test_networkx_reads_graphml_back_whole(tmp_path):
@@ -50,7 +63,7 @@ def test_text_stays_text_in_tables(tmp_path):
     assert next(rows)["hyponym"] == f"'{HOSTILE}"
     cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"]
     assert (cell.data_type, cell.value[:-1].startswith(HOSTILE[:-1])) == ("s", True)
-    assert {line.count("\t") for line in (tmp_path / "out.tsv").read_text().splitlines()} == {11}
+    assert {line.count("\t") for line in (tmp_path / "out.tsv").read_text().splitlines()} == {14}
 
 
 @pytest.fixture(scope="module")

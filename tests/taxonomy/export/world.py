@@ -42,6 +42,22 @@ SENTENCES = {
 }
 OWNERS = "body engine garden door window car"
 FACTORS = "age cost speed height weight price colour distance size depth width"
+SEED = """term,id,parent
+entity,1,
+animal,2,1
+beast,2,1
+machine,3,1
+bird,4.b,2
+gull,5,4.b
+heron,6,4.b
+crane,7,3
+crane,8,4.b
+brolga,9,8
+derrick,10,7
+country,11,1
+genre,12,1
+Peru,13,11
+"""
 
 
 def write_world(path):
