@@ -208,7 +208,8 @@ def _runs(page: list[Line], style_of: Callable[[float], _Style]) -> Iterator[lis
 def _is_next(run: list[Line], line: Line, after: Line | None, style: _Style) -> bool:
     """Spacing may change anywhere, so a full line in mid-sentence reaches further than others."""
     last, em = run[-1], run[-1].size
-    is_full = last.end - last.start > max(0.7 * style.width, MIN_COLUMN * em)
+    reach = last.end - last.start + _first_word_width(line)
+    is_full = reach > max(0.8 * style.width, MIN_COLUMN * em)
     is_set_off = after and 0 < after.level - line.level < 0.8 * (line.level - last.level)
     is_heading = len(run) == 1 and is_set_off and not CLOSED.search(line.text)
     is_open = is_full and not is_heading and not CLOSED.search(last.text[-8:])
@@ -216,6 +217,12 @@ def _is_next(run: list[Line], line: Line, after: Line | None, style: _Style) -> 
     overlaps = line.start < last.end + 4 * em and last.start < line.end
     is_close = SAME_LINE < (line.level - last.level) / em < 1.25 * leading
     return is_close and overlaps and _is_size(line, em)
+
+
+def _first_word_width(line: Line) -> float:
+    """A letter is about half an em."""
+    word = _FIRST_WORD.match(line.text)
+    return 0.5 * line.size * len(word[0]) if word else 0
 
 
 def _parts(run: list[Line], page: int, column_width: float) -> Iterator[_Part]:
@@ -226,9 +233,8 @@ def _parts(run: list[Line], page: int, column_width: float) -> Iterator[_Part]:
     right = max(ends[len(ends) * 4 // 5], left + (0.6 if len(run) > 2 else 0.9) * column_width)
 
     def is_full(line: Line, following: Line | None) -> bool:
-        """Whether the next word would not have fitted. A letter is about half an em."""
-        word = _FIRST_WORD.match(following.text) if following else None
-        return right - line.end < em * (2 + 0.5 * len(word[0]) if word else 5)
+        """Whether the next word would not have fitted."""
+        return right - line.end < (2 * em + _first_word_width(following) if following else 5 * em)
 
     first = 0
     for index, (line, following) in enumerate(zip(run, [*run[1:], None], strict=True)):

@@ -46,6 +46,7 @@ _MARKS = (  # of notes and citations, unlike an author's name, which a sentence 
     "(@ref-type='bibr' and translate(., '0123456789[](),–- ', '') = '')]"
 )
 _EMENDED = "//choice[corr or reg or expan]/*[self::sic or self::orig or self::abbr]"
+_WORDS = {"w", "pc", "LUW", "SUW"}
 _SENTENCES = {"s", "sentence"}
 _BLOCKS = {"p", "l", "u", "ab", "head", "title", "article-title", "item", "cell", "td", "th", "br"}
 _NOTES = {"note", "fn", "noteBodyInline", "fig", "table-wrap", "stage"}
@@ -139,6 +140,7 @@ def _pieces(
     texts = [element.text or "", *(child.tail or "" for child in element)]
     in_sentence |= element.tag in _SENTENCES
     is_running |= in_sentence or element.tag in _BLOCKS or any(map(str.strip, texts))
+    is_running |= any(child.tag in _WORDS for child in element)
     if element.tag in ("choice", "app", "subst", "ruby"):  # one word, however it is laid out
         texts = list(map(str.strip, texts))
     yield texts[0]

@@ -64,6 +64,12 @@ def test_other_xml_needs_its_elements_named(save):
         blocks(save("<?xml version='1.0'?><svg><path/></svg>"))
 
 
+def test_words_make_a_sentence_wherever_they_stand(save):
+    assert blocks(save("<TEI><text><w>Owls</w> <w>hunt</w><pc>.</pc></text></TEI>")) == [
+        "Owls hunt."
+    ]
+
+
 def test_texts_without_a_root(save):
     path = save('<text id="a">\nOwls hunt.\n</text>\n<text id="b">\nBats fly.\n</text>')
     assert blocks(path, text_field="text") == ["Owls hunt.", "Bats fly."]
