@@ -127,7 +127,8 @@ def test_indexes_are_written_and_read(pool, tmp_path, tmp_path_factory, dedupe):
 
     packed = tmp_path / "packed.gz"
     packed.write_bytes(gzip.compress(alone.read_bytes()))
-    paths = [alone, packed, folder / "1.conllu"]
+    other = random_folder(Random(8), tmp_path_factory.mktemp("other")) / "1.conllu"
+    paths = [alone, packed, folder / "1.conllu"] if dedupe else [packed, other]
     sizes = SMALL | {"shard_nodes": 600}
     check_same(client, paths, Settings(min_count=4, select="core"), sizes, dedupe=dedupe)
 

@@ -6,7 +6,7 @@ import random
 import pytest
 import xlsxwriter
 
-from colloc_fast.common.errors import InputError
+from colloc_fast import InputError, parse_text, read_corpus
 from colloc_fast.documents import read_records
 from colloc_fast.documents.tables import read_table
 from tests.documents.files import blocks, delimited, documents, workbook
@@ -169,3 +169,12 @@ def test_a_row_is_cited_by_its_number(save):
 )
 def test_reported_tables(shared, name, count):
     assert len(documents(shared / "reported" / "tables" / name)) == count
+
+
+def test_a_parse_names_the_columns_that_it_copies_and_no_full_path(save, tmp_path, capsys):
+    for folder in "deep/down/news", "other":
+        (tmp_path / folder).mkdir(parents=True)
+        save("id,text\nal@mail.example,雨が降る。\n", f"{folder}/a.csv")
+    parse_text([tmp_path / "deep/down/news", tmp_path / "other"], "out.conllu", jobs=1)
+    assert read_corpus("out.conllu").document_names.tolist() == ["news/a.csv:2", "other/a.csv:2"]
+    assert "also holds these fields: id." in capsys.readouterr().err

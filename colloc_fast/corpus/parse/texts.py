@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from colloc_fast.common.console import printable
 from colloc_fast.common.errors import InputError, argument
@@ -14,9 +13,10 @@ from colloc_fast.corpus.parse.batches import Batches
 from colloc_fast.corpus.parse.models import BUILT_IN
 from colloc_fast.corpus.parse.sentences import passages
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
-from colloc_fast.documents.model import ITEM
+from colloc_fast.documents.model import ITEM, Kind
 from colloc_fast.files.encodings import NotTextError
-from colloc_fast.files.inputs import input_name
+from colloc_fast.files.inputs import cited_names, input_name
+from colloc_fast.files.outputs import copied_fields
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
@@ -35,12 +35,13 @@ class TextReader:
     text_field: TextFields
     advance: Callable[[int], object]
     remarks: dict[str, str] = field(default_factory=dict)  # each with the first file that it is of
+    copied: dict[str, None] = field(default_factory=dict)  # the other columns of tables
     passed_over: list[str] = field(default_factory=list)  # files and records that gave nothing
 
     def read(self, files: list[str], given: set[str]) -> None:
         """A picture or an empty file is passed over, unless it is among those `given` by name."""
         failures: list[str] = []
-        for file, name in zip(files, _short_names(files), strict=True):
+        for file, name in zip(files, _short_names(files, given), strict=True):
             try:
                 self._read_file(file, name)
             except NotTextError as error:
@@ -54,6 +55,7 @@ class TextReader:
 
     def notes(self) -> list[str]:
         remarks = [f"{file}: {remark}." for remark, file in self.remarks.items()]
+        remarks += copied_fields(self.copied)
         return remarks + ([f"Passed over:\n{listed(self.passed_over)}"] if self.passed_over else [])
 
     def _read_file(self, file: str, name: str) -> None:
@@ -65,6 +67,8 @@ class TextReader:
                 # An id may recur, as in shards that were joined, and a name means one document.
                 part = document.part + record.place * (document.part in parts)
                 parts.add(part)
+                if record.kind in (Kind.ROW, Kind.JSON):
+                    self.copied |= dict.fromkeys(document.metadata)
                 comments = _comments(name, part, record, document)
             for block in document.blocks:
                 for passage in passages(block.removeprefix(ITEM), self.language):
@@ -111,12 +115,14 @@ def listed(messages: list[str]) -> str:
     return "\n".join(messages[:NAMED_PROBLEMS] + [f"and {more:,} more"] * (more > 0))
 
 
-def _short_names(files: list[str]) -> list[str]:
-    """Paths from the folder that holds all the files, so that a corpus can be passed on."""
-    paths = [Path(os.path.abspath(input_name(file))).parts for file in files]
-    # commonpath would refuse files on two drives.
-    shared = len(os.path.commonprefix([parts[:-1] for parts in paths]))  # noqa: RUF071 (by parts)
-    return [Path(*parts[shared:]).as_posix() for parts in paths]
+def _short_names(files: list[str], given: set[str]) -> list[str]:
+    """Paths under what was given, so that a corpus can be passed on."""
+    paths = [input_name(os.path.abspath(input_name(file))) for file in files]
+    named = {input_name(os.path.abspath(input_name(path))) for path in given}
+    folders = (named - {*paths}) | {os.path.dirname(path) for path in named & {*paths}}
+    # Several folders keep their own names, by which documents may be chosen.
+    names = cited_names(paths, map(os.path.dirname, folders) if len(folders) > 1 else folders)
+    return [names[path] for path in paths]
 
 
 def _comments(name: str, part: str, record: Record, document: Document) -> str:
