@@ -48,4 +48,4 @@ def test_reading(benchmark, name):
 
 def test_reading_with_text(benchmark):
     corpus = measure(benchmark, corpora.plain_conllu(), columns=None)
-    assert len(corpus.text.sentences) == corpus.sentence_count
+    assert len(corpus.strings("text")) == corpus.sentence_count

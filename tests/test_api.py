@@ -57,6 +57,15 @@ def test_slices_and_entries_give_frames(corpus):
     assert colloc_fast.sketch(corpus, "示す")[:1].headword.lemma == "示す"
 
 
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_metadata_from_a_frame(corpus, library):
+    names = corpus.document_names.tolist()[:2]
+    frame = pytest.importorskip(library).DataFrame({"name": names, "year": [1950.0, None]})
+    for given in [frame, frame.set_index("name")] if library == "pandas" else [frame]:
+        described = corpus.with_metadata(given)
+        assert [described.metadata(at).get("year", "") for at in range(3)] == ["1950", "", ""]
+
+
 def test_an_index_from_python_is_the_commands(corpus, tmp_path):
     colloc_fast.write_index(corpus, tmp_path / "python.colloc")
     CliRunner().invoke(index, [str(EXAMPLE), "-o", str(tmp_path / "command.colloc")])

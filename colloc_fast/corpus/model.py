@@ -23,12 +23,11 @@ from colloc_fast.corpus.store import Columns, Overlay, with_given
 from colloc_fast.corpus.tree_view import MAX_PROBLEMS as MAX_PROBLEMS
 from colloc_fast.corpus.tree_view import LabelKind as LabelKind
 from colloc_fast.corpus.tree_view import Reading as Reading
-from colloc_fast.corpus.tree_view import Text as Text
 from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.corpus.tree_view import Unit as Unit
 from colloc_fast.corpus.tree_view import fold as fold
 from colloc_fast.corpus.views.conditions import chosen_documents
-from colloc_fast.corpus.views.joining import with_table
+from colloc_fast.corpus.views.joining import Frame, with_table
 from colloc_fast.corpus.views.metadata import field_names, field_of, parse_record
 from colloc_fast.files.inputs import PathName
 
@@ -108,8 +107,8 @@ class Corpus(TreeView):
         """Each document's value, which is "" if it has none."""
         return field_of(self.document_names, self.strings("metadata"), name)
 
-    def with_metadata(self, table: PathName) -> Corpus:
-        """With the fields in a table, whose first column names documents or files."""
+    def with_metadata(self, table: PathName | Frame) -> Corpus:
+        """With the fields in a file or data frame, whose first column names documents or files."""
         records = with_table(self.document_names, self.strings("metadata"), table)
         return replace(self, columns=Overlay(self.columns, {"metadata": lambda: records}))
 

@@ -11,7 +11,7 @@ from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._unicode import fold_word
 from colloc_fast.corpus.cache import Cache
-from colloc_fast.corpus.columns import TEXT_COLUMNS, Buffer, Coded, Strings, with_prerequisites
+from colloc_fast.corpus.columns import Buffer, Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
 
 if TYPE_CHECKING:
@@ -21,15 +21,6 @@ Unit = Literal["words", "bunsetsu", "nodes"]
 LabelKind = Literal["form", "lemma", "pos"]
 
 MAX_PROBLEMS = 5
-
-
-class Text(NamedTuple):
-    """The sentences as written, for examples. Spans are byte offsets within a node's sentence."""
-
-    sentences: Strings
-    sentence_ids: Strings
-    span_start: NDArray[np.int32]
-    span_end: NDArray[np.int32]
 
 
 class Reading(NamedTuple):
@@ -145,12 +136,6 @@ class TreeView(Cache):
     @property
     def sentence_start(self) -> NDArray[np.int64]:
         return self.numbers("sentence_start")
-
-    @property
-    def text(self) -> Text | None:
-        if not all(name in self.columns for name in TEXT_COLUMNS):
-            return None
-        return Text._make(self.columns[name] for name in TEXT_COLUMNS)
 
     @property
     def sentence_count(self) -> int:

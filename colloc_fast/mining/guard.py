@@ -178,8 +178,8 @@ def _are_repeats(corpus: Corpus, sentences: NDArray[np.intp], is_copied: NDArray
 def _citation(corpus: Corpus, sentence: int) -> str:
     document, one = corpus.documents[sentence], corpus.select([sentence])
     number = np.count_nonzero(corpus.documents[: sentence + 1] == document)
-    if one.text is not None:
-        words = one.text.sentences[0]
+    if "text" in one.columns:
+        words = one.strings("text")[0]
     else:
         words = " ".join(one.vocabulary.take(one.labels).tolist())
     opening = words if len(words) <= 60 else words[:59] + "…"

@@ -45,7 +45,7 @@ OWLS = {
 @pytest.mark.parametrize("dialect", OWLS)
 def test_dialects(dialect, read):
     corpus = read(OWLS[dialect], strict=True, keep_text=True)
-    assert (trees(corpus), corpus.text.sentences[0]) == (["(hoot(owls))"], "Owls hoot!")
+    assert (trees(corpus), corpus.strings("text")[0]) == (["(hoot(owls))"], "Owls hoot!")
 
 
 def test_penn_tags_tell_function_words(read):
@@ -167,4 +167,4 @@ def test_a_lemma_is_spelt_as_its_particle_needs(read):
 )
 def test_files_that_users_brought(name, expected, shared):
     corpus = read_corpus(shared / "user-files/parsed" / name, strict=True, keep_text=True)
-    assert expected in [*trees(corpus), *corpus.text.sentences]
+    assert expected in [*trees(corpus), *corpus.strings("text")]

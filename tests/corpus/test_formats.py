@@ -25,8 +25,8 @@ def knp(word, header="# S-ID:1"):
 
 def marked(corpus):
     """The first sentence's text, and the part of it that each node covers."""
-    text = corpus.text.sentences[0].encode()
-    spans = zip(corpus.text.span_start, corpus.text.span_end, strict=True)
+    text = corpus.strings("text")[0].encode()
+    spans = zip(corpus.numbers("span_start"), corpus.numbers("span_end"), strict=True)
     return text.decode(), [text[start:end].decode() for start, end in spans]
 
 
@@ -174,7 +174,7 @@ def test_s_expressions(read):
         [("*", -1, 1), ("d", -1, 1)],
     ]
     assert corpus.unit == "nodes"
-    assert list(corpus.text.sentences) == ["A b c (\t\\", "* d"]
+    assert list(corpus.strings("text")) == ["A b c (\t\\", "* d"]
 
 
 def test_text_is_as_written(read):
@@ -182,7 +182,7 @@ def test_text_is_as_written(read):
     text += row(3, "dem", 4) + row(4, "Cafe\u0301", 1, misc="A|SpaceAfter=No")
     corpus = read(text + row(5, "!", 1, "PUNCT"), keep_text=True)
     assert marked(corpus) == ("Geh zum Café!", ["Geh", "zum", "zum", "Café"])
-    assert list(corpus.text.sentence_ids) == ["s 1"]
+    assert list(corpus.strings("sentence_id")) == ["s 1"]
     assert "text" not in read(text, columns=[]).columns
     units = [tokens("「/記号 ad/名詞 hoc/名詞 」/記号 と/助詞"), tokens("言う/動詞 。/記号")]
     corpus = read(as_knp(units, [1, -1]), keep_text=True)
@@ -199,7 +199,7 @@ def test_documents_in_knp_and_cabocha(read):
     ids = ["7", "950101003-001", "wiki00000001-00-01", "w201106-0000000002-1-01", "2022-5-0"]
     corpus = read("".join(knp("猫 ねこ 猫", f"# S-ID:{id} KNP:5-0") for id in ids), keep_text=True)
     assert documents(corpus) == ["input", "950101003", "wiki00000001", ids[3][:18], "2022-5"]
-    assert list(corpus.text.sentence_ids) == ids
+    assert list(corpus.strings("sentence_id")) == ids
     body = f"* 0 -1D\n{WO}EOS\n"
     corpus = read(f"#! DOC\t0\n{body}#! DOC\t1\n#! DOCATTR\t<a># newdoc id = x</a>\n{body}{body}")
     assert documents(corpus) == ["input#1", "x", "x"]

@@ -7,6 +7,7 @@ import pytest
 
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.corpus import Coded, Strings, index, read_corpus, write_index
+from colloc_fast.corpus.columns import TEXT_COLUMNS
 from tests.corpus import samples
 from tests.corpus.samples import contents, documents, row, sentences, trees, write_as_is
 
@@ -49,7 +50,7 @@ def test_version_1_opens_whole(tmp_path):
         [("café", 1, 1), ("open", -1, 1)],
         [("the", 1, 0), ("café", 2, 1), ("open", -1, 1)],
     ]
-    assert [part.tolist() for part in words.text] == [
+    assert [words.columns[name].tolist() for name in TEXT_COLUMNS] == [
         ["Cafés opened.", "The café opens"],
         ["a1", "b1"],
         [0, 7, 0, 4, 10],
@@ -58,9 +59,9 @@ def test_version_1_opens_whole(tmp_path):
     assert trees(words.where("document=b")) == ["(open(café(the)))"]
     assert words.sentences_with("lemma", [words.vocabulary.find("the")]).tolist() == [1]
     bunsetsu = read_corpus(VERSION_1 / "bunsetsu.colloc")
-    assert (trees(bunsetsu), bunsetsu.text.sentences[0]) == (["(示した(に(表)))"], "表に示した")
+    assert (trees(bunsetsu), bunsetsu.strings("text")[0]) == (["(示した(に(表)))"], "表に示した")
     bare = read_corpus(VERSION_1 / "no-text.colloc")
-    assert (trees(bare), bare.text) == (["(a(b)(c))"], None)
+    assert (trees(bare), bare.has("text")) == (["(a(b)(c))"], False)
     write_index(words, tmp_path / "again")
     assert contents(read_corpus(tmp_path / "again")) == contents(words)
 

@@ -176,10 +176,10 @@ def test_no_document_spans_two_files(save):
 def test_duplicates_are_told_by_their_text(read):
     snow = RAIN.replace("Rain", "Snow")
     corpus = read(RAIN + snow + RAIN + snow + RAIN, dedupe=True, label="pos", keep_text=True)
-    assert list(corpus.text.sentences) == ["Rain fell", "Snow fell"]
+    assert list(corpus.strings("text")) == ["Rain fell", "Snow fell"]
     assert (corpus.node_count, corpus.reading.duplicates) == (4, 3)
     corpus = read("(a(b)(c))\n(a(b(c)))\n(a (b) (c))\n", dedupe=True, columns=[])
-    assert (trees(corpus), corpus.text) == (["(a(b)(c))", "(a(b(c)))"], None)
+    assert (trees(corpus), "text" in corpus.columns) == (["(a(b)(c))", "(a(b(c)))"], False)
 
 
 @pytest.mark.parametrize("dedupe", [False, True])
@@ -235,7 +235,7 @@ def test_docs(require):
     doc.user_data["bunsetu_bi_labels"] = ["B", "I", "B"]
     corpus = corpus_from_docs([doc, doc], keep_text=True)
     assert trees(corpus) == ["(見る(を(猫)))"] * 2
-    assert (documents(corpus), corpus.text.sentences[0]) == (["doc1", "doc2"], "猫を見る")
+    assert (documents(corpus), corpus.strings("text")[0]) == (["doc1", "doc2"], "猫を見る")
 
 
 def test_content_flags_survive_a_join_that_starts_with_ones():

@@ -42,10 +42,10 @@ def test_ginza_gives_the_same_trees_in_both_formats(label, shared):
 @pytest.mark.parametrize("name", ["en_ewt.conllu", "de_gsd-ud-dev.conllu", "ja_gsd-ud-dev.conllu"])
 def test_rebuilt_text_is_the_treebanks_own(name, shared):
     path = shared / "data/formats" / name
-    text = read_corpus(path, keep_text=True).text
+    corpus = read_corpus(path)
     written = re.findall(r"# sent_id = (.*)\n(?:#.*\n)*?# text = (.*)", path.read_text("utf-8"))
     expected = {id: line.split() for id, line in written}
-    for id, line in zip(list(text.sentence_ids), list(text.sentences), strict=True):
+    for id, line in zip(corpus.strings("sentence_id"), corpus.strings("text"), strict=True):
         assert line.split() == expected[id]
 
 

@@ -74,7 +74,7 @@ def term_heads(corpus: TreeView, terms: Mapping[str, int]) -> NDArray[np.int32]:
     """
     joined = {_JOINTS.sub("", term): at for term, at in terms.items() if _JOINTS.search(term)}
     found, parents = np.full(corpus.node_count, -1, np.int32), corpus.parents()
-    columns = [name for name in ("lemma", "form") if joined and name in corpus.columns]
+    columns = [name for name in ("lemma", "form") if joined and corpus.has(name)]
     runs = (run for name in columns for run in _runs(corpus, corpus.coded(name), joined))
     for nodes, numbers in sorted(runs, key=lambda run: run[0].shape[1]):
         is_top = (parents[nodes] < nodes[:, :1]) | (parents[nodes] > nodes[:, -1:])

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import InputError
@@ -21,11 +22,39 @@ _KEYS = ("document", "file", "id")
 _ENDING = re.compile(r"\.[a-z][a-z\d]{0,7}$", re.IGNORECASE)  # not the .1 of a section 1.1
 
 
-def with_table(names: Strings, records: Strings, path: PathName) -> Strings:
+class Frame(Protocol):
+    """Of pandas or Polars."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+def _of_frame(frame: Any) -> Table:
+    from colloc_fast.documents.tables import Row, Table
+
+    def text(cell: object) -> str:
+        if isinstance(cell, float) and cell.is_integer():  # pandas makes floats of years with a gap
+            cell = int(cell)
+        return "" if cell is None else unicodedata.normalize("NFC", str(cell)).strip()
+
+    if hasattr(frame, "index"):  # pandas, whose index may hold the names
+        if any(frame.index.names) or frame.index.dtype.kind not in "iu":
+            frame = frame.reset_index()
+        lines = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    else:
+        lines = frame.iter_rows()
+    columns = [name.lower() if name.lower() in _KEYS else name for name in map(text, frame.columns)]
+    cells = (dict(zip(columns, map(text, line), strict=True)) for line in lines)
+    rows = [Row(f"row {number}", number, own) for number, own in enumerate(cells)]
+    return Table("the data frame", columns, rows)
+
+
+def with_table(names: Strings, records: Strings, source: PathName | Frame) -> Strings:
     """The records with a table's fields. A document's own row overrules that of its file."""
     from colloc_fast.documents.tables import read_table
 
-    table = read_table(path, optional=_KEYS)
+    is_path = isinstance(source, str | os.PathLike)
+    table = read_table(cast(PathName, source), optional=_KEYS) if is_path else _of_frame(source)
     key = next((column for column in _KEYS if column in table.columns), table.columns[0])
     fields = [{k.lower(): v for k, v in parse_record(record).items()} for record in records]
     rows = _rows_by_name(table, key)

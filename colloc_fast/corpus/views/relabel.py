@@ -33,7 +33,7 @@ def open_tags(corpus: TreeView) -> set[str]:
     labels = bytes(corpus.vocabulary.data).decode()
     if not (names := set(re.findall("⟨([^⟨⟩]+)⟩", labels))):
         return names
-    own = corpus.values("token_xpos").tolist() if "token_xpos" in corpus.columns else []
+    own = corpus.values("token_xpos").tolist() if corpus.has("token_xpos") else []
     return names & {*UNIVERSAL_TAGS, *map(_main_tag, own)}
 
 
@@ -55,9 +55,9 @@ def new_labels(
     labels = {"form", "lemma", corpus.label_kind} & corpus.columns.keys()
     changes: dict[str, Callable[[], Column]]
     changes = {name: partial(relabelling.labels, name) for name in labels}
-    if corpus.unit == "words" and "pos" in changes and "upos" in corpus.columns:
+    if corpus.unit == "words" and "pos" in changes and corpus.has("upos"):
         changes["upos"] = partial(relabelling.labels, "upos")  # a test on pos reads both
-    if all(name in corpus.columns for name in RELABELLING):
+    if corpus.has(*RELABELLING):
         changes["token_lemma"] = relabelling.token_lemmas
     if table.of_word:
         changes["class"] = relabelling.classes
@@ -93,10 +93,10 @@ class _Relabelling:
         words = Strings.of(self._table)
         places = np.array([self._places[name] for name in self._table.values()] + [-1], np.int32)
         listed = _numbered(words)
-        present = [name for name in columns if name in self._corpus.columns]
+        present = [name for name in columns if self._corpus.has(name)]
         coded = (self._corpus.coded(name) for name in present or [self._corpus.label_kind])
         found = [places[listed.find(values)][ids] for ids, values in coded]
-        if not self._is_hierarchy or "upos" not in self._corpus.columns:
+        if not self._is_hierarchy or not self._corpus.has("upos"):
             return _first(found)
         is_token = columns[0].startswith("token_")
         if self._corpus.unit == "words":
@@ -139,7 +139,7 @@ class _Relabelling:
     def labels(self, name: str) -> Coded:
         corpus, names = self._corpus, Strings.of(self._names)
         old, found = corpus.coded(name), [self._node_classes] if self._table else []
-        if corpus.unit == "bunsetsu" and name != "pos" and "token_form" in corpus.columns:
+        if corpus.unit == "bunsetsu" and name != "pos" and corpus.has("token_form"):
             by_token = [self._token_classes] if self._table else []
             by_token += [self._by_tag(self._tag_columns)] if self._tags else []
             old = respell(corpus, name, _first(by_token), names)
