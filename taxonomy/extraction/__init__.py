@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # Raise it when a text's reading changes, so that harvesting again replaces the old readings.
-VERSION = 3
+VERSION = 4
 
 
 class Source(NamedTuple):

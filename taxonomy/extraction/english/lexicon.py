@@ -15,7 +15,14 @@ from colloc_fast.languages.english import data_file
 from colloc_fast.languages.english import penn_tags as penn_tags
 
 # Endings of words that the table lacks. Those in -ss, -us, -is and -ics are singular.
-_PLURAL_ENDINGS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("ches", "ch"), ("xes", "x"))
+_PLURAL_ENDINGS = (
+    ("viruses", "virus"),
+    ("ies", "y"),
+    ("sses", "ss"),
+    ("shes", "sh"),
+    ("ches", "ch"),
+    ("xes", "x"),
+)
 # Latin and Greek ones, each long enough to leave singulars such as "ravioli" and "hypoxia" alone.
 _CLASSICAL_ENDINGS = [
     (re.compile(plural + "$"), ending)
@@ -65,6 +72,9 @@ def _lower_singular(word: str) -> str:
         return "person"
     if known := lemmas("noun").get(word):
         choices = known.lower().split("/")
+        # The table has these as words of their own too, and after colon and mechanic.
+        if word in choices and (word.endswith("ics") or penn_tags().get(word) in ("NN", "JJ")):
+            return word
         # The table puts "leave" before "leaf".
         return next((lemma for lemma in choices if lemma.endswith(("f", "fe"))), choices[0])
     for classical, ending in _CLASSICAL_ENDINGS if word.endswith(("a", "ae", "i", "es")) else ():

@@ -56,6 +56,7 @@ _MORE_NOUNS = grammar(
 )
 _NEW_CLASS = grammar("PLURAL COMMA? [SUCH_AS INCLUDING LIKE]")
 _VERB = grammar("ADVERB? (?: [VERB INCLUDE] | PARTICIPLE (?![PREPOSITION COMMA STOP]) )")
+_NEXT_CLAUSE = grammar("SUBORDINATOR | TO VERB | COMMA AND | DASH")
 _OPENING_REMARK = grammar("[PREPOSITION SUBORDINATOR TO AS ING PARTICIPLE]")
 # These read the tags backwards.
 _LEAD = grammar("[PARTICIPLE ING NUMBER QUANTIFIER DETERMINER ADVERB]{0,3}")
@@ -123,7 +124,7 @@ def list_after(
     if len(items) < 2:
         return items
     del separators[len(items) - 1 :]
-    if is_subject and is_aside and VERB not in tags[start:]:
+    if is_subject and is_aside:
         _drop_predicate(sentence, items, separators)
     if len(items) > 1:
         keep = _before_next_clause(sentence, items, separators, is_subject)
@@ -153,7 +154,11 @@ def _continues(sentence: Sentence, item: Phrase, trailer: Found) -> bool:
 
 def _drop_predicate(sentence: Sentence, items: list[Phrase], separators: list[str]) -> None:
     """Take off a verb that was read as a noun: "Animals, such as cows, graze."."""
-    tags = sentence.tags
+    # A later clause has a verb of its own.
+    clause = _NEXT_CLAUSE.search(sentence.tags, items[-1].end)
+    tags = sentence.tags[: clause.start() if clause else None]
+    if VERB in tags[items[0].start :]:
+        return
     for rank, mark in enumerate(separators, 1):
         first = items[rank].start
         ends_list = rank == len(separators) or (

@@ -169,6 +169,8 @@ HARD = {
         ("States such as Peru and African states have debts.", "state: Peru"),
         ("Pets such as dogs bark.", "pet: dog"),
         ("Many animals, such as cows, graze.", "animal: cow"),
+        ("Mammals, including humans, produce urea, whereas birds make acid.", "mammal: human"),
+        ("Some orchids, like the bee orchid, use scent to attract wasps.", "orchid: bee orchid"),
         ("Many animals, such as cows, graze and sleep.", "animal: cow"),
         ("We know that animals, including cows, goats, graze.", "animal: cow, goat"),
         ("Many foods, such as beans, fish and rice, are cheap.", "food: bean, fish, rice"),

@@ -24,6 +24,12 @@ def test_keys():
     assert query_keys("The Who") == ["who", "the who"]
 
 
+def test_a_word_of_its_own_is_no_other_words_plural():
+    words = ["cola", "chili", "mechanics", "optics", "statistics"]
+    assert list(map(singular, words)) == words
+    assert list(map(singular, ["critics", "retroviruses"])) == ["critic", "retrovirus"]
+
+
 def test_classical_plurals_join_their_singulars():
     plurals = "mitochondria hyphae stomata sporangia villi alveoli taxa zoonoses cyanobacteria"
     expected = "mitochondrion hypha stoma sporangium villus alveolus taxon zoonosis cyanobacterium"
