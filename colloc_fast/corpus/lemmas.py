@@ -1,9 +1,10 @@
 """Lemmas that a parser standardises, printed as the corpus most often spells them.
 
 わかる and 分かる are one lemma, but a standard spelling is often one that nobody writes: 為る.
-Where the two differ, a reader labels a word `start TAB written TAB standard`. Once the whole corpus
-is there, each lemma gets its commonest spelling. The reader's labels move to a column of their own,
-with `TAB printed` added, so that corpora can be joined and any spelling looked up.
+Where the two differ, or a token has a reading, a reader's label has four fields between tabs: the
+start of a compound, and the rest as written, in its standard, and in kana. Once the whole corpus
+is there, each lemma gets its commonest spelling. The labels move to a column of their own, with
+that as a fifth field, so that corpora can be joined and any spelling looked up.
 """
 
 from __future__ import annotations
@@ -42,8 +43,8 @@ def standardised(corpus: TreeView) -> list[str]:
 
 def tally(corpus: TreeView, column: str) -> Tally:
     corpus, counts = as_read(corpus), Tally()
-    for pair, uses in zip(_pairs(corpus, column), corpus.frequencies(column).tolist(), strict=True):
-        counts[pair] += uses
+    for own, uses in zip(_fields(corpus, column), corpus.frequencies(column).tolist(), strict=True):
+        counts[own[:2]] += uses
     return counts
 
 
@@ -64,10 +65,12 @@ def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) 
     read, changes = as_read(corpus), dict[str, Callable[[], Column]]()
     for column, chosen in names.items():
         lemmas, spellings = [], []
-        for standard, written in _pairs(read, column):
+        for standard, written, reading in _fields(read, column):
             lemmas.append(name := chosen.get(standard, standard))
-            is_plain = standard == written == name
-            spellings.append(name if is_plain else f"\t{written}\t{standard}\t{name}")
+            if not standard == written == name:
+                spellings.append(f"\t{written}\t{standard}\t{reading}\t{name}")
+            else:
+                spellings.append(f"{name}\t\t\t{reading}\t{name}" if reading else name)
         changes[column] = _recoder(read, column, lemmas)
         changes[SPELLINGS[column]] = _recoder(read, column, spellings)
     return replace(read, columns=Overlay(read.columns, changes)) if changes else corpus
@@ -79,18 +82,19 @@ def printed_like(corpus: View, other: TreeView) -> View:
         return corpus
     names = {}
     for each in as_read(cast(TreeView, corpus)), as_read(other):
-        for label, (standard, _) in zip(each.values("lemma"), _pairs(each, "lemma"), strict=True):
-            names[standard] = label.rpartition("\t")[2]
+        for label, own in zip(each.values("lemma"), _fields(each, "lemma"), strict=True):
+            names[own[0]] = label.rpartition("\t")[2]
     return printed(corpus, {"lemma": names})
 
 
-def _pairs(corpus: TreeView, column: str) -> Iterator[tuple[str, str]]:
+def _fields(corpus: TreeView, column: str) -> Iterator[tuple[str, str, str]]:
+    """Each value's standard spelling, written one and reading."""
     for label in corpus.values(column):
-        if label.count("\t") < 2:
-            yield label, label
+        if label.count("\t") < 3 or label.isspace():
+            yield label, label, ""
         else:
-            start, written, standard, *_ = label.split("\t")
-            yield start + standard, start + written
+            start, written, standard, reading, *_ = label.split("\t")
+            yield start + standard, start + written, reading
 
 
 def _recoder(corpus: TreeView, column: str, labels: list[str]) -> Callable[[], Coded]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 # What may stand for the last kana of a Japanese verb or adjective.
 _ENDINGS = {
@@ -22,6 +22,8 @@ _POTENTIAL = {u: e + "る" for u, e in zip("うくぐすつぬぶむる", "え�
 _SURU = "(?:す[るれべ]|し(?:$|[たて]|な[いかくけ]|ま[すしせ]|よう)|さ[れせ]|せず)"
 KANJI = "[一-鿿々]"
 KANA = re.compile("[ぁ-ヺ]")
+IS_HIRAGANA = re.compile("[ぁ-ゖー]+").fullmatch
+_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _COMPOUND = re.compile(f"[ァ-ヺ]|{KANJI}")
 _UNCUT = re.compile("[A-Za-z0-9]{2}|.[ーァィゥェォッャュョン]")
 # A particle with no word before it, where a citation or a formula was taken out.
@@ -41,6 +43,20 @@ def dictionary_forms(form: str) -> Iterator[str]:
                 ending = "[らりるれろっ]"  # only verbs in -iru and -eru can drop their る
             if re.match(ending, rest) and (rest or re.match("[ぁ-ゖ]", stem[-1])):
                 yield stem + last
+
+
+def hiragana(text: str) -> str:
+    return text.translate(_HIRAGANA)
+
+
+def read_aloud(word: str, readings: Mapping[str, Sequence[str]]) -> str:
+    """In hiragana, as far as its parts have readings."""
+    said = ""
+    while word:
+        size = next((n for n in range(min(len(word), 8), 0, -1) if word[:n] in readings), 0)
+        said += readings[word[:size]][0] if size else hiragana(word[0])
+        word = word[size or 1 :]
+    return said
 
 
 def is_potential(verb: str, form: str) -> bool:

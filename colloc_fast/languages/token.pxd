@@ -9,6 +9,7 @@ cdef struct Token:
     Span form
     Span lemma     # empty if there is none
     Span standard  # the lemma in its standard spelling, or empty
+    Span reading   # the lemma's, in kana, or empty
     Span tag       # the language's own, from the part of speech to its finest subdivision
     Span upos, rel
     int32_t start, end  # in the sentence's text

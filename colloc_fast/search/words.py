@@ -15,6 +15,7 @@ from colloc_fast.common.arrays import Ints, distinct
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import SPELLINGS, Strings
 from colloc_fast.corpus.model import Corpus, fold
+from colloc_fast.languages.japanese import IS_HIRAGANA, hiragana, read_aloud
 
 # What `plain` leaves out. The offline page runs the same expression.
 _MARKS = (
@@ -62,7 +63,7 @@ def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints
 
 
 def meanings(corpus: Corpus, word: str) -> list[Meaning]:
-    """First the lemma of most of the nodes that are spelt so: found is find."""
+    """First the lemma of most nodes that are spelt so: found is find. If none is, by reading."""
     if not corpus.has("lemma"):
         return []
     word, lemmas, uses = word.strip(), corpus.values("lemma"), corpus.frequencies("lemma")
@@ -76,6 +77,8 @@ def meanings(corpus: Corpus, word: str) -> list[Meaning]:
             own = part.coded("lemma").ids[np.isin(part.coded("form").ids, forms)]
             ids, counts = np.unique(own, return_counts=True)
             spelt.update(dict(zip(ids.tolist(), counts.tolist(), strict=True)))
+        if not (named or spelt) and IS_HIRAGANA(reading := hiragana(plain(word))):
+            named = corpus.cached(by_reading).get(reading, [])
     found = (Meaning(lemmas[id], id, int(uses[id])) for id in {*named, *spelt} if uses[id])
     return sorted(found, key=lambda m: precedence(spelt[m.id], m.id in named, m.uses, m.lemma))
 
@@ -109,11 +112,28 @@ def spellings(corpus: Corpus, column: str) -> dict[str, list[str]]:
 
 def _spellings(values: Strings) -> dict[str, list[str]]:
     ids = np.flatnonzero(np.append(values.data, 0)[values.offsets[:-1]] == ord("\t"))
-    fields = "".join(values.take(ids)).split("\t")
+    labels = [label.split("\t") for label in values.take(ids)]
+    pairs = list({(own, label[-1]) for label in labels for own in label[1:3] if own != label[-1]})
     found = defaultdict(list)
-    for spelt in (fields[1::3], fields[2::3]):
-        for key, name in zip(_plain_all(spelt), fields[3::3], strict=False):
-            found[key].append(name)
+    for key, (_, name) in zip(_plain_all([own for own, _ in pairs]), pairs, strict=False):
+        found[key].append(name)
+    return dict(found)
+
+
+def by_reading(corpus: Corpus) -> dict[str, list[int]]:
+    """Japanese lemmas by their readings in hiragana. A compound's is that of its longest parts."""
+    readings: dict[str, list[str]] = defaultdict(list)
+    if "token_spelling" not in corpus.columns:
+        return {}
+    order = np.argsort(-corpus.frequencies("token_spelling"), kind="stable")
+    for label in corpus.values("token_spelling").take(order):
+        if len(fields := label.split("\t")) == 5 and fields[3]:
+            for written in {fields[0] or fields[1], fields[4]}:
+                readings[written].append(hiragana(fields[3].replace(";", "")))
+    found = defaultdict(list)
+    for id, lemma in enumerate(corpus.values("lemma") if readings else ()):
+        for reading in readings.get(lemma) or [read_aloud(lemma, readings)]:
+            found[reading].append(id)
     return dict(found)
 
 

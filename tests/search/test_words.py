@@ -222,3 +222,29 @@ def test_a_column_that_was_left_out_is_an_error(tmp_path):
         for operation in count, find, sketch, lambda corpus, _: Dictionary(corpus):
             with pytest.raises(CollocError, match="no column"):
                 operation(corpus, "(行う)")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ja_gsd-ud-dev.conllu",
+        "ja_gsdluw-ud-dev.conllu",
+        "ginza-5.3.0-wac200.conllu",
+        "ginza-5.3.0-wac200.cabocha",
+        "jdepp-juman-wac200.cabocha",
+        "ud_gsd_dev.cabocha",
+    ],
+)
+def test_a_headword_is_found_by_its_reading(shared, name):
+    corpus = read_corpus(shared / "data" / "formats" / name)
+    for reading, word in ("そんざいする", "存在する"), ("オコナウ", "行う"):
+        assert sketch(corpus, reading).headword.lemma == word
+        assert not find(corpus, reading)
+
+
+def test_a_reading_in_knp_and_in_the_page(tmp_path):
+    knp = "* 1D\n雨 あめ 雨 名詞 6 * 0 * 0 * 0 NIL\nが が が 助詞 9 格助詞 1 * 0 * 0 NIL\n"
+    knp += "* -1D\n降る ふる 降る 動詞 2 * 0 * 0 * 0 NIL\nEOS\n"
+    dictionary = Dictionary(read_corpus(saved(tmp_path, knp * 10, "rain.knp")))
+    page = page_words(dictionary, tmp_path / "page.html")
+    assert page["ふる"] == dictionary.entry("ふる")[:2] == ("降る", 10)

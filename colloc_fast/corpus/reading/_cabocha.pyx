@@ -12,7 +12,7 @@ from colloc_fast.corpus.trees cimport MAX_TOKENS
 from colloc_fast.languages.japanese_tags cimport REPRESENTATIVE, WIDE_COMMA, is_particle_tag
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    BOM, Fields, Span, after, contains, equals, fields_of, find, find_byte, next_field, size,
+    BOM, Fields, Span, after, contains, equals, fields_of, find, find_byte, next_field, same, size,
     span, starts_with, take_number, trimmed,
 )
 
@@ -76,6 +76,10 @@ cdef void split_features(Token* token) noexcept nogil:
         or contains(token.form, b",") or contains(token.form, WIDE_COMMA)
     ):
         token.lemma = token.form
+    elif count == 17:
+        token.reading = features[6]
+    elif count >= 7 and same(token.form, token.lemma):
+        token.reading = features[7 if count >= 9 else 5]
 
 
 cdef inline bint is_number(Span field) noexcept nogil:
@@ -104,6 +108,8 @@ cdef inline int read_knp_token(Span line, const char* limit, Token* token) noexc
     token.tag = span(fields[tag].start, fields[tag + 2].end)
     if equals(token.lemma, b"*"):
         token.lemma = token.form
+    elif tag == 3 and same(token.form, token.lemma):
+        token.reading = fields[1]
     return tag
 
 

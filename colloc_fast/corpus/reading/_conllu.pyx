@@ -14,15 +14,23 @@ from colloc_fast.corpus.trees cimport item_or
 from colloc_fast.languages.japanese_tags cimport is_particle_tag
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    BOM, Span, after, equals, find, find_byte, is_digit, size, span, starts_with, take_number,
-    trimmed,
+    BOM, Span, after, equals, find, find_byte, is_digit, same, size, span, starts_with,
+    take_number, trimmed,
 )
 from colloc_fast.types cimport node_t
 
 
-cdef inline void take_unidic_spelling(Token* token, Span misc) noexcept nogil:
-    """In UD's Japanese, LEMMA is UniDic's standard. UnidicInfo's fourth field is as written."""
+cdef inline void take_spellings(Token* token, Span misc) noexcept nogil:
+    """Reading= is the form's. UnidicInfo has the lemma's reading, and fourth how it is written."""
+    cdef Span item = span(find(misc, b"Reading="), misc.end)
+    if size(item):
+        if same(token.form, token.lemma):
+            token.reading = span(item.start + 8, find_byte(item, c"|"))
+        return
     misc.start = find(misc, b"UnidicInfo=")
+    if not size(misc):
+        return
+    token.reading = span(misc.start + 11, find_byte(misc, c","))
     for _ in range(3):
         misc.start = min(find_byte(misc, c",") + 1, misc.end)
     misc.end = find_byte(misc, c",")
@@ -169,8 +177,8 @@ cdef class ConlluReader:
         self.has_word |= not equals(row.form, b"_")
         if self.by_bunsetsu:
             self.add_to_bunsetsu(token, &misc)
-            if self.sentence.needs_analysis and size(row.misc) > 72:
-                take_unidic_spelling(token, row.misc)
+            if self.sentence.needs_analysis and not 55 <= size(row.misc) <= 59:  # GiNZA's usual
+                take_spellings(token, row.misc)
         elif misc.boundary:
             self.reader.reject(b"it has bunsetsu labels, but the file's first sentences have none")
         return 0

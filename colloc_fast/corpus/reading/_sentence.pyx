@@ -40,16 +40,29 @@ cdef enum:
     UNRESOLVED = -2
 
 
-cdef inline int label_lemma(const Token* token, vector[char]& buffer, Span* label) except -1 nogil:
-    """With its standard spelling where that differs, as `corpus/lemmas.py` describes."""
+cdef inline int label_lemma(
+    const Token* token, bint with_reading, vector[char]& buffer, Span* label
+) except -1 nogil:
+    """With its standard spelling and its reading, as `corpus/lemmas.py` describes."""
+    cdef Span standard = standard_lemma(token) if size(token.standard) else token.lemma
+    with_reading = with_reading and size(token.reading) and has_kanji(token.lemma)
     label[0] = token.lemma
-    if size(token.standard) and not same(standard_lemma(token), token.lemma):
+    if with_reading or size(token.standard) and not same(standard, token.lemma):
         buffer.assign(1, c"\t")
         append(buffer, token.lemma)
         buffer.push_back(c"\t")
-        append(buffer, token.standard)
+        append(buffer, standard)
+        buffer.push_back(c"\t")
+        if with_reading:
+            append(buffer, token.reading)
         label[0] = span_of(buffer)
     return 0
+
+
+cdef inline bint has_kanji(Span word) noexcept nogil:
+    while size(word) and not 0xE4 <= <unsigned char>word.start[0] <= 0xE9:
+        word.start += 1
+    return size(word) > 0
 
 
 cdef inline Span or_blank(Span tag) noexcept nogil:
@@ -205,7 +218,7 @@ cdef class Sentence:
         self.reader.add_node(self.head_of(node), word.is_content)
         self.add_folded(FORM, token.form, token)
         if self.needs_analysis:
-            label_lemma(token, self.label, &lemma)
+            label_lemma(token, False, self.label, &lemma)
             self.add_folded(LEMMA, lemma, token)
             self.reader.add_value(POS, token.upos if size(token.upos) else or_blank(token.tag))
             self.reader.add_value(UPOS, token.upos if size(token.upos) else word_upos(token))
@@ -227,7 +240,7 @@ cdef class Sentence:
             stem_stop = grammar_start(tokens, node.first, node.stop, formals)
             stem_stop = auxiliaries_start(tokens, node.first, stem_stop)
             head = head_token(tokens, node.first, stem_stop)
-            label_lemma(&tokens[stem_stop - 1], self.label, &last)
+            label_lemma(&tokens[stem_stop - 1], False, self.label, &last)
         elif not self.word_heads.empty():
             relation = tokens[head].rel
         self.add_joined(LEMMA, node.first, stem_stop, last)
@@ -253,7 +266,7 @@ cdef class Sentence:
         cdef Span lemma
         for at in range(self.tokens.size()):
             token = &self.tokens[at]
-            label_lemma(token, self.label, &lemma)
+            label_lemma(token, by_bunsetsu, self.label, &lemma)
             if by_bunsetsu:
                 self.reader.add_value(TOKEN_FORM, token.form)
                 self.reader.add_value(TOKEN_LEMMA, lemma)

@@ -7,6 +7,7 @@ import math
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
+from operator import itemgetter
 from pathlib import Path
 
 from colloc_fast.common.arrays import distinct
@@ -14,10 +15,10 @@ from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.entry import Entry, Row
 from colloc_fast.dictionary.lookup import SPELLING_RULES, WordIndex, row_keys
-from colloc_fast.languages.japanese import KANA
+from colloc_fast.languages.japanese import IS_HIRAGANA, KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
-from colloc_fast.search.words import UNWRITTEN
+from colloc_fast.search.words import UNWRITTEN, by_reading
 from colloc_fast.wording.nodes import language_of
 
 VARIANTS = 6  # the others are summed up
@@ -40,14 +41,26 @@ def write_dictionary(
     entries = list(entries)
     numbers = {row.query: number for number, row in enumerate(rows)}
     words = {entry.word: number for number, entry in enumerate(entries)}
-    keys = (
+    keys = [
         (key, [words[word] for word in index.find(key) if word in words])
         for key in {**index.words, **index.compounds}
-    )
+    ]
+    lemma_at = dict(enumerate(corpus.values("lemma"))) if corpus.label_kind == "lemma" else {}
+    read = [
+        (reading, sorted({words[lemma_at[id]] for id in ids if lemma_at.get(id) in words}))
+        for reading, ids in corpus.cached(by_reading).items()
+        if IS_HIRAGANA(reading) and reading not in index.words
+    ]
+    keys += filter(itemgetter(1), read)
     listed = [_entry(entry, numbers, words) for entry in entries]
     lemmas = list(index.lemmas.items())
     rules = [(UNWRITTEN, ""), *SPELLING_RULES]
-    contents = {"rules": rules, "keys": list(keys), "lemmas": lemmas, "entries": listed}
+    contents = {
+        "rules": rules,
+        "keys": keys,
+        "lemmas": lemmas,
+        "entries": listed,
+    }
     packed_contents = _packed(contents, jobs)
     headings = [
         (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
