@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
+from colloc_fast.cli.mine import shape_option
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
 from colloc_fast.cli.searching import write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import key_phrases
+from colloc_fast.collocations.fragments import COLUMNS
 from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError
@@ -45,6 +47,7 @@ from colloc_fast.results.writing import TABLE_ENDINGS
     metavar="N",
     help="In how many documents a collocation must occur.  [default: a tenth, from 2 to 5]",
 )
+@shape_option
 @settings_options(key_phrases.DEFAULTS, [s for s in ALL_SETTINGS if s not in ("sort", "min_docs")])
 @source_options
 def keyness(
@@ -52,6 +55,7 @@ def keyness(
     against: tuple[str, ...],
     settings: Settings,
     spread: int | None,
+    shape: str,
     ranking: key_phrases.Ranking,
     top: int | None,
     output: Path | None,
@@ -68,14 +72,15 @@ def keyness(
             "name a reference corpus with --against, or choose some documents with --where"
         )
     check_output(output, (*source.inputs, *against), TABLE_ENDINGS)
+    settings = replace(settings, shape=shape)
     if spread is not None:
         settings = replace(settings, min_docs=spread)
     if against:
-        corpus = source.read("rel", keep_text=True)
+        corpus = source.read(*COLUMNS, keep_text=True)
         other = replace(source, paths=against, where=(), metadata=None, label=corpus.label_kind)
         reference = other.read("rel", *TEXT_COLUMNS, *(RELABELLING if open_tags(corpus) else ()))
     else:
-        corpus, reference = source.read_split(keep_text=True)
+        corpus, reference = source.read_split(*COLUMNS, keep_text=True)
     rows = key_phrases.keyness(
         corpus, reference, settings, sort=ranking, jobs=source.jobs, progress=True
     )

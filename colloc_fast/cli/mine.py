@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,33 +20,48 @@ if TYPE_CHECKING:
     from colloc_fast.cluster import ShardedCorpus
     from colloc_fast.corpus import Corpus
 
+shape_option = click.option(
+    "--shape",
+    default="",
+    metavar="TAGS",
+    help='Keep only rows with these parts of speech, in any order, such as "VERB NOUN".',
+)
+
 
 @click.command()
 @output_option
 @top_option
+@shape_option
 @settings_options(Settings())
 @source_options
 @cluster_option
 def mine(
-    source: Source, settings: Settings, top: int | None, output: Path | None, cluster: str | None
+    source: Source,
+    settings: Settings,
+    shape: str,
+    top: int | None,
+    output: Path | None,
+    cluster: str | None,
 ) -> None:
     """List collocations, best first.
 
     \b
-    Example:
+    Examples:
       colloc mine papers/ --gapped --min-size 3 -o collocations.xlsx
+      colloc mine papers/ --select core --label lemma --shape "VERB NOUN"
     """
     check_output(output, source.inputs, TABLE_ENDINGS)
+    settings = replace(settings, shape=shape)
     keep_text = settings.select == "core"
     corpus: Corpus | ShardedCorpus
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
-            corpus = source.read(keep_text=keep_text)
+            corpus = source.read(*collocations.COLUMNS, keep_text=keep_text)
             found = collocations.mine(corpus, settings, jobs=source.jobs, progress=True)
         else:
             from colloc_fast.cluster import mine as mine_shards
 
-            corpus = source.read_on(client, keep_text=keep_text)
+            corpus = source.read_on(client, *collocations.COLUMNS, keep_text=keep_text)
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
     with progress_bar("Writing", show=output is not None):
         write_table(collocations.Collocation._fields, found[:top], output)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from colloc_fast.collocations.comparability import Counted, comparable, false_zeros
+from colloc_fast.collocations.fragments import whole_phrases
 from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
 from colloc_fast.common.arrays import count_distinct
 from colloc_fast.common.console import note
@@ -69,6 +70,10 @@ def keyness(
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
     collocations = rank(selection, usage, alphabet, settings)
+    if settings.select == "core":
+        collocations = whole_phrases(
+            corpus, collocations, selection.patterns, alphabet, usage.is_content
+        )
     if corpus.label_kind == "lemma":
         reference = printed_like(reference, corpus)
     counts = _uses(reference, alphabet, selection.patterns, settings.ordered, jobs)

@@ -30,6 +30,7 @@ from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
 from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings()
+COLUMNS = ("upos",)  # what ranking reads, besides the trees
 
 
 class Collocation(NamedTuple):
@@ -119,7 +120,15 @@ def count_wordings(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
     return Usage(
-        find_wordings(corpus, occurrences, len(patterns), jobs, as_written=as_written, shard=shard),
+        find_wordings(
+            corpus,
+            occurrences,
+            len(patterns),
+            jobs,
+            as_written=as_written,
+            shape=settings.shape_tags,
+            shard=shard,
+        ),
         await_votes(),
         core.count_unsplit(corpus, alphabet, patterns) if is_core else Counter(),
     )
@@ -143,7 +152,7 @@ def rank(
         "size": selection.patterns.sizes(),
         "documents": spread.documents,
         "uses": spread.uses,
-        "salience": salience(selection, spread, spellings, alphabet, usage.is_content),
+        "salience": salience(selection, spread, spellings, alphabet, usage.content_votes),
     }
     print_patterns = partial(Printer(alphabet).texts, selection.patterns)
     order = _best_first(np.flatnonzero(keep), columns, texts, print_patterns, settings.sort)
@@ -185,6 +194,9 @@ def _filters(
         yield enough & ~split, f"none has enough content words; {advice}"
     if settings.gapped:
         yield gapped, f"none has a gap; {change} or drop {argument('gapped', True)}"
+    if settings.shape:
+        is_shaped = 2 * usage.wordings.spread.shaped > selection.counts.astype(np.int64)
+        yield is_shaped, f"none has that shape; {change} or change {argument('shape')}"
     yield (
         usage.wordings.spread.documents >= settings.min_docs,
         f"none is in {settings.min_docs} documents; lower {argument('min_docs')}",

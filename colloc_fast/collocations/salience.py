@@ -21,6 +21,9 @@ from colloc_fast.wording.spread import Spread
 
 BEST_LOG_DICE = 14
 DISCOUNT = 0.5  # for each way in which a pattern falls short of being a phrase of words
+NAME_WEIGHT = 0.1  # of an occurrence with a proper noun
+# An adverb mostly only grades a word if one of the two is this common: very high, years later.
+COMMON_SHARE, LEAST_COMMON = 1 / 3000, 100
 
 _FIGURE = re.compile(r"\d|⟨NUM⟩|^[\W_]*$")  # a number, or no letter
 
@@ -30,9 +33,9 @@ def salience(
     spread: Spread,
     spellings: Spellings,
     alphabet: Alphabet,
-    is_content: NDArray[np.bool_],
+    content_votes: NDArray[np.int64],
 ) -> NDArray[np.float64]:
-    """`spellings` has each pattern's commonest, and `is_content` is by rank."""
+    """`spellings` has each pattern's commonest, and `content_votes` is by rank."""
     assoc, log_dice, _ = np.maximum(selection.scores, 0).T
     association = assoc * (log_dice / BEST_LOG_DICE) ** 2
     # Parts need no document marks. Where there are none, the documents give 1/2 to all.
@@ -40,7 +43,13 @@ def salience(
     breadth = np.log(spread.part_counts()) * documents / (documents + 1)
     fixedness = (spellings.counts / selection.counts) ** 2
     independence = 1 - (selection.under_one_label / selection.counts) ** 2
-    discounts = DISCOUNT ** _shortfalls(selection.patterns, spellings, alphabet, is_content)
+    names, numerals, adverbs = spread.marked.T / selection.counts
+    is_common = content_votes > max(COMMON_SHARE * np.abs(content_votes).sum(), LEAST_COMMON)
+    is_graded = (adverbs > 0.5) & (count_nodes(selection.patterns, is_common) > 0)
+    shortfalls = _shortfalls(
+        selection.patterns, spellings, alphabet, content_votes > 0, numerals > 0.5
+    )
+    discounts = DISCOUNT ** (shortfalls + is_graded) * (1 - (1 - NAME_WEIGHT) * names)
     scores: NDArray[np.float64] = association * breadth * fixedness * independence * discounts
     return scores
 
@@ -50,6 +59,7 @@ def _shortfalls(
     spellings: Spellings,
     alphabet: Alphabet,
     is_content: NDArray[np.bool_],
+    has_numeral: NDArray[np.bool_],
 ) -> NDArray[np.intp]:
     """1 for being under two content words, and 1 for having a number, a symbol or a variable."""
     used = np.flatnonzero(np.bincount(patterns.items()[:, 1]))
@@ -68,7 +78,7 @@ def _shortfalls(
     # A lone character joined straight to other content is mostly a piece of one word: 美 + くし.
     is_split = _are_solid(spellings.labels) & (words == patterns.sizes()) & has_label(is_character)
     has_figure_or_variable = has_label(is_figure | (is_ascii_character & is_content[used]))
-    return np.where((words < 2) | is_split, 1, 0) + has_figure_or_variable
+    return np.where((words < 2) | is_split, 1, 0) + (has_figure_or_variable | has_numeral)
 
 
 def _are_solid(strings: Strings) -> NDArray[np.bool_]:

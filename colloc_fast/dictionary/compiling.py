@@ -107,7 +107,9 @@ class Compiler:
         typical = in_commonest_order(corpus, found.distinct())
         trees = self._trees(typical)
         slots = dependents.slots(trees, found)
-        row_of, firsts, _ = Speller(corpus, "labels").tally(typical.renumbered(0 * typical.rows))
+        seen: dict[str, int] = {}
+        spelt = Speller(corpus, "labels").spell(typical)[0]
+        row_of, firsts = number(np.array([seen.setdefault(text, len(seen)) for text in spelt]))
         queries: list[list[str]] = [[] for _ in firsts]
         for at, tree in zip(row_of.tolist(), trees, strict=True):
             queries[at].append("".join(subtree(tree, f"{corpus.label_kind}=")))

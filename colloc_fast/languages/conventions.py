@@ -10,6 +10,7 @@ from colloc_fast.languages.english import is_participle
 from colloc_fast.languages.japanese import STRANDED_PARTICLE, dictionary_forms
 from colloc_fast.languages.japanese_grammar import cited_form
 from colloc_fast.languages.relations import BUNSETSU, TIGER, WORDS, Relation
+from colloc_fast.languages.tables import FORMAL_NOUNS
 
 # Tags of prefixes that are written with their verb: stattfinden (STTS), opgeven (CGN).
 SEPARABLE_TAGS = ("PTKVZ", "VZ|fin")
@@ -39,6 +40,7 @@ class Language:
     head_is_last = False  # and so is the only word that inflects at the end of a phrase
     capitalised: tuple[str, ...] = ("PROPN",)
     relations: tuple[Relation, ...] = WORDS
+    formal_nouns: Collection[str] = ()  # they only make a noun of a clause
     latin_is_foreign = False
     hole: re.Pattern[str] | None = None  # where a sentence has lost a word
 
@@ -59,7 +61,7 @@ class Japanese(Language):
     """Parsed into bunsetsu."""
 
     code, space, head_is_last, relations = "ja", "", True, BUNSETSU
-    latin_is_foreign, hole = True, STRANDED_PARTICLE
+    formal_nouns, latin_is_foreign, hole = FORMAL_NOUNS, True, STRANDED_PARTICLE
 
     def cite(self, form: str, lemma: str, upos: str, xpos: str, is_active: bool) -> Cited:
         return Cited(cited_form(form, lemma, upos in _VERBS or lemma.endswith("い")))

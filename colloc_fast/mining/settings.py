@@ -10,6 +10,7 @@ from colloc_fast.common.errors import CollocError, argument
 SELECTIONS = ("paper", "core")
 SCORES = ("assoc", "log_dice", "log_likelihood")
 SORT_KEYS = ("salience", *SCORES, "count", "uses")
+TAGS = "NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ INTJ SYM X"
 LARGEST = 2**31 - 1
 
 Value = TypeVar("Value", bound=int | str)
@@ -49,6 +50,8 @@ class Settings:
     ordered: bool = False
     """Mine ordered trees with FREQT, the baseline."""
     select: Literal["paper", "core"] = _unchosen("paper")
+    shape: str = ""
+    """Keep only collocations whose content words mostly have these tags, such as "VERB NOUN"."""
     sort: Literal["salience", "assoc", "log_dice", "log_likelihood", "count", "uses"] = _unchosen(
         "salience"
     )
@@ -66,6 +69,12 @@ class Settings:
         for name, choices in (("select", SELECTIONS), ("sort", SORT_KEYS)):
             if getattr(self, name) not in choices:
                 raise CollocError(f"{argument(name)} must be one of {', '.join(choices)}")
+        if unknown := [tag for tag in self.shape_tags if tag not in TAGS.split()]:
+            raise CollocError(f"{argument('shape')}: {unknown[0]} is none of the tags {TAGS}")
+
+    @property
+    def shape_tags(self) -> list[str]:
+        return self.shape.upper().replace("+", " ").replace(",", " ").split()
 
     def _chosen(self) -> dict[str, object]:
         items = vars(self).items()

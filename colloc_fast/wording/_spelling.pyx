@@ -14,7 +14,7 @@ Cost: O(uses * size).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t
 from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.string_view cimport string_view
@@ -62,6 +62,7 @@ cdef inline bint is_unspaced(Span left, Span right) noexcept nogil:
 
 cdef struct Place:
     node_t node
+    int32_t column  # in its use
     int32_t given  # the word to write for it, or -1
 
 
@@ -75,14 +76,14 @@ cdef class Speller:
     cdef const uint8_t[::1] is_content
     cdef const int32_t[::1] span_start, span_end
     cdef bint has_order, has_spaces, has_slots, has_classes, keeps_forms, is_written, is_heading
-    cdef vector[uint64_t] order
+    cdef bint by_column
     cdef vector[Place] places  # of the use in hand
     cdef const char* text      # of its sentence
 
     def __init__(self, corpus, str style):
         self.has_order, self.has_spaces = corpus.unit != "nodes", corpus.unit != "bunsetsu"
         self.is_written = style != "labels" and self.has_order and corpus.label_kind != "pos"
-        self.is_heading = style == "heading"
+        self.is_heading, self.by_column = style == "heading", style == "labels"
         has_forms = "form" in corpus.columns
         self.keeps_forms = (
             has_forms and not (self.has_spaces or self.is_written) and corpus.label_kind == "lemma"
@@ -162,21 +163,19 @@ cdef class Speller:
         self, const node_t[:, :] nodes, const int32_t[:, ::1] given, offset_t use, int32_t sentence
     ) except -1 nogil:
         """Take a use in hand."""
-        cdef size_t width = nodes.shape[1], at, count = 0
+        cdef size_t count = 0, at, later
+        cdef int32_t column
         cdef node_t node
-        self.order.resize(width)
-        self.places.resize(width)
-        for at in range(width):
-            self.order[at] = <uint64_t>nodes[use, at] << 32 | at
-        if self.has_order:
-            sort(self.order.begin(), self.order.end())
-        for at in range(width):
-            node = self.order[at] >> 32
-            if not count or node != self.places[count - 1].node:
-                self.places[count].node = node
-                self.places[count].given = (
-                    -1 if given is None else given[use, <int32_t>self.order[at]]
-                )
+        self.places.resize(nodes.shape[1])
+        cdef Place* places = self.places.data()
+        for column in range(nodes.shape[1]):
+            node, at = nodes[use, column], count
+            while at and self.has_order and places[at - 1].node > node:
+                at -= 1
+            if not at or places[at - 1].node != node:
+                for later in range(count, at, -1):
+                    places[later] = places[later - 1]
+                places[at] = Place(node, column, -1 if given is None else given[use, column])
                 count += 1
         self.places.resize(count)
         if self.is_written:
@@ -198,7 +197,10 @@ cdef class Speller:
         cdef Place place = self.places[at]
         if place.given >= 0:
             return ~place.given
-        return 2 * self.forms[place.node] + 1 if self.is_form(at) else 2 * self.labels[place.node]
+        if self.is_form(at):
+            return 2 * self.forms[place.node] + 1
+        # A pattern fixes its labels, and to fetch them would miss the cache.
+        return 2 * (place.column if self.by_column else self.labels[place.node])
 
     cdef inline Span word(self, size_t at) noexcept nogil:
         cdef node_t node = self.places[at].node

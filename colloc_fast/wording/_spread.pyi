@@ -5,5 +5,10 @@ from colloc_fast.wording.spread import Spread
 from colloc_fast.wording.uses import Uses
 
 def measure(
-    spread: Spread, found: Uses, documents: NDArray[np.int32], before: int, total: int
+    spread: Spread,
+    found: Uses,
+    documents: NDArray[np.int32],
+    marks: NDArray[np.uint8],
+    before: int,
+    total: int,
 ) -> None: ...

@@ -13,6 +13,7 @@ from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.wording._spelling import Speller, commonest
 from colloc_fast.wording._spread import measure
+from colloc_fast.wording.shapes import have_shape, marks_of
 from colloc_fast.wording.spread import Spread
 from colloc_fast.wording.uses import Uses
 
@@ -96,14 +97,17 @@ def find_wordings(
     jobs: int,
     *,
     as_written: bool = False,
+    shape: Sequence[str] = (),
     shard: tuple[int, int] | None = None,
 ) -> Wordings:
     """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
     before, total = shard or (0, corpus.sentence_count)
-    spread = Spread.zeros(pattern_count)
+    spread, marks = Spread.zeros(pattern_count), marks_of(corpus)
 
     def tally(found: Uses) -> Spellings:
-        measure(spread, found, corpus.documents, before, total)
+        measure(spread, found, corpus.documents, marks, before, total)
+        if shape:
+            np.add.at(spread.shaped, found.rows[have_shape(corpus, found, list(shape))], 1)
         speller = Speller(corpus, "written" if as_written else "labels")
         _, first, counts = speller.tally(found, by_text=as_written)
         found = found.take(first)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+MARKED_TAGS = ("PROPN", "NUM", "ADV")  # those that ranking asks about
+
 
 @dataclass(frozen=True, eq=False)
 class Spread:
@@ -16,25 +18,29 @@ class Spread:
     uses: NDArray[np.int64]
     documents: NDArray[np.int64]
     parts: NDArray[np.uint64]  # a bit for each 64th of the corpus's sentences that has a use
+    shaped: NDArray[np.int64]  # occurrences with the shape that was asked for
+    marked: NDArray[np.int64]  # those with each of the MARKED_TAGS
 
     @classmethod
     def zeros(cls, size: int) -> Spread:
-        return cls(np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.uint64))
+        uses, documents, parts, shaped = np.zeros((4, size), np.int64)
+        marked = np.zeros((size, len(MARKED_TAGS)), np.int64)
+        return cls(uses, documents, parts.view(np.uint64), shaped, marked)
 
     @classmethod
     def joined(cls, ranges: Iterable[Spread]) -> Spread:
-        fields = ((spread.uses, spread.documents, spread.parts) for spread in ranges)
+        fields = (vars(spread).values() for spread in ranges)
         return cls(*map(np.concatenate, zip(*fields, strict=True)))
 
     def __len__(self) -> int:
         return len(self.uses)
 
     def __getitem__(self, ids: slice) -> Spread:
-        return Spread(self.uses[ids], self.documents[ids], self.parts[ids])
+        return Spread(*(column[ids] for column in vars(self).values()))
 
     def __add__(self, other: Spread) -> Spread:
-        documents = self.documents + other.documents
-        return Spread(self.uses + other.uses, documents, self.parts | other.parts)
+        sums = {name: column + getattr(other, name) for name, column in vars(self).items()}
+        return Spread(**sums | {"parts": self.parts | other.parts})
 
     def part_counts(self) -> NDArray[np.int64]:
         bits = np.unpackbits(self.parts.view(np.uint8)).reshape(-1, 64)

@@ -2,8 +2,10 @@ import math
 
 import pytest
 
-from colloc_fast import Settings, mine, read_corpus
+from colloc_fast import CollocError, Settings, keyness, mine, read_corpus
 from tests.report.corpora import conllu
+from tests.search.corpora import clause, corpus_from
+from tests.search.corpora import conllu as searched
 
 
 def ranked(folder, phrases, *, marks=True, **settings):
@@ -64,3 +66,49 @@ def test_two_occurrences_at_one_root_are_one_use(tmp_path):
     phrases = {"very|3 very|3 good|0": [0, 1], "very|2 good|0": range(2, 12)}
     row = ranked(tmp_path, phrases)["very good"]
     assert (row.count, row.uses) == (14, 12)
+
+
+def tagged(folder, *sentences):
+    others = (f"x{n}/NOUN/2/dep y{n}/NOUN/0/root" for n in range(60))
+    return corpus_from(folder, searched(*[*sentences] * 12, *others))
+
+
+def test_a_name_ranks_below_a_collocation(tmp_path):
+    corpus = tagged(
+        tmp_path, "Hong/PROPN/2/compound Kong/PROPN/0/root", "wide/ADJ/2/amod range/NOUN/0/root"
+    )
+    phrase, name = mine(corpus)
+    assert (phrase.text, name.salience) == ("wide range", pytest.approx(phrase.salience / 10))
+
+
+@pytest.mark.parametrize(
+    ("shape", "texts"),
+    [("noun verb", ["take steps"]), ("ADJ NOUN", ["wide range"]), ("NOUN NOUN", [])],
+)
+def test_a_shape_lists_one_kind(tmp_path, shape, texts):
+    corpus = tagged(
+        tmp_path, "take/VERB/0/root steps/NOUN/1/obj", "wide/ADJ/2/amod range/NOUN/0/root"
+    )
+    assert [row.text for row in mine(corpus, Settings(shape=shape))] == texts
+
+
+def test_an_unknown_tag_is_refused():
+    with pytest.raises(CollocError, match="VERBS is none of the tags"):
+        Settings(shape="verbs noun")
+
+
+def test_keyness_lists_a_phrase_once_and_no_fragment(tmp_path):
+    uses = [
+        f"|n{n}/NOUN/3/obj を/ADP:助詞/1/case |含む/VERB/4/acl |文/NOUN/0/root" for n in range(12)
+    ]
+    uses += [f"|含む/VERB/2/acl |m{n}/NOUN/0/root" for n in range(40)]
+    uses += [clause("例", "を", "示し=示す")] * 12 + [clause("例", "を", "しめし=示す")] * 11
+    corpus = corpus_from(
+        tmp_path, searched(*uses, *[clause(f"a{n}", "が", f"b{n}") for n in range(40)])
+    )
+    assert {row.text for row in mine(corpus, Settings(select="core"))} == {
+        "を含む文",
+        "例を示した",
+        "例をしめした",
+    }
+    assert [row.text for row in keyness(corpus, corpus)] == ["例を示した"]
