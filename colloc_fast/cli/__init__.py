@@ -41,12 +41,11 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings=CONTEXT_SETTINGS)
 @click.version_option(package_name="colloc-fast")
 def colloc() -> None:
-    """Find collocations, with gaps and in any word order, in dependency-parsed corpora.
+    """Find collocations, with gaps and in any word order, in documents or parsed corpora.
 
     \b
     Example:
-      colloc parse papers.txt -o papers.conllu
-      colloc mine papers.conllu --gapped --min-size 3
+      colloc mine papers/ --gapped --min-size 3
     """
 
 

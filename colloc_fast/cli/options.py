@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from colloc_fast.cli.source import Source
-from colloc_fast.command import encoding_option, expanded, jobs_option
+from colloc_fast.command import encoding_option, expanded, jobs_option, text_field_option
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
 
@@ -61,6 +61,9 @@ _SOURCE_OPTIONS: list[Decorator] = [
         "--dedupe-near", is_flag=True, help="Drop nearly identical ones too, such as templates."
     ),
     click.option("--strict", is_flag=True, help="Stop at a bad sentence instead of skipping it."),
+    model_option,
+    terms_option,
+    text_field_option,
     encoding_option,
     jobs_option,
 ]

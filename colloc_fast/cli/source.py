@@ -30,6 +30,9 @@ class Source:
     open: tuple[str, ...] = ()
     classes: str | None = None
     dedupe_near: bool = False
+    model: str | None = None
+    terms: str | None = None
+    text_field: tuple[str, ...] = ()
 
     @property
     def _drops_copies(self) -> bool:
@@ -38,7 +41,7 @@ class Source:
     @property
     def inputs(self) -> tuple[str, ...]:
         """All that is read, which no output may replace."""
-        return (*self.paths, *filter(None, (self.metadata, self.classes)))
+        return (*self.paths, *filter(None, (self.metadata, self.classes, self.terms)))
 
     def read(self, *columns: str, keep_text: bool = False) -> Corpus:
         """The corpus as the options choose and label it, with these columns where it has them."""
@@ -77,6 +80,9 @@ class Source:
         return {
             "label": self.label,
             "columns": columns,
+            "model": self.model,
+            "terms": self.terms,
+            "text_field": self.text_field,
             "encoding": self.encoding,
             "strict": self.strict,
             # A sentence that --where keeps must not be dropped for a copy that it leaves out.

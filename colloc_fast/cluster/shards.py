@@ -6,6 +6,7 @@ client runs the single machine's merge, on outlines of the blocks that have no t
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +18,7 @@ from distributed import Client, Future
 from numpy.typing import NDArray
 
 from colloc_fast.cluster.connection import Cluster, explained
+from colloc_fast.cluster.documents import parsed_pieces
 from colloc_fast.cluster.duplicates import drop_duplicates
 from colloc_fast.cluster.streams import Reader, read_pieces, shared_files
 from colloc_fast.common.console import progress_bar
@@ -24,10 +26,14 @@ from colloc_fast.corpus import lemmas
 from colloc_fast.corpus.columns import COLUMNS, Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
+from colloc_fast.corpus.parse.run import Parsing
+from colloc_fast.corpus.parse.terms import TermList
 from colloc_fast.corpus.reading.blocks import Block, Part
+from colloc_fast.corpus.reading.finding import find_corpora, joint_name
 from colloc_fast.corpus.reading.merge import Whole, merge_parts, with_documents
-from colloc_fast.corpus.reading.read import BlockParser, block_parser, find_corpora, read_blocks
+from colloc_fast.corpus.reading.read import BlockParser, block_parser, note_if_unused, read_blocks
 from colloc_fast.corpus.store import Columns
+from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName, cited_names, given_paths
 
 NO_STRINGS = Strings.of([])
@@ -80,6 +86,9 @@ def read_corpus(
     *,
     label: LabelKind | None = None,
     columns: Iterable[str] | None = None,
+    model: PathName | None = None,
+    terms: TermList = None,
+    text_field: TextFields = None,
     encoding: str | None = None,
     strict: bool = False,
     dedupe: bool = False,
@@ -90,8 +99,9 @@ def read_corpus(
 ) -> ShardedCorpus:
     """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
     given = given_paths(paths)
-    names, passed_over = find_corpora(given)
-    merge = partial(_merge, strict=strict, cited=cited_names(names, given))
+    names, texts, passed_over = find_corpora(given)
+    note_if_unused(texts, model=model, terms=terms, text_field=text_field)
+    merge = partial(_merge, strict=strict, cited=cited_names([*names, *texts], given))
     parse, files = block_parser(names, label, keep_text, columns, dedupe), shared_files(names)
     cluster = Cluster(client)
     share = sum(file.size or 0 for file in files) // (STORED_BYTES_PER_NODE * cluster.threads)
@@ -103,10 +113,19 @@ def read_corpus(
     outlines: list[_Outline] = []
     trees: list[Future[Corpus]] = []
 
+    def pieces() -> Iterator[tuple[_Outline, Future[Corpus]]]:
+        if files:
+            run_bytes = STORED_BYTES_PER_NODE * nodes
+            yield from read_pieces(cluster, files, reader, lambda _: _keep, run_bytes)
+        if texts:
+            parsing = Parsing(model, terms, encoding, text_field, progress=progress)
+            with parsing.read(texts, given) as batches:
+                pack = partial(_make_shard, parse=parse, nodes=sys.maxsize)
+                yield from parsed_pieces(cluster, batches, joint_name(texts), pack)
+
     def read() -> Iterator[_Outline]:
-        pieces = read_pieces(cluster, files, reader, lambda _: _keep, STORED_BYTES_PER_NODE * nodes)
         with progress_bar("Reading", unit="sentence", show=progress) as advance:
-            for outline, future in pieces:
+            for outline, future in pieces():
                 outlines.append(outline)
                 trees.append(future)
                 advance(outline.tally.sentence_count)

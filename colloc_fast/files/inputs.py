@@ -62,6 +62,15 @@ class Located(NamedTuple):
         return self.place
 
 
+class Peeked(str):
+    """The name of a stream whose first chunk has been seen, and that can still be read whole."""
+
+    def __init__(self, name: str) -> None:
+        chunks = read_chunks(name)
+        self.head = next(chunks, b"")
+        self.chunks = prefixed(self.head, chunks)
+
+
 class Glance(NamedTuple):
     """What one look at a regular file told. With many small files, each further look counts."""
 
@@ -268,6 +277,9 @@ def decoded_text(chunks: Chunks, name: str, encoding: str | None = None) -> Text
 
 def read_chunks(path: PathName, advance: Callable[[int], object] = int) -> Chunks:
     """The file's bytes, decompressed, in pieces of CHUNK_BYTES. `advance` counts stored bytes."""
+    if isinstance(path, Peeked):
+        yield from path.chunks
+        return
     name = input_name(path)
     try:
         opened = _opened(os.fspath(path))

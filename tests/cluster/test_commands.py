@@ -84,6 +84,16 @@ def test_parsing(pool, english_model, tmp_path):  # noqa: F811
     assert said(colloc(*arguments, "--cluster", pool.address)) == expected
 
 
+def test_documents_are_parsed_on_the_way(pool, tmp_path):
+    pool.resize(2)
+    papers = "".join(path.read_text("utf-8") for path in sorted(EXAMPLES.glob("papers/*")))
+    (long := tmp_path / "long.txt").write_text(papers * 12, "utf-8")  # it spans several shards
+    index = partial(colloc, "index", EXAMPLES / "papers", long, PAPERS, "-o", tmp_path / "a.colloc")
+    expected, content = said(index(check=True)), (tmp_path / "a.colloc").read_bytes()
+    assert said(index("--cluster", pool.address)) == expected
+    assert (tmp_path / "a.colloc").read_bytes() == content
+
+
 @pytest.fixture
 def server():
     class Handler(SimpleHTTPRequestHandler):

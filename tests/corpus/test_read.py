@@ -103,7 +103,7 @@ def zipped():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("", "is empty"),
+        ("", "no text"),
         ("# sent_id = 1\n\n", "no sentences"),
         ("EOS\nEOS\n", "no sentences"),
         (row(1, ".", 0, "PUNCT"), "anything but punctuation"),
@@ -114,7 +114,7 @@ def zipped():
         ('<sentence>\n <chunk id="0" link="1">\n', "XML"),
         (RAIN.replace("\t_\t2", "\tfeature=a\t2").replace("\t_\t0", "\tfeature=a\t0"), "-f4"),
         ("猫\t名詞,一般,*,*,*,*,猫,ネコ,ネコ\nEOS\n", "MeCab"),
-        ("猫を見る。\n(これは)生の文章だ。\n", "colloc parse"),
+        ("# sent_id = 1\n猫を見る。\n(これは)生の文章だ。\n", "colloc parse"),
         (RAIN.replace("\t", " "), "ten tab-separated"),
         (RAIN + row(1, "a", 1) + "\n" + row(1, "a", 1), "input:4: .*2 of the file's 3 sentences"),
         (RAIN + "Some raw text.\n" * 9, "9 of its 12 lines"),

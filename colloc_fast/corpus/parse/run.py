@@ -70,7 +70,8 @@ def parse_text(
     saved = checkpoint_path(target) if target and not is_device(target) else None
     with ExitStack() as stack:
         checkpoint = stack.enter_context(open_checkpoint(saved)) if saved else None
-        run = stack.enter_context(parsing.started(files, given, checkpoint))
+        batches = stack.enter_context(parsing.read(files, given))
+        run = stack.enter_context(closing(Run(parsing, batches, checkpoint)))
         stream = stack.enter_context(open_output(target))
         if compression := _COMPRESSIONS.get(target.suffix.lower() if target else ""):
             from xopen import xopen
@@ -94,11 +95,9 @@ class Parsing:
     executor: Executor | None = None
 
     @contextmanager
-    def started(
-        self, files: list[str], given: Collection[str], checkpoint: Checkpoint | None = None
-    ) -> Iterator[Run]:
-        """Reads first, which finds a bad file in seconds, not after parsing those before it."""
-        jobs, model = job_count(self.jobs), find_model(self.model, read_terms(self.terms))
+    def read(self, files: list[str], given: Collection[str]) -> Iterator[Batches]:
+        """Reading all first finds a bad file in seconds, not after parsing those before it."""
+        model = find_model(self.model, read_terms(self.terms))
         with TemporaryFile() as spool:
             batches = Batches(spool, model)
             with (
@@ -112,48 +111,53 @@ class Parsing:
                 batches.end_batch()
             for message in reader.notes():
                 note(message)
-            with closing(Run(batches, checkpoint, jobs, self.executor, self.progress)) as run:
-                yield run
+            yield batches
+
+
+class Numbering:
+    """Puts documents' comments and sentences' ids among the parses of one batch after another."""
+
+    def __init__(self) -> None:
+        self.sentences = self._document = self._number = 0
+
+    def joined(self, openings: dict[int, str], parses: Parses) -> bytes:
+        document, number, pieces = self._document, self._number, []
+        for passage, sentences in enumerate(parses):
+            if passage in openings:
+                document, number = document + 1, 0
+                pieces.append(openings[passage].encode())
+            for sentence in sentences:
+                number += 1
+                pieces += b"# sent_id = %d-%d\n" % (document, number), sentence
+        self._document, self._number = document, number
+        self.sentences += sum(map(len, parses))
+        return b"".join(pieces)
 
 
 class Run:
     """Iterates over the CoNLL-U of each batch, in the order of the input."""
 
     def __init__(
-        self,
-        batches: Batches,
-        checkpoint: Checkpoint | None,
-        jobs: int,
-        executor: Executor | None,
-        progress: bool,
+        self, parsing: Parsing, batches: Batches, checkpoint: Checkpoint | None = None
     ) -> None:
-        self._batches, self._checkpoint = batches, checkpoint
+        self._batches, self._checkpoint, self._numbering = batches, checkpoint, Numbering()
         self._kept = checkpoint.keys() if checkpoint else set()
-        self._sentences = 0
         missing = [batch for batch in batches.all if batch.key not in self._kept]
         self._unparsed = sum(batch.characters for batch in missing)
-        self._parses = self._parse(missing, jobs, executor, progress)
+        self._parses = self._parse(
+            missing, job_count(parsing.jobs), parsing.executor, parsing.progress
+        )
 
     def __iter__(self) -> Iterator[bytes]:
-        document = number = 0
         for batch in self._batches.all:
-            openings, pieces = self._batches.openings(batch), []
-            for passage, sentences in enumerate(self._parses_of(batch)):
-                if passage in openings:
-                    document, number = document + 1, 0
-                    pieces.append(openings[passage].encode())
-                for sentence in sentences:
-                    number += 1
-                    pieces += b"# sent_id = %d-%d\n" % (document, number), sentence
-                self._sentences += len(sentences)
-            yield b"".join(pieces)
+            yield self._numbering.joined(self._batches.openings(batch), self._parses_of(batch))
 
     def close(self) -> None:
         self._parses.close()
 
     def summary(self) -> ParseSummary:
         batches = self._batches
-        counts = self._sentences, batches.characters, batches.characters - self._unparsed
+        counts = self._numbering.sentences, batches.characters, batches.characters - self._unparsed
         return ParseSummary(batches.model.name, batches.documents, *counts)
 
     def _parses_of(self, batch: Batch) -> Parses:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from typing import NamedTuple
 
@@ -52,6 +53,9 @@ HEAD_BYTES = 1 << 18
 _MAX_LINES = 2000
 _ENOUGH_VOTES = 60
 _LINE_START = 2000  # bytes; what tells the format comes early, and patterns stay quick
+_PARSER_S_LINE = re.compile(rb"EOS\s*$|# (?:sent_id|global\.columns) ?=| *<chunk id=")
+_FIRST_ROW = re.compile(rb"1(?:[\t ,;][^\s,;]+){5}[\t ,;]\d+[\t ,;][a-zA-Z_][\w:]*[\t ,;]_")
+_IF_RAW = "if it is raw text, keep it apart from parsed files, or run `colloc parse` on it first"
 _ASK_FOR_LATTICE = "run CaboCha again with -f1"
 
 
@@ -84,6 +88,25 @@ def detect_format(head: bytes, name: str) -> Format:
         if format != SEXPR or 2 * count >= len(lines):
             return format
     raise InputError(f"{name}: {_diagnosis(lines, head)}")
+
+
+def is_parsed(head: bytes) -> bool:
+    """Whether a file that starts so is a parser's output, even one that cannot be read.
+
+    The marks of every format are ASCII, so among encodings only UTF-16 and UTF-32 matter.
+    """
+    head = head[:HEAD_BYTES]
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        head = head.decode("utf-16", "replace").encode()
+    lines = head.replace(b"\0", b"").removeprefix(BOM_UTF8).splitlines()[:_MAX_LINES]
+    if any(map(_PARSER_S_LINE.match, lines)):
+        return True
+    lines = [line for line in lines if line.strip() and not line.startswith(b"#")][:_ENOUGH_VOTES]
+    formats = list(map(format_of, lines))
+    if not lines or (not formats[0] and b"\t" in lines[0] and b"\thead" not in lines[0].lower()):
+        return False  # a table, with its header
+    most = max(Counter(filter(None, formats)).values(), default=0)
+    return 2 * most >= len(lines) or any(map(_FIRST_ROW.match, lines))
 
 
 def plain_conllu(head: bytes) -> Format | None:
@@ -150,11 +173,5 @@ def _diagnosis(lines: list[bytes], head: bytes) -> str:
     if b"EOS" in lines and "─".encode() in text:
         return "this is KNP's drawing, which has no tags; run KNP again with -tab"
     if re.match(rb"\"?1\"?[\t ,;].*\n\"?2\"?[\t ,;]", text):
-        return (
-            "the lines are numbered, but lack CoNLL-U's ten tab-separated columns; "
-            "if this is raw text, run `colloc parse` on it first"
-        )
-    return (
-        "this is not CoNLL-U, CaboCha, KNP or S-expressions; "
-        "if it is raw text, run `colloc parse TEXT -o OUT.conllu` and mine that"
-    )
+        return f"the lines are numbered, but lack CoNLL-U's ten tab-separated columns; {_IF_RAW}"
+    return f"this is not CoNLL-U, CaboCha, KNP or S-expressions; {_IF_RAW}"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -11,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, starmap, takewhile
 from threading import Event
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from colloc_fast.common.console import progress_bar
+from colloc_fast.common.console import note, progress_bar
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus.columns import COLUMNS
@@ -22,38 +20,31 @@ from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 from colloc_fast.corpus.reading._sexpr import format_trees
 from colloc_fast.corpus.reading.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
 from colloc_fast.corpus.reading.bundles import Bundle, bundled, parse_bundle, small_block
+from colloc_fast.corpus.reading.finding import find_corpora, indexes_among, joint_name, stored_size
 from colloc_fast.corpus.reading.merge import Parts, Whole, merge_parts
 from colloc_fast.corpus.reading.overlap import Origins
 from colloc_fast.files.inputs import (
-    Glance,
     Inputs,
     PathName,
     cited_names,
     given_paths,
     input_name,
-    input_size,
     read_chunks,
-    survey_inputs,
     to_utf8,
 )
 from colloc_fast.files.streams import compression_of, prefixed
-from colloc_fast.files.urls import is_url
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+    from colloc_fast.corpus.parse.terms import TermList
+    from colloc_fast.documents import TextFields
 
 _Blocks = Iterable[Block | Whole]
 _Parts = Generator[Part | Whole | Parts, None, None]
 _Parser = Callable[[Block | Whole], Part | Whole]
 
 _SENTENCES_PER_WRITE = 4096
-_CORPUS = re.compile(r"\.(conll\w*|cupt|cabocha|knp|trees)(\.\w+)?$")
-# What a treebank comes with.
-_NO_CORPUS = re.compile(
-    r"(^|/)(readme|licen[cs]e|copying|contributing|changelog|citation)([-_.][^/]*)?$"
-    r"|/not-to-release/|\.(md|xml|log|html|pdf|json|ya?ml|py|pl|sh|bib)$",
-    re.IGNORECASE,
-)
 
 
 def read_corpus(
@@ -61,6 +52,9 @@ def read_corpus(
     *,
     label: LabelKind | None = None,
     columns: Iterable[str] | None = None,
+    model: PathName | None = None,
+    terms: TermList = None,
+    text_field: TextFields = None,
     encoding: str | None = None,
     strict: bool = False,
     dedupe: bool = False,
@@ -68,16 +62,20 @@ def read_corpus(
     jobs: int | None = None,
     progress: bool = False,
 ) -> Corpus:
-    """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions or an index.
+    """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions, an index or documents.
 
     `label=None` means an index's own label, or else "form". It reads all that the format has or,
     if `columns` are named, just those, the trees, and with `keep_text` the text. Bad sentences are
     skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
+    Documents are parsed as `parse_text` does, by `model`, `terms` and `text_field`, and come last.
     """
     given = given_paths(paths)
-    files, passed_over = find_corpora(given)
+    files, documents, passed_over = find_corpora(given)
+    options = {"model": model, "terms": terms, "text_field": text_field}
+    note_if_unused(documents, **options)
     parse = block_parser(files, label, keep_text, columns, dedupe)
-    with progress_bar("Reading", unit="B", total=_total_size(files), show=progress) as advance:
+    size, shows_bytes = _total_size(files), progress and bool(files)
+    with progress_bar("Reading", unit="B", total=size, show=shows_bytes) as advance:
 
         def blocks(file: str) -> Iterable[Block | Whole]:
             glance = None if encoding else files[file]
@@ -86,22 +84,25 @@ def read_corpus(
                 return [block]
             return read_blocks(file, encoding=encoding, advance=advance)
 
-        if len(files) == 1 and not dedupe and _indexes(files):
+        if len(files) == 1 and not (dedupe or documents) and indexes_among(files):
             whole = next(iter(blocks(*files)))  # as mapped, with nothing copied
             assert isinstance(whole, Whole)
             corpus = _adapted(whole, label, keep_text)
         else:
             # Which of two namesake documents is renamed depends on what dedupe left of the first.
             by_block = partial(_parse_by_block, in_bundles=not dedupe)
-            parse_all = _parse_by_file if _are_even_archives(files) else by_block
-            origins = Origins()
-            with closing(parse_all(map(blocks, files), parse, job_count(jobs))) as parts:
+            parse_all = _parse_by_file if not documents and _are_even_archives(files) else by_block
+            parsed = _parsed_blocks(
+                documents, given, **options, encoding=encoding, jobs=jobs, progress=progress
+            )
+            sources, origins = chain(map(blocks, files), [parsed]), Origins()
+            with closing(parsed), closing(parse_all(sources, parse, job_count(jobs))) as parts:
                 corpus = merge_parts(
                     origins.watched(parts),
                     strict=strict,
                     dedupe=dedupe,
                     keep_text=parse.keeps_text,
-                    cite=cited_names(files, given).__getitem__,
+                    cite=cited_names([*files, *documents], given).__getitem__,
                 )
             if columns is not None:
                 corpus = corpus.lacking(set(COLUMNS) - parse.columns)
@@ -110,40 +111,22 @@ def read_corpus(
     return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
 
 
-def find_corpora(paths: PathName | Iterable[PathName]) -> tuple[Inputs, tuple[str, ...]]:
-    """The files meant, and the names of those in folders that are passed over."""
-    given = given_paths(paths)
-    found, named = survey_inputs(given), set(given)
-    folders = [path.removesuffix("/") + "/" for path in given if path not in found]
-    files = {
-        file: glance
-        for file, glance in found.items()
-        if file in named or not _is_no_corpus(file, folders, found)
-    }
-    if not files:  # reading them will say what they are
-        return found, ()
-    for folder in filter(os.path.isdir, folders if _indexes(files) else ()):
-        inside = {file: glance for file, glance in files.items() if file.startswith(folder)}
-        if 0 < len(indexes := _indexes(inside)) < len(inside):
-            raise InputError(
-                f"{indexes[0]}: this index lies among other inputs, which it may count a second "
-                "time; name the index alone, or move it out of the folder"
-            )
-    return files, tuple(input_name(file) for file in found if file not in files)
+def _parsed_blocks(documents: list[str], given: list[str], **options: Any) -> Generator[Block]:
+    """As of one file, whose CoNLL-U is never whole in memory, nor on disk."""
+    if not documents:
+        return
+    from colloc_fast.corpus.parse.run import Parsing, Run
+
+    parsing = Parsing(**options)
+    with parsing.read(documents, given) as batches, closing(Run(parsing, batches)) as run:
+        yield from cut_blocks((chunk for chunk in run), joint_name(documents))
 
 
-def _is_no_corpus(file: str, folders: list[str], found: Inputs) -> bool:
-    """A treebank's papers, the raw text beside a parsed file, or an empty file."""
-    below = "/" + file.removeprefix(next(filter(file.startswith, folders), ""))
-    is_raw = file.endswith(".txt") and file.removesuffix("txt") + "conllu" in found
-    is_corpus = _CORPUS.search(below) and "/not-to-release/" not in below
-    if is_raw or (not is_corpus and _NO_CORPUS.search(below)):
-        return True
-    return not is_url(file) and _size(file, found[file]) == 0
-
-
-def _indexes(files: Inputs) -> list[str]:
-    return [file for file, glance in files.items() if glance and glance.magic.startswith(MAGIC)]
+def note_if_unused(documents: list[str], **options: object) -> None:
+    """Of the options that are for parsing."""
+    for name, value in options.items():
+        if value and not documents:
+            note(f"{argument(name)} changes nothing in a corpus that is parsed already.")
 
 
 def _are_even_archives(files: Inputs) -> bool:
@@ -204,7 +187,7 @@ def block_parser(
     columns: Iterable[str] | None,
     dedupe: bool,
 ) -> BlockParser:
-    label = label or next(map(stored_label, _indexes(files)), None)
+    label = label or next(map(stored_label, indexes_among(files)), None)
     check_label(label or "form")
     wanted = wanted_columns(label or "form", keep_text, columns)
     # Duplicates are told by their text, whatever the label.
@@ -279,10 +262,6 @@ def write_trees(corpus: Corpus, stream: BinaryIO) -> None:
         stream.write(format_trees(corpus.slice(first, first + _SENTENCES_PER_WRITE)))
 
 
-def _size(file: str, glance: Glance | None) -> int | None:
-    return glance.size if glance else input_size(file)
-
-
 def _total_size(files: Inputs) -> int | None:
-    sizes = list(starmap(_size, files.items()))
+    sizes = list(starmap(stored_size, files.items()))
     return None if None in sizes else sum(filter(None, sizes))
