@@ -22,6 +22,7 @@ from colloc_fast.documents.tables import TOO_WIDE, as_sheet, opening_lines
 _MAX_NAME = 40  # characters in a header's cell, for a table that only its content tells
 _NOTE_ROWS = 10
 _UNSPACED_DELIMITER = re.compile("[,;][^ ]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def looks_like_table(opening: str) -> bool:
@@ -95,11 +96,12 @@ def _records(
     for line in chain(sample, sheet.body):
         place, fields = f"{label}:{line.number}", sheet.cells(line)
         # A text that is merged over several rows was written once.
-        fields |= {columns[at]: "" for at in places if at in line.merged}
+        if line.merged:
+            fields |= {columns[at]: "" for at in places if at in line.merged}
         if sheet.is_too_wide(line):
             yield broken(name, place, TOO_WIDE)
         elif any(map(fields.get, text_fields)):
-            row = json.dumps({"sheet": title} | fields, ensure_ascii=False)
+            row = _as_json({"sheet": title} | fields)
             content = row.encode(errors="surrogateescape")
             yield Record(
                 Kind.ROW, name, place, content, is_part=True, text_fields=text_fields, remark=remark

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from colloc_fast.common.console import note
@@ -41,8 +41,10 @@ class Sheet(NamedTuple):
     body: Iterator[Line]
 
     def cells(self, line: Line) -> dict[str, str]:
-        cells = dict.fromkeys(self.columns, "") | dict(zip(self.columns, line.cells, strict=False))
-        return cells | {self.columns[at]: text.strip() for at, text in line.merged.items()}
+        cells = dict(zip_longest(self.columns, line.cells[: len(self.columns)], fillvalue=""))
+        for at, text in line.merged.items():
+            cells[self.columns[at]] = text.strip()
+        return cells
 
     def is_too_wide(self, line: Line) -> bool:
         return any(line.cells[len(self.columns) :])
