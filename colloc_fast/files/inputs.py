@@ -122,7 +122,8 @@ def survey_inputs(
 
 def _without_copies(files: list[str]) -> list[str]:
     """Leaves out x~ and x.bak if x is there too, and x.gz or "x (1)" if it holds the same."""
-    if not any(_BACKUP.search(file) or _COPY.search(file) for file in files):
+    names = (file.rpartition("/")[2] for file in files)
+    if not any(_BACKUP.search(name) or _COPY.search(name) for name in names):
         return files
     namesakes: dict[str, list[str]] = {}
     for file in files:
