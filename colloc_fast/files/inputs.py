@@ -229,6 +229,8 @@ def input_name(path: PathName) -> str:
     """What messages and results call the input."""
     if isinstance(path, Located):
         return path.name
+    if isinstance(path, str) and path.isascii() and path != "-" and ":" not in path:
+        return slashed(path)  # as below, but a folder may have a million files
     name = "standard input" if path == "-" else os.fsencode(path).decode(errors="replace")
     return without_login(name) if is_url(name) else composed(slashed(name))
 
@@ -242,7 +244,7 @@ def cited_names(files: Iterable[str], given: Iterable[str]) -> dict[str, str]:
     names, depths = {name: name for name in map(input_name, files)}, {}
     folders = {input_name(path).rstrip("/") for path in given}
     for name in names:
-        if os.path.isabs(name) or name.startswith(("../", "/")):
+        if name.startswith(("../", "/")) or name[1:3] == ":/":
             folder = name.rpartition("/")[0]
             while folder and folder not in folders:
                 folder = folder.rpartition("/")[0]

@@ -27,6 +27,7 @@ class Batches:
         self.model = model
         self.all: list[Batch] = []
         self.documents = self.characters = 0
+        self.fields: dict[str, None] = {}  # the other columns of tables, which go with their rows
         self._file = file
         self._digest = hashlib.sha256(f"{VERSION} {model.fingerprint} {model.terms}\0".encode())
         self._usual = model.batch_characters

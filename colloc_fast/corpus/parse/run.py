@@ -21,7 +21,7 @@ from colloc_fast.corpus.parse.terms import TermList, read_terms
 from colloc_fast.corpus.parse.texts import TextReader
 from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName, find_inputs, given_paths
-from colloc_fast.files.outputs import check_output, is_device, naming_full_disk, open_output
+from colloc_fast.files.outputs import check_output, copied_fields, is_device, naming_full_disk, open_output
 
 BATCHES_PER_WORKER = 8  # the built-in parser does fewer in the time that a process takes to start
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
@@ -71,6 +71,8 @@ def parse_text(
     with ExitStack() as stack:
         checkpoint = stack.enter_context(open_checkpoint(saved)) if saved else None
         batches = stack.enter_context(parsing.read(files, given))
+        for remark in copied_fields(batches.fields):
+            note(remark)
         run = stack.enter_context(closing(Run(parsing, batches, checkpoint)))
         stream = stack.enter_context(open_output(target))
         if compression := _COMPRESSIONS.get(target.suffix.lower() if target else ""):

@@ -16,7 +16,6 @@ from colloc_fast.documents import Document, Record, TextFields, read_document, r
 from colloc_fast.documents.model import ITEM, Kind
 from colloc_fast.files.encodings import NotTextError
 from colloc_fast.files.inputs import cited_names, input_name
-from colloc_fast.files.outputs import copied_fields
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
@@ -35,7 +34,6 @@ class TextReader:
     text_field: TextFields
     advance: Callable[[int], object]
     remarks: dict[str, str] = field(default_factory=dict)  # each with the first file that it is of
-    copied: dict[str, None] = field(default_factory=dict)  # the other columns of tables
     passed_over: list[str] = field(default_factory=list)  # files and records that gave nothing
 
     def read(self, files: list[str], given: set[str]) -> None:
@@ -55,7 +53,6 @@ class TextReader:
 
     def notes(self) -> list[str]:
         remarks = [f"{file}: {remark}." for remark, file in self.remarks.items()]
-        remarks += copied_fields(self.copied)
         return remarks + ([f"Passed over:\n{listed(self.passed_over)}"] if self.passed_over else [])
 
     def _read_file(self, file: str, name: str) -> None:
@@ -68,7 +65,7 @@ class TextReader:
                 part = document.part + record.place * (document.part in parts)
                 parts.add(part)
                 if record.kind in (Kind.ROW, Kind.JSON):
-                    self.copied |= dict.fromkeys(document.metadata)
+                    self.batches.fields |= dict.fromkeys(document.metadata)
                 comments = _comments(name, part, record, document)
             for block in document.blocks:
                 for passage in passages(block.removeprefix(ITEM), self.language):
