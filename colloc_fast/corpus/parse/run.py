@@ -21,7 +21,13 @@ from colloc_fast.corpus.parse.terms import TermList, read_terms
 from colloc_fast.corpus.parse.texts import TextReader
 from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName, find_inputs, given_paths
-from colloc_fast.files.outputs import check_output, copied_fields, is_device, naming_full_disk, open_output
+from colloc_fast.files.outputs import (
+    check_output,
+    copied_fields,
+    is_device,
+    naming_full_disk,
+    open_output,
+)
 
 BATCHES_PER_WORKER = 8  # the built-in parser does fewer in the time that a process takes to start
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
