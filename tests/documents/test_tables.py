@@ -172,9 +172,10 @@ def test_reported_tables(shared, name, count):
 
 
 def test_a_parse_names_the_columns_that_it_copies_and_no_full_path(save, tmp_path, capsys):
+    output = tmp_path / "out.conllu"
     for folder in "deep/down/news", "other":
         (tmp_path / folder).mkdir(parents=True)
         save("id,text\nal@mail.example,雨が降る。\n", f"{folder}/a.csv")
-    parse_text([tmp_path / "deep/down/news", tmp_path / "other"], "out.conllu", jobs=1)
-    assert read_corpus("out.conllu").document_names.tolist() == ["news/a.csv:2", "other/a.csv:2"]
+    parse_text([tmp_path / "deep/down/news", tmp_path / "other"], output, jobs=1)
+    assert read_corpus(output).document_names.tolist() == ["news/a.csv:2", "other/a.csv:2"]
     assert "also holds these fields: id." in capsys.readouterr().err
