@@ -70,10 +70,14 @@ def blank_pages(size: int, *, huge: bool) -> mmap.mmap:
         return pages
 
 
-def drop_pages(file: mmap.mmap) -> None:
-    """Give up a mapped file's pages until they are read. Windows does so by itself."""
-    if sys.platform != "win32":
-        file.madvise(mmap.MADV_DONTNEED)
+def handle_of(descriptor: int) -> int:
+    """What the system's own calls take for an open file."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.get_osfhandle(descriptor)
+    else:
+        return descriptor
 
 
 @contextmanager

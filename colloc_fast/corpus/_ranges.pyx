@@ -1,11 +1,10 @@
-"""Gathers, searches and inverts arrays that offsets divide into ranges, such as sentences.
+"""Gathers and searches arrays that offsets divide into ranges, such as sentences.
 
-`gather` takes arrays straight from a file, so it checks what it uses. Cost: O(items touched).
+Cost: O(items touched).
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcmp, memcpy
-from libcpp.vector cimport vector
 
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport label_t, offset_t
@@ -100,42 +99,3 @@ def ranges_with(const label_t[::1] ids, const offset_t[::1] offsets, const uint8
             out[count] = number
             count += holds
     return found[:count]
-
-
-def count_ids(const label_t[::1] ids, const offset_t[::1] offsets, size_t size):
-    """For each id below `size`, how many items have it, and how many ranges."""
-    counts = np.zeros((size, 3), np.int64)
-    cdef int64_t[:, ::1] tally = counts  # the third is the last range that had it, from 1
-    cdef offset_t number, at
-    with nogil:
-        for number in range(1, offsets.shape[0]):
-            for at in range(offsets[number - 1], offsets[number]):
-                tally[ids[at], 0] += 1
-                tally[ids[at], 1] += tally[ids[at], 2] != number
-                tally[ids[at], 2] = number
-    return counts[:, 0].copy(), counts[:, 1].copy()
-
-
-def invert(
-    const label_t[::1] ids, const offset_t[::1] offsets, const offset_t[::1] starts,
-    label_t first, label_t stop,
-):
-    """The ranges that hold each id from `first` up to `stop`. `starts` sums their numbers."""
-    postings = np.empty(starts[stop] - starts[first], np.int32)
-    cdef int32_t[::1] out = postings
-    cdef vector[offset_t] ends
-    cdef vector[int32_t] latest
-    cdef offset_t number, at
-    cdef label_t id
-    with nogil:
-        latest.assign(stop - first, -1)
-        for id in range(first, stop):
-            ends.push_back(starts[id] - starts[first])
-        for number in range(offsets.shape[0] - 1):
-            for at in range(offsets[number], offsets[number + 1]):
-                id = ids[at] - first
-                if 0 <= id < stop - first and latest[id] != number:
-                    latest[id] = number
-                    out[ends[id]] = number
-                    ends[id] += 1
-    return postings

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import mmap
-import os
-import weakref
-from collections.abc import Container, Iterable
-from pathlib import Path
+from collections.abc import Callable, Container, Iterable
 from struct import calcsize
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.lazy import np
@@ -20,6 +16,7 @@ from colloc_fast.corpus.lemmas import as_read, printed
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
 from colloc_fast.corpus.store import Columns, Overlay
 
+Sink = Callable[[Corpus], None]
 _Format = Literal["B", "i", "q"]
 
 
@@ -48,41 +45,9 @@ class _Column:
         return self._room[: self._size]
 
 
-class _SpooledColumn(_Column):
-    """One that grows in a nameless file. Only the latest items are in memory."""
-
-    def __init__(self, format: _Format, folder: Path) -> None:
-        import tempfile
-
-        super().__init__(format)
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-
-    def grow(self, count: int) -> Buffer:
-        self._file.write(self._room)
-        self._room = memoryview(bytearray(count * self._width)).cast(self._format)
-        return self._room
-
-    def whole(self) -> Buffer:
-        self.grow(0)
-        return map_file(self._file).cast(self._format)
-
-
-def map_file(file: IO[bytes]) -> memoryview:
-    """The file's bytes, read-only. They stay valid once it is closed."""
-    if not file.seek(0, os.SEEK_END):  # mmap refuses an empty file
-        return memoryview(b"")
-    file.flush()
-    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-
-
-def _column(format: _Format, spool: Path | None) -> _Column:
-    return _Column(format) if spool is None else _SpooledColumn(format, spool)
-
-
 class _Offsets:
-    def __init__(self, spool: Path | None) -> None:
-        self._column = _column("q", spool)
+    def __init__(self) -> None:
+        self._column = _Column("q")
         self._column.grow(1)[0] = self._end = 0
 
     def extend(self, values: Buffer) -> None:
@@ -114,8 +79,8 @@ class _Flags:
 
 
 class _Strings:
-    def __init__(self, spool: Path | None) -> None:
-        self._data, self._offsets = _column("B", spool), _Offsets(spool)
+    def __init__(self) -> None:
+        self._data, self._offsets = _Column("B"), _Offsets()
 
     def extend(self, strings: Strings) -> None:
         data, offsets = strings.buffers
@@ -127,8 +92,8 @@ class _Strings:
 
 
 class _Coded:
-    def __init__(self, spool: Path | None, values: StringTable) -> None:
-        self._ids, self._values = _column("i", spool), values
+    def __init__(self, values: StringTable) -> None:
+        self._ids, self._values = _Column("i"), values
 
     def extend(self, column: Coded) -> Buffer:
         return self._values.add(column.values, column.ids, self._ids.grow(len(column.ids)))
@@ -137,30 +102,30 @@ class _Coded:
         return Coded(self._ids.whole(), self._values.strings())
 
 
-def _growing(field: Field, spool: Path | None) -> Any:
+def _growing(field: Field) -> Any:
     if field.kind == "coded":
-        return _Coded(spool, StringTable())
+        return _Coded(StringTable())
     if field.kind in ("strings", "offsets"):
-        return _Strings(spool) if field.kind == "strings" else _Offsets(spool)
-    return _Flags() if field.kind == "flag" and not spool else _column(field.format, spool)
+        return _Strings() if field.kind == "strings" else _Offsets()
+    return _Flags() if field.kind == "flag" else _Column(field.format)
 
 
 class Joiner:
     """Takes corpora one at a time, so that each can be freed. Equal names are one document.
 
-    The result has the columns that they all have, except those to `omit`. With `spool`, a folder,
-    only the vocabularies and the documents stay in memory.
+    The result has the columns that they all have, except those to `omit`. With a `sink`, the
+    sentences go there, and the result has only their documents.
     """
 
     def __init__(
-        self, *, omit: Container[str] = (), dedupe: bool = False, spool: Path | None = None
+        self, *, omit: Container[str] = (), dedupe: bool = False, sink: Sink | None = None
     ) -> None:
-        self._omit, self._spool = omit, spool
+        self._omit, self._sink = omit, sink
         self._seen = StringTable() if dedupe else None
         self._kinds: tuple[Unit, LabelKind] | None = None
         self._columns: dict[str, Any] = {}
         self.document_names = StringTable()
-        self._documents = _Coded(spool, self.document_names)
+        self._documents = _Coded(self.document_names)
         self._records: dict[int, str] = {}
         self._reading = Reading()
 
@@ -169,9 +134,9 @@ class Joiner:
         if self._kinds is None:
             self._kinds = kinds
             self._columns = {
-                name: _growing(FIELDS[name], self._spool)
+                name: _growing(FIELDS[name])
                 for name in corpus.columns
-                if name not in self._omit and name not in ("document", "metadata")
+                if not (self._sink or name in self._omit or name in ("document", "metadata"))
             }
         if kinds != self._kinds:
             both = (" labelled by ".join(pair) for pair in (self._kinds, kinds))
@@ -179,6 +144,8 @@ class Joiner:
         self._reading = _sum(self._reading, corpus.reading)
         if self._seen is not None:
             corpus = self._without_duplicates(corpus, self._seen)
+        if self._sink:
+            self._sink(corpus)
         for name in list(self._columns):
             if name in corpus.columns:
                 self._columns[name].extend(corpus.columns.buffered(name))
@@ -203,7 +170,7 @@ class Joiner:
         if self._kinds is None:
             raise InputError("there is no corpus to join")
         growing = dict(self._columns)
-        on_first_use = {"is_content": growing.pop("is_content").whole}
+        on_first_use = {name: growing.pop(name).whole for name in growing.keys() & {"is_content"}}
         columns: dict[str, Column] = {name: grown.whole() for name, grown in growing.items()}
         columns["document"] = self._documents.whole()
         columns["metadata"] = Strings.of(self._records.values())

@@ -10,14 +10,13 @@ that as a fifth field, so that corpora can be joined and any spelling looked up.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar, cast
 
 from colloc_fast.common.lazy import np
-from colloc_fast.corpus.columns import SPELLINGS, Coded, Column, Strings
-from colloc_fast.corpus.store import Overlay
+from colloc_fast.corpus.columns import SPELLINGS, Coded, Strings
+from colloc_fast.corpus.store import Change, Overlay, Recoded
 from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.languages.japanese import is_potential
 
@@ -27,10 +26,12 @@ Tally = Counter[tuple[str, str]]  # of standard and written spellings
 
 def as_read(corpus: View) -> View:
     """With the readers' labels for lemmas."""
-    changes: dict[str, Callable[[], Column] | None] = {}
+    changes: dict[str, Change] = {}
     for lemma, spelling in SPELLINGS.items():
         if spelling in corpus.columns:
-            changes |= {lemma: partial(corpus.coded, spelling), spelling: None}
+            values = corpus.values(spelling)
+            same = Coded(np.arange(len(values), dtype=np.int32), values)
+            changes |= {lemma: Recoded(spelling, same), spelling: None}
     return replace(corpus, columns=Overlay(corpus.columns, changes)) if changes else corpus
 
 
@@ -62,7 +63,7 @@ def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) 
     """With these spellings for each column's lemmas, or else its own commonest."""
     if names is None:
         names = {column: commonest(tally(corpus, column)) for column in standardised(corpus)}
-    read, changes = as_read(corpus), dict[str, Callable[[], Column]]()
+    read, changes = as_read(corpus), dict[str, Change]()
     for column, chosen in names.items():
         lemmas, spellings = [], []
         for standard, written, reading in _fields(read, column):
@@ -71,8 +72,8 @@ def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) 
                 spellings.append(f"\t{written}\t{standard}\t{reading}\t{name}")
             else:
                 spellings.append(f"{name}\t\t\t{reading}\t{name}" if reading else name)
-        changes[column] = _recoder(read, column, lemmas)
-        changes[SPELLINGS[column]] = _recoder(read, column, spellings)
+        changes[column] = _recoded(column, lemmas)
+        changes[SPELLINGS[column]] = _recoded(column, spellings)
     return replace(read, columns=Overlay(read.columns, changes)) if changes else corpus
 
 
@@ -97,8 +98,7 @@ def _fields(corpus: TreeView, column: str) -> Iterator[tuple[str, str, str]]:
             yield start + standard, start + written, reading
 
 
-def _recoder(corpus: TreeView, column: str, labels: list[str]) -> Callable[[], Coded]:
+def _recoded(column: str, labels: list[str]) -> Recoded:
     ids: dict[str, int] = {}
     new = np.array([ids.setdefault(label, len(ids)) for label in labels], np.int32)
-    values = Strings.of(ids)
-    return lambda: Coded(new[corpus.coded(column).ids], values)
+    return Recoded(column, Coded(new, Strings.of(ids)))

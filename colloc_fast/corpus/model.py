@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -124,15 +124,23 @@ class Corpus(TreeView):
             chosen = np.flatnonzero(chosen)
         elif is_mask or chosen.ndim != 1 or not _are_below(chosen, count):
             raise CollocError(f"give a mask of {count:,} sentences, or numbers below that")
-        columns = self.columns.subset(chosen.astype(np.int64), is_sample=not is_mask)
+        columns = self.columns.subset(chosen.astype(np.int64))
         return replace(self, columns=columns)
 
     def slice(self, first_sentence: int, stop_sentence: int) -> Corpus:
         """These sentences, cut as a list would be."""
         chosen = range(self.sentence_count)[first_sentence:stop_sentence]
-        columns = self.columns.subset(np.arange(chosen.start, chosen.stop), is_sample=False)
+        columns = self.columns.subset(np.arange(chosen.start, chosen.stop))
         reading = Reading(self.reading.formats, left_out=self.reading.left_out)
         return Corpus(self.unit, self.label_kind, columns, reading)
+
+    def slices(self, nodes: int) -> Iterator[Corpus]:
+        """One or more, of about so many nodes each."""
+        step = nodes * self.sentence_count // max(self.node_count, 1) + 1
+        if step > self.sentence_count:
+            yield self
+        else:
+            yield from (self.slice(at, at + step) for at in range(0, self.sentence_count, step))
 
     def where(self, *conditions: str) -> Corpus:
         """The documents whose metadata meets all conditions, such as "year>=1950"."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
@@ -66,10 +66,6 @@ class Columns(Mapping[str, Column]):
     def _make(self, name: str) -> Column:
         raise KeyError(name)
 
-    def unchecked(self, name: str) -> Column:
-        """The column at no cost, which may be unsound, and of narrower numbers."""
-        return self[name]
-
     def error(self, name: str, fault: str) -> CollocError:
         return CollocError(f"the column {name!r} {fault}")
 
@@ -77,7 +73,7 @@ class Columns(Mapping[str, Column]):
         return cast(Coded, self.buffered(name)).values
 
     def size(self, name: str) -> int:
-        return length(self._made[name] if name in self._made else self.unchecked(name))
+        return length(self.buffered(name))
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
         ids, values = cast(Coded, self[name])
@@ -87,12 +83,15 @@ class Columns(Mapping[str, Column]):
         """Which sentences have any of these values, if that is known without a scan."""
         return None
 
-    def extra(self, name: str) -> NDArray[Any] | None:
-        """An array that a later stage keeps in the index."""
+    def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+        """A range of an array that a later stage keeps in the index."""
         return None
 
-    def subset(self, sentences: Ids, *, is_sample: bool) -> Columns:
-        return Subset(self, sentences, is_sample)
+    def subset(
+        self,
+        sentences: Ids,
+    ) -> Columns:
+        return Subset(self, sentences)
 
     def checked(self, name: str, column: Column) -> Column:
         """With numbers of the usual width. A coded column's vocabulary is taken to be sound."""
@@ -107,27 +106,16 @@ class Columns(Mapping[str, Column]):
 
 
 class Subset(Columns):
-    """Some sentences of other columns.
+    """Some sentences of other columns."""
 
-    A sample is gathered unchecked and then checked, so its cost does not grow with the whole.
-    """
-
-    def __init__(self, whole: Columns, sentences: Ids, is_sample: bool) -> None:
+    def __init__(self, whole: Columns, sentences: Ids) -> None:
         super().__init__({}, whole)
-        self._whole, self._sentences, self._is_sample = whole, sentences, is_sample
+        self._whole, self._sentences = whole, sentences
 
     def _make(self, name: str) -> Column:
-        if FIELDS[name].level == "document":
-            return self._whole[name]
-        if not self._is_sample:
-            return self._gathered(name, self._whole.__getitem__)
-        try:
-            return self.checked(name, self._gathered(name, self._whole.unchecked))
-        except IndexError:
-            raise self.error(name, "does not fit its sentences") from None
-
-    def _gathered(self, name: str, source: Callable[[str], Any]) -> Column:
-        field, column, chosen = FIELDS[name], source(name), self._sentences
+        field, column, chosen = FIELDS[name], cast(Any, self._whole[name]), self._sentences
+        if field.level == "document":
+            return cast(Column, column)
         if field.kind == "strings":
             return cast(Strings, column).take(chosen)
         if field.kind == "offsets":
@@ -136,7 +124,7 @@ class Subset(Columns):
         if field.level == "sentence":
             items = items[chosen]
         else:
-            items = gather(items, source(OFFSETS[field.level]), chosen)[0]
+            items = gather(items, cast(Any, self._whole[OFFSETS[field.level]]), chosen)[0]
         return Coded(items, self.vocabulary(name)) if field.kind == "coded" else items
 
     def error(self, name: str, fault: str) -> CollocError:
@@ -154,44 +142,73 @@ class Subset(Columns):
         found = self._whole.holders(name, ids)
         return None if found is None else found[self._sentences]
 
-    def subset(self, sentences: Ids, *, is_sample: bool) -> Columns:
-        return Subset(self._whole, self._sentences[sentences], is_sample or self._is_sample)
+    def subset(self, sentences: Ids) -> Columns:
+        return self._whole.subset(self._sentences[sentences])
+
+
+class Recoded(NamedTuple):
+    """A coded column with the value `table.values[table.ids[i]]` where `source` has the id i."""
+
+    source: str
+    table: Coded
+
+
+Change: TypeAlias = "Callable[[], Column] | Recoded | None"
 
 
 class Overlay(Columns):
-    """Other columns, of which some are replaced by what a function makes, or dropped by None."""
+    """Other columns, of which some are recoded, made by a function, or dropped by None."""
 
-    def __init__(self, base: Columns, changes: Mapping[str, Callable[[], Column] | None]) -> None:
+    def __init__(self, base: Columns, changes: Mapping[str, Change]) -> None:
         super().__init__({}, (name for name in {*base, *changes} if changes.get(name, True)))
         self._base, self._changes = base, changes
+        self._recoded = {name: c for name, c in changes.items() if isinstance(c, Recoded)}
 
     def _make(self, name: str) -> Column:
-        make = self._changes.get(name)
-        return make() if make else self._base.buffered(name)
+        if isinstance(change := self._changes.get(name), Recoded):
+            ids = cast(Coded, self._base[change.source]).ids
+            return Coded(change.table.ids.take(ids), change.table.values)
+        return change() if change else self._base.buffered(name)
 
     def _owner(self, name: str) -> Columns:
         return cast(Columns, super()) if name in self._changes else self._base
-
-    def unchecked(self, name: str) -> Column:
-        return self._owner(name).unchecked(name)
 
     def error(self, name: str, fault: str) -> CollocError:
         return self._owner(name).error(name, fault)
 
     def vocabulary(self, name: str) -> Strings:
+        if name in self._recoded:
+            return self._recoded[name].table.values
         return self._owner(name).vocabulary(name)
 
     def size(self, name: str) -> int:
         return self._owner(name).size(name)
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
+        if name in self._recoded:
+            source, (ids, values) = self._recoded[name]
+            return np.bincount(ids, self._base.frequencies(source), len(values)).astype(np.int64)
         return self._owner(name).frequencies(name)
 
     def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
+        if name in self._recoded:
+            source, table = self._recoded[name]
+            is_wanted = np.zeros(len(table.values), bool)
+            is_wanted[ids] = True
+            return self._base.holders(source, np.flatnonzero(is_wanted.take(table.ids)))
         return self._owner(name).holders(name, ids)
 
-    def extra(self, name: str) -> NDArray[Any] | None:
-        return self._base.extra(name) if self._changes.keys() <= {"metadata"} else None
+    def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+        return self._base.extra(name, first, stop) if self._changes.keys() <= {"metadata"} else None
+
+    def subset(self, sentences: Ids) -> Columns:
+        """The base picks its own sentences, so that an index reads no others."""
+        own = Subset(self, sentences)
+        changes = {
+            name: partial(own.__getitem__, name) if callable(change) else change
+            for name, change in self._changes.items()
+        }
+        return Overlay(self._base.subset(sentences), changes)
 
 
 def with_given(base: Columns, given: Mapping[str, Any]) -> Columns:

@@ -10,7 +10,6 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from colloc_fast.common.console import progress_bar
-from colloc_fast.common.memory import release
 from colloc_fast.common.threads import meanwhile, ordered_map
 from colloc_fast.corpus.columns import Buffer
 from colloc_fast.corpus.model import Corpus, Strings
@@ -106,7 +105,6 @@ def each_chunk(
     with progress_bar(description, unit="sentence", total=total, show=progress) as advance:
         results = ordered_map(lambda chunk: kernel(*chunk), chunks, jobs)
         for result, (_, first, stop) in zip(results, chunks, strict=True):
-            release(corpus.buffer("head"))  # results grow as an index's pages go
             advance(stop - first)
             yield result
 

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from colloc_fast.common.arrays import Ints, run_starts
 from colloc_fast.corpus.columns import Coded, Strings
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.store import Overlay
+from colloc_fast.corpus.store import Overlay, Recoded
 from colloc_fast.corpus.views.relabel import slot
 
 FIGURE = slot("NUM")
@@ -48,11 +47,7 @@ def folded_ids(values: Strings) -> Coded:
 
 def with_figures_folded(corpus: Corpus, tables: dict[str, Coded]) -> Corpus:
     """`tables` has the `folded_ids` of each column to change."""
-
-    def column(name: str) -> Coded:
-        return Coded(tables[name].ids[corpus.coded(name).ids], tables[name].values)
-
-    changes = {name: partial(column, name) for name in tables}
+    changes = {name: Recoded(name, table) for name, table in tables.items()}
     return replace(corpus, columns=Overlay(corpus.columns, changes))
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Ints
-from colloc_fast.common.errors import InputError
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.search.labels import bases
 from colloc_fast.search.lattice import CONTRACTIONS, contraction_sentences
@@ -22,39 +21,39 @@ STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
 def _names(corpus: Corpus) -> list[str]:
     """A pair knows its relation and query by place, so only its own grammar may read it."""
     edition = zlib.crc32(repr((VERSION, PAIR.names, grammar(corpus))).encode())
-    parts = "starts", "checks", "pairs", "text_offsets", "texts", "totals"
+    parts = "starts", "pairs", "text_offsets", "texts", "totals"
     return [f"sketch_{edition:08x}_{name}" for name in parts]
 
 
 def pairs_of(
     corpus: Corpus, word: int, *, min_count: int, compounds: bool, jobs: int | None = None
 ) -> Pairs:
-    stored: list[Any] = list(map(corpus.columns.extra, _names(corpus)))
-    if compounds or min_count < STORED_MIN_COUNT or stored[0] is None:
+    extra, (starts, table, text_offsets, texts, _) = corpus.columns.extra, _names(corpus)
+    if compounds or min_count < STORED_MIN_COUNT or (own := extra(starts, word, word + 2)) is None:
         totals, words = totals_of(corpus, compounds, jobs), bases(corpus).ids if compounds else None
         lemmas = [word] if words is None else np.flatnonzero(words == word)
         part = corpus.select(corpus.sentences_with("lemma", lemmas))
         pairs, _ = find_pairs(part, min_count, 1, words, np.arange(len(totals)) == word)
         pairs = pairs._replace(totals=totals)
     else:
-        starts, checks, rows, offsets, data, totals = stored
-        first, stop = starts[word : word + 2].tolist()
-        rows, offsets = rows.view(PAIR)[first:stop], offsets[first : stop + 1]
-        if not len(offsets) or _check(rows, offsets, data) != checks[word]:
-            raise InputError("the index is damaged; run `colloc index` again")
-        pairs = Pairs(rows, Strings(data, offsets), totals)
+        stored: Any = extra
+        (first, stop), size = own.tolist(), PAIR.itemsize // 4
+        rows = stored(table, first * size, stop * size).view(PAIR)
+        offsets = stored(text_offsets, first, stop + 1)
+        data = stored(texts, offsets[0], offsets[-1])
+        pairs = Pairs(rows, Strings(data, offsets - offsets[0]), totals_of(corpus))
     is_wanted = (pairs.rows["headword"] == word) & (pairs.rows["uses"] >= min_count)
     return pairs.take(np.flatnonzero(is_wanted))
 
 
 def totals_of(corpus: Corpus, compounds: bool = False, jobs: int | None = None) -> Ints:
     """Each word's uses as a collocate, which logDice needs from the whole corpus."""
-    if not compounds and (stored := corpus.columns.extra(_names(corpus)[-1])) is not None:
-        return stored
     return corpus.cached(_totals, compounds, jobs)
 
 
 def _totals(corpus: Corpus, compounds: bool, jobs: int | None) -> Ints:
+    if not compounds and (stored := corpus.columns.extra(_names(corpus)[-1])) is not None:
+        return stored
     return find_pairs(corpus, 2**31 - 1, jobs, bases(corpus).ids if compounds else None)[0].totals
 
 
@@ -65,18 +64,8 @@ def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArra
     pairs, _ = find_pairs(corpus, STORED_MIN_COUNT, jobs)
     rows, texts, totals = pairs.take(np.argsort(pairs.rows["headword"], kind="stable"))
     starts = np.cumsum(np.bincount(rows["headword"] + 1, minlength=len(totals) + 1))
-    checks = np.zeros(len(totals), np.int64)
-    for word in np.flatnonzero(np.diff(starts)).tolist():
-        first, stop = starts[word : word + 2].tolist()
-        checks[word] = _check(rows[first:stop], texts.offsets[first : stop + 1], texts.data)
-    parts: list[Any] = [starts, checks, rows.view("<i4"), texts.offsets, texts.data, totals]
+    parts: list[Any] = [starts, rows.view("<i4"), texts.offsets, texts.data, totals]
     arrays = dict(zip(_names(corpus), parts, strict=True))
     if corpus.unit == "words" and "token_span_start" in corpus.columns:
         arrays[CONTRACTIONS] = contraction_sentences(corpus)
     return arrays
-
-
-def _check(rows: NDArray[np.void], offsets: NDArray[np.int64], data: NDArray[np.uint8]) -> int:
-    """An index's checksums cover whole arrays, but a sketch reads a slice. It is 0 for no rows."""
-    texts = data[offsets[0] : offsets[-1]]
-    return zlib.crc32(rows.tobytes() + np.diff(offsets).tobytes() + texts.tobytes())

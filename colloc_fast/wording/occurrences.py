@@ -9,7 +9,6 @@ from itertools import pairwise
 import numpy as np
 
 from colloc_fast.common.arrays import Ints, run_starts
-from colloc_fast.common.memory import release
 from colloc_fast.common.system import memory_limit
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._cutter import Cutter
@@ -18,7 +17,6 @@ from colloc_fast.mining.forest import Alphabet, each_chunk
 from colloc_fast.wording._locator import Locator, Twigs, gather
 from colloc_fast.wording.uses import Uses
 
-BATCHES_PER_RELEASE = 8
 MEMORY_SHARE = 1 / 4  # past this, the occurrences are found for half of the patterns at a time
 
 
@@ -47,8 +45,6 @@ def locate(
         for batch in range(twigs.batch_count):
             places, *arrays = gather(locators, batch)
             yield from _by_size(ids[places], *arrays)
-            if (batch + 1) % BATCHES_PER_RELEASE == 0:
-                release(corpus.labels)  # or spelling would bring all of an index back into memory
 
 
 def _by_size(ids: Ints, sizes: Ints, counts: Ints, sentences: Ints, nodes: Ints) -> Iterator[Uses]:

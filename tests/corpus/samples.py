@@ -1,10 +1,13 @@
 """Random sentences, their spelling in each format, and ways to look at a Corpus."""
 
 import io
+import json
+import struct
+from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
+from zlib import crc32
 
-from colloc_fast.corpus import merge_parts, parse_block, read_blocks, write_index, write_trees
+from colloc_fast.corpus import merge_parts, parse_block, read_blocks, write_trees
 from colloc_fast.corpus.columns import arrays_of
 
 
@@ -132,12 +135,11 @@ def contents(corpus):
 
 
 def write_as_is(corpus, changes, path):
-    """An index with right checksums, whatever is wrong with the changed columns."""
-
-    def arrays(*_):
-        for name, column in {**corpus.columns, **changes}.items():
-            for ending, array in arrays_of(column).items():
-                yield name + ending, array.dtype, [array]
-
-    with patch("colloc_fast.corpus.index._arrays", arrays):
-        write_index(corpus, path)
+    """An index of version 2 with right checksums, whatever is wrong with the changed columns."""
+    data, arrays = b"\x89colloc\0\2\0\0\0", {}
+    for name, column in {**corpus.columns, **changes}.items():
+        for ending, array in arrays_of(column).items():
+            arrays[name + ending] = array.dtype.str, len(data), len(array), crc32(array.tobytes())
+            data += array.tobytes()
+    table = json.dumps({"unit": corpus.unit, "label": corpus.label_kind, "arrays": arrays}).encode()
+    Path(path).write_bytes(data + table + struct.pack("<QI", len(table), crc32(table)))

@@ -15,7 +15,7 @@ from colloc_fast.common.console import note, progress_bar
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus.columns import COLUMNS
-from colloc_fast.corpus.index import MAGIC, index_slices, load_index, stored_label
+from colloc_fast.corpus.index import MAGIC
 from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 from colloc_fast.corpus.reading._sexpr import format_trees
 from colloc_fast.corpus.reading.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
@@ -85,7 +85,7 @@ def read_corpus(
             return read_blocks(file, encoding=encoding, advance=advance)
 
         if len(files) == 1 and not (dedupe or documents) and indexes_among(files):
-            whole = next(iter(blocks(*files)))  # as mapped, with nothing copied
+            whole = next(iter(blocks(*files)))  # nothing is read yet
             assert isinstance(whole, Whole)
             corpus = _adapted(whole, label, keep_text)
         else:
@@ -187,7 +187,7 @@ def block_parser(
     columns: Iterable[str] | None,
     dedupe: bool,
 ) -> BlockParser:
-    label = label or next(map(stored_label, indexes_among(files)), None)
+    label = label or next((_index(file, ()).label_kind for file in indexes_among(files)), None)
     check_label(label or "form")
     wanted = wanted_columns(label or "form", keep_text, columns)
     # Duplicates are told by their text, whatever the label.
@@ -228,10 +228,17 @@ def read_blocks(
         if not first.startswith(MAGIC):
             yield from cut_blocks(to_utf8(chunks, name, encoding), name, block_bytes)
         elif index_nodes is None:
-            yield Whole(name, load_index(path, chunks))
+            yield Whole(name, _index(path, chunks))
         else:
-            for corpus, is_last in index_slices(path, chunks, index_nodes):
-                yield Whole(name, corpus, is_last)
+            parts = list(_index(path, chunks).slices(index_nodes))
+            while parts:
+                yield Whole(name, parts.pop(0), is_last=not parts)
+
+
+def _index(path: PathName, chunks: Iterable[bytes]) -> Corpus:
+    from colloc_fast.corpus.index.opening import open_index  # which brings NumPy
+
+    return open_index(path, chunks)
 
 
 def corpus_from_docs(

@@ -1,0 +1,15 @@
+from .columns import COLUMNS as COLUMNS
+from .columns import Coded as Coded
+from .columns import Strings as Strings
+from .index.writing import write_index as write_index
+from .join import concatenate as concatenate
+from .model import Corpus as Corpus
+from .model import LabelKind as LabelKind
+from .model import Reading as Reading
+from .model import fold as fold
+from .reading.blocks import parse_block as parse_block
+from .reading.merge import merge_parts as merge_parts
+from .reading.read import corpus_from_docs as corpus_from_docs
+from .reading.read import read_blocks as read_blocks
+from .reading.read import read_corpus as read_corpus
+from .reading.read import write_trees as write_trees

@@ -1,0 +1,16 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from colloc_fast.corpus.columns import Buffer
+
+PAGE_BYTES: int
+
+def checksums(data: Buffer) -> NDArray[np.uint64]: ...
+def read_ranges(
+    file: int,
+    origin: int,
+    size: int,
+    checks: NDArray[np.uint64],
+    starts: NDArray[np.int64],
+    stops: NDArray[np.int64],
+) -> NDArray[np.uint8] | None: ...
