@@ -10,17 +10,18 @@ that as a fifth field, so that corpora can be joined and any spelling looked up.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar, cast
 
 from colloc_fast.common.lazy import np
+from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import SPELLINGS, Coded, Strings
 from colloc_fast.corpus.store import Change, Overlay, Recoded
 from colloc_fast.corpus.tree_view import TreeView
-from colloc_fast.languages.japanese import is_potential
 
 View = TypeVar("View", bound=TreeView)
+Fields = tuple[str, str, str]  # a label's standard spelling, written one and reading
 Tally = Counter[tuple[str, str]]  # of standard and written spellings
 
 
@@ -43,16 +44,25 @@ def standardised(corpus: TreeView) -> list[str]:
 
 
 def tally(corpus: TreeView, column: str) -> Tally:
-    corpus, counts = as_read(corpus), Tally()
-    for own, uses in zip(_fields(corpus, column), corpus.frequencies(column).tolist(), strict=True):
-        counts[own[:2]] += uses
-    return counts
+    read = as_read(corpus)
+    return _tally(_fields(read, column), read.frequencies(column).tolist())
+
+
+def _tally(fields: list[Fields], frequencies: list[int]) -> Tally:
+    counts: dict[tuple[str, str], int] = {}
+    for own, uses in zip(fields, frequencies, strict=True):
+        counts[own[:2]] = counts.get(own[:2], 0) + uses
+    return Tally(counts)
 
 
 def commonest(counts: Tally) -> dict[str, str]:
-    """Each standard's printed spelling. Where two want the same one, the commoner gets it."""
+    """The spelling of each standard that has several. If two want one, the commoner gets it."""
+    from colloc_fast.languages.japanese import is_potential
+
+    varied = {standard for standard, written in counts if standard != written}
+    ranked = [(is_potential(*p), -uses, *p) for p, uses in counts.items() if p[0] in varied]
     names, taken = dict[str, str](), set[str]()
-    for standard, written in sorted(counts, key=lambda p: (is_potential(*p), -counts[p], p)):
+    for _, _, standard, written in sorted(ranked):
         if standard not in names and written not in taken:
             names[standard] = written
             taken.add(written)
@@ -61,19 +71,14 @@ def commonest(counts: Tally) -> dict[str, str]:
 
 def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) -> View:
     """With these spellings for each column's lemmas, or else its own commonest."""
-    if names is None:
-        names = {column: commonest(tally(corpus, column)) for column in standardised(corpus)}
     read, changes = as_read(corpus), dict[str, Change]()
-    for column, chosen in names.items():
-        lemmas, spellings = [], []
-        for standard, written, reading in _fields(read, column):
-            lemmas.append(name := chosen.get(standard, standard))
-            if not standard == written == name:
-                spellings.append(f"\t{written}\t{standard}\t{reading}\t{name}")
-            else:
-                spellings.append(f"{name}\t\t\t{reading}\t{name}" if reading else name)
+    for column in standardised(corpus) if names is None else names:
+        fields = _fields(read, column)
+        uses = read.frequencies(column).tolist()
+        chosen = names[column] if names else commonest(_tally(fields, uses))
+        lemmas = [chosen.get(own[0], own[0]) for own in fields]
         changes[column] = _recoded(column, lemmas)
-        changes[SPELLINGS[column]] = _recoded(column, spellings)
+        changes[SPELLINGS[column]] = _recoded(column, list(map(_spelling, fields, lemmas)))
     return replace(read, columns=Overlay(read.columns, changes)) if changes else corpus
 
 
@@ -88,17 +93,23 @@ def printed_like(corpus: View, other: TreeView) -> View:
     return printed(corpus, {"lemma": names})
 
 
-def _fields(corpus: TreeView, column: str) -> Iterator[tuple[str, str, str]]:
-    """Each value's standard spelling, written one and reading."""
-    for label in corpus.values(column):
-        if label.count("\t") < 3 or label.isspace():
-            yield label, label, ""
-        else:
-            start, written, standard, reading, *_ = label.split("\t")
-            yield start + standard, start + written, reading
+def _fields(corpus: TreeView, column: str) -> list[Fields]:
+    return [
+        (own[0] + own[2], own[0] + own[1], own[3])
+        if len(own := label.split("\t")) > 3 and (own[0] or own[1])
+        else (label, label, "")
+        for label in corpus.values(column).tolist()
+    ]
+
+
+def _spelling(fields: Fields, name: str) -> str:
+    standard, written, reading = fields
+    if standard == written == name:
+        return f"{name}\t\t\t{reading}\t{name}" if reading else name
+    return f"\t{written}\t{standard}\t{reading}\t{name}"
 
 
 def _recoded(column: str, labels: list[str]) -> Recoded:
-    ids: dict[str, int] = {}
-    new = np.array([ids.setdefault(label, len(ids)) for label in labels], np.int32)
-    return Recoded(column, Coded(new, Strings.of(ids)))
+    table = StringTable()
+    ids = table.add(Strings.of(labels), np.arange(len(labels), dtype=np.int32))
+    return Recoded(column, Coded(ids, table.strings()))

@@ -27,12 +27,13 @@ from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.corpus.tree_view import Unit as Unit
 from colloc_fast.corpus.tree_view import fold as fold
 from colloc_fast.corpus.views.conditions import chosen_documents
-from colloc_fast.corpus.views.joining import Frame, with_table
 from colloc_fast.corpus.views.metadata import field_names, field_of, parse_record
 from colloc_fast.files.inputs import PathName
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    from colloc_fast.corpus.views.joining import Frame
 
 
 def check_label(label: str) -> None:
@@ -109,6 +110,8 @@ class Corpus(TreeView):
 
     def with_metadata(self, table: PathName | Frame) -> Corpus:
         """With the fields in a file or data frame, whose first column names documents or files."""
+        from colloc_fast.corpus.views.joining import with_table
+
         records = with_table(self.document_names, self.strings("metadata"), table)
         return replace(self, columns=Overlay(self.columns, {"metadata": lambda: records}))
 

@@ -17,7 +17,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.entry import Row
 from colloc_fast.languages import japanese
 from colloc_fast.search.figures import FIGURE
-from colloc_fast.search.words import plain, precedence, spellings
+from colloc_fast.search.words import plain, precedence
 from colloc_fast.wording.uses import GAP
 
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
@@ -93,11 +93,6 @@ class WordIndex:
         self.words: dict[str, list[str]] = {}
         for label, own in self._keys.items():
             self.words.setdefault(own, []).append(label)
-        names = spellings(corpus, corpus.label_kind)
-        for own, labels in zip(keys(names), names.values(), strict=True):
-            for label in self.ids.keys() & labels:
-                if label not in self.words.setdefault(own, []):
-                    self.words[own].append(label)
         named = {own: len(labels) for own, labels in self.words.items()}
         texts, labels, counts = self._other_spellings()
         spelt = Counter[tuple[str, str]]()

@@ -94,7 +94,7 @@ def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], column: str 
         if is_word and not len(ids) and FIGURE in value.text:
             ids = ids_with_figure(strings, value.text)
         found.append(ids)
-        for name in other_names(corpus, column, value.text) if not len(ids) else ():
+        for name in other_names(corpus, column, [value.text])[value.text] if not len(ids) else ():
             found.append(_matching(strings, Value(name)))
     return distinct(np.concatenate(found))
 

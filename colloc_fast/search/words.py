@@ -15,7 +15,6 @@ from colloc_fast.common.arrays import Ints, distinct
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import SPELLINGS, Strings
 from colloc_fast.corpus.model import Corpus, fold
-from colloc_fast.languages.japanese import IS_HIRAGANA, hiragana, read_aloud
 
 # What `plain` leaves out. The offline page runs the same expression.
 _MARKS = (
@@ -50,7 +49,8 @@ def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints
     values = corpus.values(column)
     is_folded = corpus.unit != "nodes"  # the labels of S-expressions need not be words
     keys = {word: plain(fold(word, corpus.unit)) if is_folded else word for word in words}
-    names = {word: {word, key, *other_names(corpus, column, key)} for word, key in keys.items()}
+    others = other_names(corpus, column, {*keys, *keys.values()})
+    names = {word: {word, key} | others[word] | others[key] for word, key in keys.items()}
     sought = list(set().union(*names.values()))
     ids = dict(zip(sought, find_words(values, sought), strict=True))
     has_ascii = any(map(str.isascii, "".join(keys.values())))
@@ -77,8 +77,10 @@ def meanings(corpus: Corpus, word: str) -> list[Meaning]:
             own = part.coded("lemma").ids[np.isin(part.coded("form").ids, forms)]
             ids, counts = np.unique(own, return_counts=True)
             spelt.update(dict(zip(ids.tolist(), counts.tolist(), strict=True)))
-        if not (named or spelt) and IS_HIRAGANA(reading := hiragana(plain(word))):
-            named = corpus.cached(by_reading).get(reading, [])
+        if not (named or spelt):
+            from colloc_fast.search.readings import read_as
+
+            named = read_as(corpus, plain(word))
     found = (Meaning(lemmas[id], id, int(uses[id])) for id in {*named, *spelt} if uses[id])
     return sorted(found, key=lambda m: precedence(spelt[m.id], m.id in named, m.uses, m.lemma))
 
@@ -99,42 +101,32 @@ def two_words(text: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
-def other_names(corpus: Corpus, column: str, key: str) -> list[str]:
-    """The lemmas that are printed otherwise, but that have this standard or dictionary form."""
-    return spellings(corpus, column).get(key, [])
+def other_names(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, set[str]]:
+    """The lemmas that have each word as their standard or a dictionary form."""
+    found: dict[str, set[str]] = defaultdict(set)
+    if SPELLINGS.get(column) in corpus.columns:
+        labels = corpus.values(SPELLINGS[column])
+        fields, sought = labels.cached(_fields), list(words)
+        places = _table(["\t" + word for word in sought]).find(fields)
+        at = np.flatnonzero(places >= 0)
+        owners = labels.take(np.searchsorted(labels.offsets, fields.offsets[at], "right") - 1)
+        for place, label in zip(places[at].tolist(), owners, strict=True):
+            if sought[place] in (own := label.split("\t"))[1:3]:
+                found[sought[place]].add(own[-1])
+    return found
 
 
-def spellings(corpus: Corpus, column: str) -> dict[str, list[str]]:
-    if SPELLINGS.get(column) not in corpus.columns:
-        return {}
-    return corpus.values(SPELLINGS[column]).cached(_spellings)
+def _fields(labels: Strings) -> Strings:
+    """The same bytes, cut before each tab too."""
+    is_cut = np.append(labels.data == ord("\t"), True)
+    is_cut[labels.offsets] = True
+    return Strings(labels.data, np.flatnonzero(is_cut))
 
 
-def _spellings(values: Strings) -> dict[str, list[str]]:
-    ids = np.flatnonzero(np.append(values.data, 0)[values.offsets[:-1]] == ord("\t"))
-    labels = [label.split("\t") for label in values.take(ids)]
-    pairs = list({(own, label[-1]) for label in labels for own in label[1:3] if own != label[-1]})
-    found = defaultdict(list)
-    for key, (_, name) in zip(_plain_all([own for own, _ in pairs]), pairs, strict=False):
-        found[key].append(name)
-    return dict(found)
-
-
-def by_reading(corpus: Corpus) -> dict[str, list[int]]:
-    """Japanese lemmas by their readings in hiragana. A compound's is that of its longest parts."""
-    readings: dict[str, list[str]] = defaultdict(list)
-    if "token_spelling" not in corpus.columns:
-        return {}
-    order = np.argsort(-corpus.frequencies("token_spelling"), kind="stable")
-    for label in corpus.values("token_spelling").take(order):
-        if len(fields := label.split("\t")) == 5 and fields[3]:
-            for written in {fields[0] or fields[1], fields[4]}:
-                readings[written].append(hiragana(fields[3].replace(";", "")))
-    found = defaultdict(list)
-    for id, lemma in enumerate(corpus.values("lemma") if readings else ()):
-        for reading in readings.get(lemma) or [read_aloud(lemma, readings)]:
-            found[reading].append(id)
-    return dict(found)
+def _table(words: list[str]) -> StringTable:
+    table = StringTable()
+    table.add(Strings.of(words), np.arange(len(words), dtype=np.int32))
+    return table
 
 
 def _marked(values: Strings, has_ascii: bool) -> dict[str, list[int]]:
@@ -177,9 +169,7 @@ def find_words(strings: Strings, words: list[str]) -> list[int]:
     """The id of each of these different words, or -1."""
     if len(words) <= _FEW_WORDS:
         return [strings.find(word) for word in words]
-    table = StringTable()
-    table.add(Strings.of(words), np.arange(len(words), dtype=np.int32))
-    places = table.find(strings)
+    places = _table(words).find(strings)
     ids = np.full(len(words), -1)
     ids[places[places >= 0]] = np.flatnonzero(places >= 0)
     found: list[int] = ids.tolist()

@@ -7,7 +7,6 @@ import math
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
-from operator import itemgetter
 from pathlib import Path
 
 from colloc_fast.common.arrays import distinct
@@ -15,10 +14,12 @@ from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.entry import Entry, Row
 from colloc_fast.dictionary.lookup import SPELLING_RULES, WordIndex, row_keys
-from colloc_fast.languages.japanese import IS_HIRAGANA, KANA
+from colloc_fast.dictionary.lookup import keys as keys_of
+from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
-from colloc_fast.search.words import UNWRITTEN, by_reading
+from colloc_fast.search.readings import by_reading
+from colloc_fast.search.words import UNWRITTEN
 from colloc_fast.wording.nodes import language_of
 
 VARIANTS = 6  # the others are summed up
@@ -41,17 +42,11 @@ def write_dictionary(
     entries = list(entries)
     numbers = {row.query: number for number, row in enumerate(rows)}
     words = {entry.word: number for number, entry in enumerate(entries)}
+    found = {own: index.find(own) for own in {**index.words, **index.compounds}}
     keys = [
-        (key, [words[word] for word in index.find(key) if word in words])
-        for key in {**index.words, **index.compounds}
+        (own, list(dict.fromkeys(words[word] for word in listed if word in words)))
+        for own, listed in _with_other_names(found, corpus).items()
     ]
-    lemma_at = dict(enumerate(corpus.values("lemma"))) if corpus.label_kind == "lemma" else {}
-    read = [
-        (reading, sorted({words[lemma_at[id]] for id in ids if lemma_at.get(id) in words}))
-        for reading, ids in corpus.cached(by_reading).items()
-        if IS_HIRAGANA(reading) and reading not in index.words
-    ]
-    keys += filter(itemgetter(1), read)
     listed = [_entry(entry, numbers, words) for entry in entries]
     lemmas = list(index.lemmas.items())
     rules = [(UNWRITTEN, ""), *SPELLING_RULES]
@@ -78,6 +73,20 @@ def write_dictionary(
         documents=len(distinct(corpus.documents)),
         settings=settings,
     )
+
+
+def _with_other_names(found: dict[str, list[str]], corpus: Corpus) -> dict[str, list[str]]:
+    """Adds what `meanings` also knows: every spelling of a lemma and, last, its reading."""
+    if corpus.label_kind != "lemma":
+        return found
+    for label in corpus.values("spelling") if "spelling" in corpus.columns else ():
+        _, *names = label.split("\t")
+        for own in keys_of(names[:2]):
+            found[own] = [*found.get(own, ()), names[-1]]
+    for reading, ids in by_reading(corpus).items():
+        ids.sort(key=lambda id: -corpus.frequencies("lemma")[id])
+        found.setdefault(reading, corpus.vocabulary.take(ids).tolist())
+    return found
 
 
 def _packed(data: object, jobs: int) -> Callable[[], str]:
