@@ -9,7 +9,7 @@ from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import concatenate, read_corpus
 from colloc_fast.corpus.columns import RELABELLING
-from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -104,7 +104,7 @@ class Source:
         )
 
 
-def _report(reading: Reading) -> None:
+def _report(reading: ReadReport) -> None:
     if names := reading.passed_over:
         more = len(names) - 2 * MAX_PROBLEMS
         listed = ", ".join(names[: 2 * MAX_PROBLEMS]) + (f" and {more:,} more" if more > 0 else "")

@@ -25,7 +25,7 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.corpus import lemmas
 from colloc_fast.corpus.columns import COLUMNS, Coded, Column, Strings, arrays_of
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.model import Corpus, LabelKind, Reading, Unit
+from colloc_fast.corpus.model import Corpus, LabelKind, ReadReport, Unit
 from colloc_fast.corpus.parse.run import Parsing
 from colloc_fast.corpus.parse.terms import TermList
 from colloc_fast.corpus.reading.blocks import Block, Part
@@ -59,7 +59,7 @@ class ShardedCorpus:
     unit: Unit
     document_names: Strings
     metadata: Strings
-    reading: Reading
+    reading: ReadReport
 
     @property
     def sentence_count(self) -> int:
@@ -178,7 +178,7 @@ def _make_shard(
         mark_count += len(corpus.document_names)
         parts.append(part._replace(corpus=_skeleton(corpus, np.empty(0, np.int32))))
         # The merge refuses parts of different kinds, and names their files.
-        reading = Reading((part.format.name,)) if isinstance(part, Part) else corpus.reading
+        reading = ReadReport((part.format.name,)) if isinstance(part, Part) else corpus.reading
         joiner.add(replace(corpus, unit=first.unit, label_kind=first.label_kind, reading=reading))
         nodes -= corpus.node_count
         if nodes <= 0:

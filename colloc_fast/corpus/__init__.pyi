@@ -5,7 +5,7 @@ from .index.writing import write_index as write_index
 from .join import concatenate as concatenate
 from .model import Corpus as Corpus
 from .model import LabelKind as LabelKind
-from .model import Reading as Reading
+from .model import ReadReport as ReadReport
 from .model import fold as fold
 from .reading.blocks import parse_block as parse_block
 from .reading.merge import merge_parts as merge_parts

@@ -13,7 +13,7 @@ from colloc_fast.corpus._ranges import copy_bytes, copy_shifted, run_starts
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import FIELDS, Buffer, Coded, Column, Field, Strings
 from colloc_fast.corpus.lemmas import as_read, printed
-from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, Reading, Unit
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport, Unit
 from colloc_fast.corpus.store import Columns, Overlay
 
 Sink = Callable[[Corpus], None]
@@ -127,7 +127,7 @@ class Joiner:
         self.document_names = StringTable()
         self._documents = _Coded(self.document_names)
         self._records: dict[int, str] = {}
-        self._reading = Reading()
+        self._reading = ReadReport()
 
     def add(self, corpus: Corpus) -> None:
         corpus, kinds = as_read(corpus), (corpus.unit, corpus.label_kind)
@@ -163,7 +163,7 @@ class Joiner:
         ids = seen.add(keys, np.arange(len(keys), dtype=np.int32))
         # Ids are given in order, so a new sentence is one whose id tops all before it.
         is_new = np.diff(np.maximum.accumulate(np.append([latest], ids))) > 0
-        self._reading = _sum(self._reading, Reading(duplicates=len(ids) - int(is_new.sum())))
+        self._reading = _sum(self._reading, ReadReport(duplicates=len(ids) - int(is_new.sum())))
         return corpus.select(is_new)
 
     def corpus(self) -> Corpus:
@@ -197,8 +197,8 @@ def sentence_keys(corpus: Corpus) -> Strings:
     return Strings(nodes.data, nodes.offsets[2 * corpus.sentence_start])
 
 
-def _sum(first: Reading, second: Reading) -> Reading:
-    return Reading(
+def _sum(first: ReadReport, second: ReadReport) -> ReadReport:
+    return ReadReport(
         tuple(dict.fromkeys(first.formats + second.formats)),
         first.skipped + second.skipped,
         (first.problems + second.problems)[:MAX_PROBLEMS],

@@ -22,7 +22,7 @@ from colloc_fast.corpus.columns import Strings as Strings
 from colloc_fast.corpus.store import Columns, Overlay, with_given
 from colloc_fast.corpus.tree_view import MAX_PROBLEMS as MAX_PROBLEMS
 from colloc_fast.corpus.tree_view import LabelKind as LabelKind
-from colloc_fast.corpus.tree_view import Reading as Reading
+from colloc_fast.corpus.tree_view import ReadReport as ReadReport
 from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.corpus.tree_view import Unit as Unit
 from colloc_fast.corpus.tree_view import fold as fold
@@ -134,7 +134,7 @@ class Corpus(TreeView):
         """These sentences, cut as a list would be."""
         chosen = range(self.sentence_count)[first_sentence:stop_sentence]
         columns = self.columns.subset(np.arange(chosen.start, chosen.stop))
-        reading = Reading(self.reading.formats, left_out=self.reading.left_out)
+        reading = ReadReport(self.reading.formats, left_out=self.reading.left_out)
         return Corpus(self.unit, self.label_kind, columns, reading)
 
     def slices(self, nodes: int) -> Iterator[Corpus]:

@@ -23,7 +23,7 @@ LabelKind = Literal["form", "lemma", "pos"]
 MAX_PROBLEMS = 5
 
 
-class Reading(NamedTuple):
+class ReadReport(NamedTuple):
     """What a summary should say about how a corpus was read."""
 
     formats: tuple[str, ...] = ()
@@ -52,7 +52,7 @@ class TreeView(Cache):
     unit: Unit
     label_kind: LabelKind  # the column that labels the trees
     columns: Columns
-    reading: Reading = Reading()  # noqa: RUF009 (a tuple is immutable)
+    reading: ReadReport = ReadReport()  # noqa: RUF009 (a tuple is immutable)
 
     def __post_init__(self) -> None:
         if not isinstance(self.columns, Columns):

@@ -19,7 +19,7 @@ from colloc_fast.common.errors import InputError
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.columns import FIELDS, Coded, Column, Strings
 from colloc_fast.corpus.index.arrays import Entry, OpenFile
-from colloc_fast.corpus.model import Corpus, Reading
+from colloc_fast.corpus.model import Corpus, ReadReport
 from colloc_fast.corpus.store import Columns
 
 _ARRAYS_1 = {  # in this order. "" stands for the one label
@@ -56,7 +56,7 @@ def corpus_of_version_1(file: OpenFile) -> Corpus:
     if start != file.size or int.from_bytes(check, "little") != zlib.crc32(header):
         raise ValueError
     columns = _Plain(file, dict(entries if has_text else entries[:_TREE_ARRAYS_1]))
-    return Corpus(unit, label, columns, Reading(("index",)))
+    return Corpus(unit, label, columns, ReadReport(("index",)))
 
 
 def corpus_of_version_2(file: OpenFile) -> Corpus:
@@ -64,7 +64,7 @@ def corpus_of_version_2(file: OpenFile) -> Corpus:
     if "packings" in contents:
         raise ValueError
     columns = _Plain(file, contents["arrays"])
-    return Corpus(contents["unit"], contents["label"], columns, Reading(("index",)))
+    return Corpus(contents["unit"], contents["label"], columns, ReadReport(("index",)))
 
 
 class _Plain(Columns):

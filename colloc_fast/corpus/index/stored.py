@@ -15,7 +15,7 @@ from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings
 from colloc_fast.corpus.index._records import look_up, mark_posted, undo_differences
 from colloc_fast.corpus.index.arrays import ArrayReader, OpenFile
 from colloc_fast.corpus.index.layout import Packing, is_position, part_of
-from colloc_fast.corpus.model import Corpus, Reading
+from colloc_fast.corpus.model import Corpus, ReadReport
 from colloc_fast.corpus.store import Columns, Ids, Subset
 
 RECORDS_AT_ONCE = 1 << 16  # they stay in the processor's cache until they are looked up
@@ -24,7 +24,7 @@ RECORDS_AT_ONCE = 1 << 16  # they stay in the processor's cache until they are l
 def stored_corpus(file: OpenFile, contents: Mapping[str, Any]) -> Corpus:
     packings = {level: Packing(*map(int, p)) for level, p in contents["packings"].items()}
     columns = Stored(ArrayReader(file, contents["arrays"]), contents["columns"], packings)
-    reading = Reading(("index",), left_out=frozenset(contents["left_out"]))
+    reading = ReadReport(("index",), left_out=frozenset(contents["left_out"]))
     return Corpus(contents["unit"], contents["label"], columns, reading)
 
 

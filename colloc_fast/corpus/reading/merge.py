@@ -11,7 +11,7 @@ from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.join import Joiner
-from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, Reading
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, ReadReport
 from colloc_fast.corpus.reading.blocks import Part
 from colloc_fast.corpus.store import Columns
 from colloc_fast.corpus.views.metadata import file_records
@@ -110,7 +110,7 @@ def _place_all(parts: Parts, known: StringTable, cite: Callable[[str], str]) -> 
         if at in is_taken or owners.get(names[at], files[at]) != files[at]:
             names[at] += f" ({files[at]})"
         owners.setdefault(names[at], files[at])
-    corpus = replace(corpus, reading=Reading((parts.part.format.name,)))
+    corpus = replace(corpus, reading=ReadReport((parts.part.format.name,)))
     return with_documents(
         corpus, Coded(corpus.buffer("document"), Strings.of(names)), Strings.of(records)
     )
@@ -166,7 +166,7 @@ class _File:
         self._wordless += part.wordless
         if part.is_last:
             self._judge(part.format.name)
-        reading = Reading((part.format.name,), part.skipped, problems, 0, len(part.strays))
+        reading = ReadReport((part.format.name,), part.skipped, problems, 0, len(part.strays))
         return self.adopt(replace(self._named(part.corpus), reading=reading))
 
     def _located(self, problem: tuple[int, str]) -> str:
