@@ -21,7 +21,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_LEVEL = -1  # zlib at its fastest takes as long as parsing
+_LEVEL = 1  # of Zstandard; zlib at its fastest takes as long as parsing
 _SCHEMA = """
 PRAGMA page_size = 32768;
 PRAGMA locking_mode = EXCLUSIVE;

@@ -24,6 +24,10 @@ _NUMBERING = re.compile(r"\s*(?:図|表)?\s*\d+(?:[．.]\d+)*")
 _SEQUEL = re.compile(
     r"\s*(?:[、，,。．をがはのにもや]|と(?!ころ|にかく|ても|りあえず|りわけ|くに)|って|など|から|で|だ)"
 )
+# Words that only look like those, as chat often has them after ！: やっぱり, でも, はい, もう.
+_NEW_START = re.compile(
+    "[がはのにもや][ぁ-ん](?<!.お|に[はもなすし]|が[あいな]|の[よひ])|で[もは]|だ(?:から|けど|って|いぶ)|とっても"
+)
 # Each starts with its mark, which re then seeks quickly.
 _COMMA = re.compile(
     r"[，,](?:(?<=[^\x00-\x7f\d].)|(?<=,)(?= ?[^\x00-\x7f\d])|(?<!\d.)(?<=，)|(?<=，)(?!\d))"
@@ -55,11 +59,12 @@ def with_plain_punctuation(sentence: str) -> str:
 
 
 def _japanese_sentences(text: str) -> Iterator[str]:
-    quoted = _quoted(text)
-    start = 0
+    start, quoted = 0, None
     for stop in _STOP.finditer(text):
-        end = stop.end()
-        if end < len(text) and not quoted[end] and _ends_sentence(text, start, stop, quoted):
+        if (end := stop.end()) == len(text):
+            break
+        quoted = quoted or _quoted(text)
+        if not quoted[end] and (stop[0] == "。" or _ends_sentence(text, start, stop, quoted)):
             yield text[start:end]
             start = end + (text[end] == " ")
     yield text[start:]
@@ -68,12 +73,12 @@ def _japanese_sentences(text: str) -> Iterator[str]:
 def _quoted(text: str) -> bytearray:
     """1 at each place that is within a pair of brackets. One left unpaired hides nothing."""
     quoted = bytearray(len(text) + 1)
-    opened: dict[str, list[int]] = {opener: [] for opener in _OPENERS.values()}
+    opened: dict[str, list[int]] = {}
     for bracket in _BRACKET.finditer(text):
         mark, place = bracket[0], bracket.start()
-        if mark in opened:
-            opened[mark].append(place)
-        elif starts := opened[_OPENERS[mark]]:
+        if mark not in _OPENERS:
+            opened.setdefault(mark, []).append(place)
+        elif starts := opened.get(_OPENERS[mark]):
             start = starts.pop()
             if place - start <= MAX_QUOTATION:
                 quoted[start + 1 : place + 1] = b"\1" * (place - start)
@@ -91,7 +96,9 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], quoted: bytearray
         return True
     is_in_word = marks.isascii() and before[-1:].isascii() and before[-1:].isalnum()
     if marks.strip("．."):  # a question or an exclamation, unless it is Yahoo!
-        return after == " " or not (is_in_word or _SEQUEL.match(text, end))
+        return after == " " or not (
+            is_in_word or (_SEQUEL.match(text, end) and not _NEW_START.match(text, end))
+        )
     return not (
         len(marks) > 1
         or (is_in_word and after != " ")

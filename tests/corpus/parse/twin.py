@@ -57,7 +57,8 @@ def tag(table, tokens):
         depth = max(0, depth + (t.kind == OPENER) - (t.kind == CLOSER))
         upos, [opens, as_head], roles = np.split(scores(table, features), [17, 19])
         t.upos, t.relation = int(upos.argmax()), RELATIONS[1 + roles.argmax()]
-        t.opens = at == 0 or (opens > 0 and any(later.kind < COMMA for later in tokens[at:]))
+        can_open = t.kind not in (COMMA, CLOSER) and any(u.kind < COMMA for u in tokens[at:])
+        t.opens = at == 0 or (can_open and opens > 0)
         t.headship = (t.kind < COMMA, as_head - roles.max())
 
 

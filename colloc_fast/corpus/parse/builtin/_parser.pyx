@@ -9,7 +9,7 @@ from libc.stdint cimport INT32_MIN, int8_t, int16_t, int32_t, uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.parse.builtin._sentences cimport (
-    COMMA, FIXED, ROOT, Sentence, Sentences, Token,
+    CLOSER, COMMA, FIXED, ROOT, Sentence, Sentences, Token,
 )
 from colloc_fast.corpus.parse.builtin.features cimport (
     ARC_FEATURES, ATTACHER_BITS, BUNSETSU_FEATURES, FIRST_ARC_RELATION, LABELLER_BITS, LANES,
@@ -20,6 +20,7 @@ from colloc_fast.corpus.parse.builtin.features cimport (
 from colloc_fast.platform cimport prefetch
 
 cdef enum:
+    PART = 16  # so many sums stay in registers
     ATTACHER_START = LANES << TAGGER_BITS
     LABELLER_START = ATTACHER_START + (UNITS << ATTACHER_BITS)
     WEIGHTS_END = LABELLER_START + (LANES << LABELLER_BITS)
@@ -33,14 +34,18 @@ cdef inline Sums sum_rows(
     const int8_t* table, int width, const uint32_t* rows, int count
 ) noexcept nogil:
     cdef Sums sums
+    cdef int16_t part[PART]
     cdef const int8_t* weights
-    cdef int at, lane
-    for lane in range(width):
-        sums.of[lane] = 0
-    for at in range(count):
-        weights = table + <size_t>rows[at] * width
-        for lane in range(width):
-            sums.of[lane] += weights[lane]
+    cdef int first, at, lane
+    for first in range(width // PART):
+        for lane in range(PART):
+            part[lane] = 0
+        for at in range(count):
+            weights = table + <size_t>rows[at] * width + first * PART
+            for lane in range(PART):
+                part[lane] += weights[lane]
+        for lane in range(PART):
+            sums.of[first * PART + lane] = part[lane]
     return sums
 
 
@@ -92,6 +97,7 @@ cdef class Parser:
         cdef int32_t at, head_word = 0, headship, best_headship = 0, last_word = 0
         cdef Token* token
         cdef Sums scores
+        cdef bint can_open
         self.rows.resize(size * TOKEN_FEATURES)
         for at in range(size):
             token_rows(&tokens[at], &self.rows[at * TOKEN_FEATURES])
@@ -105,7 +111,8 @@ cdef class Parser:
             token.upos = best_of(scores.of, 0, UPOS_TAGS)
             token.relation = best_of(&scores.of[ROLE_LANE], ROOT + 1, ROLES)
             # The last bunsetsu is the root, which closing emoji should not be.
-            token.opens = at == 0 or (scores.of[OPENS_LANE] > 0 and at <= last_word)
+            can_open = at <= last_word and token.traits.kind not in (COMMA, CLOSER)
+            token.opens = at == 0 or (can_open and scores.of[OPENS_LANE] > 0)
             headship = scores.of[ROLE_LANE + ROOT] - scores.of[ROLE_LANE + token.relation]
             headship -= (token.traits.kind >= COMMA) << 16  # a symbol only if there is no word
             token.heads_bunsetsu = token.opens or headship > best_headship

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -46,26 +47,31 @@ class Word(NamedTuple):
 
 
 def describe(part_of_speech: tuple[str, ...], lemma: str, standard: str, reading: str) -> Word:
-    major, minor, *_, inflection = part_of_speech
-    tag = "-".join([level for level in part_of_speech[:4] if level != "*"])
-    word = "0" if minor == "数詞" else standard
-    if major == "補助記号":
-        kind = _MARKS.get(minor, SYMBOL)
-    else:
-        kind = TOPIC if (minor, word) == ("係助詞", "は") else WORD
-    form = f"{tag} {inflection} {word}"
-    shape = form if word in _FORMAL_NOUNS or _CLOSED_CLASS.match(tag) else f"{tag} {inflection}"
+    tag, inflected_tag, kind, is_closed = _word_class(part_of_speech)
+    is_numeral = part_of_speech[1] == "数詞"
+    word = "0" if is_numeral else standard
+    if word == "は" and part_of_speech[1] == "係助詞":
+        kind = TOPIC
     misc = ""
     if standard != lemma and _MISC_VALUE.fullmatch(standard):
         misc = f"|Norm={standard}"
     # Sudachi reads any symbol as キゴウ, and 10 as イチレイ.
-    is_in_figures = minor == "数詞" and len(lemma) > 1 and any(map(str.isdecimal, lemma))
+    is_in_figures = is_numeral and len(lemma) > 1 and any(map(str.isdecimal, lemma))
     if kind < COMMA and not is_in_figures and _KATAKANA.fullmatch(reading):
         misc += f"|Reading={reading}"
-    hashes = [crc32(text.encode()) for text in (word, form, tag, shape, word[-1:])]
-    return Word(
-        Traits._make([*hashes, kind]), (lemma.strip() or "_").encode(), tag.encode(), misc.encode()
-    )
+    form = crc32(f" {word}".encode(), inflected_tag)
+    shape = form if is_closed or word in _FORMAL_NOUNS else inflected_tag
+    traits = Traits(crc32(word.encode()), form, crc32(tag), shape, crc32(word[-1:].encode()), kind)
+    return Word(traits, (lemma.strip() or "_").encode(), tag, misc.encode())
+
+
+@cache
+def _word_class(part_of_speech: tuple[str, ...]) -> tuple[bytes, int, int, bool]:
+    """The tag, its hash with the inflection, its kind, and whether it is of function words."""
+    major, minor, *_, inflection = part_of_speech
+    tag = "-".join(level for level in part_of_speech[:4] if level != "*")
+    kind = _MARKS.get(minor, SYMBOL) if major == "補助記号" else WORD
+    return tag.encode(), crc32(f"{tag} {inflection}".encode()), kind, bool(_CLOSED_CLASS.match(tag))
 
 
 # What lies beyond a sentence's ends. As it is a full stop, a sentence parses alike without its own.
