@@ -1,108 +1,132 @@
-"""`colloc parse` against the release: `RELEASE=checkout python -m benches.parsing [MODEL]`.
+"""The built-in parser against GiNZA: `python -m benches.parsing speed` or `quality`.
 
-Both parse the text of human-annotated corpora on one core, start-up included. A bunsetsu counts as
-attached rightly if it and its head have the annotators' boundaries. MODEL is the English pipeline,
-whose score is low because spaCy's English trees do not follow UD; only its change counts.
+`quality` needs WAC to name a checkout of ku-nlp/WikipediaAnnotatedCorpus, for its lists of
+development and test articles. If KWDLC names one of ku-nlp/KWDLC, its test set is scored too.
+`python -m benches.parsing english MODEL` times and scores an English pipeline.
 """
 
+import hashlib
+import json
 import lzma
 import os
-import resource
-import subprocess
 import sys
 import tempfile
-from itertools import accumulate
+from itertools import islice
 from pathlib import Path
 
-from benches.process import ENVIRONMENT, colloc
+from benches.corpora import CACHE, DATA
+from benches.parsing_measures import conllu_trees, knp_trees, scores
+from benches.process import colloc, measure
+from colloc_fast import mine, read_corpus
+from colloc_fast.corpus.parse.builtin.training.treebanks import HELD_OUT_PAPERS
+from colloc_fast.corpus.parse.models import BUILT_IN, GINZA, find_model, parse_batch
+from tests.mining.trees import parse, unordered
 
-ROOT = Path(__file__).parents[1]
-FORMATS = ROOT.parent / "shared" / "data" / "formats"
-WAC_STEP = 12  # every twelfth sentence
-
-
-def squeezed(text):
-    return "".join(text.split())
-
-
-def attachments(words, heads):
-    """A sentence's text, and each unit's span with its head's. Spaces do not count."""
-    words = list(map(squeezed, words))
-    ends = list(accumulate(map(len, words)))
-    spans = list(zip([0, *ends], ends, strict=False))
-    pairs = {(spans[unit], spans[head]) for unit, head in enumerate(heads) if 0 <= head < len(ends)}
-    return "".join(words), pairs
+GINZA_STEP = 40  # it gets every fortieth sentence
+CHATS = 3000
+TOP_ROWS = 1000
 
 
-def conllu_sentences(path):
-    """Each sentence's text as written, and its attachments: of bunsetsu, or else of words."""
-    for block in path.read_text("utf-8").strip().split("\n\n"):
-        rows = [row for line in block.split("\n") if (row := line.split("\t"))[0].isdigit()]
-        units = list(accumulate("BunsetuBILabel=I" not in row[9] for row in rows))
-        words, heads = [""] * units[-1], [-1] * units[-1]
-        for row, unit in zip(rows, units, strict=True):
-            words[unit - 1] += row[1]
-            head = units[int(row[6]) - 1] if row[6] != "0" else 0
-            if head != unit and (row[7] != "punct" or heads[unit - 1] < 0):
-                heads[unit - 1] = head - 1
-        yield block.partition("# text = ")[2].partition("\n")[0], attachments(words, heads)
+def journal_papers():
+    """Each one's CoNLL-U, by GiNZA."""
+    conllu = lzma.decompress((DATA / "large/ja-journal.conllu.xz").read_bytes()).decode()
+    return ["# newdoc" + paper for paper in conllu.split("# newdoc")[1:]]
 
 
-def knp_sentences(path):
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        words, heads = [], []
-        for fields in (line.rstrip("\n").split(" ") for line in lines):
-            if fields == ["EOS"]:
-                yield "".join(words), attachments(words, heads)
-                words, heads = [], []
-            elif fields[0] == "*" and fields[1][:-1].lstrip("-").isdigit():
-                words.append("")
-                heads.append(int(fields[1][:-1]))
-            elif words and not (fields[0] == "+" and fields[1][:-1].lstrip("-").isdigit()):
-                words[-1] += fields[0]
+def sentences_of(conllu):
+    return [part.partition("\n")[0] for part in conllu.split("# text = ")[1:]]
 
 
-def parse(checkout, text, *options):
-    """The processor time, and each sentence's attachments."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "text").write_text(text, "utf-8")
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            colloc("parse", "text", "-o", "out.conllu", "--jobs", "1", *options),
-            cwd=folder,
-            env=ENVIRONMENT | {"PYTHONPATH": str(checkout)},
-            stderr=subprocess.DEVNULL,
-            check=True,
-        )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-        return seconds, dict(found for _, found in conllu_sentences(Path(folder, "out.conllu")))
+def timed(folder, lines, *options, cores=1):
+    """The seconds of the whole process, and the sentences that it wrote to out.conllu."""
+    text, output = folder / "text.txt", folder / "out.conllu"
+    text.write_text("\n\n".join(lines), "utf-8")
+    output.unlink(missing_ok=True)
+    allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    command = colloc("parse", text, "-o", output, "--jobs", cores, *options)
+    cost = measure(["taskset", "-c", allowed, *command])
+    return cost, output.read_bytes().count(b"# sent_id")
 
 
-def compare(language, corpora, sentences_per_paragraph, *options):
-    texts = list(dict.fromkeys(text for corpus in corpora.values() for text, _ in corpus))
-    step = sentences_per_paragraph
-    text = "\n\n".join(" ".join(texts[at : at + step]) for at in range(0, len(texts), step))
-    (old_seconds, old), (seconds, new) = (
-        parse(checkout, text, *options)
-        for checkout in (Path(os.environ["RELEASE"]).resolve(), ROOT)
-    )
-    print(
-        f"{language}, {len(texts):,} sentences: {old_seconds:.1f} s in the release, "
-        f"{seconds:.1f} s now, {old_seconds / seconds:.2f} times as fast"
-    )
-    for name, corpus in corpora.items():
-        gold = dict(found for _, found in corpus if found[0] in old and found[0] in new)
-        total = sum(map(len, gold.values()))
-        was, now = (sum(len(gold[s] & found[s]) for s in gold) / total for found in (old, new))
-        print(f"  {name}, {total:,} attachments: {was:.2%} right in the release, {now:.2%} now")
+def speed(folder):
+    """GiNZA's rate leaves out its start, as it parses so little. The parser's own does not."""
+    journal = [text for paper in journal_papers() for text in sentences_of(paper)]
+    with lzma.open(DATA / "japanese/chat-realpersona.jsonl.xz") as lines:
+        chat = [
+            text for line in islice(lines, CHATS) for text in json.loads(line)["text"].split("\n")
+        ]
+    start, _ = timed(folder, journal[:1], "--model", GINZA)
+    for name, lines in ("journal", journal), ("chat", chat):
+        cost, count = timed(folder, lines[::GINZA_STEP], "--model", GINZA)
+        slow = count / (cost.seconds - start.seconds)
+        print(f"{name}, GiNZA, 1 core: {slow:,.0f} sentences a second, {cost.mebibytes:.0f} MiB")
+        for cores in 1, 2:
+            cost, count = timed(folder, lines, cores=cores)
+            rate = count / cost.seconds
+            print(
+                f"{name}, built-in, {cores} core(s): {count:,} sentences, {rate:,.0f} a second, "
+                f"{cost.mebibytes:.0f} MiB, {rate / slow:.0f} times as fast"
+            )
+
+
+def parsed(name, texts):
+    """One tree for each text. GiNZA's are kept for the next run."""
+    model = find_model(name)
+    key = hashlib.sha256(repr((model, texts)).encode()).hexdigest()
+    if (kept := CACHE / f"{key}.conllu").exists():
+        return kept.read_text("utf-8")
+    conllu = b"".join(sentence for [sentence] in parse_batch(model, texts))
+    if name == GINZA:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(conllu)
+    return conllu.decode()
+
+
+def annotated_corpora():
+    gsd = (DATA / "formats/ja_gsd-ud-test.conllu").read_text("utf-8")
+    yield "GSD test", list(conllu_trees(gsd))
+    lists = (Path(os.environ["WAC"], f"id/{split}.id") for split in ("dev", "test"))
+    wanted = tuple(f"# S-ID:{article}-" for path in lists for article in path.read_text().split())
+    records = lzma.decompress((DATA / "formats/wac.knp.xz").read_bytes()).decode().split("EOS\n")
+    yield "WAC dev and test", list(knp_trees(each for each in records if each.startswith(wanted)))
+    if kwdlc := os.environ.get("KWDLC"):
+        names = Path(kwdlc, "id/test.id").read_text().split()
+        pages = (Path(kwdlc, "knp", name[:13], f"{name}.knp").read_text("utf-8") for name in names)
+        yield "KWDLC test", list(knp_trees("".join(pages).split("EOS\n")[:-1]))
+
+
+def mined(folder, conllu):
+    (path := folder / "mined.conllu").write_text(conllu, "utf-8")
+    return [unordered(parse(row.pattern)) for row in mine(read_corpus(path))]
+
+
+def quality(folder):
+    for corpus, gold in annotated_corpora():
+        for name in GINZA, BUILT_IN:
+            found = scores(gold, conllu_trees(parsed(name, [tree.text for tree in gold])))
+            figures = ", ".join(f"{measure} {share:.1%}" for measure, share in found.items())
+            print(f"{corpus}, {len(gold):,} sentences, {name}: {figures}")
+    papers = journal_papers()[HELD_OUT_PAPERS - 1 :: HELD_OUT_PAPERS]
+    theirs = mined(folder, "".join(papers))[:TOP_ROWS]
+    ours = "".join(f"# newdoc\n{parsed(BUILT_IN, sentences_of(paper))}" for paper in papers)
+    shared = len(set(theirs) & set(mined(folder, ours)))
+    print(f"{len(papers)} unseen papers: {shared} of GiNZA's top {len(theirs):,} rows are found")
+
+
+def english(folder, model):
+    """Its score is low because spaCy's English trees do not follow UD."""
+    trees = conllu_trees((DATA / "formats/en_ewt.conllu").read_text("utf-8"))
+    gold = {tree.text: tree for tree in trees}
+    texts = list(gold)
+    paragraphs = [" ".join(texts[at : at + 4]) for at in range(0, len(texts), 4)]
+    cost, _ = timed(folder, paragraphs, "--model", model)
+    output = (folder / "out.conllu").read_text("utf-8")
+    found = [tree for tree in conllu_trees(output) if tree.text in gold]
+    share = scores([gold[tree.text] for tree in found], found)["strict"]
+    print(f"{len(texts):,} sentences in {cost.seconds:.1f} s; {share:.1%} of heads are right")
 
 
 if __name__ == "__main__":
-    japanese = {
-        "UD Japanese GSD test": list(conllu_sentences(FORMATS / "ja_gsd-ud-test.conllu")),
-        "Wikipedia Annotated Corpus": list(knp_sentences(FORMATS / "wac.knp.xz"))[::WAC_STEP],
-    }
-    compare("Japanese", japanese, 1)
-    english = {"UD English EWT": list(conllu_sentences(FORMATS / "en_ewt.conllu"))}
-    compare("English", english, 4, "--model", sys.argv[1] if sys.argv[1:] else "en_core_web_sm")
+    task = {"speed": speed, "quality": quality, "english": english}[sys.argv[1]]
+    with tempfile.TemporaryDirectory() as scratch:
+        task(Path(scratch), *sys.argv[2:])
