@@ -168,7 +168,7 @@ def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, cou
 def test_shards_spell_a_lemma_alike(pool, tmp_path):
     kana, kanji = (saved(tmp_path, japanese(VERBS[at : at + 1]), f"{at}.conllu") for at in (0, 2))
     paths, settings = [kana, PAPERS, kanji], Settings(min_count=16)
-    shards = cluster.read_corpus(pool.client, paths, label="lemma", shard_nodes=1500)
+    shards = cluster.read_corpus(pool.resize(2), paths, label="lemma", shard_nodes=1500)
     alone = colloc_fast.mine(colloc_fast.read_corpus(paths, label="lemma"), settings)
     assert len(shards.shards) > 1 and cluster.mine(shards, settings) == alone
     assert "(分かる(が(意味)))" in [row.pattern for row in alone]

@@ -19,7 +19,7 @@ from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
 from colloc_fast.search.readings import by_reading
-from colloc_fast.search.words import UNWRITTEN
+from colloc_fast.search.words import UNWRITTEN, meant
 from colloc_fast.wording.nodes import language_of
 
 VARIANTS = 6  # the others are summed up
@@ -42,10 +42,9 @@ def write_dictionary(
     entries = list(entries)
     numbers = {row.query: number for number, row in enumerate(rows)}
     words = {entry.word: number for number, entry in enumerate(entries)}
-    found = {own: index.find(own) for own in {**index.words, **index.compounds}}
     keys = [
         (own, list(dict.fromkeys(words[word] for word in listed if word in words)))
-        for own, listed in _with_other_names(found, corpus).items()
+        for own, listed in _words_by_key(index, corpus).items()
     ]
     listed = [_entry(entry, numbers, words) for entry in entries]
     lemmas = list(index.lemmas.items())
@@ -75,17 +74,20 @@ def write_dictionary(
     )
 
 
-def _with_other_names(found: dict[str, list[str]], corpus: Corpus) -> dict[str, list[str]]:
-    """Adds what `meanings` also knows: every spelling of a lemma and, last, its reading."""
+def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
+    """With what `meanings` also knows: every spelling of a lemma and, last, its reading."""
+    found = {own: index.find(own) for own in {**index.words, **index.compounds}}
     if corpus.label_kind != "lemma":
         return found
     for label in corpus.values("spelling") if "spelling" in corpus.columns else ():
         _, *names = label.split("\t")
-        for own in keys_of(names[:2]):
+        for own in keys_of(names[:2]) if names and names[-1] in index.ids else ():
             found[own] = [*found.get(own, ()), names[-1]]
-    for reading, ids in by_reading(corpus).items():
-        ids.sort(key=lambda id: -corpus.frequencies("lemma")[id])
-        found.setdefault(reading, corpus.vocabulary.take(ids).tolist())
+    readings = by_reading(corpus)
+    spelt = {word for c in ("form", "lemma") if readings for word in meant(corpus, c, readings)}
+    for reading in sorted(readings.keys() - spelt):
+        if listed := index.ids.keys() & corpus.vocabulary.take(readings[reading]):
+            found[reading] = sorted(listed, key=lambda w: (-index.frequencies[index.ids[w]], w))
     return found
 
 
