@@ -18,6 +18,7 @@ from .corpus.model import Corpus as Corpus
 from .corpus.parse.run import parse_text as parse_text
 from .dictionary.entry import Entry as Entry
 from .dictionary.model import Dictionary as Dictionary
+from .indexing.building import index_inputs as index_inputs
 from .mining.settings import Settings as Settings
 from .search.concordance import Concordance as Concordance
 from .search.concordance import Line as Line

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -7,12 +8,17 @@ import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
-from colloc_fast.cli.source import Source, summarise
-from colloc_fast.common.console import note
-from colloc_fast.common.threads import job_count, meanwhile
-from colloc_fast.corpus import COLUMNS, concatenate, write_index
+from colloc_fast.cli.source import Source, read_on, summarise
+from colloc_fast.common.console import counted, note
+from colloc_fast.common.errors import CollocError
+from colloc_fast.corpus import COLUMNS
+from colloc_fast.corpus.index.writing import build_index
+from colloc_fast.corpus.join import pour
+from colloc_fast.corpus.model import MAX_PROBLEMS
 from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.files.outputs import check_output, copied_fields
+from colloc_fast.indexing.building import index_source
+from colloc_fast.indexing.recipes import recipe_of
 
 
 @click.command()
@@ -24,32 +30,38 @@ from colloc_fast.files.outputs import check_output, copied_fields
     metavar="NAME.colloc",
     help="The index to write.",
 )
+@click.option("--add", is_flag=True, help="Bring the index up to date with these inputs.")
 @source_options
 @cluster_option
-def index(source: Source, output: Path, cluster: str | None) -> None:
+def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
     """Encode a corpus once, so that it opens at once.
+
+    With --add, only new and changed documents are parsed, and the index keeps its options.
 
     \b
     Example:
       colloc index papers/ -o papers.colloc
-      colloc mine papers.colloc --min-count 20
+      colloc index papers/ -o papers.colloc --add
     """
+    if add and cluster:
+        raise CollocError("--add works on one machine; leave it out, or leave out --cluster")
     check_output(output, source.inputs, [".colloc"])
-    extras = partial(arrays_to_store, jobs=source.jobs)
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
-            corpus = source.read(*COLUMNS, keep_text=True)
-            # Joining drops the words and names of the documents that are left out.
-            kept = concatenate([corpus]) if source.where else corpus
-            # The extras come last in the file, so they are mined while the columns are written.
-            await_extras = meanwhile(partial(extras, kept), job_count(source.jobs))
-            write_index(kept, output, lambda _: await_extras())
-            for remark in copied_fields(kept.field_names()):
-                note(remark)
-            summarise(corpus, f"Wrote {output}")
+            documents, reused, dropped = index_source(source, output, add)
         else:
-            from colloc_fast.cluster import write_index as write_shards
+            from colloc_fast.cluster.index import fetched_shards
 
-            shards = source.read_on(client, *COLUMNS, keep_text=True)
-            write_shards(shards, output, extras, progress=True)
-            summarise(shards, f"Wrote {output}")
+            shards = read_on(source, client, *COLUMNS, keep_text=True)
+            read = partial(pour, fetched_shards(shards, progress=True))
+            extras = partial(arrays_to_store, jobs=source.jobs)
+            documents = build_index(read, output, extras, partial(recipe_of, source, output))
+            documents, reused, dropped = replace(documents, reading=shards.reading), 0, ()
+    for remark in copied_fields(documents.field_names()):
+        note(remark)
+    if dropped:
+        names = ", ".join(dropped[:MAX_PROBLEMS]) + ", …" * (len(dropped) > MAX_PROBLEMS)
+        note(f"Took out {counted(len(dropped), 'document')} that the inputs now lack: {names}")
+    if reused:
+        note(f"Kept the parses of {counted(reused, 'unchanged document')}.")
+    summarise(documents, f"Wrote {output}")

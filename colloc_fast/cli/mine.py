@@ -8,7 +8,7 @@ import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import settings_options, source_options, top_option
-from colloc_fast.cli.source import Source, summarise
+from colloc_fast.cli.source import Source, read_on, summarise
 from colloc_fast.collocations import ranked as collocations
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note, progress_bar
@@ -61,7 +61,7 @@ def mine(
         else:
             from colloc_fast.cluster import mine as mine_shards
 
-            corpus = source.read_on(client, *collocations.COLUMNS, keep_text=keep_text)
+            corpus = read_on(source, client, *collocations.COLUMNS, keep_text=keep_text)
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
     with progress_bar("Writing", show=output is not None):
         write_table(collocations.Collocation._fields, found[:top], output)

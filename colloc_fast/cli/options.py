@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
@@ -92,8 +92,8 @@ top_option = click.option(
 
 def source_options(command: Command) -> Command:
     """Gives the command a `source`."""
-    names = [field.name for field in fields(Source)]
-    return _grouped(command, _SOURCE_OPTIONS, names, "source", Source)
+    names = [field.name for field in fields(Source) if field.name != "progress"]
+    return _grouped(command, _SOURCE_OPTIONS, names, "source", partial(Source, progress=True))
 
 
 def settings_options(defaults: Settings, names: Sequence[str] = ALL_SETTINGS) -> Decorator:

@@ -9,7 +9,8 @@ from pathlib import Path
 from colloc_fast.cluster.connection import explained
 from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.corpus.columns import Coded
-from colloc_fast.corpus.index.writing import Extras, build_index, pour
+from colloc_fast.corpus.index.writing import Extras, build_index
+from colloc_fast.corpus.join import pour
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.reading.merge import with_documents
 from colloc_fast.files.inputs import PathName

@@ -179,7 +179,11 @@ class Joiner:
 
 def concatenate(corpora: Iterable[Corpus], *, dedupe: bool = False) -> Corpus:
     """One corpus of them all, with the columns that all have. Unused values and documents go."""
-    joiner = Joiner(dedupe=dedupe)
+    return pour(corpora, None, dedupe)
+
+
+def pour(corpora: Iterable[Corpus], sink: Sink | None, dedupe: bool = False) -> Corpus:
+    joiner = Joiner(dedupe=dedupe, sink=sink)
     for corpus in corpora:
         joiner.add(corpus)
     return joiner.corpus()
@@ -206,4 +210,6 @@ def _sum(first: ReadReport, second: ReadReport) -> ReadReport:
         first.stray_lines + second.stray_lines,
         first.passed_over + second.passed_over,
         first.left_out | second.left_out,
+        tuple(dict.fromkeys(first.built_with + second.built_with)),
+        first.parsed + second.parsed,
     )

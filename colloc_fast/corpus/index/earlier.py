@@ -15,12 +15,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.errors import InputError
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.columns import FIELDS, Coded, Column, Strings
 from colloc_fast.corpus.index.arrays import Entry, OpenFile
+from colloc_fast.corpus.index.stored import InFile
 from colloc_fast.corpus.model import Corpus, ReadReport
-from colloc_fast.corpus.store import Columns
 
 _ARRAYS_1 = {  # in this order. "" stands for the one label
     ".data": "|u1",
@@ -67,18 +66,15 @@ def corpus_of_version_2(file: OpenFile) -> Corpus:
     return Corpus(contents["unit"], contents["label"], columns, ReadReport(("index",)))
 
 
-class _Plain(Columns):
+class _Plain(InFile):
     def __init__(self, file: OpenFile, entries: Mapping[str, Entry]) -> None:
-        super().__init__({}, {"metadata", *(name.removesuffix(".data") for name in entries)})
-        self._file, self._entries = file, entries
-
-    def error(self, name: str, fault: str) -> InputError:
-        return self._file.damaged(f"{name} {fault}")
+        super().__init__(file, {"metadata", *(name.removesuffix(".data") for name in entries)})
+        self._entries = entries
 
     def _array(self, name: str) -> NDArray[Any]:
         if (entry := self._entries.get(name)) is None:
             raise self.error(name, "is missing")
-        if zlib.crc32(data := self._file.read(entry.start, entry.size)) != entry.checksum:
+        if zlib.crc32(data := self.file.read(entry.start, entry.size)) != entry.checksum:
             raise self.error(name, "does not match its checksum")
         return np.frombuffer(data, entry.dtype)
 

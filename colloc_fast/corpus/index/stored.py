@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -15,6 +15,7 @@ from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings
 from colloc_fast.corpus.index._records import look_up, mark_posted, undo_differences
 from colloc_fast.corpus.index.arrays import ArrayReader, OpenFile
 from colloc_fast.corpus.index.layout import Packing, is_position, part_of
+from colloc_fast.corpus.index.recipe import Recipe
 from colloc_fast.corpus.model import Corpus, ReadReport
 from colloc_fast.corpus.store import Columns, Ids, Subset
 
@@ -24,19 +25,29 @@ RECORDS_AT_ONCE = 1 << 16  # they stay in the processor's cache until they are l
 def stored_corpus(file: OpenFile, contents: Mapping[str, Any]) -> Corpus:
     packings = {level: Packing(*map(int, p)) for level, p in contents["packings"].items()}
     columns = Stored(ArrayReader(file, contents["arrays"]), contents["columns"], packings)
-    reading = ReadReport(("index",), left_out=frozenset(contents["left_out"]))
+    columns.recipe = Recipe(**contents["recipe"])
+    left_out, options = frozenset(contents["left_out"]), columns.recipe.typed_options()
+    reading = ReadReport(("index",), left_out=left_out, built_with=options)
     return Corpus(contents["unit"], contents["label"], columns, reading)
 
 
-class Stored(Columns):
-    def __init__(self, arrays: ArrayReader, names: list[str], packings: dict[str, Packing]) -> None:
+class InFile(Columns):
+    """Those of an index of any version."""
+
+    def __init__(self, file: OpenFile, names: Iterable[str]) -> None:
         super().__init__({}, names)
+        self.file, self.recipe = file, Recipe()
+
+    def error(self, name: str, fault: str) -> InputError:
+        return self.file.damaged(f"{name} {fault}")
+
+
+class Stored(InFile):
+    def __init__(self, arrays: ArrayReader, names: list[str], packings: dict[str, Packing]) -> None:
+        super().__init__(arrays.file, names)
         self.arrays, self.packings = arrays, packings
         self._vocabularies: dict[str, Strings] = {}
         self._tables: dict[str, NDArray[np.int32]] = {}
-
-    def error(self, name: str, fault: str) -> InputError:
-        return self.arrays.file.damaged(f"{name} {fault}")
 
     def size(self, name: str) -> int:
         if name == "head":

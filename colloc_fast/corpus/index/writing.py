@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from itertools import pairwise
@@ -20,8 +21,9 @@ from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings
 from colloc_fast.corpus.index._records import differences, pack, post
 from colloc_fast.corpus.index.arrays import ArrayWriter, OpenFile
 from colloc_fast.corpus.index.layout import ROLE, WORD, Packing, is_position, part_of
+from colloc_fast.corpus.index.recipe import Recipe
 from colloc_fast.corpus.index.stored import stored_corpus
-from colloc_fast.corpus.join import Joiner, Sink
+from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.lemmas import printed
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Columns
@@ -45,18 +47,11 @@ def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) ->
     build_index(partial(pour, [corpus]), Path(path), extras)
 
 
-def pour(corpora: Iterable[Corpus], sink: Sink) -> Corpus:
-    joiner = Joiner(sink=sink)
-    for corpus in corpora:
-        joiner.add(corpus)
-    return joiner.corpus()
-
-
 def build_index(
     read: Callable[[Sink], Corpus],
     path: Path,
     extras: Extras | None = None,
-    recipe: Mapping[str, Any] | None = None,
+    recipe: Callable[[Corpus], Recipe] = lambda _: Recipe(),
 ) -> Corpus:
     """`read` hands the sentences to a sink, and returns their documents, which this returns too.
 
@@ -64,20 +59,14 @@ def build_index(
     """
     # The usual ones are made by later stages, which stand on this one, so it cannot import them.
     extras = extras or import_module("colloc_fast.dictionary.model").arrays_to_store
-    # The usual temporary folder is often small, or in memory.
-    folder = None if is_device(path) else path.resolve().parent
     with ExitStack() as files:
-
-        def new_file() -> IO[bytes]:
-            return files.enter_context(tempfile.TemporaryFile(dir=folder))
-
         output = files.enter_context(open_output(path))
         stream: IO[bytes] = output
-        if folder is None:  # a pipe cannot be read back
+        if is_device(path):  # a pipe cannot be read back
             stream = files.enter_context(tempfile.NamedTemporaryFile())
-        arrays, builder = ArrayWriter(stream), _Builder(new_file)
+        arrays, builder = ArrayWriter(stream), _Builder(_file_maker(path, files))
         documents = read(builder.add)
-        contents = builder.write(arrays, documents) | {"recipe": recipe or {}}
+        contents = builder.write(arrays, documents) | {"recipe": recipe(documents)._asdict()}
         del builder
         stream.flush()
         with closing(OpenFile(open(stream.name, "rb"), str(path))) as file:
@@ -89,6 +78,23 @@ def build_index(
             stream.seek(0)
             shutil.copyfileobj(stream, output)
     return documents
+
+
+def scratch_index(read: Callable[[Sink], Corpus], near: Path, files: ExitStack) -> Corpus:
+    """What `read` hands over, in a nameless index that lasts until `files` are closed."""
+    new_file = _file_maker(near, files)
+    arrays, builder = ArrayWriter(stream := new_file()), _Builder(new_file)
+    documents = read(builder.add)
+    contents = builder.write(arrays, documents) | {"arrays": arrays.entries, "recipe": {}}
+    stream.flush()
+    corpus = stored_corpus(OpenFile(stream, f"a temporary file beside {near}"), contents)
+    return replace(corpus, reading=documents.reading)
+
+
+def _file_maker(near: Path, files: ExitStack) -> _NewFile:
+    """The usual temporary folder is often small, or in memory."""
+    folder = None if is_device(near) else near.resolve().parent
+    return lambda: files.enter_context(tempfile.TemporaryFile(dir=folder))
 
 
 class _Spool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -101,6 +101,7 @@ class Parsing:
     jobs: int | None = None
     progress: bool = False
     executor: Executor | None = None
+    rewrite: Callable[[list[str]], list[str]] | None = None  # each document's passages
 
     @contextmanager
     def read(self, files: list[str], given: Collection[str]) -> Iterator[Batches]:
@@ -113,7 +114,13 @@ class Parsing:
                 naming_full_disk("a temporary file"),
             ):
                 reader = TextReader(
-                    batches, model.language, not self.model, self.encoding, self.text_field, advance
+                    batches,
+                    model.language,
+                    not self.model,
+                    self.encoding,
+                    self.text_field,
+                    advance,
+                    self.rewrite,
                 )
                 reader.read(files, set(given))
                 batches.end_batch()

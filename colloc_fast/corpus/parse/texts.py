@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from colloc_fast.common.console import printable
@@ -33,6 +33,7 @@ class TextReader:
     encoding: str | None
     text_field: TextFields
     advance: Callable[[int], object]
+    rewrite: Callable[[list[str]], list[str]] | None = None  # each document's passages
     remarks: dict[str, str] = field(default_factory=dict)  # each with the first file that it is of
     passed_over: list[str] = field(default_factory=list)  # files and records that gave nothing
 
@@ -59,8 +60,25 @@ class TextReader:
         script, before = Script(), self.batches.characters
         comments = None  # of a document that has had no passage yet
         parts: set[str] = set()
+        held: list[str] = []  # until their document ends
+
+        def add(texts: Iterable[str]) -> None:
+            nonlocal comments
+            for passage in texts:
+                if comments:
+                    self.batches.add_document(comments)
+                    comments = None
+                self.batches.add_passage(passage)
+
+        def add_held() -> None:
+            if held and self.rewrite:
+                add(self.rewrite(held))
+                held.clear()
+
+        take = held.extend if self.rewrite else add
         for record, document in self._documents(file):
             if record.opens_document:
+                add_held()
                 # An id may recur, as in shards that were joined, and a name means one document.
                 part = document.part + record.place * (document.part in parts)
                 parts.add(part)
@@ -68,14 +86,11 @@ class TextReader:
                     self.batches.fields |= dict.fromkeys(document.metadata)
                 comments = _comments(name, part, record, document)
             for block in document.blocks:
-                for passage in passages(block.removeprefix(ITEM), self.language):
-                    if comments:
-                        self.batches.add_document(comments)
-                        comments = None
-                    self.batches.add_passage(passage)
+                take(passages(block.removeprefix(ITEM), self.language))
             self.advance(len(document.text))
             if self.must_be_japanese:
                 script.add(document.text)
+        add_held()
         if self.batches.characters == before:
             raise NotTextError(f"{input_name(file)}: the file holds no text")
         if script.is_foreign():

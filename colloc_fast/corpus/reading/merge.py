@@ -10,7 +10,7 @@ from typing import NamedTuple
 from colloc_fast.common.errors import InputError, LimitError, argument
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import FIELDS, TEXT_COLUMNS, Coded, Strings
-from colloc_fast.corpus.join import Joiner
+from colloc_fast.corpus.join import Joiner, Sink
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, ReadReport
 from colloc_fast.corpus.reading.blocks import Part
 from colloc_fast.corpus.store import Columns
@@ -43,12 +43,13 @@ def merge_parts(
     dedupe: bool = False,
     keep_text: bool = True,
     cite: Callable[[str], str] = str,
+    sink: Sink | None = None,
 ) -> Corpus:
     """The corpus of these parts, which come in file order. `dedupe` needs their text.
 
     `cite` gives what a file is called in the names of its documents.
     """
-    joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe)
+    joiner = Joiner(omit=() if keep_text else _OF_TEXT, dedupe=dedupe, sink=sink)
     first: tuple[str, str, str] | None = None
     file = None
     for item in parts:

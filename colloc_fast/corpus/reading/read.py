@@ -16,6 +16,7 @@ from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.index import MAGIC
+from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import Corpus, LabelKind, check_label
 from colloc_fast.corpus.reading._sexpr import format_trees
 from colloc_fast.corpus.reading.blocks import Block, Part, cut_blocks, parse_block, wanted_columns
@@ -61,6 +62,8 @@ def read_corpus(
     keep_text: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    sink: Sink | None = None,
+    rewrite: Callable[[list[str]], list[str]] | None = None,
 ) -> Corpus:
     """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions, an index or documents.
 
@@ -68,12 +71,15 @@ def read_corpus(
     if `columns` are named, just those, the trees, and with `keep_text` the text. Bad sentences are
     skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
     Documents are parsed as `parse_text` does, by `model`, `terms` and `text_field`, and come last.
+    `rewrite` may change a document's passages before that. A `sink` gets the sentences, part by
+    part, and the result then has only their documents.
     """
     given = given_paths(paths)
     files, documents, passed_over = find_corpora(given)
     options = {"model": model, "terms": terms, "text_field": text_field}
     note_if_unused(documents, **options)
     parse = block_parser(files, label, keep_text, columns, dedupe)
+    streams = sink if not indexes_among(files) else None  # an index is checked against the rest
     size, shows_bytes = _total_size(files), progress and bool(files)
     with progress_bar("Reading", unit="B", total=size, show=shows_bytes) as advance:
 
@@ -91,9 +97,16 @@ def read_corpus(
         else:
             # Which of two namesake documents is renamed depends on what dedupe left of the first.
             by_block = partial(_parse_by_block, in_bundles=not dedupe)
-            parse_all = _parse_by_file if not documents and _are_even_archives(files) else by_block
+            is_by_file = not (documents or sink) and _are_even_archives(files)
+            parse_all = _parse_by_file if is_by_file else by_block
             parsed = _parsed_blocks(
-                documents, given, **options, encoding=encoding, jobs=jobs, progress=progress
+                documents,
+                given,
+                **options,
+                encoding=encoding,
+                jobs=jobs,
+                progress=progress,
+                rewrite=rewrite,
             )
             sources, origins = chain(map(blocks, files), [parsed]), Origins()
             with closing(parsed), closing(parse_all(sources, parse, job_count(jobs))) as parts:
@@ -103,12 +116,17 @@ def read_corpus(
                     dedupe=dedupe,
                     keep_text=parse.keeps_text,
                     cite=cited_names([*files, *documents], given).__getitem__,
+                    sink=streams,
                 )
-            if columns is not None:
+            if columns is not None and not streams:
                 corpus = corpus.lacking(set(COLUMNS) - parse.columns)
             if not dedupe:
                 origins.refuse_overlap(corpus)
-    return replace(corpus, reading=corpus.reading._replace(passed_over=passed_over))
+    if sink and not streams:
+        corpus = pour([corpus], sink)
+    return replace(
+        corpus, reading=corpus.reading._replace(passed_over=passed_over, parsed=len(documents))
+    )
 
 
 def _parsed_blocks(documents: list[str], given: list[str], **options: Any) -> Generator[Block]:

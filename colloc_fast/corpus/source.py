@@ -1,0 +1,136 @@
+"""Inputs, with the options that choose and label their sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from colloc_fast.common.console import note
+from colloc_fast.corpus.columns import COLUMNS, RELABELLING
+from colloc_fast.corpus.join import Sink, concatenate
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport
+from colloc_fast.corpus.reading.read import read_corpus
+
+
+@dataclass(frozen=True)
+class Source:
+    paths: tuple[str, ...]
+    label: LabelKind | None = None
+    dedupe: bool = False
+    strict: bool = False
+    encoding: str | None = None
+    jobs: int | None = None
+    where: tuple[str, ...] = ()
+    metadata: str | None = None
+    open: tuple[str, ...] = ()
+    classes: str | None = None
+    dedupe_near: bool = False
+    model: str | None = None
+    terms: str | None = None
+    text_field: tuple[str, ...] = ()
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("where", "open", "text_field"):  # from Python, one may come by itself
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+
+    @property
+    def has_view(self) -> bool:
+        """Whether any option needs the whole corpus before it can apply."""
+        return bool(self.where or self.metadata or self.open or self.classes or self.dedupe_near)
+
+    @property
+    def drops_copies_early(self) -> bool:
+        """A sentence that --where keeps must not be dropped for a copy that it leaves out."""
+        return self._drops_copies and not self.where
+
+    @property
+    def _drops_copies(self) -> bool:
+        return self.dedupe or self.dedupe_near
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """All that is read, which no output may replace."""
+        return (*self.paths, *filter(None, (self.metadata, self.classes, self.terms)))
+
+    def read(self, *columns: str, keep_text: bool = False) -> Corpus:
+        """The corpus as the options choose and label it, with these columns where it has them."""
+        return self.view(self._whole(columns, keep_text))
+
+    def pour(self, sink: Sink, rewrite: Callable[[list[str]], list[str]] | None = None) -> Corpus:
+        """Hands over all the columns, before any `view`. Returns the documents."""
+        return self._whole(COLUMNS, True, sink=sink, rewrite=rewrite)
+
+    def view(self, whole: Corpus) -> Corpus:
+        corpus = self._described(whole)
+        return self._relabelled(corpus.where(*self.where) if self.where else corpus)
+
+    def parser(self) -> str:
+        """A digest of all that decides a parse."""
+        from colloc_fast.corpus.parse.models import find_model
+        from colloc_fast.corpus.parse.terms import read_terms
+
+        model = find_model(self.model, read_terms(self.terms))
+        return sha256(f"{model.fingerprint} {model.terms}".encode()).hexdigest()
+
+    def read_split(self, *columns: str, keep_text: bool = False) -> tuple[Corpus, Corpus]:
+        """What `read` gives, and the documents that --where leaves out."""
+        chosen, rest = self._described(self._whole(columns, keep_text)).split(*self.where)
+        return self._relabelled(chosen), self._relabelled(rest)
+
+    def _whole(self, columns: tuple[str, ...], keep_text: bool, **hooks: Any) -> Corpus:
+        if self.open or self.classes:
+            columns += RELABELLING
+        if self.where and self._drops_copies:
+            columns += ("text",)
+        if self.dedupe_near:
+            columns += ("form",)
+        corpus = read_corpus(
+            self.paths, jobs=self.jobs, **self.arguments(columns, keep_text), **hooks
+        )
+        self.report(corpus.reading)
+        return corpus
+
+    def _described(self, corpus: Corpus) -> Corpus:
+        return corpus.with_metadata(self.metadata) if self.metadata else corpus
+
+    def arguments(self, columns: tuple[str, ...], keep_text: bool) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "columns": columns,
+            "model": self.model,
+            "terms": self.terms,
+            "text_field": self.text_field,
+            "encoding": self.encoding,
+            "strict": self.strict,
+            "dedupe": self.drops_copies_early,
+            "keep_text": keep_text,
+            "progress": self.progress,
+        }
+
+    def _relabelled(self, corpus: Corpus) -> Corpus:
+        if self.where and self._drops_copies:
+            corpus = concatenate([corpus], dedupe=True)
+        if self.dedupe_near:
+            from colloc_fast.corpus.near import without_near_duplicates
+
+            corpus = without_near_duplicates(corpus, progress=self.progress)
+        tags = [tag for given in self.open for tag in given.split(",")]
+        return (
+            corpus.relabelled(open=tags, classes=self.classes) if tags or self.classes else corpus
+        )
+
+    def report(self, reading: ReadReport) -> None:
+        if not self.progress:
+            return
+        if names := reading.passed_over:
+            more = len(names) - 2 * MAX_PROBLEMS
+            listed = ", ".join(names[: 2 * MAX_PROBLEMS]) + (
+                f" and {more:,} more" if more > 0 else ""
+            )
+            note(f"Passed over, as no parsed corpus: {listed}")
+        for problem in reading.problems:
+            note(f"Skipped {problem}")

@@ -1,0 +1,60 @@
+"""From a source to the recipe that an index records, and back."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from colloc_fast.corpus.index.recipe import Recipe
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.source import Source
+
+_FILES = ("metadata", "classes", "terms")
+_OPTIONS = (
+    *("label", "where", "open", "dedupe", "dedupe_near", "strict"),
+    *("model", "text_field", "encoding", *_FILES),
+)
+
+
+def recipe_of(source: Source, index: Path, documents: Corpus) -> Recipe:
+    options = {name: value for name in _OPTIONS if (value := getattr(source, name))}
+    for name in (*_FILES, "model"):
+        if name in options and os.path.exists(options[name]):
+            options[name] = _relative(options[name], index)
+    lasts = all(os.path.isfile(path) or os.path.isdir(path) for path in source.paths)
+    inputs = [_relative(path, index) for path in source.paths] if lasts else None
+    return Recipe(inputs, options, source.parser() if documents.reading.parsed else "")
+
+
+def updated_source(recipe: Recipe, given: Source, index: Path) -> tuple[Source, bool]:
+    """The recipe's inputs and options with the given ones, and whether none of it is missing."""
+    folder = index.resolve().parent
+    recorded = [os.path.normpath(folder / path) for path in recipe.inputs or ()]
+    # As they would be typed here, since documents are named so.
+    typed = {os.path.realpath(path): path for path in given.paths}
+    paths = [typed.get(path) or _nearest(path) for path in recorded if os.path.exists(path)]
+    is_whole = recipe.inputs is not None and len(paths) == len(recorded)
+    for real, path in typed.items():
+        if not any(Path(real).is_relative_to(known) for known in recorded):
+            paths.append(path)
+    options = {name: value for name, value in recipe.options.items() if not getattr(given, name)}
+    for name, value in options.items():
+        if name in _FILES or (name == "model" and (folder / value).is_dir()):
+            options[name] = os.path.normpath(folder / value)
+    return replace(given, paths=tuple(paths), **options), is_whole
+
+
+def _relative(path: str, index: Path) -> str:
+    real = os.path.realpath(path)
+    with suppress(ValueError):  # it is on another drive
+        real = os.path.relpath(real, index.resolve().parent)
+    return Path(real).as_posix()
+
+
+def _nearest(path: str) -> str:
+    here = Path.cwd().resolve()
+    return (
+        Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)
+    ).as_posix()

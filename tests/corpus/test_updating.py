@@ -1,0 +1,158 @@
+"""`index --add` against indexing afresh."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from colloc_fast import CollocError, index_inputs, read_corpus
+from colloc_fast.corpus.parse import run
+from colloc_fast.indexing import reuse
+from tests.cli.running import colloc
+from tests.corpus.samples import contents, documents, row
+
+SENTENCES = [
+    f"{who}は{count}個の{what}を{verb}。"
+    for who in ("兄", "先生")
+    for count in (2, 15)
+    for what in ("箱", "りんご")
+    for verb in ("買った", "わけた", "分けた")
+] + ["……。"]
+
+
+@pytest.fixture(autouse=True)
+def parsed(tmp_path, monkeypatch):
+    """The Japanese passages that reach the parser."""
+    monkeypatch.chdir(tmp_path)
+    seen, parse = [], run.parse_batch
+
+    def watched(model, passages):
+        seen.extend(passage for passage in passages if not passage.isascii())
+        return parse(model, passages)
+
+    monkeypatch.setattr(run, "parse_batch", watched)
+    return seen
+
+
+def write(name, *sentences):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text("\n".join(sentences), "utf-8")
+
+
+def assert_as_afresh(paths, **options):
+    index_inputs(paths, "afresh.colloc", **options)
+    assert contents(read_corpus("a.colloc")) == contents(read_corpus("afresh.colloc"))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"dedupe": True}, {"where": "document!=1.txt"}, {"open": "NUM"}], ids=str
+)
+def test_random_changes_give_what_indexing_afresh_does(options, monkeypatch):
+    random = Random(str(options))
+    monkeypatch.setattr(reuse, "SENTENCES_AT_ONCE", 5)
+
+    def text():
+        return "".join([random.choice(SENTENCES[:-1]), *random.choices(SENTENCES, k=3)])
+
+    rows = [text() for _ in range(3)]
+    for round in range(4):
+        for _ in range(2):
+            write(f"texts/{random.randrange(4)}.txt", text())
+        Path(f"texts/{random.randrange(8)}.txt").unlink(missing_ok=True)
+        rows.insert(random.randrange(len(rows)), text())
+        write("texts/2.jsonl", *(json.dumps({"text": row, "size": len(row)}) for row in rows))
+        index_inputs("texts", "a.colloc", add=True, **({} if round else options))
+        assert_as_afresh("texts", **options)
+
+
+def test_only_new_and_changed_documents_are_parsed(parsed):
+    for number in range(3):
+        write(f"texts/{number}.txt", SENTENCES[number], SENTENCES[-1])
+    index_inputs("texts", "a.colloc")
+    write("texts/0.txt", SENTENCES[5])
+    write("more/0.txt", SENTENCES[6])
+    parsed.clear()
+    assert index_inputs(["texts/0.txt", "more"], "a.colloc", add=True).reused == 2
+    assert parsed == SENTENCES[5:7]
+    assert_as_afresh(["texts", "more"])
+
+
+def test_other_terms_parse_everything_again():
+    write("texts/a.txt", "機械学習を使う。")
+    write("terms.txt", "機械学習")
+    index_inputs("texts", "a.colloc")
+    index_inputs("texts", "a.colloc", add=True, terms="terms.txt")
+    assert_as_afresh("texts", terms="terms.txt")
+    assert read_corpus("a.colloc").reading.built_with == ("--terms terms.txt",)
+
+
+def test_the_documents_of_an_input_that_is_gone_stay():
+    write("may/a.txt", *SENTENCES[:3])
+    write("may/b.txt", *SENTENCES[3:6])
+    index_inputs("may", "a.colloc")
+    shutil.rmtree("may")
+    write("june/a.txt", *SENTENCES[:2], SENTENCES[7])  # a new version
+    write("june/b.txt", SENTENCES[8])  # only a namesake
+    for _ in range(2):
+        index_inputs("june", "a.colloc", add=True)
+        corpus = read_corpus("a.colloc")
+        assert corpus.strings("text").tolist() == [SENTENCES[n] for n in (3, 4, 5, 0, 1, 7, 8)]
+        assert [*dict.fromkeys(documents(corpus))] == ["b.txt (earlier)", "a.txt", "b.txt"]
+    with pytest.raises(CollocError, match="name all the inputs"):
+        index_inputs("june", "a.colloc", add=True, open="NUM")
+
+
+def test_parsed_files_are_added_to_an_earlier_release_s_index():
+    shutil.copy(Path(__file__).parent / "version-2" / "words.colloc", "a.colloc")
+    write("new.conllu", row(1, "Owls", 2) + row(2, "hoot", 0))
+    for _ in range(2):
+        index_inputs("new.conllu", "a.colloc", add=True)
+        assert read_corpus("a.colloc").strings("text").tolist() == ["Cafés open", "Owls hoot"]
+
+
+def test_the_command_says_what_it_kept_and_took_out():
+    for name in "ab":
+        write(f"texts/{name}.txt", SENTENCES[ord(name) % 9])
+    index_inputs("texts", "a.colloc", dedupe=True)
+    os.remove("texts/b.txt")
+    said = colloc("index", "texts", "-o", "a.colloc", "--add").stderr
+    assert "Took out 1 document that the inputs now lack: b.txt" in said
+    assert "Kept the parses of 1 unchanged document" in said
+    assert "(index, bunsetsu, --dedupe)" in colloc("count", "箱", "a.colloc").stderr
+
+
+KILLED = """
+import os, sys
+from colloc_fast import index_inputs
+from colloc_fast.corpus.index.arrays import ArrayWriter
+
+left, write = int(sys.argv[1]), ArrayWriter.write
+
+def write_or_die(*arguments):
+    global left
+    write(*arguments)
+    if not (left := left - 1):
+        os._exit(9)
+
+ArrayWriter.write = write_or_die
+index_inputs("new.conllu", "a.colloc", add=True)
+"""
+
+
+def test_a_killed_update_leaves_the_old_index():
+    write("old.conllu", row(1, "Owls", 2) + row(2, "hoot", 0))
+    write("new.conllu", row(1, "Larks", 2) + row(2, "sing", 0))
+    index_inputs("old.conllu", "a.colloc")
+    before, random, arrays = Path("a.colloc").read_bytes(), Random(2), 0
+    while subprocess.run(
+        [sys.executable, "-c", KILLED, str(arrays := arrays + random.randint(20, 60))]
+    ).returncode:
+        assert Path("a.colloc").read_bytes() == before
+    assert arrays > 100
+    assert sorted(os.listdir()) == ["a.colloc", "new.conllu", "old.conllu"]
+    assert_as_afresh(["old.conllu", "new.conllu"])
