@@ -69,7 +69,13 @@ def test_metadata_from_a_frame(corpus, library):
 def test_an_index_from_python_is_the_commands(corpus, tmp_path):
     colloc_fast.write_index(corpus, tmp_path / "python.colloc")
     CliRunner().invoke(index, [str(EXAMPLE), "-o", str(tmp_path / "command.colloc")])
-    assert (tmp_path / "python.colloc").read_bytes() == (tmp_path / "command.colloc").read_bytes()
+    colloc_fast.index_inputs(EXAMPLE, tmp_path / "inputs.colloc")
+    python, command, inputs = (
+        tmp_path / f"{name}.colloc" for name in ("python", "command", "inputs")
+    )
+    assert inputs.read_bytes() == command.read_bytes()
+    # Only the recipe differs, since a corpus does not know its inputs.
+    assert python.read_bytes().split(b'"recipe"')[0] == command.read_bytes().split(b'"recipe"')[0]
 
 
 def test_compare_runs_both_miners(corpus):

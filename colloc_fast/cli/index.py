@@ -13,8 +13,8 @@ from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import COLUMNS
 from colloc_fast.corpus.index.writing import build_index
-from colloc_fast.corpus.join import pour
-from colloc_fast.corpus.model import MAX_PROBLEMS
+from colloc_fast.corpus.join import Sink, pour
+from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus
 from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.files.outputs import check_output, copied_fields
 from colloc_fast.indexing.building import index_source
@@ -53,10 +53,13 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
             from colloc_fast.cluster.index import fetched_shards
 
             shards = read_on(source, client, *COLUMNS, keep_text=True)
-            read = partial(pour, fetched_shards(shards, progress=True))
+
+            def read(sink: Sink) -> Corpus:
+                return replace(pour(fetched_shards(shards, True), sink), reading=shards.reading)
+
             extras = partial(arrays_to_store, jobs=source.jobs)
             documents = build_index(read, output, extras, partial(recipe_of, source, output))
-            documents, reused, dropped = replace(documents, reading=shards.reading), 0, ()
+            reused, dropped = 0, ()
     for remark in copied_fields(documents.field_names()):
         note(remark)
     if dropped:

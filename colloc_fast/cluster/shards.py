@@ -144,7 +144,7 @@ def read_corpus(
     trees = _printed_alike(cluster, trees)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
-    reading = merged.reading._replace(passed_over=passed_over)
+    reading = merged.reading._replace(passed_over=passed_over, parsed=len(texts))
     return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
 
 

@@ -19,7 +19,7 @@ from colloc_fast.common.arrays import run_starts
 from colloc_fast.corpus.columns import Coded, Strings
 from colloc_fast.corpus.join import concatenate
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.store import Overlay
+from colloc_fast.corpus.store import Change, Overlay
 
 SENTENCES_AT_ONCE = 1 << 15
 _WORD = re.compile(r"\w")
@@ -73,7 +73,7 @@ class Reuse:
         ids = [
             new if new == old else new.partition("-")[0] + old[old.find("-") :] for new, old in both
         ]
-        changes = {
+        changes: dict[str, Change] = {
             "sentence_id": lambda: Strings.of(ids),
             "document": lambda: fresh.coded("document"),
             "metadata": lambda: fresh.strings("metadata"),
