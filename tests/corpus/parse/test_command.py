@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from colloc_fast.corpus.parse.checkpoint import checkpoint_path
+from tests.systems import needs_signals
 
 COLLOC = [sys.executable, "-m", "colloc_fast"]
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -76,6 +77,7 @@ def half_done(text, output):
                 os.killpg(run.pid, signal.SIGKILL)
 
 
+@needs_signals
 def test_an_interrupted_or_killed_run_resumes_to_the_same_bytes(tmp_path, tmp_path_factory):
     text, output = tmp_path_factory.mktemp("text") / "papers.txt", tmp_path / "papers.conllu"
     papers = "".join(paper.read_text("utf-8") for paper in PAPERS)

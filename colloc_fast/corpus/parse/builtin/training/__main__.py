@@ -1,4 +1,4 @@
-"""Writes weights.bin, from GiNZA's parses and then from the treebanks alone."""
+"""Writes weights.bin, from GiNZA's parses and then mostly from the treebanks."""
 
 from __future__ import annotations
 
@@ -20,13 +20,16 @@ from colloc_fast.corpus.parse.builtin.training.treebanks import (
     wac_trees,
 )
 
-# Each pass: how often it takes each corpus, and its rate. They were chosen on GSD's development
-# set, and on articles of WAC's training set that are not learnt from.
-_ALL = {"journal": 1, "aozora": 1, "gsd": 3, "wac": 3}
-_TAG_PASSES = [(_ALL, 0.1), *(({"gsd": 1}, rate) for rate in (0.1, 0.1, 0.05))]
+# Each pass: how often it takes each corpus, and its rate. The last passes keep a little of the
+# journal, without which the rows mined from papers stray further from those of GiNZA's parse.
+Shares = dict[str, float]
+_ALL: Shares = {"journal": 1, "aozora": 1, "gsd": 3, "wac": 3}
+_MODERN: Shares = {"journal": 1, "gsd": 4, "wac": 4}
+_LAST: Shares = {"journal": 0.1, "gsd": 1, "wac": 1}
+_TAG_PASSES = [(_ALL, 0.1), (_MODERN, 0.1), *(({"gsd": 1.0}, rate) for rate in (0.1, 0.1, 0.05))]
 _TREE_PASSES = [
-    (_ALL, 0.1),
-    *(({"gsd": 1, "wac": 1}, rate) for rate in (0.2, 0.2, 0.2, 0.1, 0.1, 0.05)),
+    *((_ALL, 0.15), (_MODERN, 0.1)),
+    *((_LAST, rate) for rate in (0.14, 0.14, 0.1, 0.07, 0.07, 0.04, 0.04, 0.02)),
 ]
 
 
@@ -51,8 +54,11 @@ def train(corpora: dict[str, Iterator[Tree]]) -> NDArray[np.int8]:
     learner = Learner(sentences, annotation.answers(sentences.lengths()))
     random = np.random.RandomState(0)  # whose numbers NumPy promises to keep
 
-    def shuffled(shares: dict[str, int]) -> list[int]:
-        taken = [np.tile(numbers[name], times) for name, times in shares.items()]
+    def shuffled(shares: Shares) -> list[int]:
+        taken = [
+            np.resize(random.permutation(numbers[name]), round(times * len(numbers[name])))
+            for name, times in shares.items()
+        ]
         return list(random.permutation(np.concatenate(taken)))
 
     for shares, rate in _TAG_PASSES:
