@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from colloc_fast.common.errors import CollocError
@@ -31,7 +32,7 @@ class Columns(Mapping[str, Column]):
     """Columns that we made ourselves, and so need no check."""
 
     def __init__(self, made: Mapping[str, Column], names: Iterable[str] = ()) -> None:
-        self._made = dict(made)
+        self._made, self._locks = dict(made), dict[str, Lock]()
         present = {*made, *names}
         self._names = [name for name in FIELDS if name in present]
 
@@ -48,7 +49,10 @@ class Columns(Mapping[str, Column]):
         if name not in self._made:
             if name not in self._names:
                 raise KeyError(name)
-            self._made[name] = self._make(name)
+            # Kernels point into a column for as long as it is here, so no thread may make another.
+            with self._locks.setdefault(name, Lock()):
+                if name not in self._made:
+                    self._made[name] = self._make(name)
         return self._made[name]
 
     def __contains__(self, name: object) -> bool:

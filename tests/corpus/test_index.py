@@ -1,7 +1,9 @@
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from threading import Barrier, BrokenBarrierError
 
 import numpy as np
 import pytest
@@ -262,3 +264,18 @@ def test_forged_arrays_give_an_error_or_sound_trees(read, monkeypatch):
                 forged.sentences_with("lemma", [0, 1, 2])
                 forged = forged.select(sample) if sample else forged
                 assert contents(forged.with_columns(dict(forged.columns))) == contents(forged)
+
+
+def test_threads_get_one_and_the_same_column(corpus, monkeypatch):
+    opened, both = read_corpus("saved"), Barrier(2)
+    make = opened.columns._make
+
+    def meeting(name):
+        with suppress(BrokenBarrierError):
+            both.wait(0.05)
+        return make(name)
+
+    monkeypatch.setattr(opened.columns, "_make", meeting)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(opened.strings, ["text"] * 2)
+    assert first is second

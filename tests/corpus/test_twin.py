@@ -108,7 +108,8 @@ def test_which_lines_are_s_expressions(read):
         return set(line) == {"#"}
 
     lines = ["".join(line) for n in range(1, 10) for line in itertools.product("(a)", repeat=n)]
-    corpus = read("(b)\n" * len(lines) + "\n".join(lines)).slice(len(lines), 2 * len(lines))
+    sound = 4 * len(lines)  # or the file is refused as a whole
+    corpus = read("(b)\n" * sound + "\n".join(lines)).slice(sound, sound + len(lines))
     assert ["".join(twin.sexprs(s)) for s in sentences(corpus)] == [*filter(is_forest, lines)]
 
 

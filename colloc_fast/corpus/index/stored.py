@@ -99,7 +99,7 @@ class Stored(InFile):
         if name not in self._vocabularies:
             if not are_strings(values := self._strings(name)):
                 raise self.error(name, "holds a broken string")
-            self._vocabularies[name] = values
+            self._vocabularies.setdefault(name, values)
         return self._vocabularies[name]
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
