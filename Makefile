@@ -22,18 +22,19 @@ LIST_EXTRAS := import tomllib; \
 # Emulation is slow, so ARM gets the tests that compare vector code and scores with their twins.
 ARM_TESTS := tests/corpus/test_twin.py tests/mining/test_core.py tests/documents/test_plain.py \
 	tests/search/test_against_twin.py tests/taxonomy/test_cosine.py \
-	tests/taxonomy/extraction/test_kernels.py
+	tests/taxonomy/extraction/test_kernels.py tests/corpus/parse/test_builtin.py
 KERNEL_TESTS := tests/corpus tests/mining tests/search tests/documents/test_plain.py \
 	tests/taxonomy/test_cosine.py tests/taxonomy/test_heads.py tests/taxonomy/test_weights.py \
-	tests/taxonomy/store/test_sightings.py tests/taxonomy/extraction --ignore tests/corpus/parse
+	tests/taxonomy/store/test_sightings.py tests/taxonomy/extraction \
+	--ignore-glob "tests/corpus/parse/test_co*" --ignore tests/corpus/parse/test_run.py
 
 .PHONY: build demo weights test floors lint sanitize wheels wheel-check bench clean
 
 build: $(BUILT)
 
 demo: $(BUILT)
-	$(BIN)/colloc mine examples/papers.conllu --gapped --min-size 3
-	$(BIN)/colloc show 挙げられる examples/papers.conllu
+	$(BIN)/colloc mine examples/papers --gapped --min-size 3
+	$(BIN)/colloc show 挙げられる examples/papers
 	rm -f build/demo.db
 	$(BIN)/taxonomy harvest examples/animals-and-sports.txt --db build/demo.db
 	$(BIN)/taxonomy senses bat --db build/demo.db

@@ -22,7 +22,6 @@ import shutil
 import sys
 import textwrap
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -42,9 +41,6 @@ GROUPS = {"colloc": colloc, "taxonomy": taxonomy}
 # An example with one of these words needs a server, a cluster or a model, or never ends.
 NEEDS_MORE = {"serve", "--cluster", "--model", "--spacy"}
 NEEDS_MORE_IN_PYTHON = {"serve", "search", "connect", "client", "spacy", "nlp"}
-if not find_spec("ja_ginza"):
-    NEEDS_MORE.add("parse")
-    NEEDS_MORE_IN_PYTHON.add("parse_text")
 ELSEWHERE = re.compile(r"^(/|~|\.\./|\$)|://")
 FILE_NAME = re.compile(r"[\w./-]+?(?P<ending>/|\.(conllu|colloc|db|txt|jsonl)(\.(gz|bz2|xz|zst))?)")
 

@@ -3,6 +3,7 @@
 The results must be the same bytes on every system, and in a folder of any name.
 """
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -30,6 +31,8 @@ colloc sketch 影響 結果/索引.colloc -> sketch.tsv
 colloc keyness 論文 --where folder=論文 -> keyness.tsv
 colloc dictionary 結果/索引.colloc --min-count 3 -o 結果/辞書.html
 colloc dictionary 論文 --min-count 3 -o 結果/dictionary.tsv
+colloc parse 原稿 --terms 用語.txt -o 結果/解析.conllu
+colloc index 原稿 -o 結果/原稿.colloc
 taxonomy harvest 英語 --db 分類.db
 taxonomy export --db 分類.db -> export.tsv
 taxonomy export --db 分類.db -o 結果/分類.html
@@ -55,6 +58,11 @@ def lay_out(folder):
             (folder / name / (stem + ending)).write_bytes(content)
         with zipfile.ZipFile(folder / name / "束.zip", "w") as archive:
             archive.writestr("中/その四" + ending, packed)
+    shutil.copytree(EXAMPLES / "papers", folder / "原稿" / "下")
+    (folder / "原稿" / "会話.txt").write_text(
+        "えー！でも𠮷田さん、ｽｺﾞｲね😀\r\n", "utf-8", newline=""
+    )
+    (folder / "用語.txt").write_text("路線バス\n有意な差\n", "utf-16")
 
 
 def tour(folder):
