@@ -105,6 +105,8 @@ cdef class SubtreeMatcher(Scanner):
         cdef node_t child = self.links[node].first_child
         if self.ordered or siblings == 1:
             for branch in self.branches[item]:
+                if self.pinned[branch] > child != NONE:
+                    child = self.pinned[branch]
                 while child != NONE and not self.fits(branch, child):
                     self.spend(1)
                     child = self.links[child].next_sibling
@@ -116,11 +118,13 @@ cdef class SubtreeMatcher(Scanner):
         for branch in self.branches[item]:
             self.candidates[branch].clear()
             self.taken[branch], child = NONE, self.links[node].first_child
+            if self.pinned[branch] != NONE:  # to walk up to it would make listing pairs cubic
+                child = self.pinned[branch]
             while child != NONE and self.candidates[branch].size() < siblings:
                 self.spend(1)
                 if self.fits(branch, child):
                     self.candidates[branch].push_back(child)
-                child = self.links[child].next_sibling
+                child = self.links[child].next_sibling if self.pinned[branch] == NONE else NONE
             if self.candidates[branch].empty():
                 return False
         for branch in self.branches[item]:
