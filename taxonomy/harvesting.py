@@ -18,7 +18,14 @@ from colloc_fast.common.console import progress_bar
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.threads import job_count
 from colloc_fast.documents import TextFields
-from colloc_fast.files.inputs import Located, PathName, find_inputs, input_name
+from colloc_fast.files.inputs import (
+    Located,
+    PathName,
+    cited_names,
+    find_inputs,
+    given_paths,
+    input_name,
+)
 from colloc_fast.files.urls import is_url
 from taxonomy.batches import (
     End,
@@ -92,7 +99,7 @@ def harvest(
     With a Dask `client`, its workers read and extract, in place of `jobs` local processes.
     """
     report = HarvestReport()
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    paths = given_paths(paths)
     files = _without_database(find_inputs(paths, report.failures), database)
     options = Options(encoding, spacy_model, text_field)
     load_tagger(spacy_model)
@@ -101,7 +108,7 @@ def harvest(
         Store(database, create=True) as store,
         progress_bar("harvesting", unit="B", total=total, show=progress) as advance,
     ):
-        recorder = _Recorder(store.writer, report, options)
+        recorder = _Recorder(store.writer, report, options, cited_names(files, paths))
         if client is None:
             items = _items(files, recorder.origins, options, advance)
             outcomes = _extracted(_pieces(items, recorder), options, job_count(jobs))
@@ -220,7 +227,10 @@ class _Origins(dict[Located, Origin]):
 class _Recorder:
     """Stores each batch whole, and drops a file's earlier version when its end is reached."""
 
-    def __init__(self, store: Writer, report: HarvestReport, options: Options) -> None:
+    def __init__(
+        self, store: Writer, report: HarvestReport, options: Options, cited: dict[str, str]
+    ) -> None:
+        self._cited = cited
         self.report = report
         self._options = options
         self._store = store
@@ -266,8 +276,17 @@ class _Recorder:
         ]
         # A batch with a problem or no cue is read again, so that each run reports it.
         finished = result.cue_sentences > 0 and not result.problems
+        cited = self._cited.get(origin.name, "")
         self._batches.append(
-            Batch(origin, key.digest, result.documents, documents, finished, fields=key.fields)
+            Batch(
+                origin,
+                key.digest,
+                result.documents,
+                documents,
+                finished,
+                fields=key.fields,
+                cited=cited,
+            )
         )
         report.documents += result.documents
         report.cue_sentences += result.cue_sentences

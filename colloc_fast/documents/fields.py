@@ -11,6 +11,7 @@ from colloc_fast.common.errors import InputError, argument
 from colloc_fast.documents.model import Document, Kind, Record
 from colloc_fast.documents.notations import without_stray_html
 from colloc_fast.documents.text import from_lines, whole_characters
+from colloc_fast.files.inputs import is_private_path
 
 SAMPLE_ROWS = 1000
 CLEAR_LEAD = 3  # the obvious field has this many times the prose of any other
@@ -94,7 +95,8 @@ def json_document(line: str, record: Record) -> Document:
     metadata = {key: value[:MAX_VALUE] for key, value in fields.items() if value}
     own_id = metadata.get("id", "")
     # Names are shown in what is shared, and a survey's ids are often its respondents'.
-    if "://" not in own_id and (record.kind is Kind.ROW or "@" in own_id):
+    is_personal = "://" not in own_id and (record.kind is Kind.ROW or "@" in own_id)
+    if is_personal or is_private_path(own_id):
         own_id = ""
     return Document(
         record.file,

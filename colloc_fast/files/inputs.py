@@ -244,7 +244,7 @@ def cited_names(files: Iterable[str], given: Iterable[str]) -> dict[str, str]:
     names, depths = {name: name for name in map(input_name, files)}, {}
     folders = {input_name(path).rstrip("/") for path in given}
     for name in names:
-        if name.startswith(("../", "/")) or name[1:3] == ":/":
+        if is_private_path(name):
             folder = name.rpartition("/")[0]
             while folder and folder not in folders:
                 folder = folder.rpartition("/")[0]
@@ -254,6 +254,11 @@ def cited_names(files: Iterable[str], given: Iterable[str]) -> dict[str, str]:
         if len(set(names.values())) == len(names):
             break
     return names
+
+
+def is_private_path(name: str) -> bool:
+    """Whether it names folders outside the working one, such as the user's home."""
+    return name.startswith(("../", "/", "file:/")) or name[1:3] == ":/"
 
 
 def input_size(path: PathName) -> int | None:

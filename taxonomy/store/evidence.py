@@ -68,6 +68,7 @@ class Batch(NamedTuple):
     finished: bool = True
     extractor: int = VERSION
     fields: tuple[str, ...] = ()  # of a table, those that held the text
+    cited: str = ""  # what results call the source, if not by its name
 
 
 def document_of(source: str | Source, statements: list[Packed], scope: str = "") -> Document:
@@ -101,7 +102,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     statements: list[Packed] = []
     for number, batch in enumerate(batches, first):
         source = batch.origin.id
-        sources[source] = batch.origin
+        sources[source] = (*batch.origin[:3], batch.cited or batch.origin.name)
         state = batch.extractor, batch.finished, batch.size, json.dumps(batch.fields)
         rows.append((number, source, batch.digest, *state))
         local = int(batch.origin.kind is not OriginKind.PAGE)

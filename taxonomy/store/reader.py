@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from colloc_fast.files.inputs import PathName
+from colloc_fast.files.inputs import PathName, is_private_path
 from taxonomy.extraction import VERSION, Evidence, Pattern
 from taxonomy.extraction.language import halves, head, is_under
 from taxonomy.store._sightings import Sighting
@@ -19,6 +19,8 @@ _SIGHTINGS = """SELECT hyponym, head, sentence, document, pattern, doubts, hypon
             WHERE (samples.hyponym, pages.document) = (evidence.hyponym, appearances.document))
     FROM evidence CROSS JOIN appearances USING (sentence) WHERE hyponym IN ({})
     ORDER BY hyponym, head, sentence, pattern, statement, document"""
+_SOURCE_NAME = """(SELECT sources.name FROM batches CROSS JOIN sources ON sources.id = source
+    WHERE batches.id = batch)"""
 
 
 class Citation(NamedTuple):
@@ -112,7 +114,8 @@ class Store:
         Each is cited once, from the smallest document that has it: a part before a joined copy.
         """
         rows = self.connection.execute(
-            """SELECT evidence.sentence, doubts, text, pattern, hypernym_spelling, name
+            f"""SELECT evidence.sentence, doubts, text, pattern, hypernym_spelling, name,
+                {_SOURCE_NAME}
             FROM evidence CROSS JOIN appearances USING (sentence)
                 CROSS JOIN documents ON documents.id = document
                 CROSS JOIN statements
@@ -121,9 +124,9 @@ class Store:
             (hyponym, noun),
         )
         originals: dict[tuple[int, int], tuple[int, int, str, int, str, str]] = {}
-        for sentence, doubts, text, pattern, kind, name in rows:
+        for sentence, doubts, text, pattern, kind, name, source in rows:
             originals.setdefault(
-                (sentence, pattern), (doubts, len(text), text, pattern, kind, name)
+                (sentence, pattern), (doubts, len(text), text, pattern, kind, _cited(name, source))
             )
         return [
             Citation(kind, Pattern(pattern), text, name)
@@ -132,13 +135,14 @@ class Store:
 
     def quotations(self, sentences: set[int]) -> dict[int, tuple[str, str]]:
         """Each sentence's text and source, as `citations` gives them."""
-        sql = """SELECT appearances.sentence, text, name
+        sql = f"""SELECT appearances.sentence, text, name, {_SOURCE_NAME}
             FROM appearances CROSS JOIN documents ON documents.id = document CROSS JOIN statements
                 ON statements.sentence = appearances.sentence AND statements.id = statement
-            WHERE appearances.sentence IN ({})
+            WHERE appearances.sentence IN ({{}})
             ORDER BY 1, size DESC, length(name) DESC, name DESC, text DESC"""
         rows = select_in(self.connection, sql, sorted(sentences))
-        return {sentence: (text, name) for sentence, text, name in rows}  # the last of each
+        last = {row[0]: row for row in rows}.values()
+        return {sentence: (text, _cited(name, source)) for sentence, text, name, source in last}
 
     def member_counts(self, noun: str) -> list[tuple[int, int, int]]:
         """The columns, rising, of a head noun's hyponyms, with their sentences and patterns."""
@@ -228,3 +232,13 @@ class Store:
     def head_keys(self) -> list[str]:
         sql = "SELECT DISTINCT head FROM pairs ORDER BY head"
         return [key for (key,) in self.connection.execute(sql)]
+
+
+def _cited(document: str, source: str) -> str:
+    """A document's name as it may be passed on: without the user's folders or anyone's address."""
+    if "@" in document and "://" not in document and source not in document:
+        document = source  # format 2 named a row by its id
+    if not is_private_path(document):
+        return document
+    at = -1 if is_private_path(source) else document.rfind(f"/{source}")
+    return document[at + 1 :] if at >= 0 else document.rpartition("/")[2]

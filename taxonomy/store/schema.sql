@@ -7,7 +7,7 @@ CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,
     place TEXT NOT NULL,  -- a full path or an address
-    name TEXT NOT NULL  -- as the user gave it
+    name TEXT NOT NULL  -- as results cite it, or as given to format 2
 );
 
 CREATE TABLE batches (

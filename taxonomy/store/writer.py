@@ -210,12 +210,15 @@ class Writer:
         ]
 
     def _document_named(self, name: str) -> list[tuple[int, int]]:
-        """Its batches, each with its id."""
+        """Its batches, each with its id. Results cite a full path by its end."""
         rows = self.connection.execute(
             """SELECT DISTINCT batch, document, place
             FROM appearances CROSS JOIN batches ON batches.id = batch
                 CROSS JOIN sources ON sources.id = source
-            WHERE document IN (SELECT id FROM documents WHERE name = ?)""",
+            WHERE document IN (SELECT id FROM documents WHERE name = ?1 OR (
+                substr(name, -length(?1) - 1) = '/' || ?1
+                AND (name GLOB '/*' OR name GLOB '../*' OR name GLOB '?:/*')
+                AND NOT EXISTS (SELECT 1 FROM documents WHERE name = ?1)))""",
             (name,),
         ).fetchall()
         if not rows:

@@ -287,3 +287,27 @@ def test_a_writer_keeps_no_log_that_other_hosts_cannot_share():
     with Store(DB, create=True) as opened:
         opened.add([extract("a", OWLS[0])])
         assert [file.name for file in Path().iterdir()] == [DB]
+
+
+def test_results_cite_no_full_path(tmp_path):
+    folder, database = tmp_path / "home" / "texts", tmp_path / "t.db"
+    (folder / "pets").mkdir(parents=True)
+    (folder / "pets" / "a.txt").write_text("We keep animals such as cats.")
+    (folder / "b.csv").write_text("id,text\nann@example.org,We saw animals such as dogs.\n")
+    harvest(folder, database, jobs=1)
+
+    def cited(word):
+        with Store(database) as store:
+            quoted = store.quotations(set(store.sentences(word))).values()
+            names = [citation.source for citation in store.citations(word, "animal")]
+        assert names == [name for _, name in quoted]
+        return names
+
+    assert (cited("cat"), cited("dog")) == (["pets/a.txt"], ["b.csv:2"])
+    with Store(database, create=True) as store:
+        assert store.forget("b.csv:2").sightings == 1
+    harvest(folder, database, jobs=1)
+    with Store(database, create=True) as store, store.transaction(write=True):  # as format 2 has it
+        store.connection.execute("UPDATE sources SET name = place")
+        store.connection.execute("UPDATE documents SET name = 'ann@b.org' WHERE name LIKE '%:2'")
+    assert (cited("cat"), cited("dog")) == (["a.txt"], ["b.csv"])
