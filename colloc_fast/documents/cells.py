@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, time
+from functools import cache
 from io import BytesIO
 from itertools import chain, pairwise, product
 from types import MappingProxyType
@@ -16,6 +17,7 @@ from colloc_fast.common.errors import InputError
 from colloc_fast.documents.model import MAX_RECORD_BYTES
 
 _TELLING_LINES = 200
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _QUOTED = re.compile('"(?:[^"]|"")*+"')
 _BARE_QUOTATION = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]')
 
@@ -24,6 +26,7 @@ class Line(NamedTuple):
     number: int  # as an editor or a spreadsheet shows it
     cells: list[str]
     merged: Mapping[int, str] = MappingProxyType({})  # what its empty cells share with a neighbour
+    written: str = ""  # in delimited text
 
 
 class Dialect(NamedTuple):
@@ -82,7 +85,7 @@ def delimited_lines(opening: str, lines: Iterable[str], name: str) -> Iterator[L
                     f"{name}:{number}: a quotation mark in this row is not closed or not doubled "
                     f"({error}); mend it, or save the table again"
                 ) from None
-        yield Line(number, cells if width > 1 else [delimiter.join(cells)])
+        yield Line(number, cells if width > 1 else [delimiter.join(cells)], written=line)
 
 
 def _opens_row(line: str, width: int) -> bool:
@@ -99,12 +102,17 @@ def sheet_lines(content: bytes, name: str) -> tuple[dict[str, list[Line]], list[
 
     from colloc_fast.documents.office import explained
 
+    spanned = cache(lambda: _spanned_cells(content))
+
     def lines_of(title: str) -> list[Line]:
         try:
             sheet = book.get_sheet_by_name(title, load_merged_cells=True)
             ranges = sheet.merged_cell_ranges
         except MergedCellsNotSupported:  # in ODS
-            sheet, ranges = book.get_sheet_by_name(title, load_merged_cells=False), []
+            sheet, ranges = (
+                book.get_sheet_by_name(title, load_merged_cells=False),
+                spanned().get(title, []),
+            )
         return _merged(sheet.to_python(skip_empty_area=False), ranges)
 
     with explained(f"{name}: "):
@@ -112,6 +120,40 @@ def sheet_lines(content: bytes, name: str) -> tuple[dict[str, list[Line]], list[
         shown = {one.name: one.visible == SheetVisibleEnum.Visible for one in book.sheets_metadata}
         sheets = {title: lines for title in shown if shown[title] and (lines := lines_of(title))}
     return sheets, [title for title in shown if not shown[title]]
+
+
+def _spanned_cells(content: bytes) -> dict[str, list[list[tuple[int, int]]]]:
+    """The first and last of each range of merged cells in an ODS file, by sheet."""
+    from zipfile import ZipFile
+
+    from lxml import etree
+
+    def count(element: Any, what: str) -> int:
+        return int(element.get(f"{_ODS}number-{what}", 1))
+
+    if not content.startswith(b"PK"):
+        return {}
+    with ZipFile(BytesIO(content)) as package:
+        markup = package.read("content.xml") if "content.xml" in package.namelist() else b""
+    if b"-spanned=" not in markup:
+        return {}
+    ranges = defaultdict(list)
+    for sheet in etree.fromstring(markup, etree.XMLParser(resolve_entities=False)).iter(
+        f"{_ODS}table"
+    ):
+        top = 0
+        for row in sheet.iter(f"{_ODS}table-row"):
+            left = 0
+            for cell in row.iterchildren("*"):
+                last = (
+                    top + count(cell, "rows-spanned") - 1,
+                    left + count(cell, "columns-spanned") - 1,
+                )
+                if last != (top, left):
+                    ranges[sheet.get(f"{_ODS}name")].append([(top, left), last])
+                left += count(cell, "columns-repeated")
+            top += count(row, "rows-repeated")
+    return ranges
 
 
 def _merged(values: list[list[Any]], ranges: Iterable[Sequence[tuple[int, int]]]) -> list[Line]:

@@ -87,11 +87,12 @@ def _flattened(row: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 
 
 def json_document(line: str, record: Record) -> Document:
-    fields = json_fields(line)
+    fields = _parsed(line) if record.kind is Kind.ROW else json_fields(line)
     texts = [fields.pop(field) for field in record.text_fields if field in fields]
     if not texts:
         raise InputError(f'no field named "{record.text_fields[0]}"')
-    fields = {whole_characters(key): whole_characters(value) for key, value in fields.items()}
+    if "\\u" in line:
+        fields = {whole_characters(key): whole_characters(value) for key, value in fields.items()}
     metadata = {key: value[:MAX_VALUE] for key, value in fields.items() if value}
     own_id = metadata.get("id", "")
     # Names are shown in what is shared, and a survey's ids are often its respondents'.

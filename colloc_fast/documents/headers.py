@@ -22,6 +22,12 @@ _ASKS = re.compile(
     r"|^(?:Q\d|[問Ｑ]\d|(?:Please )?(?:describe|explain|tell us|specify|list)\b)",
     re.IGNORECASE,
 )
+# What people write who have nothing to say. Over sentences it would pass for a column's name.
+_STOCK_ANSWER = re.compile(
+    r"(?:yes|no(?:ne|thing| comments?)?|n/?a|ok(?:ay)?|(?:very )?(?:good|bad)|great|fine|thanks"
+    r"|(?:特に)?(?:な[しい]|無[しい]?)|はい|いいえ|普通|[良よ]い|満足|不満|[-―－])[.!。！]?",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"(?:[.!。！．]|です|ます|[たいるだうんねよ])\W*$")
 
 Rows = Sequence[Sequence[str]]
@@ -48,6 +54,11 @@ def header_rows(rows: Rows, expected: Collection[str] = ()) -> range:
     return range(at, at + 1 + _continues(rows[at], rows[at + 1 :]))
 
 
+def is_sure_header(row: Sequence[str]) -> bool:
+    """Nothing tells a lone "Buses" over sentences from a short first answer."""
+    return filled(row) > 1 or any(c.lower() in _COMMON_NAMES or _ASKS.search(c) for c in row)
+
+
 def _likeliest(rows: Rows) -> int:
     """The first row, unless one before the data has more names and is more like a header."""
     chosen, best = 0, _evidence(rows, 0)
@@ -63,7 +74,8 @@ def _likeliest(rows: Rows) -> int:
 
 
 def _evidence(rows: Rows, at: int) -> _Evidence:
-    below = [row for row in rows[at + 1 :] if row != rows[at]]
+    is_sure = is_sure_header(rows[at])
+    below = [row for row in rows[at + 1 :] if row != rows[at] or not is_sure]
     cells = [(cell, _column(below, place)) for place, cell in enumerate(rows[at]) if cell]
     votes = [_vote(cell, list(filter(None, column))) for cell, column in cells]
     names = [
@@ -90,7 +102,7 @@ def _vote(cell: str, column: list[str]) -> int:
         return 0
     if not column:
         return -_is_statement(cell)
-    if _is_statement(cell):
+    if _is_statement(cell) or (sentences and _STOCK_ANSWER.fullmatch(cell)):
         return -1
     if not is_prose(cell):
         return 1

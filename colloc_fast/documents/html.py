@@ -15,6 +15,9 @@ from colloc_fast.files.encodings import web_decoded
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
 _NOT_TEXT = ["rt", "rp", "img", "area", "object", "embed", "video", "audio", "svg"]
+_MOST_LEVELS = 50
+_FEW_PARAGRAPHS = 3  # a notice or a box may have fewer
+_TITLED = "h1[id], h2[id], h3[id], h4[id], h5[id], h6[id], section[id], .section[id], .mw-headline"
 _FURNITURE = [
     *("nav", "aside", "footer", "[role=navigation]", ".pg-boilerplate"),
     *("sup.reference", ".navbox", ".mw-editsection", ".references", ".catlinks"),  # MediaWiki
@@ -29,7 +32,9 @@ _ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+"""
 _TAG = re.compile(rf"<(/?)(\w++)({_ATTRIBUTES})>")
 # Text and inline markup, up to another tag. The tree would be plainer, but is slow from Python.
 _STRETCH = re.compile(
-    rf"(?P<inline>(?:[^<]++|</?{_INLINE}{_ATTRIBUTES}>|<!--[^<>]*+>)++)|<{_ATTRIBUTES}>", re.I
+    rf"(?:[^<]*+<(?!/?{_INLINE}|!--[^<>]*+>){_ATTRIBUTES}>)*+"  # nothing to do, so in one step
+    rf"(?P<inline>(?:[^<]++|</?{_INLINE}{_ATTRIBUTES}>|<!--[^<>]*+>)*+)",
+    re.I,
 )
 _ELEMENT = re.compile(rf"<(\w++){_ATTRIBUTES}>.{{0,2000}}?</\1>", re.DOTALL)
 _UNSHOWN = re.compile(r"hidden|: ?none|sr-only|screen-reader|\breference\b|mw-(?:editsection|jump)")
@@ -102,6 +107,9 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
     tree = HTMLTree.parse(markup)
     if main_content:
         _spare_lists(tree)
+        _spare_sections(tree)
+    for block in tree.document.query_selector_all("summary, legend"):  # Resiliparse runs them on
+        block.append_child(tree.create_element("br"))
     # Without `alt_texts`, the tables, quotations and captions in a <figure> would go too.
     text = extract_plain_text(
         tree, main_content=main_content, alt_texts=True, skip_elements=skipped + _NOT_TEXT
@@ -116,14 +124,14 @@ def _plainly_marked(stretch: re.Match[str]) -> str:
 
     So a date is no byline to Resiliparse, and a paragraph rich in links is no menu.
     """
-    markup = stretch[0]
-    if not stretch["inline"] or "<" not in markup:
-        return markup
+    markup = stretch["inline"]
+    if "<" not in markup:
+        return stretch[0]
     # Running text has words outside its elements, or a full stop. A menu has neither.
     has_stop = markup.count("</") > 1 and _STOP.search(unescape(_TAG.sub("", markup)))
     if has_stop or _LETTER.search(unescape(_TAG.sub("", _ELEMENT.sub("", markup)))):
-        return _TAG.sub(_plain_tag, markup)
-    return markup
+        return stretch[0][: -len(markup)] + _TAG.sub(_plain_tag, markup)
+    return stretch[0]
 
 
 def _plain_tag(tag: re.Match[str]) -> str:
@@ -147,6 +155,29 @@ def _spare_lists(tree: Any) -> None:
             for item in list(bullets.child_nodes):
                 numbered.append_child(item)
             bullets.parent.replace_child(numbered, bullets)
+
+
+def _spare_sections(tree: Any) -> None:
+    """Resiliparse goes by words such as "related" and "cookie" in an element's id and class.
+
+    But the id of a heading or its section only repeats the title, and what holds most of the
+    page's text is no furniture, whatever it is called.
+    """
+    for titled in tree.document.query_selector_all(_TITLED):
+        titled["id"] = "-"
+    paragraphs = tree.document.query_selector_all("p")
+    if len(paragraphs) < _FEW_PARAGRAPHS:
+        return
+    holder, is_main, size = paragraphs[len(paragraphs) // 2], False, len(tree.body.text)
+    for _ in range(_MOST_LEVELS):
+        if not (holder := holder.parent) or holder.tag == "body":
+            return
+        is_main = is_main or (
+            len(holder.query_selector_all("p")) >= max(_FEW_PARAGRAPHS, len(paragraphs) / 2)
+            and 2 * len(holder.text) > size
+        )
+        if is_main and not any(f".{name}" in _FURNITURE for name in holder.class_list):
+            holder["id"] = holder["class"] = "-"
 
 
 def _check_nesting(page: bytes) -> None:

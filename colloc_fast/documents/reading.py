@@ -18,22 +18,22 @@ def read_document(record: Record) -> Document:
     """The record's document. Raises InputError, with the reason alone, if it is broken."""
     if record.kind in (Kind.JSON, Kind.ROW):
         return json_document(_decoded(record), record)
+    found: Mapping[str, str] = {}
     if record.kind is Kind.PDF:
         from colloc_fast.documents.pdf import pdf_text
 
         text, unread = pdf_text(record.content)
-        return Document(record.file, "", text, {}, unread=unread)
-    if record.kind is Kind.DOCX:
+    elif record.kind is Kind.DOCX:
         from colloc_fast.documents.word import word_text
 
         text, unread = word_text(record.content)
-        return Document(record.file, "", text, {}, unread=unread)
-    text, found = _text_and_metadata(record)
+    else:
+        (text, found), unread = _text_and_metadata(record), ""
     metadata = {key: value for key, value in {**(record.metadata or {}), **found}.items() if value}
     address = record.address or metadata.get("url")
     own_id = metadata.get("id")
     part = f"#{own_id}" if own_id else record.place if record.is_part else ""
-    return Document(record.file, part, text, metadata, address, own_id)
+    return Document(record.file, part, text, metadata, address, own_id, unread)
 
 
 def _text_and_metadata(record: Record) -> tuple[str, Mapping[str, str]]:

@@ -14,13 +14,13 @@ from colloc_fast.documents.fields import (
     choose_text_fields,
     is_prose,
 )
-from colloc_fast.documents.headers import NUMBER, TELLING_ROWS, header_rows
+from colloc_fast.documents.headers import NUMBER, TELLING_ROWS, header_rows, is_sure_header
 from colloc_fast.documents.model import Kind, Record, broken
 from colloc_fast.documents.paragraphs import CLOSED
 from colloc_fast.documents.tables import TOO_WIDE, as_sheet, opening_lines
 
 _MAX_NAME = 40  # characters in a header's cell, for a table that only its content tells
-_NOTE_ROWS = 10
+_NOTE_ROWS = _NAMED_ROWS = 10
 _UNSPACED_DELIMITER = re.compile("[,;][^ ]")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -90,25 +90,67 @@ def _records(
     numbered = {str(number): column for number, column in enumerate(columns, 1)}
     named = [field if field in columns else numbered.get(field, field) for field in named]
     text_fields, remark = choose_text_fields(list(map(sheet.cells, sample)), named, name + label)
-    no_header = "" if sheet.header else "the table seems to have no header"
-    remark = _joined(*sheet.left_out(), no_header, remark)
+    if not sheet.header:
+        remark = _joined("the table seems to have no header", remark)
+    elif not (named or is_sure_header(sheet.header[0].cells)):
+        remark = _joined(f"row {sheet.header[0].number} is taken for the header", remark)
+    remark = _joined(*sheet.left_out(), remark)
     places = [columns.index(field) for field in text_fields]
+    # A comma that was not quoted moves the rest of a text here.
+    unnamed = [
+        at + 1 for at in places if sheet.header and columns[at + 1 : at + 2] == [str(at + 2)]
+    ]
+    last, textless, spilled = None, [], []
     for line in chain(sample, sheet.body):
         place, fields = f"{label}:{line.number}", sheet.cells(line)
         # A text that is merged over several rows was written once.
         if line.merged:
             fields |= {columns[at]: "" for at in places if at in line.merged}
-        if sheet.is_too_wide(line):
-            yield broken(name, place, TOO_WIDE)
+        if sheet.is_too_wide(line) or (unnamed and _is_split(line, unnamed)):
+            record = broken(name, place, TOO_WIDE)
         elif any(map(fields.get, text_fields)):
-            row = _as_json({"sheet": title} | fields)
-            content = row.encode(errors="surrogateescape")
-            yield Record(
+            content = _as_json({"sheet": title} | fields).encode(errors="surrogateescape")
+            record = Record(
                 Kind.ROW, name, place, content, is_part=True, text_fields=text_fields, remark=remark
             )
             remark = ""
-        elif len(line.cells) <= min(places) and any(map(is_prose, line.cells)):
-            yield broken(name, place, "the row has fewer cells than the header; mend it")
+            if unnamed and any(is_prose(fields[columns[at]]) for at in unnamed if at not in places):
+                spilled.append(line.number)
+        elif not any(map(is_prose, line.cells)):
+            continue
+        elif len(line.cells) <= min(places):
+            record = broken(name, place, "the row has fewer cells than the header; mend it")
+        else:
+            textless.append(line.number)
+            continue
+        if last:
+            yield last
+        last = record
+    if last:  # it was held back to carry what is known only now
+        yield last._replace(
+            remark=_joined(
+                last.remark,
+                _in_rows(
+                    textless,
+                    f"{' and '.join(text_fields)} is empty, so nothing is read",
+                ),
+                _in_rows(spilled, "words in a column without a name, after the text, are not read"),
+            )
+        )
+
+
+def _is_split(line: Line, places: list[int]) -> bool:
+    """Whether a comma with a space after it, as in prose, stands before one of these cells."""
+    pairs = (line.cells[at - 1 : at + 1] for at in places if at < len(line.cells))
+    return any(all(pair) and ", ".join(pair) in line.written for pair in pairs) and (
+        line.written.count(", ") < line.written.count(",") or len(line.cells) == 2
+    )
+
+
+def _in_rows(numbers: list[int], fact: str) -> str:
+    listed = ", ".join(map(str, numbers[:_NAMED_ROWS]))
+    more = f" and {len(numbers) - _NAMED_ROWS:,} more" * (len(numbers) > _NAMED_ROWS)
+    return listed and f"in row{'s' * (len(numbers) > 1)} {listed}{more}, {fact}"
 
 
 def _joined(*remarks: str) -> str:

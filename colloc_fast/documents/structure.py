@@ -17,6 +17,12 @@ _OPENINGS = {
     ),
     r"\[Script Info\]": "these subtitles are in ASS; save them as SRT or WebVTT",
     r"From: <Saved by ": "this is a Web archive (MHTML); save the page as HTML",
+    r"(?:%.*\s+)*\\documentclass\b": "this is LaTeX; save it as PDF or plain text",
+    r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?(?i:MIME-Version|Message-ID):": (
+        "this is e-mail with its headers; save its text alone"
+    ),
+    r"@(?:UTF8|Begin)\s": "this is a CHAT transcript; save its utterances alone",
+    r"FN .*\nVR \d": "these are Web of Science records; export them as a table",
     r"\{\\rtf": "this is RTF; save it as .docx or plain text",
     r"(?:<\?xml[^>]*>\s*)?<mediawiki\b": "this is a MediaWiki dump; run WikiExtractor on it first",
 }
@@ -30,14 +36,20 @@ _SHAPES = {
     "a vertical file, with a word and its tags on each line": (
         r"(?:[^\s。]{1,30}|。)(?:\t\S{1,60}){0,4}"
         rf"\t(?:[A-Za-z][!-~]*(?<![.!?])|{_JAPANESE_TAG})(?:\t\S*)*"
+        r"|\S+(?: [A-Z][!-~]*| [.,:]){0,3} (?:O|[BIES]-[A-Z]\S*)"
     ),
     "tagged text, with a tag on each word": r"(?:[^\s/_]+[/_][\w$.,:*-]{1,8}(?: +|(?=\n))){3,}",
     "PubMed, RIS or BibTeX records, with a field on each line": (
         r"(?:PMID-|[A-Z][A-Z\d]  -|%[A-Z\d]) .*(?:\n(?: {6}|[A-Z]{3}[A-Z ]- ).*)*"
         r"| *\w+ *= *[{\"].*[}\"],?"
     ),
+    "trees in brackets": r"[ \t]*+(?:\( ?)*\([A-Z][A-Z$\d=-]*(?: +\(.*| [^\s()]+ ?\).*)?",
+    "code or settings": (
+        r"[ \t]*+(?:[A-Za-z_][!-<>-~]*+ ?= ?(?:\S++|[\"'].*+)|[]})]++[,;]?|\\\w++[{[].*[]}]"
+        r"|[ -~]++(?:(?<=[\"']\);)|(?<= \{)))"
+    ),
     "a chat export or a log, with a time on each line": (
-        rf"\[?(?:{_DATE}[,T ]+{_CLOCK}|\d\d?:\d\d:\d\d|(?:午[前後])?{_CLOCK}"
+        rf"\[?(?:{_DATE}[,T ]+{_CLOCK}|\d\d?:\d\d(?::\d\d|\.\d+\])|(?:午[前後])?{_CLOCK}"
         r"(?=\]|\t[^\t\n]+\t| +<\S+> | [^\0-~]{1,10} | +(?:- )?\S+(?: [A-Z]\S*)?: )).*"
         rf"|\S[^\n]{{0,30}}(?:  | \[| — )(?:{_DATE} )?{_CLOCK}\]?\n.+"
     ),
@@ -62,7 +74,9 @@ def is_tagged(line: str) -> bool:
 
 def refuse_unless_prose(opening: str, name: str) -> None:
     """Prose may quote such lines, so they must make up much of the text."""
-    text = "\n".join(["", *map(str.rstrip, opening.splitlines()), ""])
+    if len(lines := opening.splitlines()) < MIN_LINES:
+        return
+    text = "\n".join(["", *map(str.rstrip, lines), ""])
     if _WORD_PER_LINE.search(text):
         raise _refusal(name, next(iter(_SHAPES)))
     text = _TAGS_ALONE.sub("", text)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from colloc_fast.documents.paragraphs import CLOSED, joined
 from colloc_fast.documents.text import from_lines, plain_characters
 
-TIMES = r"[\d:]+[.,]\d+[ \t]*-->[ \t]*[\d:]+[.,]\d+"
+TIMES = r"\d+[:.,][\d:.,]+[ \t]*-->[ \t]*\d+[:.,][\d:.,]+"
 # YouTube opens a cue with a line of one space, which does not end the cue.
 _CUE_START = re.compile(rf"^(?:\d+[ \t]*\n)?[ \t]*{TIMES}.*(?:\n (?=\n))?", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(
-    r"<rt\b.*?(?:</rt>|</ruby>|$)|</?[a-z][^<>]*>|<[\d:.]+>|\{(?:\\[^{}]*|/?[ibu])\}|\[[^][]*\]|[♪♫]",
+    r"<rt\b.*?(?:</rt>|</ruby>|$)|</?[a-z]+(?:\.[^\s<>]*|\s[^<>]*=[^<>]*|(?<=lang)\s[^<>]*|\s*/?)>"
+    r"|<[\d:.]+>|\{(?:\\[^{}]*|/?[ibu])\}|\[[^][]*\]|[♪♫]",
     re.IGNORECASE | re.MULTILINE,
 )
 # Round brackets hold a sound or a name where they stand outside any sentence.
@@ -52,8 +53,9 @@ def subtitles_text(source: str) -> str:
 def _cues(source: str) -> list[list[tuple[str, str]]]:
     """Each cue's lines as a player shows them, with the voice that a tag gives to each."""
     cues = []
+    is_vtt = "WEBVTT" in source[:100]  # where a blank line ends a cue, and notes may follow
     for block in _CUE_START.split(source)[1:]:
-        pieces = ["", *_VOICE.split(_BLANK_LINE.split(block)[0])]
+        pieces = ["", *_VOICE.split(_BLANK_LINE.split(block)[0] if is_vtt else block)]
         lines = [
             (voice, " ".join(line.split()))
             for voice, text in zip(pieces[::2], pieces[1::2], strict=True)

@@ -12,7 +12,7 @@ from colloc_fast.common.console import note
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.cells import Line, delimited_lines, filled, sheet_lines
 from colloc_fast.documents.fields import json_fields
-from colloc_fast.documents.headers import TELLING_ROWS, column_names, header_rows
+from colloc_fast.documents.headers import TELLING_ROWS, column_names, header_rows, is_sure_header
 from colloc_fast.files.inputs import PathName, decoded_text, input_name, read_chunks
 from colloc_fast.files.streams import prefixed
 
@@ -149,9 +149,14 @@ def _headed(lines: Iterable[Line], asked: Collection[str], needs_header: bool) -
 
 def opening_lines(lines: Iterable[Line]) -> tuple[list[Line], Iterator[Line]]:
     """The first lines that hold anything, and the rest, with their cells trimmed."""
-    trimmed = (Line(at, list(map(str.strip, cells)), merged) for at, cells, merged in lines)
-    rest = (line for line in trimmed if any(line.cells))
+    rest = filter(_trimmed, lines)
     return list(islice(rest, TELLING_ROWS)), rest
+
+
+def _trimmed(line: Line) -> bool:
+    """Trims the cells in place, and says whether anything is left."""
+    line.cells[:] = map(str.strip, line.cells)
+    return any(line.cells)
 
 
 def as_sheet(first: list[Line], rest: Iterator[Line], place: range) -> Sheet:
@@ -162,7 +167,8 @@ def as_sheet(first: list[Line], rest: Iterator[Line], place: range) -> Sheet:
         first[place.stop :],
     )
     columns = column_names(header, max(len(line.cells) for line in header or body))
-    repeats = [line.cells for line in header]  # in exports that were joined
+    # Exports that were joined repeat it. A lone word that recurs may be an answer.
+    repeats = [line.cells for line in header if is_sure_header(line.cells)]
     lines = (line for line in chain(body, rest) if line.cells not in repeats)
     return Sheet([line for line in titles if line.cells[0] != "sep="], header, columns, lines)
 

@@ -22,7 +22,15 @@ _END = re.compile(rb"\s*(?:WARC/|\Z)|\r\n\r\n")
 _WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)
 # Its log, its settings, its copy of a page's text, and the rules that it fetched for itself.
 _CRAWLER_S_OWN = re.compile(r"urn:(?!uuid:)|metadata:|\w+://[^/]*/robots\.txt$")
-_KINDS = {"text/html": Kind.HTML, "application/xhtml+xml": Kind.HTML, "text/plain": Kind.TEXT}
+_KINDS = {
+    "text/html": Kind.HTML,
+    "application/xhtml+xml": Kind.HTML,
+    "text/plain": Kind.TEXT,
+    "text/markdown": Kind.MARKDOWN,
+    "application/pdf": Kind.PDF,
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": Kind.DOCX,
+}
+_OTHER_DOCUMENT = re.compile(r"msword|rtf|epub|ms-excel|ms-powerpoint|officedocument|opendocument")
 
 
 class _Window:
@@ -67,7 +75,7 @@ def warc_records(chunks: Chunks, name: str) -> Iterator[Record]:
             yield broken(name, place, str(error))
             window.seek_record()
             continue
-        if record and record.kind is Kind.HTML:
+        if record and record.kind is not Kind.LINES:
             pages.add(record.address)
         if record and not (record.kind is Kind.LINES and record.address in pages):  # its text again
             yield record
@@ -109,8 +117,10 @@ def _parsed(raw: bytes, name: str, place: str) -> Record | None:
         if entry.http_headers.status_code != 200:
             return None
         media_type, charset = entry.http_content_type or "text/html", entry.http_charset
-    kind = _KINDS.get(media_type.partition(";")[0].strip().lower())
-    if kind is None:
+    media_type = media_type.partition(";")[0].strip().lower()
+    if (kind := _KINDS.get(media_type)) is None:
+        if _OTHER_DOCUMENT.search(media_type):
+            raise ValueError(f"{address} is of a kind that is not read ({media_type})")
         return None
     content = _body(raw, entry) if entry.is_http else entry.reader.read()
     if len(content) > MAX_RECORD_BYTES:

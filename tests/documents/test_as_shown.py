@@ -129,3 +129,69 @@ def test_members_of_one_name_are_all_kept(tmp_path):
             entry.extra = extra
             archive.writestr(entry, "a")
     assert archived_files(str(tmp_path / "a.zip")) == ["? (2).txt", "?.txt", "猫.txt"]
+
+
+def run(text, look=""):
+    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def field(*steps):
+    marks = [f'<w:fldChar w:fldCharType="{step}"/>' for step in ("begin", "separate", "end")]
+    instruction, result = (*steps, "")[:2]
+    return f"{marks[0]}{instruction}{marks[1]}{result}{marks[2]}"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (field(field("", run("F")), run("Madam")) + run(", hello."), "Madam, hello."),
+        (f'<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("O")}</w:p><w:p>{run("wls")}', "Owls"),
+        (f"<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>{run('O')}</w:p><w:p>{run('wls')}", "Owls"),
+        (
+            run("Owls") + run("no", '<w:rStyle w:val="b"/>') + run("no", '<w:vanish w:val="on"/>'),
+            "Owls",
+        ),
+        (
+            f"</w:p><w:tr><w:trPr><w:del/></w:trPr><w:p>{run('No')}</w:p></w:tr><w:p>{run('So')}",
+            "So",
+        ),
+        (r'<w:fldSimple w:instr="EQ \o\ad(\s\up 9(ねこ),猫)"/><w:sym w:char="9CE5"/>', "猫鳥"),
+        (field(r"<w:instrText>eq \o(\s\up 8(株式),\s\do 3(会社))</w:instrText>"), "株式会社"),
+    ],
+    ids=range(7),
+)
+def test_word_s_constructs(save, body, expected):
+    parts = {
+        "styles.xml": '<w:styles SPACES><w:style w:styleId="a"><w:rPr><w:vanish/></w:rPr></w:style>'
+        '<w:style w:styleId="b"><w:basedOn w:val="a"/></w:style></w:styles>',
+        "diagramData.xml": f"<w:model SPACES><w:p>{run('A diagram')}</w:p></w:model>",
+    }
+    assert blocks(save(word_package(f"<w:p>{body}</w:p>", parts=parts))) == [expected, "A diagram"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            '<section id="navigation"><h2 id="cookie">Stars</h2><p>We sail.</section>',
+            "Stars|We sail.",
+        ),
+        (
+            '<div class="modal related"><p>Owls hunt.<p>Bats fly.<p>So.</div>',
+            "Owls hunt.|Bats fly.|So.",
+        ),
+        ('<div class="cookie"><p>We use cookies on this site.</div><p>Owls hunt.', "Owls hunt."),
+        (
+            "<details><summary>Why?</summary>It is.</details>",
+            "Why?|It is.",
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_page_s_text_is_no_furniture(markup, expected):
+    assert page_text(markup.encode())[0].split("\n") == expected.split("|")
+
+
+def test_srt_as_it_is_written(save):
+    cues = "1\n0:00:01 --> 0:00:02\nIf a<b or\n\nc>d, go.\n\n2\n0:00:02 --> 0:00:03\nIf a<b or c>d."
+    assert blocks(save(cues)) == ["If a<b or c>d, go.", "If a<b or c>d."]

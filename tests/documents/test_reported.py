@@ -3,6 +3,7 @@
 import pytest
 
 from colloc_fast.common.errors import InputError
+from colloc_fast.documents import read_records
 from colloc_fast.files.archives import archived_files
 from tests.documents.files import blocks, documents
 
@@ -64,6 +65,7 @@ def test_refusals(folder, name, kind):
 
 
 def test_crawls(folder):
-    assert len(documents(folder / "warc-mix.warc")) == 11
+    kinds = [record.kind.name for record in read_records(folder / "warc-mix.warc")]
+    assert (len(kinds), kinds.count("PDF")) == (12, 1)
     members = archived_files(str(folder / "wacz-text.wacz"))
     assert sum(len(documents(folder / "wacz-text.wacz" / name)) for name in members) == 1

@@ -4,7 +4,7 @@ import pytest
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.encodings import NotTextError
-from tests.documents.files import blocks, documents, response, warc
+from tests.documents.files import blocks, documents, pdf, response, warc
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>
 <title>Owls</title><author>A. Wren</author></titleStmt><p>Free to copy.</p></fileDesc></teiHeader>
@@ -103,6 +103,9 @@ def test_xml_reads_no_other_file(save):
         ('<doc id="1">\n<s>\nOwls\nhunt\n.\n</s>\n</doc>', "vertical"),
         ("Owls/NNS hunt/VBP ./.\nSo/RB do/VBP bats/NNS", "tagged"),
         ("[21:05] <ann> I saw an owl\n[21:06] <bo> where", "chat"),
+        ("Owls NNS B-NP O\nhunt VBP B-VP O\nKent NNP B-NP B-LOC", "vertical"),
+        ("( (S\n  (NP (NNS Owls))\n  (VP (VBP hunt))))", "trees"),
+        ('xmin = 0\nxmax = 2\ntext = "owls hunt"', "settings"),
     ],
 )
 def test_a_refusal_says_what_it_looks_like(save, lines, kind):
@@ -123,6 +126,8 @@ def test_a_refusal_says_what_it_looks_like(save, lines, kind):
         "<u>Owls</u> hunt.",
         "BBC - the owls are back, and they hunt.",
         "<ann> I saw an owl.",
+        "(A) Owls hunt (mostly) at night.",
+        "E = mc2 is what he wrote on the board.",
         "Owls hunt at night and sleep by day, as the tags below do not show.\nowls\tNNS",
     ],
 )
@@ -145,3 +150,26 @@ def test_a_crawl_gives_one_document_for_each_page(save):
     ]
     found = documents(save(b"".join(crawl)))
     assert [each.address for each in found] == ["http://example.org/", "http://example.org/a.txt"]
+
+
+def test_a_crawl_s_other_documents_are_read_or_named(save):
+    def served(media, body):
+        return warc(b"HTTP/1.1 200 OK\r\nContent-Type: %b\r\n\r\n%b" % (media, body))
+
+    [paper] = documents(save(served(b"application/pdf", pdf([[(50, 700, 10, "Owls hunt.")]]))))
+    assert (paper.text, paper.address) == ("Owls hunt.", "http://example.org/")
+    with pytest.raises(InputError, match="of a kind that is not read"):
+        documents(save(served(b"application/msword", b"x")))
+
+
+@pytest.mark.parametrize(
+    ("opening", "kind"),
+    [
+        ("From: a\nTo: b\nMIME-Version: 1.0", "e-mail"),
+        (r"\documentclass{book}", "LaTeX"),
+        ("@UTF8", "CHAT"),
+    ],
+)
+def test_a_format_is_named_by_its_opening(save, opening, kind):
+    with pytest.raises(InputError, match=kind):
+        blocks(save(f"{opening}\n\nOwls hunt at night."))

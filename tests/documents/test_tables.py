@@ -9,7 +9,7 @@ import xlsxwriter
 from colloc_fast import InputError, parse_text, read_corpus
 from colloc_fast.documents import read_records
 from colloc_fast.documents.tables import read_table
-from tests.documents.files import blocks, delimited, documents, workbook
+from tests.documents.files import blocks, delimited, documents, workbook, zipped
 
 WORDS = {
     " ": ["owls", "hunt", "by", "night,", '"so"', "café", "and;", "it's", "€5", "at", "sea"],
@@ -179,3 +179,52 @@ def test_a_parse_names_the_columns_that_it_copies_and_no_full_path(save, tmp_pat
     parse_text([tmp_path / "deep/down/news", tmp_path / "other"], output, jobs=1)
     assert read_corpus(output).document_names.tolist() == ["news/a.csv:2", "other/a.csv:2"]
     assert "also holds these fields: id." in capsys.readouterr().err
+
+
+SAID = ["The bus is late.", "I want more trains.", "It costs too much."]
+
+
+@pytest.mark.parametrize("answers", [["None", *SAID], ["特になし", *SAID], ["Meh", *SAID, "Meh"]])
+def test_a_short_first_answer_is_no_header(save, answers):
+    assert blocks(save("\n".join(answers), "a.csv")) == answers
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("Trams\n{}\n{}\n{}", "row 1 is taken for the header"),
+        ("n,text,more\n1,{},\n2,{},\n3,,{}", "in row 4, text is empty"),
+        ("n,text,\n1,{},\n2,Well,{}\n3,{},", "in row 3, words in a column without a name"),
+        ("n,text,\n1,{},\n2,Well, {}\n3,{},", "quote its commas"),
+    ],
+)
+def test_text_that_is_not_read_is_named(save, rows, said):
+    records = read_records(save(rows.format(*SAID), "a.csv"))
+    assert any(said in record.remark + record.content.decode() for record in records)
+
+
+def test_merged_cells_in_ods(save):
+    def row(first, text):
+        return f"<table:table-row>{first}{cell(text)}</table:table-row>"
+
+    def cell(text, more=""):
+        opening = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+    firsts = (
+        cell("group"),
+        cell("A", 'table:number-rows-spanned="2"'),
+        "<table:covered-table-cell/>",
+    )
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+        for n in ("office", "table", "text")
+    )
+    rows = "".join(map(row, [*firsts, "<table:table-cell/>"], ["text", *SAID]))
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f'<office:document-content {" ".join(spaces)}><table:table table:name="a">'
+        f"{rows}</table:table></office:document-content>",
+    }
+    assert [row.metadata.get("group") for row in documents(save(zipped(parts)))] == ["A", "A", None]

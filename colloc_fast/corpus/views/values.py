@@ -7,6 +7,7 @@ import unicodedata
 from calendar import monthrange
 from collections.abc import Iterable
 from datetime import datetime
+from math import inf, prod
 from typing import NamedTuple
 
 from colloc_fast.common.errors import CollocError
@@ -21,13 +22,22 @@ _ERAS = {  # each with its letter, and the day when it began
     "平成H": (1989, 1, 8),
     "令和R": (2019, 5, 1),
 }
-_MAGNITUDES = {"千": 1e3, "万": 1e4, "億": 1e8, "k": 1e3, "K": 1e3, "M": 1e6, "million": 1e6}
+_MAGNITUDES = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "億": 1e8, "兆": 1e12, "k": 1e3, "K": 1e3}
+_MAGNITUDES |= {"M": 1e6, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_MAGNITUDE = re.compile(f"(?:{'|'.join(_MAGNITUDES)})(?![a-zA-Z])")
+_OPEN_ENDS = {  # what the words after a figure add to its least and its greatest value
+    r"以上|以降|\+|(?:and|or) (?:over|older|more|above|later)": (0, inf),
+    r"以下|以前|まで|(?:and|or) (?:under|younger|less|below|earlier)": (-inf, 0),
+    "未満": (-inf, -1e-6),
+    "超": (1e-6, inf),
+}
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _FIGURE = r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 # It may have a unit, but no other figure, which would make it 3,5 or 01/04/1950.
 _NUMBER = re.compile(
     rf"(?P<low>{_FIGURE})(?: ?[-–~〜] ?(?P<high>[1-9]\d*))? ?"
-    rf"(?:(?P<magnitude>{'|'.join(_MAGNITUDES)})(?![a-zA-Z]))? ?(?P<unit>\D*?)(?:s|以上|以下|\+)?"
+    rf"(?P<magnitude>(?:{_MAGNITUDE.pattern})*) ?(?P<unit>\D*?)(?P<plural>'?s|代)? ?"
+    rf"(?P<open>{'|'.join(_OPEN_ENDS)})?"
 )
 _TIME = (
     r"(?: ?\(\D+\))?(?:[ T,]+(?P<hour>\d\d?)[:時](?P<minute>\d\d)"
@@ -70,7 +80,13 @@ def read_values(texts: Iterable[str]) -> dict[str, Value]:
     dates = {text: _date(plain[text]) for text in plain}
     compact = {text: _period(_COMPACT.fullmatch(plain[text])) for text in plain}
     if any(dates.values()) or (all(compact.values()) and any(len(x) > 4 for x in plain.values())):
-        return {text: dates[text] or compact[text] or _years(plain[text]) for text in plain}
+        read = {text: dates[text] or compact[text] or _years(plain[text]) for text in plain}
+        # Among months and days, it matters that a 年度 runs from April to March.
+        if any(value.last[1] - value.first[1] == 0 for value in read.values()):
+            for text in (text for text in plain if plain[text].endswith("年度")):
+                year = int(read[text].first[0])
+                read[text] = Value(_span([year, 4]).first, _span([year + 1, 3]).last)
+        return read
     numbers = {text: _number(plain[text]) for text in plain}
     units = {unit: text for text, (_, unit) in numbers.items() if unit}
     if len(units) > 1:
@@ -100,12 +116,20 @@ def _number(text: str) -> tuple[Value, str]:
     """The number or range, and its unit."""
     if not (found := _NUMBER.fullmatch(text)):
         raise _unordered(text)
-    scale = _MAGNITUDES.get(found["magnitude"], 1)
+    scale = prod(_MAGNITUDES[word] for word in _MAGNITUDE.findall(found["magnitude"]))
     ends = found["low"], found["high"] or found["low"]
     low, high = (float(end.replace(",", "")) * scale for end in ends)
     if low > high:
         raise _unordered(text)
-    return Value((low,), (high,)), found["unit"].lower()
+    unit = found["unit"].lower()
+    if found["plural"] and unit in ("", "年", "歳") and high % 10 == 0:  # the 1990s, or 20代
+        high += 9
+    if unit.replace(".", "") in ("bc", "bce"):
+        low, high, unit = -high, -low, ""
+    for words, (below, above) in _OPEN_ENDS.items():
+        if re.fullmatch(words, found["open"] or ""):
+            low, high = low + below, high + above
+    return Value((low,), (high,)), unit
 
 
 def _years(text: str) -> Value:
