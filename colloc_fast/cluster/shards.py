@@ -31,6 +31,7 @@ from colloc_fast.corpus.parse.terms import TermList
 from colloc_fast.corpus.reading.blocks import Block, Part
 from colloc_fast.corpus.reading.finding import find_corpora, joint_name
 from colloc_fast.corpus.reading.merge import Whole, merge_parts, with_documents
+from colloc_fast.corpus.reading.overlap import Origins, fingerprints
 from colloc_fast.corpus.reading.read import BlockParser, block_parser, note_if_unused, read_blocks
 from colloc_fast.corpus.store import Columns
 from colloc_fast.documents import TextFields
@@ -142,10 +143,39 @@ def read_corpus(
         merged = merge(outlines)
         merged = replace(merged, reading=merged.reading._replace(duplicates=duplicates))
     trees = _printed_alike(cluster, trees)
+    if not dedupe:
+        _refuse_overlap(cluster, trees, outlines, merged)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
     reading = merged.reading._replace(passed_over=passed_over, parsed=len(texts))
     return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
+
+
+def _refuse_overlap(
+    cluster: Cluster, trees: list[Future[Corpus]], outlines: list[_Outline], merged: Corpus
+) -> None:
+    """As on one machine. The client gets a few numbers for each sentence, and only if it must."""
+    origins = Origins()
+    parts = [part for outline in outlines for part in outline.parts]
+    if len(set(numbers := list(map(origins.number, parts)))) < 2:
+        return
+    # The marks of all shards, end to end.
+    counts = [sum(len(part.corpus.document_names) for part in one.parts) for one in outlines]
+    firsts = np.cumsum([0, *counts[:-1]])
+    used = np.concatenate([o.tally.marks + at for o, at in zip(outlines, firsts, strict=True)])
+    futures = [
+        cluster.submit(_fingerprints, shard, first=int(at))
+        for shard, at in zip(trees, firsts, strict=True)
+    ]
+    found = cluster.results(futures, "Comparing inputs", False)
+    marks, hashes, sizes = map(np.concatenate, zip(*found, strict=True))
+    by_mark = np.repeat(numbers, [len(part.corpus.document_names) for part in parts])
+    documents = merged.documents[np.searchsorted(used, marks)]
+    origins.check(by_mark[marks], hashes, sizes, documents, merged.strings("metadata"))
+
+
+def _fingerprints(shard: Corpus, first: int) -> tuple[NDArray[Any], ...]:
+    return shard.documents + first, *fingerprints(shard)
 
 
 def _printed_alike(cluster: Cluster, trees: list[Future[Corpus]]) -> list[Future[Corpus]]:

@@ -152,7 +152,7 @@ def _spare_lists(tree: Any) -> None:
             numbered = tree.create_element("ol")
             for name in bullets.attrs:
                 numbered[name] = bullets[name]
-            for item in list(bullets.child_nodes):
+            while item := bullets.first_child:
                 numbered.append_child(item)
             bullets.parent.replace_child(numbered, bullets)
 

@@ -43,11 +43,12 @@ from colloc_fast.files.urls import (
 
 PathName = str | os.PathLike[str]
 
-_BACKUP = re.compile(r"(?:~|\.(?:~\d+~|bak\d*|backup|old|orig|save))+$", re.IGNORECASE)
-# What compressing adds to a name, and what browsers and file managers add to that of a copy.
+_BACKUP = re.compile(r"(?:~|\.(?:~\d+~|(?:ba?k|backup|old|orig|save)[-_.\d]*+))+$", re.IGNORECASE)
+# What compressing adds to a name, and what programs and people add to that of a copy.
 _COPY = re.compile(
-    r"\.(?:gz|bz2|xz|zst)$"
-    r"|(?: ?\((?:\d|copy)\)| (?:- )?copy(?: \d)?| - コピー|のコピー)+(?=\.[^/]*$)",
+    r"\.(?:gz|bz2|xz|zst|tmp)$|(?<=[a-z])\.\d$|(?<![^/])copy of (?=[^/]*$)"
+    r"|(?: ?\((?:\d\d?|copy)\)|(?: - |[ ._-]|の)(?:copy|kopie|copi[ae]|コピー|backup|bak|old|orig)"
+    r"(?: ?\d)?)+(?=\.[^/]*$)",
     re.IGNORECASE,
 )
 

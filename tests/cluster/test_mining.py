@@ -172,3 +172,14 @@ def test_shards_spell_a_lemma_alike(pool, tmp_path):
     alone = colloc_fast.mine(colloc_fast.read_corpus(paths, label="lemma"), settings)
     assert len(shards.shards) > 1 and cluster.mine(shards, settings) == alone
     assert "(分かる(が(意味)))" in [row.pattern for row in alone]
+
+
+def test_an_index_is_not_read_with_its_own_source(pool, tmp_path):
+    client = pool.client
+    for name in "ab":
+        trees = "".join(f"(fell ({name}{number}))\n" for number in range(200))
+        (tmp_path / f"{name}.trees").write_text(trees)
+    write_index(colloc_fast.read_corpus(tmp_path / "a.trees"), index := tmp_path / "a.colloc")
+    assert cluster.read_corpus(client, [index, tmp_path / "b.trees"], **SMALL).sentence_count == 400
+    with pytest.raises(colloc_fast.InputError, match=r"holds the text of a\.trees"):
+        cluster.read_corpus(client, [tmp_path / "b.trees", index, tmp_path / "a.trees"], **SMALL)

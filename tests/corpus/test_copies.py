@@ -15,9 +15,9 @@ def text(word, count=20):
 
 def test_backups_and_copies_are_left_out(save, capsys):
     Path("a").mkdir()
-    for name in "p.conllu", "p (1).conllu", "p - Copy.conllu":
+    for name in "p.conllu", "p (1).conllu", "p - Copy.conllu", "p_old.conllu", "p.conllu.1":
         save(text("rain"), f"a/{name}")
-    for name in "p.conllu~", "p.conllu.bak", "p (2).conllu", "q.conllu.orig":
+    for name in "p.conllu~", "p.conllu.bak-0401", "p (2).conllu", "q.conllu.orig":
         save(text("snow", 1), f"a/{name}")
     for given in "a", "a/*":
         names = read_corpus(given).document_names.tolist()

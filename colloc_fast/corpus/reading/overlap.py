@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from colloc_fast.common.errors import InputError, argument
 from colloc_fast.common.lazy import np
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.corpus.reading.blocks import Part
 from colloc_fast.corpus.reading.merge import Parts, Whole
 
@@ -27,22 +28,36 @@ class Origins:
     def watched(self, parts: Iterable[Part | Whole | Parts]) -> Iterator[Part | Whole | Parts]:
         for item in parts:
             part = item.part if isinstance(item, Parts) else item
-            index = part.file if isinstance(part, Whole) else ""
-            number = self._indexes.setdefault(index, len(self._indexes))
-            self._runs.append((number, part.corpus.sentence_count))
+            self._runs.append((self.number(part), part.corpus.sentence_count))
             yield item
 
+    def number(self, part: Part | Whole) -> int:
+        index = part.file if isinstance(part, Whole) else ""
+        return self._indexes.setdefault(index, len(self._indexes))
+
     def refuse_overlap(self, corpus: Corpus) -> None:
-        """It is an error if most of a source file's text is both in an index and outside it."""
-        if len({number for number, _ in self._runs}) < 2:
-            return
-        origins = np.repeat(*np.array(self._runs).T)
-        others = _other_origins(corpus, origins)
+        if len({number for number, _ in self._runs}) > 1:
+            origins = np.repeat(*np.array(self._runs).T)
+            self.check(origins, *fingerprints(corpus), corpus.documents, corpus.strings("metadata"))
+
+    def check(
+        self,
+        origins: NDArray[np.int64],
+        trees: NDArray[np.uint64],
+        sizes: NDArray[np.int64],
+        documents: NDArray[np.int32],
+        records: Strings,
+    ) -> None:
+        """It is an error if most of a source file's text is both in an index and outside it.
+
+        Each array has a value for each sentence.
+        """
+        others = _other_origins(trees, origins)
         # A document's record opens with the file that was read, and its folder.
         sources: dict[tuple[str, ...], int] = {}
-        openings = (tuple(record.split("\n", 2)[:2]) for record in corpus.strings("metadata"))
+        openings = (tuple(record.split("\n", 2)[:2]) for record in records)
         source_of = np.array([sources.setdefault(opening, len(sources)) for opening in openings])
-        files, sizes = source_of[corpus.documents], np.diff(corpus.sentence_start)
+        files = source_of[documents]
         parts = files * len(self._indexes) + origins
         total, shared = np.bincount(parts, sizes), np.bincount(parts, sizes * (others >= 0))
         is_namesake = np.bincount(np.unique(parts) // len(self._indexes)) > 1
@@ -58,17 +73,20 @@ class Origins:
             )
 
 
-def _other_origins(corpus: Corpus, origins: NDArray[np.int64]) -> NDArray[np.int64]:
-    """For each sentence, another origin that has the same tree, or -1."""
-    starts = corpus.sentence_start[:-1]
-    nodes = (corpus.labels.astype(np.uint64) << np.uint64(24)) + (corpus.heads + 2).astype(
-        np.uint64
-    )
+def fingerprints(corpus: Corpus) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """Each tree's hash, which is the same in any corpus, and its size."""
+    labels = np.array([crc32(label.encode()) for label in corpus.vocabulary], np.uint64)
+    nodes = (labels[corpus.labels] << np.uint64(24)) + (corpus.heads + 2).astype(np.uint64)
     for _ in range(2):  # mixes the bits, so that their sum tells trees apart
         nodes *= np.uint64(0x9E3779B97F4A7C15)
         nodes ^= nodes >> np.uint64(32)
     sums = np.concatenate((np.zeros(1, np.uint64), np.cumsum(nodes)))
-    _, trees = np.unique(sums[corpus.sentence_start[1:]] - sums[starts], return_inverse=True)
+    return np.diff(sums[corpus.sentence_start]), np.diff(corpus.sentence_start)
+
+
+def _other_origins(hashes: NDArray[np.uint64], origins: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each sentence, another origin that has the same tree, or -1."""
+    _, trees = np.unique(hashes, return_inverse=True)
     lowest, highest = np.full(len(trees), origins.max()), np.zeros(len(trees), np.int64)
     np.minimum.at(lowest, trees, origins)
     np.maximum.at(highest, trees, origins)
