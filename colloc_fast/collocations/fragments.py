@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocations
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.nodes import has, language_of, values_at
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import label_names
-from colloc_fast.wording.nodes import has, language_of, values_at
 from colloc_fast.wording.uses import GAP
 
 COLUMNS = ("lemma", "upos", "rel", "token_xpos")  # those that it reads

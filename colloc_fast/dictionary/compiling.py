@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from math import log2, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +17,25 @@ from numpy.typing import NDArray
 from colloc_fast.collocations.ranked import Collocation
 from colloc_fast.common.arrays import Ints, count_distinct, number
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.nodes import language_of, values_at
 from colloc_fast.dictionary.entry import Example, Row, Word
 from colloc_fast.dictionary.examples import Picker
-from colloc_fast.dictionary.frames import subtree
+from colloc_fast.dictionary.frames import row_query
 from colloc_fast.dictionary.slots import Dependents
 from colloc_fast.languages.relations import BLANK, COORDINATION
+from colloc_fast.languages.vetting import PARTICLES, Terms, Token
+from colloc_fast.search import phrasal
+from colloc_fast.search.query import Value
+from colloc_fast.sketching.headwords import Target
 from colloc_fast.sketching.pairs import find_pairs
-from colloc_fast.sketching.sketches import Lexicon
+from colloc_fast.sketching.sketches import Lexicon, bare_pattern
 from colloc_fast.wording._spelling import Speller
 from colloc_fast.wording.headings import headings
-from colloc_fast.wording.uses import Uses
+from colloc_fast.wording.uses import GAP, Uses
 from colloc_fast.wording.variants import Variant, in_commonest_order, variants
+
+# The least strengths are for the PMI of two words. Assoc is a mean over edges, with particles too.
+ASSOC_TO_PMI = 2
 
 Details = tuple[tuple[Variant, ...], tuple[Example, ...]]
 
@@ -35,50 +44,86 @@ class PairRow(NamedTuple):
     row: Row  # in one word's entry
     key: tuple[int, int]  # its relation and its number there
     is_frame: bool  # it has a function word: ～を示す
+    is_printable: bool
 
 
 class PhraseRow(NamedTuple):
     row: Row
     nodes: tuple[int, ...]  # of its typical use
+    headwords: list[str]  # for each of its words
+    is_printable: bool
 
 
 class Compiler:
-    def __init__(self, corpus: Corpus, examples: int) -> None:
-        self.corpus, self._picker = corpus, Picker(corpus, examples)
+    """`corpus` may be a part of `whole`."""
+
+    def __init__(self, corpus: Corpus, whole: Corpus, examples: int, ordered: bool) -> None:
+        self._whole = whole
+        self.corpus, self._picker, self._ordered = corpus, Picker(corpus, examples), ordered
+        self._language = language_of(corpus)
 
     def pairs(
-        self, min_count: int, jobs: int, totals: Ints | None, among: NDArray[np.bool_] | None = None
+        self,
+        min_count: int,
+        jobs: int,
+        totals: Ints | None = None,
+        among: NDArray[np.bool_] | None = None,
+        phrase: Target | None = None,
     ) -> tuple[list[PairRow], list[Uses]]:
         """In the order of sketches, with each relation's occurrences.
 
         If this is a part of a corpus, `totals` are the whole's, and `among` marks the headwords.
         """
         corpus, lexicon = self.corpus, Lexicon(self.corpus, False)
-        pairs, occurrences = find_pairs(corpus, min_count, jobs, among=among)
-        details = [self._details(found.distinct()) for found in occurrences]
-        order, collocates = lexicon.rows(pairs if totals is None else pairs._replace(totals=totals))
+        relations = lexicon.relations = phrase.relations if phrase else lexicon.relations
+        pairs, occurrences = find_pairs(corpus, min_count, jobs, None, among, relations)
+        distinct = [found.distinct() for found in occurrences]
+        details = list(map(self._details, distinct))
+        tokens = [self._tokens(in_commonest_order(corpus, uses)) for uses in distinct]
+        order, words, rows = lexicon.rows(
+            pairs if totals is None else pairs._replace(totals=totals)
+        )
         found, ordered = [], pairs.rows[order]
-        coordinations: dict[frozenset[str], tuple[str, str]] = {}
-        for word, (at, own, is_inverse), (pattern, size), collocate in zip(
-            corpus.vocabulary.take(ordered["headword"].copy()),
-            ordered[["relation", "number", "is_inverse"]].tolist(),
-            lexicon.patterns(ordered),
-            collocates,
+        for word, collocate, roles, (at, own, query_at), (strength, share) in zip(
+            words,
+            rows,
+            all_roles := lexicon.roles(ordered),
+            ordered[["relation", "number", "query"]].tolist(),
+            self._strengths(ordered, all_roles, phrase),
             strict=True,
         ):
             relation, other, uses, score, text, documents, query = collocate
-            if relation == COORDINATION:  # either word may be the governor, of the same uses
-                text, query = coordinations.setdefault(frozenset((word, other)), (text, query))
+            pattern, size = bare_pattern(relations[at].queries[query_at])
+            terms = self._language.vet(tokens[at][own], GAP in text or ", " in text, True)
+            if terms.share:  # a few uses of a common preposition may be chance
+                strength += log2(1 - 1 / sqrt(uses + 1))
+            is_printable = strength >= terms.strength and share >= terms.share
             row = Row(
                 *(text, uses, documents, query, *details[at][own], word, relation, other, score),
                 frame=f"{relation} {word}" if relation[0] == BLANK else f"{word} {relation}",
-                head=other if is_inverse else word,
-                pattern=pattern,
+                head=roles[0],
+                pattern=pattern.format(*(str(Value(role)) for role in roles)),
                 size=size,
+                labels=tuple(token.label for token in tokens[at][own]),
             )
-            is_frame = lexicon.relations[at].inverse is None and relation != COORDINATION
-            found.append(PairRow(row, (at, own), is_frame))
-        return found, occurrences
+            is_frame = relations[at].inverse is None and relation != COORDINATION
+            found.append(PairRow(row, (at, own), is_frame, is_printable))
+        return found if phrase else _one_way(found), occurrences
+
+    def _strengths(
+        self, rows: NDArray[np.void], roles: list[tuple[str, str, str]], phrase: Target | None
+    ) -> list[list[float]]:
+        """Each pair's PMI, and its share of the governor's uses."""
+        counts, is_inverse = self._whole.frequencies("lemma"), rows["is_inverse"]
+        own, others = counts[rows["headword"]], counts[rows["collocate"]]
+        own = np.full_like(own, phrase.headword.uses) if phrase else own
+        governors, dependents = np.where(is_inverse, [others, own], [own, others])
+        for at in np.flatnonzero(rows["particle"] >= 0).tolist():
+            governors[at] = self._whole.cached(phrasal.phrasal_uses)[roles[at][0]]
+        shares = rows["uses"] / governors
+        strengths = np.log2(shares * self._whole.node_count / dependents).round(9)
+        found: list[list[float]] = np.column_stack([strengths, shares]).tolist()
+        return found
 
     def phrases(self, collocations: list[Collocation], batches: list[Uses]) -> list[PhraseRow]:
         """Best first. The batches' rows are places in `collocations`, and their sizes rise."""
@@ -88,20 +133,22 @@ class Compiler:
             if not len(found.rows):
                 continue
             rows, first = number(found.rows)
-            for at, row, nodes in self._described(found.renumbered(rows), dependents):
+            for at, phrase, terms in self._described(found.renumbered(rows), dependents):
                 scores = collocations[id := int(found.rows[first[at]])]
-                row = row._replace(
+                row = phrase.row._replace(
                     collocation=scores,
                     log_dice=scores.log_dice,
                     pattern=scores.pattern,
                     size=scores.size,
                 )
-                phrases[id] = PhraseRow(row, nodes)
+                phrases[id] = phrase._replace(
+                    row=row, is_printable=scores.assoc + ASSOC_TO_PMI >= terms.strength
+                )
         return [phrases[id] for id in sorted(phrases)]
 
     def _described(
         self, found: Uses, dependents: Dependents
-    ) -> Iterator[tuple[int, Row, tuple[int, ...]]]:
+    ) -> Iterator[tuple[int, PhraseRow, Terms]]:
         """Patterns of one size. Those that read alike, parsed in two ways, join the first."""
         corpus = self.corpus
         typical = in_commonest_order(corpus, found.distinct())
@@ -112,9 +159,9 @@ class Compiler:
         row_of, firsts = number(np.array([seen.setdefault(text, len(seen)) for text in spelt]))
         queries: list[list[str]] = [[] for _ in firsts]
         for at, tree in zip(row_of.tolist(), trees, strict=True):
-            queries[at].append("".join(subtree(tree, f"{corpus.label_kind}=")))
+            queries[at].append(row_query(tree, f"{corpus.label_kind}=", self._ordered))
         uses = found.renumbered(row_of[found.rows]).distinct()
-        for first, text, count, documents, own, details, nodes in zip(
+        for first, text, count, documents, own, details, nodes, tokens in zip(
             firsts.tolist(),
             headings(corpus, uses),
             np.bincount(uses.rows).tolist(),
@@ -122,12 +169,29 @@ class Compiler:
             queries,
             self._details(uses),
             typical.nodes[firsts].tolist(),
+            self._tokens(typical.take(firsts)),
             strict=True,
         ):
             words = trees[first]
-            head = next((word.label for word in words if word.is_content), words[0].label)
-            fields = text, count, documents, "|".join(own), *details
-            yield first, Row(*fields, words=words, slots=slots[first], head=head), tuple(nodes)
+            labels = tuple(word.label for word in words)
+            headwords = list(labels)
+            for word in words[1:]:
+                if tokens[word.position].rel in PARTICLES and corpus.label_kind == "lemma":
+                    headwords[word.head] = self._language.phrasal(labels[word.head], word.label)
+            head = headwords[next((at for at, word in enumerate(words) if word.is_content), 0)]
+            fields = text, count, documents, "|".join(sorted(own)), *details
+            row = Row(*fields, words=words, slots=slots[first], head=head, labels=labels)
+            terms = self._language.vet(tokens, GAP in text, False)
+            yield first, PhraseRow(row, tuple(nodes), headwords, True), terms
+
+    def _tokens(self, typical: Uses) -> list[list[Token]]:
+        corpus, nodes = self.corpus, np.sort(typical.nodes)
+        is_new = np.diff(nodes, prepend=-1) > 0
+        is_head, nodes = (nodes == typical.nodes[:, :1])[is_new], nodes[is_new]
+        columns = (values_at(corpus, name, nodes) for name in (corpus.label_kind, "upos", "rel"))
+        flags = (corpus.is_content[nodes] != 0).tolist(), is_head.tolist()
+        tokens = list(map(Token, *(values.take(ids) for ids, values in columns), *flags))
+        return [tokens[a:b] for a, b in pairwise([0, *np.cumsum(is_new.sum(axis=1)).tolist()])]
 
     def _details(self, uses: Uses) -> list[Details]:
         if not len(uses.rows):
@@ -144,3 +208,24 @@ class Compiler:
         labels = corpus.vocabulary.take(corpus.labels[nodes].ravel())
         words = list(map(Word, labels, *(column.ravel().tolist() for column in columns)))
         return [tuple(words[a:b]) for a, b in pairwise(range(0, nodes.size + 1, nodes.shape[1]))]
+
+
+def _one_way(pairs: list[PairRow]) -> list[PairRow]:
+    """Either of two coordinated words may be the governor. Both entries give the row of the first
+    by code point, so that it has one query."""
+    rows = {(p.row.headword, p.row.collocate): p for p in pairs if p.row.relation == COORDINATION}
+    for at, pair in enumerate(pairs):
+        word, other = pair.row.headword, pair.row.collocate
+        if (
+            pair.row.relation == COORDINATION
+            and other < word
+            and (first := rows.get((other, word)))
+        ):
+            own = {
+                name: getattr(pair.row, name)
+                for name in ("headword", "collocate", "log_dice", "frame")
+            }
+            pairs[at] = pair._replace(
+                row=first.row._replace(**own), is_printable=first.is_printable
+            )
+    return pairs

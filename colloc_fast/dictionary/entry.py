@@ -75,6 +75,7 @@ class Row(NamedTuple):
     head: str = ""  # its highest content word
     pattern: str = ""  # as `mine` prints it; a grammatical phrase has its query
     size: int = 0
+    labels: tuple[str, ...] = ()  # of its words, in the order of `words` if it has those
 
     @property
     def id(self) -> str:
@@ -110,6 +111,13 @@ class Row(NamedTuple):
         }
 
 
+class Formula(NamedTuple):
+    """A grammatical or fixed phrase."""
+
+    row: Row
+    headwords: list[str]
+
+
 class Entry(NamedTuple):
     """A word's sketch, with the longer collocations under the pairs that they extend."""
 
@@ -123,9 +131,9 @@ class Entry(NamedTuple):
     why_empty: str = ""
 
     def rows(self) -> list[Row]:
-        """In print order, each once."""
+        """In print order."""
         pairs = (pair for rows in self.relations.values() for pair in rows)
-        return distinct_rows(row for pair in pairs for row in (pair, *pair.longer))
+        return [row for pair in pairs for row in (pair, *pair.longer)]
 
     def table(self) -> Rows:
         rows = self.rows()
@@ -188,10 +196,12 @@ def _as_collocation(row: Row) -> Collocation:
     return scores._replace(log_dice=row.log_dice, **own)  # type: ignore[arg-type]
 
 
-def distinct_rows(rows: Iterable[Row]) -> list[Row]:
+def distinct_headings(rows: Iterable[Row]) -> list[Row]:
+    """Of rows that read alike, the commonest."""
     found: dict[str, Row] = {}
     for row in rows:
-        found.setdefault(row.query, row)
+        if row.uses > found.setdefault(row.text, row).uses:
+            found[row.text] = row
     return list(found.values())
 
 

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Integers, run_starts, split
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.nodes import language_of
 from colloc_fast.dictionary.entry import Example
 from colloc_fast.languages.conventions import Language
-from colloc_fast.wording.nodes import language_of
 from colloc_fast.wording.uses import Uses
 
 BEST_LENGTH = 12  # nodes; each doubling or halving costs 1

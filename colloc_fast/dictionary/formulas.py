@@ -8,43 +8,51 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, distinct, in_order
+from colloc_fast.common.arrays import Integers, distinct
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import GRAMMAR, Example, Row
+from colloc_fast.corpus.nodes import language_of
+from colloc_fast.dictionary.entry import GRAMMAR, Example, Formula, Row
 from colloc_fast.dictionary.examples import Picker
-from colloc_fast.languages.japanese_grammar import LIGHT_VERBS, TokenRole, is_formula, role_of
+from colloc_fast.dictionary.fixed_phrases import find_fixed_phrases
+from colloc_fast.dictionary.runs import Run, frequent_runs, pieces
+from colloc_fast.languages.japanese_grammar import (
+    AUXILIARY_VERBS,
+    LIGHT_VERBS,
+    PLAIN_ENDINGS,
+    TokenRole,
+    is_formula,
+    role_of,
+)
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.search.query import Value
 from colloc_fast.wording.uses import GAP, Uses
 from colloc_fast.wording.variants import Variant
 
-COLUMNS = ("token_form", "token_lemma", "token_xpos", "token_opens_bunsetsu", "token_span_start")
+COLUMNS = ("token_form", "token_lemma", "token_xpos", "token_span_start", "first_token", "upos")
 LONGEST = 7  # tokens
 LEAST_WORD_SHARE = 0.15  # of a content word's uses, for it to be grammar in this run
-MOST_WITH_ONE_NEIGHBOUR = 0.6  # of a run's uses; with more, it is a piece of a longer one
+LEAST_PLAIN_SHARE = 0.6
 LEAST_CLOSING = 0.4  # of a run's uses end a bunsetsu
 LEAST_COHESION = 0.05  # Dice, of the halves on either side of the weakest joint
 # A particle further on is part of the phrase if it comes this often, and this much above chance.
 LEAST_PARTNER_SHARE, LEAST_PARTNER_LIFT, PARTNER_REACH = 0.35, 3, 15
 
-Run = tuple[int, ...]  # forms
-
-
-class Formula(NamedTuple):
-    row: Row
-    headwords: list[str]
-
 
 def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
     """The commonest first. `examples` is the most for each."""
-    if corpus.unit != "bunsetsu" or corpus.label_kind == "pos" or not corpus.has(*COLUMNS):
+    if corpus.unit == "nodes" or corpus.label_kind == "pos" or not corpus.has(*COLUMNS):
         return []
+    find = _grammatical_phrases if language_of(corpus).head_is_last else find_fixed_phrases
+    found = find(corpus, min_count, examples)
+    return sorted(found, key=lambda formula: (-formula.row.uses, formula.row.text))
+
+
+def _grammatical_phrases(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
     tokens = _Tokens(corpus)
     runs = tokens.frequent_runs(min_count)
     found = [
@@ -60,21 +68,16 @@ def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula
         formulas += [
             tokens.describe(*own, quotes) for own, quotes in zip(alike, quoted, strict=True)
         ]
-    return sorted(formulas, key=lambda formula: (-formula.row.uses, formula.row.text))
+    return formulas
 
 
 def _whole(runs: dict[Run, Integers]) -> Iterator[Run]:
     """The runs that hold together, and are not mostly part of one longer run."""
-    pieces = {
-        piece
-        for run, starts in runs.items()
-        for piece in (run[1:], run[:-1])
-        if piece in runs and len(starts) > MOST_WITH_ONE_NEIGHBOUR * len(runs[piece])
-    }
+    parts = pieces(runs, list(runs))
     for run, starts in runs.items():
         if len(run) == 1:
             yield run
-        elif len(run) > 2 and run not in pieces:
+        elif len(run) > 2 and run not in parts:
             halves = ((run[:at], run[at:]) for at in range(1, len(run)))
             # The commoner half is a particle, whose own uses say little.
             weakest = max(min(len(runs.get(half, starts)) for half in both) for both in halves)
@@ -91,6 +94,7 @@ class _Tokens:
         self.roles = np.array(list(map(role_of, tags.values)), np.uint8).take(tags.ids)
         self.roles[_is_among(self.forms, FORMAL_NOUNS)] = TokenRole.FORMAL_NOUN
         self.roles[_is_among(self.lemmas, LIGHT_VERBS)] = TokenRole.LIGHT_WORD
+        self.is_auxiliary = _is_among(self.lemmas, AUXILIARY_VERBS)
         self.form_uses = np.bincount(self.forms.ids)
         self.lemma_uses = np.bincount(self.lemmas.ids)
         self.is_first = np.zeros(len(self.roles) + 1, bool)
@@ -101,34 +105,26 @@ class _Tokens:
 
     def frequent_runs(self, min_count: int) -> dict[Run, Integers]:
         """Where each starts, in corpus order. A run is counted wherever its forms stand."""
-        ids, runs = self.forms.ids, dict[Run, Integers]()
+        ids = self.forms.ids
         grammatical = np.bincount(ids[self.roles != TokenRole.OTHER], minlength=len(self.form_uses))
         is_grammar = (grammatical >= min_count) & (2 * grammatical > self.form_uses)
         may_join = np.append(is_grammar.take(ids), False)
         starts = np.flatnonzero(may_join)
-        groups, may_join = np.zeros(len(starts), np.int64), may_join & ~self.is_first
-        for size in range(1, LONGEST + 1):
-            order, is_new = in_order(groups, ids.take(starts + (size - 1)))
-            starts, firsts = starts[order], np.flatnonzero(is_new)
-            counts = np.diff(firsts, append=len(starts))
-            is_kept = counts >= min_count
-            firsts, stops = firsts[is_kept], (firsts + counts)[is_kept]
-            spelt = ids[starts[firsts, np.newaxis] + np.arange(size)].tolist()
-            for run, first, stop in zip(spelt, firsts.tolist(), stops.tolist(), strict=True):
-                runs[tuple(run)] = starts[first:stop]
-            goes_on = np.repeat(is_kept, counts) & may_join[starts + size]
-            starts, groups = starts[goes_on], np.repeat(np.cumsum(is_kept), counts)[goes_on]
-        return runs
+        return frequent_runs(ids, starts, may_join & ~self.is_first, LONGEST, min_count)
 
     def is_phrase(self, starts: Integers, size: int) -> bool:
         tokens = slice(first := starts[len(starts) // 2], first + size)
         roles, forms = self.roles[tokens], self.forms.ids[tokens].tolist()
         if not is_formula(list(map(self.spelling, forms)), roles.tolist()):
             return False
-        words = self.lemmas.ids[tokens][roles == TokenRole.WORD]
+        lemmas = self.lemmas.ids[tokens]
+        verbs = lemmas[(roles >= TokenRole.LIGHT_WORD) & ~self.is_auxiliary[tokens]]
+        # Any verb can follow its object and end in て, so that must be its usual use: に従って.
+        is_plain = size == 3 and self.spelling(forms[-1]) in PLAIN_ENDINGS
+        least = LEAST_PLAIN_SHARE if is_plain else LEAST_WORD_SHARE
         return (
-            len(words) < 2
-            and all(len(starts) >= LEAST_WORD_SHARE * self.lemma_uses[words])
+            np.count_nonzero(roles == TokenRole.WORD) < 2
+            and all(len(starts) >= least * self.lemma_uses[verbs])
             and self.closes[starts + size - 1].mean() >= LEAST_CLOSING
         )
 
@@ -177,6 +173,7 @@ class _Tokens:
             relation=GRAMMAR,
             pattern=query,
             size=len(tokens),
+            labels=tuple(self.lemmas.values.take(self.lemmas.ids[tokens])),
         )
         words = tokens[self.roles[tokens] >= TokenRole.FORMAL_NOUN]  # and the verbs
         return Formula(row, self.lemmas.values.take(self.lemmas.ids[words]).tolist())

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import groupby
 
 from colloc_fast.dictionary.entry import Word
 from colloc_fast.languages.conventions import Language
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.search.query import Value
+from colloc_fast.wording.spellings import spaced
 
 
 def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
@@ -21,6 +23,12 @@ def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
     return "".join(pieces[: cut + 1]), "".join(pieces[cut + 1 :]) + ")" * (len(path) - 1)
 
 
+def row_query(words: Sequence[Word], test: str, ordered: bool, node: int = 0) -> str:
+    """Siblings go by spelling, where the miner's order would change as documents are added."""
+    children = [row_query(words, test, ordered, at) for at, w in enumerate(words) if w.head == node]
+    return f"({test}{Value(words[node].label)}{''.join(children if ordered else sorted(children))})"
+
+
 def frame(words: Sequence[Word], node: int, language: Language) -> str:
     """The word with those linked to it, of which the content words are left blank."""
     word = words[node]
@@ -30,7 +38,7 @@ def frame(words: Sequence[Word], node: int, language: Language) -> str:
         near = [word, *children, *([parent] if parent else [])]
         near.sort(key=lambda other: other.position)
         parts = (BLANK if w.is_content and w is not word else w.label for w in near)
-        return " ".join(part for part, _ in groupby(parts))
+        return reduce(spaced, (part for part, _ in groupby(parts)))
     # Dependents may come in any order, so they are given one. Beside particles, adverbs
     # would only split the group.
     before = sorted({BLANK + child.label for child in children if not child.is_content})

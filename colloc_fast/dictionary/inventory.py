@@ -15,8 +15,8 @@ from colloc_fast.common.arrays import Ints
 from colloc_fast.common.errors import InputError, LimitError
 from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import Example, Row
-from colloc_fast.dictionary.formulas import Formula, find_formulas
+from colloc_fast.dictionary.entry import Example, Formula, Row
+from colloc_fast.dictionary.formulas import find_formulas
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._pattern import PatternSet
@@ -32,7 +32,7 @@ from colloc_fast.wording.variants import Variant
 
 CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
-STORED = "dictionary_3"  # renumber it with any change to what is mined
+STORED = "dictionary_4"  # renumber it with any change to what is mined
 
 
 class Inventory(NamedTuple):

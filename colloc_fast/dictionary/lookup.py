@@ -20,6 +20,7 @@ from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.words import plain, precedence
 from colloc_fast.wording.uses import GAP
 
+MOST_OVERLAPPING = 8  # words of a phrase that has no row, for it to find those that it holds
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
 # What `key` replaces in `plain` text. The page runs the same expressions.
 # Each opens with one plain character or set, which `re` searches for much faster.
@@ -157,6 +158,17 @@ class WordIndex:
             if (at := next((at for at in range(len(word)) if word[at:] in self.lemmas), -1)) >= 0:
                 words[position] = word[:at] + self.lemmas[word[at:]]
         return key(" ".join(words))
+
+    def lemmas_in(self, typed: str) -> set[str]:
+        """The keys of a phrase's lemmas. Unspaced text is cut into the longest known words."""
+        found = set()
+        for word in keys(typed.split()):
+            while word:
+                ends = [len(word)] if word[0] == " " else range(len(word), 0, -1)
+                end = next((end for end in ends if word[:end] in self.lemmas), ends[-1])
+                found.add(self.lemmas.get(word[:end], word[:end]))
+                word = word[end:]
+        return found
 
     def covering(self, typed: str, is_whole: bool) -> set[str]:
         """Words of which every row has one, if its key holds this key or, if `is_whole`, is it.

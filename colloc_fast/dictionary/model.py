@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocations, mine
-from colloc_fast.common.arrays import Integers, Ints, ranges, ranks
+from colloc_fast.common.arrays import Integers, Ints, distinct, ranges, ranks
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, LimitError, argument
 from colloc_fast.common.system import quoted
@@ -24,16 +25,17 @@ from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import ENTRY_COLUMNS, TEXT_COLUMNS, Coded, Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.dictionary.compiling import Compiler, PairRow
-from colloc_fast.dictionary.entry import Counted, Entry, Row, Rows, distinct_rows
+from colloc_fast.dictionary.entry import GRAMMAR, Counted, Entry, Row, Rows, distinct_headings
 from colloc_fast.dictionary.inventory import STORED, Inventory, packed, take_inventory, unpacked
-from colloc_fast.dictionary.lookup import WordIndex, key, keys, row_keys
+from colloc_fast.dictionary.lookup import MOST_OVERLAPPING, WordIndex, key, keys, row_keys
 from colloc_fast.dictionary.nesting import Relations, nest, passes
 from colloc_fast.mining.settings import Settings
+from colloc_fast.search import phrasal
 from colloc_fast.search.concordance import find
 from colloc_fast.search.figures import folded_ids, with_figures_folded
 from colloc_fast.search.query import Value
 from colloc_fast.search.words import EXACT, meanings
-from colloc_fast.sketching import storing
+from colloc_fast.sketching import headwords, storing
 from colloc_fast.sketching.pairs import has_pairs
 from colloc_fast.wording.uses import Uses
 
@@ -97,25 +99,29 @@ class Dictionary:
         if not (own := self._meant(word)[:1]) and self.label != "lemma":
             own = [word] if self._view.vocabulary.find(word) >= 0 else []
         own = own or self._index.words.get(typed, [])[:1]
+        if not own and (entry := self._of_several_words(word, min_count)):
+            return entry
         if not own:
             is_phrase = self.search(word).rows
             why_empty = (
                 f"{word} is a phrase, not a headword" if is_phrase else self._why_missing(word)
             )
             return Entry(word, 0, 0.0, "", (), {}, tuple(words[:MOST_COMPOUNDS]), why_empty)
-        is_listed = own[0] in self._index.ids or min_count is not None
+        is_listed = self._is_headword(own[0]) or min_count is not None
         entry = self._entry(own[0], self._compile(own * is_listed, min_count).get(own[0], {}))
         return entry if entry.relations else entry._replace(why_empty=self._why_missing(word))
 
     def search(self, text: str) -> Matches:
         """The words that a user may mean, and the rows that match a phrase."""
         typed = _key(text)
-        meant = [word for word in self._meant(text) if word in self._index.ids]
+        meant = [word for word in self._meant(text) if self._is_headword(word)]
         words = list(dict.fromkeys([*meant, *self._index.find(typed)]))
         found = self._matching(typed, is_whole=bool(words))
         if not (words or found) and (plain := self._index.uninflected(typed)) != typed:
             found = self._matching(plain, is_whole=True)
         found.sort(key=lambda row: (-row.uses, row.text))
+        if not (words or found):
+            found = self._overlapping(self._index.lemmas_in(typed))
         return Matches(words, Rows(found, self._examples))
 
     def lookup(self, *words: str) -> Rows:
@@ -130,7 +136,7 @@ class Dictionary:
         """What `find` gave for some words, as flat rows."""
         rows, missing = [], []
         for entries, phrases in found:
-            own = distinct_rows([*phrases, *(row for entry in entries for row in entry.rows())])
+            own = distinct_headings([*phrases, *(row for entry in entries for row in entry.rows())])
             rows += own if self.settings.sort == DEFAULTS.sort else self._sorted(own)
             missing.append(phrases.why_empty)
         return Rows(rows, self._examples, "; ".join(filter(None, missing)))
@@ -140,6 +146,8 @@ class Dictionary:
         words, rows = self.search(text)
         found = self._compile(words)
         entries = [self._entry(word, found[word]) for word in words if found.get(word)]
+        if not words and (entry := self._of_several_words(text)):
+            entries.append(entry)
         if not entries and not rows:
             rows.why_empty = self._why_missing(text)
         return entries, rows
@@ -154,6 +162,7 @@ class Dictionary:
 
         whole, ids, is_content = self._whole, self._index.ids, self._index.is_content
         words = sorted(filter(whole.get, ids), key=lambda word: not is_content[ids[word]])
+        words += sorted(word for word in whole if word not in ids and self._is_headword(word))
         entries = (self._entry(word, whole[word]) for word in words)
         contents = entries, self._rows, self._index
         write_dictionary(Path(path), title, *contents, self._view, self.settings, self._jobs)
@@ -163,25 +172,66 @@ class Dictionary:
         if self.label != "lemma":
             return []
         ids, values = self._folds["lemma"]
-        return [values[ids[meaning.id]] for meaning in meanings(self.corpus, text)]
+        if found := [values[ids[meaning.id]] for meaning in meanings(self.corpus, text)]:
+            return found
+        verb = headwords.phrasal_verb(self.corpus, text) if self._has_pairs else None
+        return [verb.headword.lemma] if verb else []
+
+    def _is_headword(self, word: str) -> bool:
+        return word in self._index.ids or self._phrasal_uses[word] >= self.settings.min_count
+
+    def _of_several_words(self, text: str, min_count: int | None = None) -> Entry | None:
+        """The entry of a phrase that has one head, if it has any row."""
+        view, settings = self._view, self.settings
+        if not self._has_pairs or not (target := headwords.phrase(view, text)):
+            return None
+        part = view.select(distinct(find(view, target.headword.query).uses[:, 0]))
+        among = np.arange(len(view.vocabulary)) == target.word
+        least = min(min_count or settings.min_count, settings.min_count)
+        pairs = self._compiler(part).pairs(least, 1, self._totals, among, target)
+        found = nest(part, settings, pairs, [], []).get(view.vocabulary[target.word])
+        name = target.headword.lemma
+        named = {
+            r: [row._replace(headword=name) for row in rows] for r, rows in (found or {}).items()
+        }
+        return Entry(*target.headword, (), named) if named else None
 
     def _matching(self, typed: str, is_whole: bool) -> list[Row]:
-        rows = self._listed([])
         if not typed.strip():
-            rows = []
-        elif typed not in self._formula_keys:  # or だけでなく would find all that may precede it
-            covering = self._index.covering(typed, is_whole)
-            entries = self._compile(covering)
-            rows = self._listed(entries[word] for word in sorted(covering) if word in entries)
-        keyed = zip(rows, row_keys(rows), strict=True)
-        return [row for row, own in keyed if own.match(typed, is_whole)]
+            return []
+        is_formula = typed in self._formula_keys  # だけでなく must not find all that may precede it
+        covering = self._index.covering(typed, is_whole or is_formula)
+        rows = self._rows_of(covering)
+        return [
+            row
+            for row, own in zip(rows, row_keys(rows), strict=True)
+            if own.match(typed, is_whole or (is_formula and row.relation != GRAMMAR))
+        ]
+
+    def _overlapping(self, lemmas: set[str]) -> list[Row]:
+        """The rows whose words are all among these, or that have them all. Closest first."""
+        index = self._index
+        words = [word for key in lemmas for word in index.words.get(key, [])[:1]]
+        words = [word for word in words if index.is_content[index.ids[word]]]
+        found = []
+        for row in self._rows_of(words) if 1 < len(lemmas) <= MOST_OVERLAPPING else ():
+            own = set(keys(row.labels))
+            if len(own) > 1 and (own <= lemmas or lemmas <= own):
+                found.append((-len(own & lemmas), -row.uses, row.text, row))
+        return [row for *_, row in sorted(found)]
+
+    def _rows_of(self, words: Collection[str]) -> list[Row]:
+        """With those of their phrasal verbs, and all grammatical phrases."""
+        entries = self._compile(words)
+        verbs = (own for own in entries if " " in own or own not in self._index.ids)
+        return self._listed(entries[word] for word in sorted({*words, *verbs}) if word in entries)
 
     def _listed(self, entries: Iterable[Relations]) -> list[Row]:
-        """The rows of these entries and the grammatical phrases, each once."""
+        """The rows of these entries and the grammatical phrases, each heading once."""
         pairs = (pair for entry in entries for rows in entry.values() for pair in rows)
         rows = sorted((row for pair in pairs for row in (pair, *pair.longer)), key=_depth)
         formulas = (row for row, _ in self._inventory.formulas if passes(row, self.settings))
-        return distinct_rows([*rows, *formulas])
+        return distinct_headings([*rows, *formulas])
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
         def merit(row: Row) -> tuple[float, int, str]:
@@ -216,6 +266,10 @@ class Dictionary:
     def _entry(self, word: str, relations: Relations) -> Entry:
         index, query = self._index, f"({self.label}={Value(word)}"
         id = index.ids[word] if word in index.ids else self._view.vocabulary.find(word)
+        if id < 0 or (word not in index.ids and word in self._phrasal_uses):
+            uses = self._phrasal_uses[word] + (int(index.frequencies[id]) if id >= 0 else 0)
+            verb = headwords.headword(self.corpus, word, uses, f"(headword={Value(word)})")
+            return Entry(*verb, (), relations)
         owners, forms, counts = self._forms
         own = slice(*owners.searchsorted(np.array([id, id + 1], owners.dtype)))
         names = self._view.values("form").take(forms[own]) if len(owners) else ()
@@ -226,6 +280,8 @@ class Dictionary:
         )
         uses = int(index.frequencies[id])
         others = tuple(other for other in index.related(word) if other != word)[:MOST_COMPOUNDS]
+        verbs = (row.text for row in relations.get("particle", ()) if row.head == word)
+        others += tuple(verb for verb in verbs if verb in self._phrasal_uses)
         per_million = uses * 1e6 / self.corpus.node_count
         return Entry(word, uses, per_million, f"{query})", counted_forms, relations, others)
 
@@ -237,18 +293,27 @@ class Dictionary:
             return {}
         view, known = self._view, self._index.ids
         ids = [known[word] if word in known else view.vocabulary.find(word) for word in words]
+        if self._phrasal_uses:
+            ids = [id for word in words for id, _ in phrasal.sources(view, word)]
         among = np.zeros(len(view.vocabulary), bool)
         among[ids] = True
         sentences = view.sentences_with(self.label, ids)
         if not len(sentences):
             return {}
         part, inventory, settings = view.select(sentences), self._inventory, self.settings
-        compiler = Compiler(part, self._examples)
+        compiler = self._compiler(part)
         least = min(min_count or settings.min_count, settings.min_count)
         pairs = compiler.pairs(least, 1, self._totals, among) if self._has_pairs else None
         found = inventory.occurrences_with(among, view, part, sentences, settings.ordered)
         phrases = compiler.phrases(inventory.collocations, found)
         return nest(part, settings, pairs, phrases, inventory.formulas)
+
+    def _compiler(self, corpus: Corpus) -> Compiler:
+        return Compiler(corpus, self._view, self._examples, self.settings.ordered)
+
+    @property
+    def _phrasal_uses(self) -> Counter[str]:
+        return self._view.cached(phrasal.phrasal_uses) if self._has_pairs else Counter()
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -259,12 +324,12 @@ class Dictionary:
         if not self.corpus.sentence_count:
             return {}
         view, settings, jobs = self._view, self.settings, self._jobs
-        compiler = Compiler(view, self._examples)
+        compiler = self._compiler(view)
 
         def unmined() -> tuple[list[PairRow], list[Uses]] | None:
             _ = self._index.compounds, self._forms
             spare = max(jobs - 1, 1)  # the phrases are mined meanwhile
-            return compiler.pairs(settings.min_count, spare, None) if self._has_pairs else None
+            return compiler.pairs(settings.min_count, spare) if self._has_pairs else None
 
         await_pairs, inventory = meanwhile(unmined, jobs), self._inventory
         found = inventory.occurrences(view, settings.ordered, jobs)

@@ -8,11 +8,11 @@ import numpy as np
 
 from colloc_fast.common.arrays import count_distinct, in_order, number, ranges, ranks
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.nodes import language_of
 from colloc_fast.dictionary.entry import Counted, Slot, Word
 from colloc_fast.dictionary.frames import subtree
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.search.query import Value
-from colloc_fast.wording.nodes import language_of
 from colloc_fast.wording.spellings import close_brackets
 from colloc_fast.wording.uses import Uses
 

@@ -6,8 +6,6 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
-from colloc_fast.languages.japanese_words import in_voice_of
-
 
 class TokenRole(IntEnum):
     OTHER = 0
@@ -25,9 +23,12 @@ _ROLES = {
     TokenRole.WORD: "^動詞",
 }
 LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
+# Verbs and suffixes that serve as grammar in any phrase.
+AUXILIARY_VERBS = "ある なる できる 出来る する いる ない 無い いい よい 良い いく いける 得る れる られる".split()  # noqa: SIM905
+PLAIN_ENDINGS = ("て", "で", "た", "だ", "と", "たい")
 _CASE_PARTICLES = ("を", "は", "も", "の")
 _OPENERS = ("なけれ", "なければ", "なく", "ざる", "ね", "ず", "ない", "よう", "べき", "で")
-_NEVER_FIRST = ("が", "へ")  # へ行って is a verb with its argument, unlike に従って
+_NEVER_FIRST = ("が", "へ", "だり")  # へ行って is a verb with its argument, unlike に従って
 _ENDS_AFTER_CASE = ("て", "ず", "ない")
 
 
@@ -59,10 +60,45 @@ def is_formula(forms: Sequence[str], roles: Sequence[int]) -> bool:
     return has_particle and opens_well and has_predicate and not is_padded
 
 
+_NEGATIVE = re.compile("(.+?)(?:な(?:い|かっ|く|けれ)|ません|[ずぬ]$)")
+# These only look negative: an obligation, a guess, or a question.
+_AFFIRMATIVE = re.compile(
+    "ならな|なりませ|ならぬ|いけな|いけませ|[し知]れ[なま]|(?:では|じゃ)[なあ]|違いな|すぎな|過ぎな"
+)
+_POTENTIAL = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
+_VOICE = re.compile("[^て]+?[わかがさたなばまら](?:れ|せ(?:られ)?)")
+_HUMBLE = re.compile(
+    "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
+)
+
+
+def is_negative(form: str, lemma: str) -> bool:
+    """Not 少ない, which is so in its dictionary form."""
+    found = _NEGATIVE.match(form)
+    is_own = found and lemma.startswith(form[: len(found[1]) + 1])
+    return bool(found) and not is_own and not _AFFIRMATIVE.search(form)
+
+
 def cited_form(form: str, lemma: str, inflects: bool) -> str:
     """The dictionary form that keeps a form's voice and negation, or a noun's copula."""
     if not inflects:
-        return re.sub("であ[りっれろ].*$", "である", form)
-    if negative := re.match("(.+)な(?:い|かっ|く|けれ)", form):
-        return negative[1] + "ない"
-    return form if form.endswith(("ず", "ません", "ぬ")) else in_voice_of(form, lemma)
+        return re.sub("(?:であ[りっれろ]|だっ|でし|です|なの|なん).*$|(?<=..)だ$", _copula, form)
+    if is_negative(form, lemma):
+        return re.sub("な(?:い|かっ|く|けれ).*", "ない", form)
+    if form.startswith(("ござい", "御座い")):
+        return form[:3] + "ます"  # it has no plain form in use
+    if humble := _HUMBLE.match(form):  # its prefix needs the verb that follows: お聞きする
+        is_request = form[len(humble[1]) :].startswith(("し", "す", "いたし", "致し", "でき"))
+        return humble[1] + "する" if is_request else form
+    # These may mark their object with が: お酒が飲める, お酒が飲みたい.
+    if wish := re.match("[^て]+?(?<![っん])た(?=い|かっ|く)", form):
+        return wish[0] + "い" if not lemma.startswith(wish[0]) else lemma
+    potential = lemma[:-1] + lemma[-1].translate(_POTENTIAL)
+    if potential != lemma and re.match(f"{re.escape(potential)}[るたてま]", form):
+        return potential + "る"
+    voice = _VOICE.match(form)
+    return voice[0] + "る" if voice and not lemma.endswith(voice[0][-2:] + "る") else lemma
+
+
+def _copula(found: re.Match[str]) -> str:
+    return "である" if found[0].startswith("であ") else "だ"

@@ -1,4 +1,4 @@
-"""Japanese words as a dictionary sees them: fused particles, head nouns and voice."""
+"""Japanese words as a dictionary sees them: fused particles and head nouns."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ Ids = NDArray[np.signedinteger[Any]]
 # 削減できる|だけ|で|なく is taken for 削減|できるだけ|で|なく.
 FUSED_PARTICLES = ("だけ", "ばかり", "ぐらい")
 LIGHT_VERB = "する"  # makes a verb of a noun: 検討する
-_BEFORE_PASSIVE = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 
 
 def head_noun_starts(tags: Ids, names: Sequence[str], firsts: Ids, stops: Ids) -> Ids:
@@ -34,13 +33,3 @@ def head_noun_starts(tags: Ids, names: Sequence[str], firsts: Ids, stops: Ids) -
     while (moves := (starts > firsts) & has("^接頭", starts - 1)).any():
         starts = starts - moves
     return starts
-
-
-def in_voice_of(form: str, lemma: str) -> str:
-    """The lemma, made passive if the form is: 有効性が示された is not cited as 有効性が示す."""
-    if lemma[-1:] not in _BEFORE_PASSIVE:
-        return lemma
-    stems = [lemma[:-1] + _BEFORE_PASSIVE[lemma[-1]]]
-    if lemma.endswith("する"):
-        stems.append(lemma[:-2] + "さ")
-    return next((stem + "れる" for stem in stems if form.startswith(stem + "れ")), lemma)

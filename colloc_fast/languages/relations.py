@@ -21,6 +21,13 @@ class Relation(NamedTuple):
     queries: tuple[str, ...]
     is_frame: bool = False  # the dependent is a particle, whose own word is left blank: ～を示す
     is_linked: bool = False  # by a node that names no relation: the て of 分けて示す
+    is_phrasal: bool = False  # a governor with a particle is a word of its own: make up
+    only: bool | None = None  # if it is listed in one direction: whether that is the inverse
+
+    @property
+    def directions(self) -> list[bool]:
+        """For each word that lists a pair, whether it is the dependent."""
+        return [False, True][: 1 + bool(self.inverse)] if self.only is None else [self.only]
 
     @property
     def has_marker(self) -> bool:
@@ -36,11 +43,16 @@ def _direct(name: str, inverse: str | None, tests: str, of_governor: str = "") -
     return Relation(name, inverse, (f"({{governor}}{of_governor}({{dependent}}&{tests}))",))
 
 
+def _with_phrasal_verbs(*relations: Relation) -> tuple[Relation, ...]:
+    plain = "particle", "modifier", "predicate", COORDINATION
+    return tuple(own._replace(is_phrasal=own.name not in plain) for own in relations)
+
+
 _NOT_AGENT = "rel=obl*|nmod*&rel!=obl:agent|nmod:poss"
 _ACTIVE_SUBJECT = "nsubj*|obl:agent&rel!=*pass"
 
 # A * takes in a relation's subtypes: obj:lvc.
-WORDS = (
+WORDS = _with_phrasal_verbs(
     _direct("object", "object of", "rel=obj*|dobj|nsubj:pass|nsubjpass&pos!=PRON"),
     Relation(
         "subject",
@@ -50,7 +62,11 @@ WORDS = (
             "({governor}&pos=VERB(rel=agent({dependent}&rel=pobj&pos!=PRON)))",
         ),
     ),
-    _direct("indirect object", "indirect object of", "rel=iobj*|dative&pos=NOUN|PROPN"),
+    _direct(
+        "indirect object",
+        "indirect object of",
+        "rel=iobj*|dative|obl:arg&pos=NOUN|PROPN&child!=case",
+    ),
     _direct("particle", "particle of", "rel=compound:prt|prt"),
     _direct("modifier", "modifies", "rel=amod*|compound*&rel!=compound:prt"),
     _direct("adverb", "adverb of", "rel=advmod*&pos!=PART"),
@@ -62,7 +78,14 @@ WORDS = (
             "(pos=AUX({governor}&rel=nsubj&pos!=PRON)({dependent}&rel=acomp&pos=ADJ))",
         ),
     ),
-    _direct("complement", "complement of", "rel=xcomp*|acomp|oprd|attr", "&pos!=AUX"),
+    Relation(
+        "complement",
+        "complement of",
+        (
+            "({governor}&pos!=AUX({dependent}&rel=xcomp*|acomp|oprd|attr))",
+            "({governor}&pos=VERB({dependent}&rel=ccomp&pos=ADJ&child!=nsubj*|cop))",  # make sure
+        ),
+    ),
     # UD hangs the third conjunct on the first, and spaCy on the second.
     _coordination(
         "({}({}&rel=conj*))", "({}(rel=conj*({}&rel=conj*)))", "(*({}&rel=conj*)({}&rel=conj*))"
@@ -89,7 +112,7 @@ WORDS = (
 
 # The labels of spaCy's German models. A noun hangs on its preposition, as nk.
 _PREPOSITION = "rel=mo|op|mnr|cvc|pg&pos=ADP"
-TIGER = (
+TIGER = _with_phrasal_verbs(
     _direct("object", "object of", "rel=oa|oa2|og&pos!=PRON"),
     _direct("subject", "subject of", "rel=sb&pos!=PRON", "&pos=VERB"),
     _direct("indirect object", "indirect object of", "rel=da&pos=NOUN|PROPN"),

@@ -105,16 +105,13 @@ class Search:
 
     def matcher(self, part: Corpus) -> Scanner:
         """For the corpus or a subset of it."""
-        items = [
-            (
-                [
-                    ([(part.coded(c).ids, ids) for c, ids in t.ids.items() if len(ids)], t.negated)
-                    for t in item.tests
-                ],
-                item.is_slot,
-            )
-            for item in self.items
-        ]
+
+        def sets(test: IdTest) -> list[tuple[Ints, Ints]]:
+            if test.derived:
+                return [(test.derived(part), np.ones(1, np.int32))]
+            return [(part.coded(name).ids, ids) for name, ids in test.ids.items() if len(ids)]
+
+        items = [([(sets(t), t.negated) for t in item.tests], item.is_slot) for item in self.items]
         common = self.starts(part), items, self.max_steps
         if isinstance(self.query, Subtrees):
             return SubtreeMatcher(*common, part.heads, self._parents, self._rarest, self.ordered)

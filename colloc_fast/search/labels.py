@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,10 @@ from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus import fold
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, LabelKind, Strings
+from colloc_fast.corpus.nodes import dependents
 from colloc_fast.corpus.views.relabel import UNIVERSAL_TAGS
 from colloc_fast.languages.japanese_words import head_noun_starts
+from colloc_fast.search import phrasal
 from colloc_fast.search.figures import FIGURE, ids_with_figure
 from colloc_fast.search.query import LABEL, Node, Test, Value
 from colloc_fast.search.words import meant, other_names
@@ -34,6 +37,8 @@ class IdTest(NamedTuple):
 
     ids: dict[str, Ints]
     negated: bool = False
+    # If so, the ids only narrow the search, and this gives 1 for each node of a part that passes.
+    derived: Callable[[Corpus], Ints] | None = None
 
 
 def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
@@ -43,6 +48,13 @@ def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
         is_wanted[_ids(corpus, of_lemma.values, test.values, "lemma")] = True
         lemmas = np.flatnonzero(is_wanted[of_lemma.ids]).astype(np.int32)
         return IdTest({"lemma": lemmas}, test.negated)
+    if test.column == "headword":
+        wanted = [own for value in test.values for own in _sources(corpus, value)]
+        lemmas = distinct(np.array([lemma for lemma, _ in wanted], np.int32))
+        return IdTest({"lemma": lemmas}, test.negated, partial(phrasal.is_from, wanted=wanted))
+    if test.column == "child":
+        relations = _ids(corpus, corpus.values("rel"), test.values)
+        return IdTest({"rel": relations}, test.negated, partial(_has_child, relations))
     if test.column == "class" and not corpus.has("class"):
         raise CollocError(f"a test on class needs {argument('classes')}")
     columns = [test.column]
@@ -52,6 +64,15 @@ def node_test(corpus: Corpus, test: Test, label: LabelKind | None) -> IdTest:
         columns = present(corpus, "pos", "upos", or_else="pos")
     # Only a bare word is lenient: a row's query must find the same in any corpus.
     return _test(corpus, columns, test, is_typed=test.column == LABEL and not label)
+
+
+def _sources(corpus: Corpus, value: Value) -> list[phrasal.Source]:
+    lemmas = _ids(corpus, corpus.values("lemma"), [value], "lemma").tolist()
+    return [*((lemma, -1) for lemma in lemmas), *phrasal.sources(corpus, value.text)]
+
+
+def _has_child(relations: Ints, part: Corpus) -> Ints:
+    return (dependents(part, np.isin(part.coded("rel").ids, relations)) >= 0).astype(np.int32)
 
 
 def token_test(corpus: Corpus, test: Test) -> IdTest:

@@ -10,12 +10,12 @@ from typing import NamedTuple, NoReturn
 from colloc_fast.common.console import printable
 from colloc_fast.common.errors import CollocError
 
-COLUMNS = ("form", "lemma", "pos", "rel", "class", "base")
+COLUMNS = ("form", "lemma", "pos", "rel", "class", "base", "headword", "child")
 LABEL = "label"  # the column of a bare label, which the search decides
 MAX_NODES = 256
 MAX_PHRASE = 500  # characters
 
-_TEST_START = re.compile(r"[?*]&|(?:form|lemma|pos|rel|class)!?=")
+_TEST_START = re.compile(r"[?*]&|(?:form|lemma|pos|rel|class|headword)!?=")
 _COLUMN = re.compile(r"(\w*)(!?=)?")
 _GAP = re.compile(r"\.\.\.+|…+")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from colloc_fast.collocations.key_phrases import log_likelihood
-from colloc_fast.common.arrays import number
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.corpus.model import Corpus, Strings
-from colloc_fast.sketching.pairs import Pairs
+from colloc_fast.corpus.model import Corpus
+from colloc_fast.languages.relations import Relation
+from colloc_fast.sketching.headwords import Headword, Target, headword, look_up
+from colloc_fast.sketching.pairs import Pairs, grammar
 from colloc_fast.sketching.sketches import (
     MIN_COUNT,
     Collocate,
-    Headword,
     Lexicon,
     Sketch,
     why_unknown,
@@ -59,42 +58,51 @@ def contrast(
     With a word that it never meets, a collocate has 0 for its logDice, and no text.
     """
     lexicon = Lexicon(corpus, compounds)
-    (first_id, first), (second_id, second) = lexicon.look_up(word), lexicon.look_up(versus)
-    if first_id is None or second_id is None:
-        why_empty = why_unknown(corpus, word if first_id is None else versus)
+    one, other = (look_up(corpus, own, compounds) for own in (word, versus))
+    first = one.headword if one else headword(corpus, word, 0)
+    second = other.headword if other else headword(corpus, versus, 0)
+    if not (one and other):
+        why_empty = why_unknown(corpus, versus if one else word)
         return Sketch([], Contrast._fields, first, second, why_empty=why_empty)
-    if first_id == second_id:
+    if first == second:
         raise CollocError(f"both words are {first.lemma}; compare it with another")
     # Down to one use, so that the rarer side of a row is exact too.
-    one, other = (
-        pairs_of(corpus, id, min_count=1, compounds=compounds, jobs=jobs)
-        for id in (first_id, second_id)
+    found = [pairs_of(corpus, t, min_count=1, compounds=compounds, jobs=jobs) for t in (one, other)]
+    collocates = np.concatenate(
+        [own.rows["collocate"][own.rows["uses"] >= min_count] for own in found]
     )
-    both = Pairs(
-        np.append(one.rows, other.rows), Strings.joined([one.texts, other.texts]), one.totals
-    )
-    pairs = both.rows
-    keys, _ = number(
-        pairs["relation"], pairs["is_inverse"], pairs["marker"] + 1, pairs["collocate"]
-    )
-    is_listed = np.bincount(keys, pairs["uses"] >= min_count)[keys] > 0
-    is_alone = is_listed & (np.bincount(keys)[keys] == 1)
-    both = both.take(np.append(np.flatnonzero(is_listed), np.flatnonzero(is_alone)))
-    unused = both.rows[is_listed.sum() :]
-    unused["uses"], unused["headword"] = 0, first_id + second_id - unused["headword"]
-    order, collocates = lexicon.rows(both)
-    relations: dict[str, dict[str, list[Collocate]]] = {}
-    rows = zip((both.rows["headword"][order] == second_id).tolist(), collocates, strict=True)
-    for _, row in sorted(rows, key=itemgetter(0)):
-        sides = relations.setdefault(row.relation, {}).setdefault(row.collocate, [])
-        sides.append(row if row.uses else row._replace(log_dice=0.0, text=""))
+    sides: dict[tuple[str, str], dict[int, Collocate]] = {}
+    for side, (target, rival) in enumerate([(one, other), (other, one)]):
+        pairs = found[side].take(np.flatnonzero(np.isin(found[side].rows["collocate"], collocates)))
+        lexicon.relations = target.relations or grammar(corpus)
+        for row in lexicon.rows(pairs).collocates:
+            sides.setdefault(row[:2], {})[side] = row
+        lexicon.relations = rival.relations or grammar(corpus)
+        for row in lexicon.rows(_unused(pairs, target, rival, grammar(corpus))).collocates:
+            sides.setdefault(row[:2], {}).setdefault(1 - side, row._replace(log_dice=0.0, text=""))
+    relations: dict[str, list[list[Collocate]]] = {}
+    for (relation, _), both in sides.items():
+        if max(row.uses for row in both.values()) >= min_count:
+            relations.setdefault(relation, []).append([both[0], both[1]])
     contrasts = [
-        row for listed in relations.values() for row in _ranked(listed.values(), first, second, top)
+        row for listed in relations.values() for row in _ranked(listed, first, second, top)
     ]
     why_empty = f"neither has a collocate with {min_count} uses; lower {argument('min_count')}"
     return Sketch(
         contrasts, Contrast._fields, first, second, why_empty="" if contrasts else why_empty
     )
+
+
+def _unused(pairs: Pairs, owner: Target, rival: Target, relations: Sequence[Relation]) -> Pairs:
+    """One word's pairs as the rival's, with no use, so that each zero has its query."""
+    rows = pairs.rows.copy()
+    rows["uses"], rows["headword"] = 0, rival.word
+    rows["particle"][~rows["is_inverse"]] = rival.particle
+    own, others = owner.relations or relations, rival.relations or relations
+    places = {(r.name, side): at for at, r in enumerate(others) for side in r.directions}
+    kinds = rows[["relation", "is_inverse"]].tolist()
+    rows["relation"] = [places[own[at].name, side] for at, side in kinds]
+    return pairs._replace(rows=rows)
 
 
 def _ranked(

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Ints
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.search import phrasal
 from colloc_fast.search.labels import bases
 from colloc_fast.search.lattice import CONTRACTIONS, contraction_sentences
-from colloc_fast.sketching.pairs import PAIR, Pairs, find_pairs, grammar, has_pairs
+from colloc_fast.sketching.headwords import Target
+from colloc_fast.sketching.pairs import PAIR, Pairs, find_pairs, grammar, has_pairs, own_particles
 
-VERSION = 2  # raise it with any change to the pairs or their headings
+VERSION = 3  # raise it with any change to the pairs or their headings
 STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
 
 
@@ -26,14 +28,21 @@ def _names(corpus: Corpus) -> list[str]:
 
 
 def pairs_of(
-    corpus: Corpus, word: int, *, min_count: int, compounds: bool, jobs: int | None = None
+    corpus: Corpus, target: Target, *, min_count: int, compounds: bool, jobs: int | None = None
 ) -> Pairs:
     extra, (starts, table, text_offsets, texts, _) = corpus.columns.extra, _names(corpus)
-    if compounds or min_count < STORED_MIN_COUNT or (own := extra(starts, word, word + 2)) is None:
+    word, relations = target.word, target.relations
+    if (
+        compounds
+        or relations
+        or min_count < STORED_MIN_COUNT
+        or (own := extra(starts, word, word + 2)) is None
+    ):
         totals, words = totals_of(corpus, compounds, jobs), bases(corpus).ids if compounds else None
-        lemmas = [word] if words is None else np.flatnonzero(words == word)
+        own = [lemma for lemma, _ in phrasal.sources(corpus, corpus.values("lemma")[word])]
+        lemmas = own if words is None else np.flatnonzero(words == word)
         part = corpus.select(corpus.sentences_with("lemma", lemmas))
-        pairs, _ = find_pairs(part, min_count, 1, words, np.arange(len(totals)) == word)
+        pairs, _ = find_pairs(part, min_count, 1, words, np.arange(len(totals)) == word, relations)
         pairs = pairs._replace(totals=totals)
     else:
         stored: Any = extra
@@ -43,7 +52,7 @@ def pairs_of(
         data = stored(texts, offsets[0], offsets[-1])
         pairs = Pairs(rows, Strings(data, offsets - offsets[0]), totals_of(corpus))
     is_wanted = (pairs.rows["headword"] == word) & (pairs.rows["uses"] >= min_count)
-    return pairs.take(np.flatnonzero(is_wanted))
+    return pairs.take(np.flatnonzero(is_wanted & (own_particles(pairs.rows) == target.particle)))
 
 
 def totals_of(corpus: Corpus, compounds: bool = False, jobs: int | None = None) -> Ints:

@@ -13,23 +13,27 @@ import numpy as np
 
 from colloc_fast.common.arrays import Integers, Ints, number
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.nodes import Flags, has, language_of, own_tags, passing, values_at
 from colloc_fast.languages.conventions import (
     CLAUSE_LINKS,
+    DECLINED_TAGS,
     OBJECTS,
-    PARTICLES,
     SEPARABLE_TAGS,
-    SUBJECTS,
+    SUBJECT_MARKER,
     VERB_LAST_TAGS,
     Cited,
 )
+from colloc_fast.languages.relations import BLANK
+from colloc_fast.languages.vetting import PARTICLES, SUBJECTS
 from colloc_fast.wording._spelling import Speller
-from colloc_fast.wording.nodes import Flags, has, language_of, own_tags, passing, values_at
+from colloc_fast.wording.completing import LEAST_USES, negators, spans, with_needed_start, with_node
 from colloc_fast.wording.spellings import close_brackets, spaced
 from colloc_fast.wording.uses import Uses, best_of
 from colloc_fast.wording.variants import typical
 
-MOST_BETWEEN = 4  # function words that a heading takes in: play a role
-UNGAPPED_WEIGHT = 19  # a pair has a gap only if 95% of its uses do: 数字は … 示す
+# What a use weighs in the vote on wordings. So a pair has a gap only if 95% of its uses do, and
+# the words in a gap are printed if most of those uses have the same: 影響が大きくなる.
+PAIR_WEIGHT, UNGAPPED_WEIGHT, SPAN_WEIGHT = 19, 3, 2
 
 # The layouts of a heading.
 AS_WRITTEN = 0
@@ -40,46 +44,93 @@ BARE = 3  # a word, then its particle or preposition, wherever that stood: warte
 
 def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str]:
     """For distinct uses, whose rows are numbered from 0."""
-    language, layouts = language_of(corpus), _layouts(corpus, uses)
-    weight = UNGAPPED_WEIGHT if are_pairs else 1
-    choices, cited = _citations(corpus, uses, layouts != AS_WRITTEN)
+    language, is_parsed = language_of(corpus), corpus.label_kind == "lemma" and corpus.has("rel")
+    joined, prefixes = _without_prefixes(corpus, uses)
+    layouts = _layouts(corpus, joined)
+    uses = uses._replace(
+        nodes=np.where(layouts[:, np.newaxis] == AS_WRITTEN, uses.nodes, joined.nodes)
+    )
+    choices, cited = _citations(corpus, uses, prefixes, layouts != AS_WRITTEN)
+    negations = negators(corpus, uses) if is_parsed else np.full(len(layouts), -1)
+    negations[layouts == BARE] = -1
+    is_negative = (negations >= 0) | np.array([c.is_negative for c in cited] + [False])[choices]
+    is_usual = (
+        is_negative == (2 * np.bincount(uses.rows, is_negative) > np.bincount(uses.rows))[uses.rows]
+    )
+    is_unchanged = (negations >= 0) & (negations < uses.nodes[:, 0]) & (layouts == CITED)
+    layouts[is_unchanged], choices[is_unchanged] = AS_WRITTEN, -1
+
     vote_of, first = number(uses.rows, choices + 1, layouts)
     weights = np.array([own.weight for own in cited] + [1])[choices[first]]
-    winners = best_of(uses.rows[first], np.bincount(vote_of) * weights, first)
+    winners = best_of(uses.rows[first], np.bincount(vote_of, is_usual) * weights, first)
     choices, layouts = choices[first[winners]], layouts[first[winners]]  # by row from here on
     lasts = uses.nodes[first[winners], 1:].max(axis=1)
-    uses = uses.take(vote_of == winners[uses.rows])
-    if corpus.unit != "nodes" and not language.head_is_last:
-        uses = _in_place(corpus, uses, layouts[uses.rows])
-        uses = _filled(corpus, uses, choices >= 0) if are_pairs else uses
+    is_alone = lasts == uses.nodes[first[winners], 0]
+    uses = with_node(uses, negations).take((vote_of == winners[uses.rows]) & is_usual)
+    uses = _in_place(corpus, uses, layouts[uses.rows])
 
     def given(uses: Uses) -> Ints:
         words = np.where(layouts == VERB_LAST, -1, choices)[uses.rows, np.newaxis]
         return np.where(uses.nodes == uses.nodes[:, :1], words, -1).astype(np.int32)
 
-    speller = Speller(corpus, "heading")
+    speller, is_span = Speller(corpus, "heading"), np.zeros(len(uses.rows), bool)
+    if is_parsed:
+        uses, is_span = _candidates(
+            corpus, with_needed_start(corpus, uses), choices >= 0, are_pairs
+        )
     wording_of, first, counts = speller.tally(uses, given(uses))
-    merits = counts * np.where(_is_gapped(uses.take(first)), 1, weight)
+    ungapped = PAIR_WEIGHT if are_pairs else 1 if language.head_is_last else UNGAPPED_WEIGHT
+    weights = np.where(_is_gapped(uses.take(first)), 1, ungapped if is_parsed else 1)
+    merits = counts * np.where(is_span[first], SPAN_WEIGHT * (counts >= LEAST_USES), weights)
     models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], merits, first)])
     words = Strings.of(own.word for own in cited)
-    texts = list(map(close_brackets, speller.spell(models, given(models), words)[0]))
-    starts = models.first_nodes
-    is_lowered = starts == corpus.sentence_start[models.sentences]
-    is_lowered &= ~has(corpus, "upos", language.capitalised, starts) & bool(language.space)
+    texts = _spelt(corpus, models, speller.spell(models, given(models), words)[0])
+    moved = np.flatnonzero(layouts >= VERB_LAST)
+    ids, forms = values_at(corpus, "form", lasts[moved])
+    for row, last in zip(moved.tolist(), forms.take(ids), strict=True):
+        if layouts[row] == VERB_LAST:
+            texts[row] = f"{texts[row]} {cited[choices[row]].word}"
+        elif not is_alone[row]:
+            texts[row] = spaced(texts[row], last)
+    return texts
+
+
+def as_written(corpus: Corpus, uses: Uses) -> list[str]:
+    """Headings in which no word changes."""
+    speller = Speller(corpus, "heading")
+    wording_of, first, counts = speller.tally(uses)
+    models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], counts, first)])
+    return _spelt(corpus, models, speller.spell(models)[0])
+
+
+def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
+    """With a blank for a first particle's word, and no capital that is owed to a sentence's start."""
+    language, starts = language_of(corpus), models.first_nodes
+    texts = list(map(close_brackets, spellings))
+    if language.head_is_last:
+        leaning = [corpus.vocabulary.find(word) for word in language.leaning_words]
+        is_open = (
+            (corpus.is_content[starts] == 0) | np.isin(corpus.labels[starts], leaning)
+        ).tolist()
+        return [BLANK * blank + text for blank, text in zip(is_open, texts, strict=True)]
+    is_lowered = (starts == corpus.sentence_start[models.sentences]) & (corpus.unit != "nodes")
+    is_lowered &= ~has(corpus, "upos", language.capitalised, starts) & (corpus.label_kind != "pos")
     for row in np.flatnonzero(is_lowered).tolist():
         if (word := texts[row].partition(" ")[0]) != "I" and word[1:] == word[1:].lower():
             texts[row] = texts[row][:1].lower() + texts[row][1:]
-
-    moved = np.flatnonzero(layouts >= VERB_LAST)
-    ids, forms = values_at(corpus, "form", lasts[moved])
-    sentences = corpus.sentence_start.searchsorted(lasts[moved], "right") - 1
-    is_prefix = _has_tag(corpus, sentences, lasts[moved], SEPARABLE_TAGS).tolist()
-    for row, last, is_joined in zip(moved.tolist(), forms.take(ids), is_prefix, strict=True):
-        if layouts[row] == VERB_LAST:
-            texts[row] = (texts[row] + " " * (not is_joined)) + cited[choices[row]].word
-        else:
-            texts[row] = last + texts[row] if is_joined else spaced(texts[row], last)
     return texts
+
+
+def _without_prefixes(corpus: Corpus, uses: Uses) -> tuple[Uses, Integers]:
+    """Also each use's separable prefix, or -1. It joins the verb: stattfinden."""
+    if not language_of(corpus).has_prefixes:
+        return uses, np.full(len(uses.rows), -1)
+    heads, others = uses.nodes[:, :1], uses.nodes[:, 1:]
+    is_prefix = _has_tag(corpus, uses.sentences, others, SEPARABLE_TAGS)
+    is_prefix &= corpus.sentence_start[uses.sentences, np.newaxis] + corpus.heads[others] == heads
+    spare = np.where(is_prefix, -1, others).max(axis=1, keepdims=True)
+    nodes = np.hstack([heads, np.where(is_prefix, np.where(spare < 0, heads, spare), others)])
+    return uses._replace(nodes=nodes), np.where(is_prefix, others, -1).max(axis=1)
 
 
 def _layouts(corpus: Corpus, uses: Uses) -> Integers:
@@ -87,38 +138,59 @@ def _layouts(corpus: Corpus, uses: Uses) -> Integers:
     if corpus.label_kind != "lemma":
         return np.full(len(heads), AS_WRITTEN)
     if language_of(corpus).head_is_last:
-        return np.where(corpus.is_content[heads], CITED, AS_WRITTEN)
+        is_attributive = corpus.labels[reduce(np.maximum, others.T)] == corpus.vocabulary.find(
+            SUBJECT_MARKER
+        )
+        is_attributive &= has(corpus, "upos", ("VERB",), heads)
+        return np.where((corpus.is_content[heads] != 0) & ~is_attributive, CITED, AS_WRITTEN)
     is_bare = has(corpus, "rel", PARTICLES, others) | has(corpus, "upos", ("ADP",), others)
-    is_bare = _any(is_bare) & (others.shape[1] == 1) & (corpus.is_content[heads] != 0)
+    is_bare = (
+        _any(is_bare | (others == heads[:, np.newaxis]))
+        & ~_any(others != others[:, :1])
+        & (corpus.is_content[heads] != 0)
+    )
     goes_last = _has_tag(corpus, uses.sentences, heads, VERB_LAST_TAGS)
     is_link = has(corpus, "rel", CLAUSE_LINKS, others)
     is_link |= _has_tag(corpus, uses.sentences, others, VERB_LAST_TAGS)
     # A clause stays as written: geht es gut.
     is_clause = _any(has(corpus, "rel", SUBJECTS, others)) | (_any(is_link) & goes_last)
+    may_change = (heads == uses.first_nodes) | _has_tag(
+        corpus, uses.sentences, heads, DECLINED_TAGS
+    )
     return np.select(
-        [is_bare, is_clause, goes_last, heads == uses.first_nodes],
+        [is_bare, is_clause, goes_last, may_change],
         [BARE, AS_WRITTEN, VERB_LAST, CITED],
         AS_WRITTEN,
     )
 
 
-def _citations(corpus: Corpus, uses: Uses, may_change: Flags) -> tuple[Integers, list[Cited]]:
+def _citations(
+    corpus: Corpus, uses: Uses, prefixes: Integers, may_change: Flags
+) -> tuple[Integers, list[Cited]]:
     """For each use, the place of its head word's citation, or -1 if that stays as written."""
     choices, uses = np.full(len(may_change), -1), uses.take(may_change)
     columns = [values_at(corpus, name, uses.nodes[:, 0]) for name in ("form", "lemma", "upos")]
     columns.append(own_tags(corpus, uses.sentences, uses.nodes[:, 0]))
-    is_active = _any(has(corpus, "rel", (*OBJECTS, *PARTICLES), uses.nodes[:, 1:]))
-    word_of, first = number(*(column.ids for column in columns), is_active.astype(np.int32))
-    words = [values.take(ids[first]).tolist() for ids, values in columns]
-    places: dict[Cited, int] = {}
+    columns.append(values_at(corpus, "form", np.where(prefixes < 0, 0, prefixes)[may_change]))
+    is_joined = (prefixes >= 0)[may_change]
+    is_active = _any(has(corpus, "rel", OBJECTS, uses.nodes[:, 1:]))
+    is_active |= ~_any(~has(corpus, "rel", PARTICLES, uses.nodes[:, 1:]))  # a bare phrasal verb
+    word_of, first = number(*(column.ids for column in columns), is_active + 2 * is_joined)
+    *words, starts = (values.take(ids[first]).tolist() for ids, values in columns)
     cited = map(language_of(corpus).cite, *words, is_active[first].tolist())
-    found = [places.setdefault(own, len(places)) if own else -1 for own in cited]
+    places: dict[Cited, int] = {}
+    found = [
+        places.setdefault(Cited(start + own.word) if joins else own, len(places)) if own else -1
+        for own, start, joins in zip(cited, starts, is_joined[first].tolist(), strict=True)
+    ]
     choices[may_change] = np.array(found, int)[word_of]
     return choices, list(places)
 
 
 def _in_place(corpus: Corpus, uses: Uses, layouts: Integers) -> Uses:
     """Without the word that is put last. A verb gives its place to its noun's article, if any."""
+    if not (layouts >= VERB_LAST).any():
+        return uses
     nodes, moving = uses.nodes.copy(), np.flatnonzero(layouts == VERB_LAST)
     nodes[layouts == BARE] = nodes[layouts == BARE, :1]
     start = reduce(np.minimum, nodes[moving, 1:].T)
@@ -128,18 +200,21 @@ def _in_place(corpus: Corpus, uses: Uses, layouts: Integers) -> Uses:
     return uses._replace(nodes=nodes)
 
 
-def _filled(corpus: Corpus, uses: Uses, is_cited: Flags) -> Uses:
-    """With the words between, where there are only a few function words."""
-    first, last, width = uses.first_nodes, uses.last_nodes, uses.nodes.shape[1]
-    inner = np.arange(1, width + MOST_BETWEEN - 1, dtype=np.int32)
-    inner = np.minimum(first[:, np.newaxis] + inner, last[:, np.newaxis])
-    is_own = reduce(np.logical_or, (inner == own[:, np.newaxis] for own in uses.nodes.T))
-    # A subject cannot follow a dictionary form: geht es um is not cited as "gehen es um".
-    is_subject = has(corpus, "rel", SUBJECTS, inner) & is_cited[uses.rows, np.newaxis]
-    stays = _any(~is_own & ((corpus.is_content[inner] != 0) | is_subject))
-    stays |= last - first >= width + MOST_BETWEEN
-    inner[stays] = first[stays, np.newaxis]
-    return uses._replace(nodes=np.hstack([uses.nodes, inner]))
+def _candidates(corpus: Corpus, uses: Uses, is_cited: Flags, are_pairs: bool) -> tuple[Uses, Flags]:
+    """Each use, closed up if only function words lie in its gaps. Then, marked, a pair's others
+    once more with the words of their gaps."""
+    has_gap = _is_gapped(uses)
+    if not (has_gap.any() and (are_pairs or language_of(corpus).space)):
+        return uses, np.zeros(len(has_gap), bool)
+    gapped = uses.take(has_gap)
+    whole, is_light = spans(corpus, gapped, is_cited[gapped.rows])
+    is_light &= bool(language_of(corpus).space)
+    nodes = np.pad(uses.nodes, [(0, 0), (0, whole.nodes.shape[1] - uses.nodes.shape[1])], "edge")
+    nodes[np.flatnonzero(has_gap)[is_light]] = whole.nodes[is_light]
+    is_frame = corpus.is_content[whole.first_nodes] == 0
+    whole = whole.take(~is_light & ~is_frame & ~_is_gapped(whole) & are_pairs)
+    both = Uses.joined([uses._replace(nodes=nodes), whole])
+    return both, np.arange(len(both.rows)) >= len(nodes)
 
 
 def _is_gapped(uses: Uses) -> Flags:

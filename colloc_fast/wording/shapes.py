@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.wording.nodes import Flags, has
+from colloc_fast.corpus.nodes import Flags, has
 from colloc_fast.wording.spread import MARKED_TAGS
 from colloc_fast.wording.uses import Uses
 

@@ -89,7 +89,8 @@ def test_the_page_finds_what_show_finds(ready, shared, tmp_path, name, label):
     shown = ready(path.as_uri()).evaluate(RESULTS, typed)
     for text, (words, phrases) in zip(typed, shown, strict=True):
         entries, rows = dictionary.find(text)
-        assert words == [entry.word for entry in entries], text
+        headwords = dictionary.search(text).words  # the page has no entries of other phrases
+        assert words == [entry.word for entry in entries if entry.word in headwords], text
         assert sorted(phrases) == sorted(row.text for row in rows), text
     if name == "en_ewt.conllu":
         found = dict(zip(typed, shown, strict=True))
@@ -221,3 +222,20 @@ def test_arabic_runs_from_the_right(ready, tmp_path):
     page.locator("summary").click()
     for selector in (".wording", ".quotes li"):
         expect(page.locator(selector)).to_have_css("direction", "rtl")
+
+
+def test_a_search_leaves_the_page_where_it_is(ready, papers):
+    page = ready(papers)
+    page.set_viewport_size({"width": 1200, "height": 400})
+    page.evaluate("scrollTo(0, 600)")
+    page.keyboard.press("/")
+    page.keyboard.type("kekka")
+    assert page.evaluate("scrollY") == 600
+
+
+def test_an_entry_shows_what_it_is_sorted_and_filtered_by(ready, papers):
+    page = ready(papers + "#word=挙げる&sort=salience&gaps=with")
+    expect(page.locator(".columns").first).to_contain_text("Salience")
+    shown = page.locator("summary .wording").all_text_contents()
+    assert PHRASE in shown
+    assert all(" … " in text for text in shown)

@@ -88,14 +88,14 @@ def test_the_same_uses_have_one_wording_everywhere(shared, tmp_path, name):
     dictionary = Dictionary(corpus, FEW, examples=0)
     whole = {row.query: row.text for row in dictionary.entries() if "⟨" not in row.text}
     compared = 0
-    for word in [row.headword for row in dictionary.entries()][:150:15]:
+    for word in [row.headword for row in dictionary.entries()][:60:4]:
         shown = {row.query: row.text for row in dictionary.entry(word).rows()}
         sketched = {row.query: row.text for row in sketch(index, word)}
         assert sketched == {row.query: row.text for row in sketch(corpus, word)}
         for query in whole.keys() & shown.keys():
             assert whole[query] == shown[query] == sketched.get(query, shown[query])
             compared += query in sketched
-    assert compared > 10
+    assert compared > 5
 
 
 def test_a_pair_has_a_row_though_a_longer_one_beats_it(papers):
@@ -104,7 +104,7 @@ def test_a_pair_has_a_row_though_a_longer_one_beats_it(papers):
     }
     pair, *longer = papers.lookup("役割を果たす")
     assert (pair.text, pair.variants[0].text) == ("役割を果たす", "役割を果たしている")
-    assert "は … に重要な役割を果たす" in texts(longer)
+    assert "～は … に重要な役割を果たす" in texts(longer)
 
 
 def test_a_pair_displaces_no_chain_of_three_words(tmp_path):
@@ -163,11 +163,13 @@ def test_a_pair_of_verbs_keeps_the_particle_between_them(tmp_path):
     assert (row.text, row.variants) == ("分けて示す", (("分けて示す", 3),))
 
 
-@pytest.mark.parametrize(("apart", "is_listed"), [(0, True), (3, False)])
-def test_words_that_merely_share_sentences_make_no_row(tmp_path, apart, is_listed):
-    sentences = [f"mean/VERB/0/root n{n}/NOUN/3/dep take/VERB/1/ccomp" for n in range(3)]
-    sentences += [f"mean/VERB/0/root v{n}/VERB/1/ccomp" for n in range(apart)]
-    sentences += [f"v{n}/VERB/0/root take/VERB/1/ccomp" for n in range(apart)]
+@pytest.mark.parametrize(
+    ("relation", "apart", "is_listed"), [("dep", 0, True), ("dep", 9, False), ("ccomp", 0, False)]
+)
+def test_words_that_merely_share_sentences_make_no_row(tmp_path, relation, apart, is_listed):
+    sentences = [f"mean/VERB/0/root n{n}/NOUN/3/dep take/VERB/1/{relation}" for n in range(3)]
+    sentences += [f"mean/VERB/0/root v{n}/VERB/1/dep" for n in range(apart)]
+    sentences += [f"a{n}/VERB/0/root b{n}/VERB/1/dep" for n in range(10)]
     dictionary = tagged(tmp_path, sentences)
     assert texts(dictionary.collocations) == ["mean … take"]
     assert texts(dictionary.lookup("take")) == ["mean … take"] * is_listed

@@ -7,6 +7,7 @@ import pytest
 from colloc_fast import CollocError, contrast, find, read_corpus, sketch, sketches
 from colloc_fast.corpus import write_index
 from colloc_fast.languages.conventions import Language
+from colloc_fast.sketching.headwords import look_up
 from colloc_fast.sketching.storing import arrays_to_store, pairs_of
 from tests.cli.running import EXAMPLE, colloc
 from tests.search.corpora import clause, conllu, corpus_from
@@ -52,8 +53,8 @@ def test_both_schemes_give_the_same_sketches(tmp_path):
     assert texts["play", "subject", "cell"] == "cells play"
     assert texts["play", "in ～", "growth"] == "play … in growth"
     assert texts["carry", "particle", "out"] == "carry out"
-    assert texts["carry", "object", "test"] == "tests were carried"
-    assert texts["carry", "subject", "al"] == "carried out by Al"
+    assert texts["carry out", "object", "test"] == "tests were carried out"
+    assert texts["carry out", "subject", "al"] == "carried out by Al"
     assert texts["role", "predicate", "rare"] == "roles … rare"
     assert texts["dog", "and/or", "cat"] == "cats, dogs"
     assert ("mouse", "and/or", "cat") in texts
@@ -113,7 +114,7 @@ def test_contrast_is_exact_below_min_count(tmp_path):
 def test_an_empty_sketch_says_why(tmp_path):
     corpus = corpus_from(tmp_path, conllu(*JAPANESE))
     assert "lacks" in sketch(corpus, "猫").why_empty
-    assert "4 uses" in sketch(corpus, "結果を示す").why_empty
+    assert "3 uses" in sketch(corpus, "結果を示す").why_empty
     assert "1 use" in sketch(corpus, "実験結果").why_empty
 
 
@@ -137,7 +138,7 @@ def test_a_damaged_sketch_is_refused(tmp_path):
     path = tmp_path / "papers.colloc"
     colloc("index", EXAMPLE, "-o", path)
     corpus = read_corpus(path)
-    pairs = pairs_of(corpus, corpus.values("lemma").find("示す"), min_count=2, compounds=False).rows
+    pairs = pairs_of(corpus, look_up(corpus, "示す"), min_count=2, compounds=False).rows
     sound = pairs.tobytes()
     pairs["uses"][0] += 1
     (tmp_path / "damaged.colloc").write_bytes(path.read_bytes().replace(sound, pairs.tobytes()))

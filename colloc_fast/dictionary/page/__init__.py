@@ -12,15 +12,15 @@ from pathlib import Path
 from colloc_fast.common.arrays import distinct
 from colloc_fast.common.threads import meanwhile
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.nodes import language_of
 from colloc_fast.dictionary.entry import Entry, Row
-from colloc_fast.dictionary.lookup import SPELLING_RULES, WordIndex, row_keys
+from colloc_fast.dictionary.lookup import MOST_OVERLAPPING, SPELLING_RULES, WordIndex, row_keys
 from colloc_fast.dictionary.lookup import keys as keys_of
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
 from colloc_fast.search.readings import by_reading
 from colloc_fast.search.words import UNWRITTEN, meant
-from colloc_fast.wording.nodes import language_of
 
 VARIANTS = 6  # the others are summed up
 
@@ -38,26 +38,47 @@ def write_dictionary(
     jobs: int,
 ) -> None:
     """dictionary.js names the fields of the arrays."""
+    entries, listed_count = list(entries), len(rows)
+    # An entry may have a row that reads like a commoner one of another word.
+    queries = {row.query for row in rows}
+    others = {
+        row.query: row for entry in entries for row in entry.rows() if row.query not in queries
+    }
+    rows = [*rows, *others.values()]
     details = _packed(list(map(_details, rows)), jobs)
-    entries = list(entries)
     numbers = {row.query: number for number, row in enumerate(rows)}
     words = {entry.word: number for number, entry in enumerate(entries)}
     keys = [
         (own, list(dict.fromkeys(words[word] for word in listed if word in words)))
         for own, listed in _words_by_key(index, corpus).items()
     ]
+    verbs = [word for word in words if word not in index.ids]
+    keys += [(key, [words[verb]]) for key, verb in zip(keys_of(verbs), verbs, strict=True)]
     listed = [_entry(entry, numbers, words) for entry in entries]
     lemmas = list(index.lemmas.items())
     rules = [(UNWRITTEN, ""), *SPELLING_RULES]
     contents = {
         "rules": rules,
         "keys": keys,
+        "listed": listed_count,
+        "mostOverlapping": MOST_OVERLAPPING,
         "lemmas": lemmas,
         "entries": listed,
     }
     packed_contents = _packed(contents, jobs)
+    names = list({label for row in rows for label in row.labels})
+    labels = dict(zip(names, keys_of(names), strict=True))
     headings = [
-        (row.text, row.uses, row.documents, row.headword, row.relation, *_scores(row), *keys)
+        (
+            row.text,
+            row.uses,
+            row.documents,
+            row.headword,
+            row.relation,
+            *_scores(row),
+            *keys,
+            [labels[label] for label in row.labels],
+        )
         for row, keys in zip(rows, row_keys(rows), strict=True)
     ]
     kana = KANA.search("".join(row.text for row in rows[:1000]))

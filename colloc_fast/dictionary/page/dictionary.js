@@ -15,8 +15,8 @@ function run(contents, headings, details) {
 
   class Row {
     longer = [];
-    constructor([text, uses, documents, headword, relation, log_dice, salience, main, rare], at) {
-      Object.assign(this, { text, uses, documents, headword, relation, log_dice, salience, main, rare, at });
+    constructor([text, uses, documents, headword, relation, log_dice, salience, main, rare, labels], at) {
+      Object.assign(this, { text, uses, documents, headword, relation, log_dice, salience, main, rare, labels, at });
     }
     get id() { return `${this.relation}:${this.text}`; }
     get variants() { return counts(details[this.at][0]); }
@@ -25,7 +25,8 @@ function run(contents, headings, details) {
     get words() { return details[this.at][3]; }
   }
 
-  const rows = headings.map((fields, at) => new Row(fields, at));
+  const allRows = headings.map((fields, at) => new Row(fields, at));
+  const rows = allRows.slice(0, contents.listed); // each heading once
   const formulas = rows.filter((row) => row.relation === "grammar");
   const entries = new Map(contents.entries.map((fields) => [fields[0], fields]));
   const wordsByKey = new Map(contents.keys);
@@ -37,7 +38,7 @@ function run(contents, headings, details) {
     const relations = groups.map(([relation, listed]) => ({
       name: relation,
       rows: listed.map(([at, collocate, log_dice, longer]) => {
-        const under = (other) => ({ __proto__: rows[other], relation, collocate });
+        const under = (other) => ({ __proto__: allRows[other], relation, collocate });
         return Object.assign(under(at), { log_dice, longer: longer.map(under) });
       }),
     }));
@@ -45,10 +46,29 @@ function run(contents, headings, details) {
   }
 
   function matching(key, isWhole) {
-    const has = (row) =>
-      row.rare.includes(key) || row.main.some((own) => (isWhole ? own === key : own.includes(key)));
     const isFormula = formulas.some((row) => row.main[0] === key);
-    return key.trim() ? (isFormula ? formulas : rows).filter(has) : [];
+    const has = (row) => {
+      const mustBeWhole = isWhole || (isFormula && row.relation !== "grammar");
+      return row.rare.includes(key) || row.main.some((own) => (mustBeWhole ? own === key : own.includes(key)));
+    };
+    return key.trim() ? rows.filter(has) : [];
+  }
+
+  /** The rows whose words are all in a phrase, or that have all of its words. Closest first. */
+  function overlapping(key) {
+    const typed = new Set();
+    for (let word of key.trim().split(" ").map(keyOf)) {
+      while (word) {
+        let end = word.length;
+        while (word[0] !== " " && end > 1 && !lemmas.has(word.slice(0, end))) end--;
+        typed.add(lemmas.get(word.slice(0, end)) ?? word.slice(0, end));
+        word = word.slice(end);
+      }
+    }
+    const shared = (row) => new Set(row.labels.filter((label) => typed.has(label))).size;
+    const isNear = (row) => shared(row) > 1 && [new Set(row.labels).size, typed.size].includes(shared(row));
+    const found = typed.size > contents.mostOverlapping ? [] : rows.filter(isNear);
+    return found.sort((a, b) => shared(b) - shared(a) || b.uses - a.uses);
   }
 
   function uninflected(word) {
@@ -58,12 +78,12 @@ function run(contents, headings, details) {
 
   /** As `Dictionary.search`, by the keys that it made. */
   function matches(key) {
-    const numbers = wordsByKey.get(key);
+    const plain = keyOf(key.trim().split(" ").map(keyOf).map(uninflected).join(" "));
+    const numbers = wordsByKey.get(key) ?? (key.trim().includes(" ") ? wordsByKey.get(plain) : undefined);
     let found = matching(key, Boolean(numbers));
-    if (!numbers && !found.length) {
-      found = matching(keyOf(key.trim().split(" ").map(keyOf).map(uninflected).join(" ")), true);
-    }
+    if (!numbers && !found.length) found = matching(plain, true);
     found.sort((a, b) => b.uses - a.uses);
+    if (!numbers && !found.length) found = overlapping(key);
     return { words: (numbers ?? []).map((at) => contents.entries[at]), rows: found };
   }
 

@@ -162,9 +162,9 @@ const { renderEntry, renderRows } = (() => {
   const holdsChosen = (row, options) =>
     isChosen(row, options) || row.longer.some((longer) => isChosen(longer, options));
 
-  /** The rows that pass the filter or have a longer one that does, best first. */
+  /** The rows that pass the filter, best first. One that does not gives way to its longer ones. */
   function arranged(rows, { keep, sort }) {
-    const kept = rows.filter((row) => keep(row) || row.longer.some(keep));
+    const kept = rows.flatMap((row) => (keep(row) ? [row] : row.longer.filter(keep)));
     return sort ? kept.sort((a, b) => (b[sort] ?? -Infinity) - (a[sort] ?? -Infinity) || 0) : kept;
   }
 
@@ -226,7 +226,7 @@ const { renderEntry, renderRows } = (() => {
   }
 
   function renderEntry(entry, given = {}) {
-    const options = settled({ ...given, score: "log_dice" });
+    const options = settled({ ...given, score: given.sort === "salience" ? "salience" : "log_dice" });
     const { words } = options;
     const cards = entry.relations.flatMap(({ name, rows }) => {
       const kept = arranged(rows, options);

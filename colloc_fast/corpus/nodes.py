@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers
+from colloc_fast.common.arrays import Integers, Ints
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.languages.conventions import Language, language_for
@@ -16,6 +16,10 @@ Flags = NDArray[np.bool_]
 
 
 def language_of(corpus: Corpus) -> Language:
+    return corpus.cached(_language)
+
+
+def _language(corpus: Corpus) -> Language:
     names = (corpus.values(c) if corpus.has(c) else () for c in ("rel", "token_xpos"))
     return language_for(corpus.unit, *map(set, names))
 
@@ -43,3 +47,12 @@ def passing(tags: Coded, test: Callable[[str], object]) -> Flags:
 def has(corpus: Corpus, column: str, names: Collection[str], nodes: Integers) -> Flags:
     """For a column with few values, such as relations."""
     return passing(values_at(corpus, column, nodes), names.__contains__)
+
+
+def dependents(corpus: Corpus, is_wanted: Flags) -> Ints:
+    """For each node, the last of these that hangs on it, or -1."""
+    found, nodes = np.full(corpus.node_count, -1, np.int32), np.flatnonzero(is_wanted)
+    nodes = nodes[corpus.heads[nodes] >= 0]
+    origins = corpus.sentence_start[corpus.sentence_start.searchsorted(nodes, "right") - 1]
+    found[origins + corpus.heads[nodes]] = nodes
+    return found
