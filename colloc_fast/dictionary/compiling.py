@@ -36,6 +36,7 @@ from colloc_fast.wording.variants import Variant, in_commonest_order, variants
 
 # The least strengths are for the PMI of two words. Assoc is a mean over edges, with particles too.
 ASSOC_TO_PMI = 2
+LEAST_NODES = 5000  # in a smaller corpus every word is common, and no PMI could be high
 
 Details = tuple[tuple[Variant, ...], tuple[Example, ...]]
 
@@ -98,8 +99,10 @@ class Compiler:
             if terms.share:  # a few uses of a common preposition may be chance
                 strength += log2(1 - 1 / sqrt(uses + 1))
             is_printable = strength >= terms.strength and share >= terms.share
+            wordings, quotes = details[at][own]
+            fields = text, uses, documents, query, wordings, quotes, word, relation, other, score
             row = Row(
-                *(text, uses, documents, query, *details[at][own], word, relation, other, score),
+                *fields,
                 frame=f"{relation} {word}" if relation[0] == BLANK else f"{word} {relation}",
                 head=roles[0],
                 pattern=pattern.format(*(str(Value(role)) for role in roles)),
@@ -121,7 +124,7 @@ class Compiler:
         for at in np.flatnonzero(rows["particle"] >= 0).tolist():
             governors[at] = self._whole.cached(phrasal.phrasal_uses)[roles[at][0]]
         shares = rows["uses"] / governors
-        strengths = np.log2(shares * self._whole.node_count / dependents).round(9)
+        strengths = np.log2(shares * max(self._whole.node_count, LEAST_NODES) / dependents).round(9)
         found: list[list[float]] = np.column_stack([strengths, shares]).tolist()
         return found
 
@@ -179,7 +182,7 @@ class Compiler:
                 if tokens[word.position].rel in PARTICLES and corpus.label_kind == "lemma":
                     headwords[word.head] = self._language.phrasal(labels[word.head], word.label)
             head = headwords[next((at for at, word in enumerate(words) if word.is_content), 0)]
-            fields = text, count, documents, "|".join(sorted(own)), *details
+            fields = text, count, documents, "|".join(sorted(own)), details[0], details[1]
             row = Row(*fields, words=words, slots=slots[first], head=head, labels=labels)
             terms = self._language.vet(tokens, GAP in text, False)
             yield first, PhraseRow(row, tuple(nodes), headwords, True), terms

@@ -63,14 +63,14 @@ def find_fixed_phrases(corpus: Corpus, min_count: int, examples: int) -> list[Fo
         sentences = corpus.sentence_start.searchsorted(starts, "right") - 1
         uses = Uses.of(rows, sentences, starts, starts[:, np.newaxis] + np.arange(size))
         wordings, wording_of = variants(corpus, uses)
-        for run, text, *details in zip(
+        for run, text, spelt, quotes in zip(
             alike, as_written(corpus, uses), wordings, picker.pick(uses, wording_of), strict=True
         ):
             query = " ".join(f"[form={Value(names[form])}]" for form in run)
             own = corpus.sentence_start.searchsorted(runs[run], "right") - 1
             words = runs[run][0] + np.arange(size)
             labels = tuple(corpus.vocabulary.take(corpus.labels[words]))
-            fields = text, len(own), len(distinct(corpus.documents[own])), query, *details
+            fields = text, len(own), len(distinct(corpus.documents[own])), query, spelt, quotes
             row = Row(*fields, relation=GRAMMAR, pattern=query, size=size, labels=labels)
             content = [
                 word for word, node in zip(labels, words, strict=True) if corpus.is_content[node]

@@ -122,7 +122,7 @@ class _Tokens:
         # Any verb can follow its object and end in て, so that must be its usual use: に従って.
         is_plain = size == 3 and self.spelling(forms[-1]) in PLAIN_ENDINGS
         least = LEAST_PLAIN_SHARE if is_plain else LEAST_WORD_SHARE
-        return (
+        return bool(
             np.count_nonzero(roles == TokenRole.WORD) < 2
             and all(len(starts) >= least * self.lemma_uses[verbs])
             and self.closes[starts + size - 1].mean() >= LEAST_CLOSING

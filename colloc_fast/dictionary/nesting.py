@@ -74,7 +74,7 @@ def _held(
     is_typical[[node for phrase in phrases for node in phrase.nodes]] = True
     within = defaultdict(list)
     for relation, found in enumerate(occurrences):
-        found = found.take(is_typical[found.nodes].all(axis=1))
+        found = found.take(np.flatnonzero(is_typical[found.nodes].all(axis=1)))
         for pair, nodes in zip(found.rows.tolist(), found.nodes.tolist(), strict=True):
             within[nodes[0]].append(((relation, pair), set(nodes)))
     for phrase in phrases:

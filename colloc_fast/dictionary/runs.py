@@ -15,7 +15,8 @@ def frequent_runs(
     forms: Integers, starts: Integers, may_join: NDArray[np.bool_], longest: int, min_count: int
 ) -> dict[Run, Integers]:
     """Where each starts, in corpus order. `may_join` has one more place, which is false."""
-    runs, groups = dict[Run, Integers](), np.zeros(len(starts), np.int64)
+    runs: dict[Run, Integers] = {}
+    groups: Integers = np.zeros(len(starts), np.int64)
     for size in range(1, longest + 1):
         order, is_new = in_order(groups, forms.take(starts + (size - 1)))
         starts, firsts = starts[order], np.flatnonzero(is_new)

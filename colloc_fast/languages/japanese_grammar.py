@@ -24,7 +24,9 @@ _ROLES = {
 }
 LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
 # Verbs and suffixes that serve as grammar in any phrase.
-AUXILIARY_VERBS = "ある なる できる 出来る する いる ない 無い いい よい 良い いく いける 得る れる られる".split()  # noqa: SIM905
+AUXILIARY_VERBS = """
+ある なる できる 出来る する いる ない 無い いい よい 良い いく いける 得る れる られる
+""".split()  # noqa: SIM905
 PLAIN_ENDINGS = ("て", "で", "た", "だ", "と", "たい")
 _CASE_PARTICLES = ("を", "は", "も", "の")
 _OPENERS = ("なけれ", "なければ", "なく", "ざる", "ね", "ず", "ない", "よう", "べき", "で")

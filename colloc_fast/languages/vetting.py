@@ -1,4 +1,4 @@
-"""On what terms a dictionary prints a row, by the words of a typical use. A sketch lists them all."""
+"""On what terms a dictionary prints a row, by the words of a typical use. A sketch lists all."""
 
 from __future__ import annotations
 

@@ -39,8 +39,8 @@ def pairs_of(
         or (own := extra(starts, word, word + 2)) is None
     ):
         totals, words = totals_of(corpus, compounds, jobs), bases(corpus).ids if compounds else None
-        own = [lemma for lemma, _ in phrasal.sources(corpus, corpus.values("lemma")[word])]
-        lemmas = own if words is None else np.flatnonzero(words == word)
+        sources = [lemma for lemma, _ in phrasal.sources(corpus, corpus.values("lemma")[word])]
+        lemmas = sources if words is None else np.flatnonzero(words == word)
         part = corpus.select(corpus.sentences_with("lemma", lemmas))
         pairs, _ = find_pairs(part, min_count, 1, words, np.arange(len(totals)) == word, relations)
         pairs = pairs._replace(totals=totals)

@@ -23,7 +23,8 @@ def negators(corpus: Corpus, uses: Uses) -> Ints:
     """For each use, a word such as "not" that hangs on one of its nodes, or -1."""
     if language_of(corpus).head_is_last:
         return np.full(len(uses.rows), -1, np.int32)
-    return reduce(np.maximum, corpus.cached(_negators)[uses.nodes].T)
+    found: Ints = reduce(np.maximum, corpus.cached(_negators)[uses.nodes].T)
+    return found
 
 
 def _negators(corpus: Corpus) -> Ints:

@@ -104,7 +104,7 @@ def as_written(corpus: Corpus, uses: Uses) -> list[str]:
 
 
 def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
-    """With a blank for a first particle's word, and no capital that is owed to a sentence's start."""
+    """With a blank before a first particle, and no capital that is owed to a sentence's start."""
     language, starts = language_of(corpus), models.first_nodes
     texts = list(map(close_brackets, spellings))
     if language.head_is_last:
@@ -226,4 +226,5 @@ def _has_tag(corpus: Corpus, sentences: Integers, nodes: Integers, tags: tuple[s
 
 
 def _any(flags: Flags) -> Flags:
-    return reduce(np.logical_or, flags.T)
+    found: Flags = reduce(np.logical_or, flags.T)
+    return found

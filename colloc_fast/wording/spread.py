@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,8 +40,11 @@ class Spread:
         return Spread(*(column[ids] for column in vars(self).values()))
 
     def __add__(self, other: Spread) -> Spread:
-        sums = {name: column + getattr(other, name) for name, column in vars(self).items()}
-        return Spread(**sums | {"parts": self.parts | other.parts})
+        sums: dict[str, Any] = {
+            name: column + getattr(other, name) for name, column in vars(self).items()
+        }
+        sums["parts"] = self.parts | other.parts
+        return Spread(**sums)
 
     def part_counts(self) -> NDArray[np.int64]:
         bits = np.unpackbits(self.parts.view(np.uint8)).reshape(-1, 64)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,11 +37,11 @@ class Uses(NamedTuple):
 
     @property
     def first_nodes(self) -> Ints:
-        return reduce(np.minimum, self.nodes.T)  # far faster than a min along short lines
+        return cast(Ints, reduce(np.minimum, self.nodes.T))  # far faster than along short lines
 
     @property
     def last_nodes(self) -> Ints:
-        return reduce(np.maximum, self.nodes.T)
+        return cast(Ints, reduce(np.maximum, self.nodes.T))
 
     def take(self, chosen: Integers | NDArray[np.bool_]) -> Uses:
         chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen

@@ -25,7 +25,7 @@ def variants(corpus: Corpus, uses: Uses) -> tuple[list[tuple[Variant, ...]], Int
     """Each row's commonest wordings, and each use's, numbered by row and commonest first."""
     speller = Speller(corpus, "written")
     wording_of, first, counts = speller.tally(uses)
-    order = np.lexsort([-counts, uses.rows[first]])
+    order = np.lexsort((-counts, uses.rows[first]))
     least = np.where(counts[order] > 1, MOST_VARIANTS, MOST_WITH_ONE_USE)
     kept = order[ranks(uses.rows[first[order]]) < least]
     shown = uses.take(typical(corpus, uses, wording_of)[kept])

@@ -110,7 +110,7 @@ def test_make_sure_is_a_complement(tmp_path):
 
 
 def test_a_phrasal_verb_is_a_word_of_its_own(tmp_path):
-    dictionary = tagged(tmp_path, [*each(MADE_OF), *[MADE_UP] * 4, *["other/NOUN/0/root"] * 300])
+    dictionary = tagged(tmp_path, [*each(MADE_OF), *[MADE_UP] * 4])
     corpus = dictionary.corpus
     for word, heading, uses in [("make", "made of", 3), ("made up", "made up of", 4)]:
         for rows in (sketch(corpus, word), dictionary.entry(word).rows()):
