@@ -122,7 +122,7 @@ def sheet_lines(content: bytes, name: str) -> tuple[dict[str, list[Line]], list[
     return sheets, [title for title in shown if not shown[title]]
 
 
-def _spanned_cells(content: bytes) -> dict[str, list[list[tuple[int, int]]]]:
+def _spanned_cells(content: bytes) -> dict[str, list[tuple[tuple[int, int], tuple[int, int]]]]:
     """The first and last of each range of merged cells in an ODS file, by sheet."""
     from zipfile import ZipFile
 
@@ -150,7 +150,7 @@ def _spanned_cells(content: bytes) -> dict[str, list[list[tuple[int, int]]]]:
                     left + count(cell, "columns-spanned") - 1,
                 )
                 if last != (top, left):
-                    ranges[sheet.get(f"{_ODS}name")].append([(top, left), last])
+                    ranges[sheet.get(f"{_ODS}name")].append(((top, left), last))
                 left += count(cell, "columns-repeated")
             top += count(row, "rows-repeated")
     return ranges

@@ -14,14 +14,17 @@ from colloc_fast.documents.text import from_lines, plain_characters
 from colloc_fast.files.encodings import web_decoded
 
 MAX_DEPTH = 5000  # parsing takes time quadratic in the depth
-_NOT_TEXT = ["rt", "rp", "img", "area", "object", "embed", "video", "audio", "svg"]
+_NOT_TEXT = [
+    *("rt", "rtc", "rp", "annotation", "annotation-xml"),  # a word or a formula, said again
+    *("img", "area", "object", "embed", "video", "audio", "svg"),
+]
 _MOST_LEVELS = 50
 _FEW_PARAGRAPHS = 3  # a notice or a box may have fewer
 _TITLED = "h1[id], h2[id], h3[id], h4[id], h5[id], h6[id], section[id], .section[id], .mw-headline"
 _FURNITURE = [
     *("nav", "aside", "footer", "[role=navigation]", ".pg-boilerplate"),
     *("sup.reference", ".navbox", ".mw-editsection", ".references", ".catlinks"),  # MediaWiki
-    *("#siteSub", ".mw-jump", ".mw-jump-link", ".hatnote", ".printfooter"),
+    *("#siteSub", "sup.noprint", ".mw-jump", ".mw-jump-link", ".hatnote", ".printfooter"),
     *(".bibliographical_information", ".notation_notes"),  # Aozora Bunko
 ]
 _INLINE = (
@@ -37,7 +40,9 @@ _STRETCH = re.compile(
     re.I,
 )
 _ELEMENT = re.compile(rf"<(\w++){_ATTRIBUTES}>.{{0,2000}}?</\1>", re.DOTALL)
-_UNSHOWN = re.compile(r"hidden|: ?none|sr-only|screen-reader|\breference\b|mw-(?:editsection|jump)")
+_UNSHOWN = re.compile(
+    r"hidden|: ?none|sr-only|screen-reader|\breference\b|noprint|mw-(?:editsection|jump)"
+)
 _STOP = re.compile(r"[。．]|\w[.!?](?!\w)")
 _LETTER = re.compile(r"[^\W\d_]")
 # Resiliparse takes any three-byte character alone between tags for an icon, as in <b>猫</b>.
@@ -104,7 +109,7 @@ def _text(markup: str, skipped: list[str], *, main_content: bool) -> tuple[str, 
         markup = _TYPED_SPACE.sub(" \u2060", markup)
     if main_content:
         markup = _MAYBE_ALONE.sub("\\g<0>\u2060", _STRETCH.sub(_plainly_marked, markup))
-    tree = HTMLTree.parse(markup)
+    tree: Any = HTMLTree.parse(markup)
     if main_content:
         _spare_lists(tree)
         _spare_sections(tree)

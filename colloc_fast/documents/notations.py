@@ -52,7 +52,7 @@ def is_aozora(opening: str) -> bool:
 
 def aozora_work(source: str) -> tuple[str, dict[str, str]]:
     """The work without its ruby, notes, legend and colophon. Title and author are metadata."""
-    source = plain_characters(source)
+    source = "\n".join(map(str.rstrip, plain_characters(source).split("\n")))
     heading, body = "", source
     if legend := _LEGEND.search(source):
         heading, body = source[: legend.start()], source[legend.end() :]

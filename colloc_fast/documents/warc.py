@@ -63,8 +63,8 @@ class _Window:
 
 def warc_records(chunks: Chunks, name: str) -> Iterator[Record]:
     window = _Window(chunks)
-    window.seek_record()
-    number = 0
+    if number := int(window.seek_record()):
+        yield broken(name, ": record 1", "its header is damaged")
     pages: set[str | None] = set()
     while window.holds(1):
         number += 1

@@ -45,10 +45,10 @@ PathName = str | os.PathLike[str]
 
 _BACKUP = re.compile(r"(?:~|\.(?:~\d+~|(?:ba?k|backup|old|orig|save)[-_.\d]*+))+$", re.IGNORECASE)
 # What compressing adds to a name, and what programs and people add to that of a copy.
+_COPY_WORD = r"(?:\((?:\d\d?|copy)\)|(?:copy|kopie|copi[ae]|コピー|backups?|bak|old|orig)(?: ?\d)?)"
 _COPY = re.compile(
-    r"\.(?:gz|bz2|xz|zst|tmp)$|(?<=[a-z])\.\d$|(?<![^/])copy of (?=[^/]*$)"
-    r"|(?: ?\((?:\d\d?|copy)\)|(?: - |[ ._-]|の)(?:copy|kopie|copi[ae]|コピー|backup|bak|old|orig)"
-    r"(?: ?\d)?)+(?=\.[^/]*$)",
+    r"\.(?:gz|bz2|xz|zst|tmp)$|(?<=[a-z])\.\d$|(?<![^/])copy of "
+    rf"|(?:(?: - |[ ._-]|の|(?=\()){_COPY_WORD})+(?=\.[^/]*$|/)|/{_COPY_WORD}(?=/)",
     re.IGNORECASE,
 )
 
@@ -122,8 +122,9 @@ def survey_inputs(
 
 
 def _without_copies(files: list[str]) -> list[str]:
-    """Leaves out x~ and x.bak if x is there too, and x.gz or "x (1)" if it holds the same."""
-    names = (file.rpartition("/")[2] for file in files)
+    """Leaves out x~ and x.bak if x is there too, and x.gz, "x (1)" or old/x if it is equal."""
+    parts = [file.rpartition("/") for file in files]
+    names = {f"/{folder}/" for folder, _, _ in parts} | {name for _, _, name in parts}
     if not any(_BACKUP.search(name) or _COPY.search(name) for name in names):
         return files
     namesakes: dict[str, list[str]] = {}

@@ -19,6 +19,8 @@ def test_backups_and_copies_are_left_out(save, capsys):
         save(text("rain"), f"a/{name}")
     for name in "p.conllu~", "p.conllu.bak-0401", "p (2).conllu", "q.conllu.orig":
         save(text("snow", 1), f"a/{name}")
+    Path("a/backup").mkdir()
+    save(text("rain"), "a/backup/p.conllu")
     for given in "a", "a/*":
         names = read_corpus(given).document_names.tolist()
         assert names == ["a/p (2).conllu", "a/p.conllu", "a/q.conllu.orig"]

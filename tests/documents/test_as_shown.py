@@ -64,6 +64,10 @@ def test_text(save, name, content, expected):
     assert blocks(save(content, name)) == expected.split("|")
 
 
+def test_aozora_with_spaces_at_line_ends(save):
+    assert blocks(save(f"題{LEGEND}本文。".replace("\n", " \n"))) == ["本文。"]
+
+
 def test_the_author_is_no_editor_or_translator(save):
     [work] = documents(save(f"題\n原題\n作者\n甲訳\n乙訳\n丙編{LEGEND}本文。"))
     assert work.metadata == {
@@ -185,8 +189,10 @@ def test_word_s_constructs(save, body, expected):
             "<details><summary>Why?</summary>It is.</details>",
             "Why?|It is.",
         ),
+        ('<p>Owls<sup class="noprint">[<a>who?</a>]</sup> hunt.', "Owls hunt."),
+        ("<p>So <math><mi>y</mi><annotation>{y}</annotation></math> is.", "So y is."),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_page_s_text_is_no_furniture(markup, expected):
     assert page_text(markup.encode())[0].split("\n") == expected.split("|")

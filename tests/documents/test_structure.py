@@ -173,3 +173,8 @@ def test_a_crawl_s_other_documents_are_read_or_named(save):
 def test_a_format_is_named_by_its_opening(save, opening, kind):
     with pytest.raises(InputError, match=kind):
         blocks(save(f"{opening}\n\nOwls hunt at night."))
+
+
+def test_a_crawl_saved_with_other_line_ends_is_not_empty(save):
+    with pytest.raises(InputError, match="header is damaged"):
+        documents(save(response(b"<p>Owls hunt.").replace(b"\n", b"")))
