@@ -37,6 +37,8 @@ def read_terms(terms: TermList) -> str:
                 "and with no other columns"
             )
         found.append(" ".join(line.split()))
+    if isinstance(terms, str | os.PathLike) and not any(found):
+        raise InputError(f"{name}: the file holds no terms")
     return "\n".join(filter(None, found))
 
 
@@ -79,8 +81,8 @@ class Terms:
                 terms.append(Piece(start, end, last, first == last, term))
         pieces = list(terms)
         for token, (start, end) in enumerate(zip(starts, ends, strict=True)):
-            left, right = start, end
-            for piece in terms[max(0, bisect_left(terms, (start + 1,)) - 1) :][:2]:
+            left, right, following = start, end, bisect_left(terms, (start + 1,))
+            for piece in terms[max(0, following - 1) : following + 1]:
                 if piece.start <= start:
                     left = max(left, piece.end)
                 else:

@@ -61,3 +61,6 @@ def test_a_table_is_refused_and_the_list_is_never_replaced(tmp_path):
         parse_text(text, tmp_path / "out.conllu", terms=terms)
     with pytest.raises(CollocError, match="also an input"):
         parse_text(text, terms, terms=terms)
+    terms.write_text("\n")
+    with pytest.raises(CollocError, match="no terms"):
+        read_terms(terms)
