@@ -130,8 +130,9 @@ def _continues(header: Sequence[str], below: Rows) -> bool:
     figures = [at for at, column in enumerate(columns) if all(map(NUMBER.fullmatch, column))]
     if any(NUMBER.fullmatch(row[at]) for at in figures) or any(map(_is_statement, row)):
         return False
-    # Every row of data opens with its number, date or name.
-    if not (0 in figures or (not row[0] and all(columns[0]))):
+    # Every row of data opens with its number, date or name, and not with the column's own.
+    is_respelt = row[0].replace(" ", "").lower() == header[0].replace(" ", "").lower()
+    if not (0 in figures or ((not row[0] or is_respelt) and all(columns[0]))):
         return False
     pairs = [(top, cell) for top, cell in zip(header, row, strict=False) if cell]
     return len(figures) > 1 or any(

@@ -55,8 +55,10 @@ _MAYBE_ALONE = re.compile(
 _TYPED_SPACE = re.compile(rf" (?:(?<={UNSPACED} )|(?<=</a> )|(?<=</b> )|(?<=</span> ))(?! *[\r\n])")
 _SOURCE_BREAK = re.compile(rf"(?<={UNSPACED})\u2060? (?={UNSPACED})")
 _AOZORA_PICTURE = re.compile(r'<img [^<>]*alt="※\(([^"]*)\)"[^<>]*>')
-_FRONT_MATTER = re.compile(r"\s*--- *\n\s*(\w[\w -]*:.*?\n)(?:---|\.\.\.) *\n", re.DOTALL)
-_FRONT_FIELD = re.compile(r"""^(\w[\w -]*): +["']?(.*?)["']? *$""", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\s*[-+]{3} *\n\s*(\w[\w -]*[:=].*?\n)[-+.]{3} *\n", re.DOTALL
+)  # YAML or TOML
+_FRONT_FIELD = re.compile(r"""^(\w[\w -]*?)(?::| =) +["']?(.*?)["']? *$""", re.MULTILINE)
 # Tags that nest: not the empty ones, nor those whose end tag may be left out.
 _NESTING_TAG = re.compile(
     rb"<(/?)(?!(?:a|p|li|d[dt]|t[dhr]|option|[bh]r|wbr|img|input|link|meta|source|area|col)\b)"

@@ -37,7 +37,8 @@ _EMPHASIS = {mark: re.compile(re.escape(mark) + _EMPHASISED) for mark in "*_`"}
 _SPACING_TAB = re.compile(r"\t(?<=[a-z,]\t)\t*(?=[a-z])")
 # In minutes, as in "○国務大臣（乙川花子君）　お答えします。"
 _SPEAKER = re.compile(
-    r"^[○◯〇][^\s○◯〇、。（]{1,40}(?:（[^（）\n]{1,30}）)?(?:君|議員)?\u3000(?=.*[、。？ぁ-ゖ])",
+    r"^(?:[○◯〇]|[◎◆◇△](?=[^\s（]{1,40}（))"  # local assemblies have a mark for each role
+    r"[^\s○◯〇、。（]{1,40}(?:（[^（）\n]{1,30}）)?(?:君|議員)?\u3000(?=.*[、。？ぁ-ゖ])",
     re.M,
 )
 _MARKER = re.compile(r"([-*+–] |\d{1,2}[.)] |[•●○◦▪■□◆◇・] ?)|#{1,6} |[>|] ")

@@ -70,6 +70,10 @@ def xml_records(content: bytes, name: str, named: Sequence[str]) -> Iterator[Rec
         raise InputError(f"{name}: this is XML of a kind that is not known; {_choices(root)}")
     for emended in root.xpath(_EMENDED):
         emended.clear(keep_tail=True)
+    for other in root.xpath("//choice[not(corr or reg or expan)]/*[position() > 1]"):
+        other.clear(keep_tail=True)
+    for first in root.xpath("//app[not(lem)]/rdg[1]"):  # of equal readings, one is the text
+        first.tag = "lem"
     for mark in root.xpath(_MARKS):
         mark.tag = "xref-mark"
     for number, document in enumerate(documents or [root], 1):

@@ -57,8 +57,20 @@ CUE = "\n\n00:01.000 --> 00:02.000\n"
             f"WEBVTT{CUE}Look: an owl (a bird) flew. (Laughs)",
             "Look: an owl (a bird) flew.",
         ),
+        (
+            "a.txt",
+            "◆５番（乙川花子君）　伺います。\n◎市長（甲野一君）　はい。",
+            "伺います。|はい。",
+        ),
+        ("a.md", '+++\ntitle = "x"\n+++\n\nOwls hunt.', "Owls hunt."),
+        (
+            "a.xml",
+            "<TEI><text><app><rdg>Owls</rdg><rdg>Bats</rdg></app> "
+            "<choice><seg>hunt</seg><seg>hint</seg></choice>.</text></TEI>",
+            "Owls hunt.",
+        ),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_text(save, name, content, expected):
     assert blocks(save(content, name)) == expected.split("|")

@@ -228,3 +228,12 @@ def test_merged_cells_in_ods(save):
         f"{rows}</table:table></office:document-content>",
     }
     assert [row.metadata.get("group") for row in documents(save(zipped(parts)))] == ["A", "A", None]
+
+
+def test_a_second_header_that_spells_out_the_first(save):
+    rows = [
+        ["ResponseId", "Q1"],
+        ["Response ID", "How is the bus?"],
+        *zip("abc", SAID, strict=True),
+    ]
+    assert blocks(save(delimited(rows), "a.csv")) == SAID
