@@ -41,7 +41,7 @@ def test_why(demo_db):
     header, *rows = table(run("why", "crane", "machines", "--db", demo_db))
     assert header == ["hypernym", "pattern", "source", "sentence"]
     sentence = "The bridge is too weak for cranes, tractors and other machines."
-    assert ["machine", "and other", str(DEMO), sentence] in rows
+    assert ["machine", "and other", DEMO.name, sentence] in rows
 
 
 def test_weak_evidence_is_pointed_to(demo_db):
