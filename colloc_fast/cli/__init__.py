@@ -14,6 +14,7 @@ COMMANDS = (
     "count",
     "sketch",
     "keyness",
+    "trends",
     "show",
     "dictionary",
     "serve",

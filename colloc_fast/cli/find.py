@@ -28,6 +28,13 @@ from colloc_fast.search.query import parse_query
 @click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Which sample to take."
 )
+@click.option(
+    "--context",
+    type=click.IntRange(0, concordance.MOST_CONTEXT),
+    default=0,
+    metavar="N",
+    help="Add N sentences on each side.",
+)
 @ordered_option
 @source_options
 def find(
@@ -36,6 +43,7 @@ def find(
     sort: concordance.Side | None,
     sample: int | None,
     seed: int,
+    context: int,
     ordered: bool,
     top: int | None,
     output: Path | None,
@@ -50,10 +58,13 @@ def find(
       colloc find 必要がある papers.colloc --sort left
       colloc find "give ... up" novels/ --sample 50
       colloc find "(take(*&rel=obj)(up))" novels/ -o lines.xlsx
+      colloc find "[form=/un.+able/] to" novels/ --context 1
     """
     parsed = parse_query(query)
     corpus = read_searched(source, output)
-    found = lines = concordance.find(corpus, parsed, label=source.label, ordered=ordered)
+    found = lines = concordance.find(
+        corpus, parsed, label=source.label, ordered=ordered, context=context
+    )
     on_terminal = table_format(output) == "terminal"
     if sample:
         lines = lines.sample(sample, seed)
@@ -64,9 +75,9 @@ def find(
     elif on_terminal or top:
         lines = lines[: top or sample or TERMINAL_ROWS]
     if on_terminal:
-        from colloc_fast.report.lines import aligned
+        from colloc_fast.report.lines import aligned, passages
 
-        echo(aligned(list(lines), terminal_width()))
+        echo(passages(lines) if context else aligned(list(lines), terminal_width()))
     else:
         write_table(lines.columns, lines.records(), output)
         for remark in copied_fields(corpus.field_names() if output else ()):

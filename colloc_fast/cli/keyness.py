@@ -1,25 +1,29 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
+from typing import Any
 
 import click
 
 from colloc_fast.cli.mine import shape_option
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
-from colloc_fast.cli.searching import write_results
+from colloc_fast.cli.searching import period_option, spread_option, words_option, write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import key_phrases
 from colloc_fast.collocations.fragments import COLUMNS
+from colloc_fast.collocations.phrases import DEFAULTS
 from colloc_fast.command import expanded, output_option
-from colloc_fast.common.console import counted
+from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import RELABELLING, TEXT_COLUMNS
 from colloc_fast.corpus.views.relabel import open_tags
 from colloc_fast.files.outputs import check_output
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import Settings
-from colloc_fast.results.writing import TABLE_ENDINGS
+from colloc_fast.results.frames import Table
+from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_format, write_table
 
 
 @click.command()
@@ -31,6 +35,8 @@ from colloc_fast.results.writing import TABLE_ENDINGS
     callback=expanded,
     help="The reference corpus; repeatable.  [default: what --where leaves out]",
 )
+@click.option("--by", metavar="FIELD", help="Set each value of this metadata against the rest.")
+@period_option
 @output_option
 @top_option
 @click.option(
@@ -40,19 +46,17 @@ from colloc_fast.results.writing import TABLE_ENDINGS
     default="log_likelihood",
     help="The column that ranks the rows.",
 )
-@click.option(
-    "--min-docs",
-    "spread",
-    type=int,
-    metavar="N",
-    help="In how many documents a collocation must occur.  [default: a tenth, from 2 to 5]",
-)
+@spread_option
+@words_option
 @shape_option
-@settings_options(key_phrases.DEFAULTS, [s for s in ALL_SETTINGS if s not in ("sort", "min_docs")])
+@settings_options(DEFAULTS, [s for s in ALL_SETTINGS if s not in ("sort", "min_docs")])
 @source_options
 def keyness(
     source: Source,
     against: tuple[str, ...],
+    by: str | None,
+    period: str | None,
+    words: bool,
     settings: Settings,
     spread: int | None,
     shape: str,
@@ -60,30 +64,58 @@ def keyness(
     top: int | None,
     output: Path | None,
 ) -> None:
-    """List the collocations that are typical of a corpus, against another.
+    """List the collocations or words that are typical of a corpus, against another.
 
     \b
     Examples:
       colloc keyness papers.colloc --against novels.colloc
       colloc keyness novels/ --where author=Austen --label lemma
+      colloc keyness novels/ --by author --words --top 20
     """
-    if not against and not source.where:
+    if not (against or source.where or by):
         raise CollocError(
-            "name a reference corpus with --against, or choose some documents with --where"
+            "name a reference corpus with --against, choose some documents with --where, "
+            "or name a field with --by"
         )
+    if by and against:
+        raise CollocError("--by sets each value against the rest; leave out --against")
+    if period and not by:
+        raise CollocError("--period groups the values of a field; add --by")
     check_output(output, (*source.inputs, *against), TABLE_ENDINGS)
     settings = replace(settings, shape=shape)
     if spread is not None:
         settings = replace(settings, min_docs=spread)
+    options: dict[str, Any] = {"words": words, "sort": ranking, "jobs": source.jobs}
+    noun = "word" if words or settings.max_size == 1 else "collocation"
+    if by:
+        corpus = source.read(*COLUMNS, keep_text=True)
+        found = key_phrases.keyness_by(
+            corpus, by, settings, period=period, progress=True, **options
+        )
+        groups = _write_groups(found, output, top)
+        result = f"{counted(len(found), noun)} for {counted(groups, 'value')}"
+        return summarise(corpus, result, found.why_empty)
     if against:
         corpus = source.read(*COLUMNS, keep_text=True)
         other = replace(source, paths=against, where=(), metadata=None, label=corpus.label_kind)
         reference = other.read("rel", *TEXT_COLUMNS, *(RELABELLING if open_tags(corpus) else ()))
     else:
         corpus, reference = source.read_split(*COLUMNS, keep_text=True)
-    rows = key_phrases.keyness(
-        corpus, reference, settings, sort=ranking, jobs=source.jobs, progress=True
-    )
+    rows = key_phrases.keyness(corpus, reference, settings, progress=True, **options)
     write_results(rows, output, top)
-    summarise(corpus, counted(len(rows), "collocation"), rows.why_empty)
+    summarise(corpus, counted(len(rows), noun), rows.why_empty)
     summarise(reference, "Reference uses")
+
+
+def _write_groups(found: Table[key_phrases.KeyPhrase], output: Path | None, top: int | None) -> int:
+    """`top` is for each value, and a terminal's rows are shared out. Gives the number of values."""
+    count, on_terminal = len({row.value for row in found}), table_format(output) == "terminal"
+    each = top or (max(TERMINAL_ROWS // max(count, 1), 1) if on_terminal else None)
+    rows = [row for _, own in groupby(found, lambda row: row.value) for row in islice(own, each)]
+    if on_terminal:
+        write_table(["value", *found.columns[:5]], ((row.value, *row[:5]) for row in rows), output)
+        if len(rows) < len(found) and not top:
+            note("These are each value's top rows. For all, add -o FILE.tsv or use a pipe.")
+    else:
+        write_table(found.columns, rows, output)
+    return count

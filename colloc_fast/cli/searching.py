@@ -1,4 +1,4 @@
-"""What find, count, sketch and keyness share."""
+"""What find, count, sketch, keyness and trends share."""
 
 from __future__ import annotations
 
@@ -18,10 +18,24 @@ from colloc_fast.files.outputs import check_output
 from colloc_fast.results.frames import Row, Table
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
 from colloc_fast.search.counting import alone_and_in_compounds
+from colloc_fast.search.groups import PERIODS
 from colloc_fast.search.words import EXACT
 
 ordered_option = click.option(
     "--ordered", is_flag=True, help="Keep siblings in the query's order, as mine --ordered does."
+)
+period_option = click.option(
+    "--period",
+    metavar="LENGTH",
+    help=f"Group the field's values by {', '.join(PERIODS)}, or a number of years or units.",
+)
+words_option = click.option("--words", is_flag=True, help="Single words in place of collocations.")
+spread_option = click.option(
+    "--min-docs",
+    "spread",
+    type=int,
+    metavar="N",
+    help="In how many documents a row must occur.  [default: a tenth, from 2 to 5]",
 )
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from colloc_fast.common.arrays import ranges, ranks
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.columns import RELABELLING, TEXT_COLUMNS
 from colloc_fast.corpus.model import Corpus
@@ -33,11 +36,6 @@ def comparable(corpus: Corpus, reference: Corpus) -> tuple[Corpus, Corpus]:
         raise CollocError(
             f"the corpus has {corpus.unit} and the reference has {reference.unit}; {_ADVICE}"
         )
-    if {_scheme(corpus), _scheme(reference)} == set(SCHEMES.values()):
-        raise CollocError(
-            f"the corpus is parsed as by {_scheme(corpus)} and the reference as by "
-            f"{_scheme(reference)}, so their prepositions and copulas differ; {_ADVICE}"
-        )
     if reference.label_kind != corpus.label_kind:
         reference = reference.labelled(corpus.label_kind)
     if ("class" in corpus.columns) != ("class" in reference.columns):
@@ -47,6 +45,14 @@ def comparable(corpus: Corpus, reference: Corpus) -> tuple[Corpus, Corpus]:
         )
     tags = open_tags(corpus), open_tags(reference)
     return _opened(corpus, tags[1] - tags[0]), _opened(reference, tags[0] - tags[1])
+
+
+def check_schemes(corpus: Corpus, reference: Corpus) -> None:
+    if {_scheme(corpus), _scheme(reference)} == set(SCHEMES.values()):
+        raise CollocError(
+            f"the corpus is parsed as by {_scheme(corpus)} and the reference as by "
+            f"{_scheme(reference)}, so their prepositions and copulas differ; {_ADVICE}"
+        )
 
 
 def _scheme(corpus: Corpus) -> str | None:
@@ -66,21 +72,22 @@ def _opened(corpus: Corpus, tags: set[str]) -> Corpus:
     return corpus.relabelled(open=sorted(tags)) if tags else corpus
 
 
-def false_zeros(corpus: Corpus, reference: Corpus, rows: Sequence[Counted]) -> set[str]:
+def false_zeros(corpus: Corpus, reference: Sample, rows: Sequence[Counted]) -> set[str]:
     """The wordings that the reference's text has, but not its trees. Many of them are an error.
 
     The corpus itself tells what share of a wording's occurrences are uses of its pattern.
     """
-    if not all(name in one.columns for one in (corpus, reference) for name in TEXT_COLUMNS):
+    counts = zip(rows, reference.counts([row.text for row in rows]), strict=True)
+    common = {row: seen for row, seen in counts if seen >= EXPECTED_USES}
+    if all(seen < 10 * row.reference_uses * reference.share for row, seen in common.items()):
         return set()
-    own, other = _Sample(corpus), _Sample(reference)
+    own = Sample(corpus, sampling_step(corpus.node_count))
     tested, missed = 0, {}
-    for row in rows:
-        if (seen := other.count(row.text)) >= EXPECTED_USES and (here := own.count(row.text)):
-            expected = seen * min(row.uses * own.share / here, 1)
-            tested += expected >= EXPECTED_USES
-            if expected >= max(EXPECTED_USES, 10 * row.reference_uses * other.share):
-                missed[row] = seen
+    for (row, seen), here in zip(common.items(), own.counts([r.text for r in common]), strict=True):
+        expected = seen * min(row.uses * own.share / here, 1) if here else 0
+        tested += expected >= EXPECTED_USES
+        if expected >= max(EXPECTED_USES, 10 * row.reference_uses * reference.share):
+            missed[row] = seen
     if len(missed) > max(1, MOST_MISSED * tested):
         row = max(missed, key=missed.__getitem__)
         other_label = f", or try {argument('label', 'form')}" * (corpus.label_kind == "lemma")
@@ -90,31 +97,61 @@ def false_zeros(corpus: Corpus, reference: Corpus, rows: Sequence[Counted]) -> s
             f"of {tested} common phrases fare alike; {_ADVICE}{other_label}"
         )
     # One parser, too, reads a few wordings in two ways, and those counts are true.
-    return {
-        row.text for row, seen in missed.items() if seen > 20 * row.reference_uses * other.share
-    }
+    share = reference.share
+    return {row.text for row, seen in missed.items() if seen > 20 * row.reference_uses * share}
 
 
-class _Sample:
-    """The text of sentences from all through a corpus, sorted by what follows each node's start."""
+def sampling_step(nodes: int) -> int:
+    """A power of two, so that the rests of many groups can share a sample."""
+    return 1 << (nodes // SAMPLE_NODES).bit_length()
 
-    def __init__(self, corpus: Corpus) -> None:
-        step = corpus.node_count // SAMPLE_NODES + 1
-        chosen = corpus.select(np.arange(0, corpus.sentence_count, step))
-        text = chosen.strings("text")
-        origins = np.repeat(text.offsets[:-1], np.diff(chosen.sentence_start))
+
+class Sample:
+    """One sentence in `step` from each document, sorted by what follows each node's start."""
+
+    def __init__(self, corpus: Corpus, step: int) -> None:
+        self.share, self._starts = 1 / step, np.empty(0, np.int64)
+        if not all(name in corpus.columns for name in TEXT_COLUMNS):
+            return
+        order = corpus.documents.argsort(kind="stable")
+        documents = corpus.documents[order]
+        chosen = corpus.select(np.sort(order[(documents + ranks(documents)) % step == 0]))
+        text, lengths = chosen.strings("text"), np.diff(chosen.sentence_start)
+        origins = np.repeat(text.offsets[:-1], lengths)
         data = bytes(text.data).lower() + bytes(LONGEST_BYTES)
         onward = np.ndarray(len(text.data) + 1, f"S{LONGEST_BYTES}", data, strides=(1,))
         starts = origins + chosen.numbers("span_start")
-        self._starts = starts[np.argsort(onward[starts])]
-        self._onward, self._is_end = onward[self._starts], np.zeros(len(data), bool)
-        self._is_end[origins + chosen.numbers("span_end")] = True
-        self.share = 1 / step
+        order = np.argsort(onward[starts])
+        self._starts, self._documents = starts[order], np.repeat(chosen.documents, lengths)[order]
+        self._onward, self._is_left_out = onward[self._starts], np.zeros(0, bool)
+        # For each end of a node, where its sentence starts.
+        self._origins = np.full(len(data), -1)
+        self._origins[origins + chosen.numbers("span_end")] = origins
 
-    def count(self, wording: str) -> int:
+    def without(self, documents: NDArray[np.bool_]) -> Sample:
+        """The same as a sample of the other documents."""
+        rest = copy(self)
+        rest._is_left_out = documents
+        return rest
+
+    def counts(self, wordings: list[str]) -> list[int]:
         """Only as whole nodes, however many: ある日 is not in である日本."""
-        sought = wording.encode().lower()
-        if len(sought) >= LONGEST_BYTES:
-            return 0
-        first, stop = self._onward.searchsorted([sought, sought + b"\xff"])
-        return int(self._is_end[self._starts[first:stop] + len(sought)].sum())
+        if not (len(self._starts) and wordings):
+            return [0] * len(wordings)
+        sought = [wording.encode().lower()[:LONGEST_BYTES] for wording in wordings]
+        sizes = np.array(list(map(len, sought)))
+        firsts, stops = (
+            self._onward.searchsorted(np.array([own + end for own in sought], self._onward.dtype))
+            for end in (b"", b"\xff")
+        )
+        places, owners = (
+            ranges(firsts, stops - firsts),
+            np.arange(len(sought)).repeat(stops - firsts),
+        )
+        starts = self._starts[places]
+        origins = self._origins[starts + sizes[owners]]
+        is_whole = (origins >= 0) & (origins <= starts)
+        if len(self._is_left_out):
+            is_whole &= ~self._is_left_out[self._documents[places]]
+        counts: list[int] = np.bincount(owners[is_whole], minlength=len(sought)).tolist()
+        return counts

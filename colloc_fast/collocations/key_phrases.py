@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache, partial
 from math import copysign, log, log2
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from colloc_fast.collocations.comparability import Counted, comparable, false_zeros
-from colloc_fast.collocations.fragments import whole_phrases
-from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
-from colloc_fast.common.arrays import count_distinct
-from colloc_fast.common.console import note
+from colloc_fast.collocations.comparability import (
+    Counted,
+    Sample,
+    check_schemes,
+    comparable,
+    false_zeros,
+    sampling_step,
+)
+from colloc_fast.collocations.phrases import Phrases, Tally, list_phrases
+from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
 from colloc_fast.corpus.lemmas import printed_like
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.mining._listing import Printer
-from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
+from colloc_fast.search.groups import Groups, group_documents
 from colloc_fast.search.query import parse_query
-from colloc_fast.search.words import find_words
-from colloc_fast.wording.occurrences import locate
 
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
 RANKINGS = ("log_likelihood", "log_ratio", "uses")
-DEFAULTS = Settings(select="core")
+MOST_GROUPS = 500
 
 
 class KeyPhrase(NamedTuple):
@@ -41,6 +45,25 @@ class KeyPhrase(NamedTuple):
     pattern: str
     documents: int
     query: str  # finds exactly these uses, in either corpus
+    value: str = ""  # of the field, for one group against the rest
+
+
+class KeyPhrasesByGroup(Table[KeyPhrase]):
+    """`values` and `sizes`, in nodes, go with `group_uses`. The value "" has no rows."""
+
+    def __init__(
+        self,
+        rows: Iterable[KeyPhrase],
+        why_empty: str,
+        groups: Groups,
+        uses: dict[str, NDArray[np.int32]],
+    ) -> None:
+        super().__init__(rows, KeyPhrase._fields, why_empty)
+        self.values, self.sizes, self._uses = groups.names, groups.sizes.tolist(), uses
+
+    def group_uses(self, row: KeyPhrase) -> list[int]:
+        uses: list[int] = self._uses[row.pattern].tolist()
+        return uses
 
 
 def keyness(
@@ -48,59 +71,110 @@ def keyness(
     reference: Corpus,
     settings: Settings = Settings(),  # noqa: B008 (it is frozen)
     *,
+    words: bool = False,
     sort: Ranking = "log_likelihood",
     jobs: int | None = None,
     progress: bool = False,
 ) -> Table[KeyPhrase]:
-    """The corpus's collocations, with their exact uses in the reference, most typical first.
+    """The corpus's collocations or `words`, with their uses in the reference, most typical first.
 
     Unless the settings say otherwise, the selection is "core", and a collocation must be in
     several documents: a tenth of them, but at least two and at most five.
     """
-    if sort not in RANKINGS:
-        raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
+    _check(sort)
     if not reference.node_count:
         raise CollocError("the reference corpus is empty")
     corpus, reference = comparable(corpus, reference)
-    documents = np.count_nonzero(np.bincount(corpus.documents))
-    spread = min(max(int(documents) // 10, 2), 5) if documents > 1 else 1
-    settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
+    if not words:
+        check_schemes(corpus, reference)
     jobs = job_count(jobs)
-
-    alphabet, selection = select_patterns(corpus, settings, jobs, progress)
-    usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
-    collocations = rank(selection, usage, alphabet, settings)
-    if settings.select == "core":
-        collocations = whole_phrases(
-            corpus, collocations, selection.patterns, alphabet, usage.is_content
-        )
+    phrases = list_phrases(corpus, settings, words, jobs, progress)
     if corpus.label_kind == "lemma":
         reference = printed_like(reference, corpus)
-    counts = _uses(reference, alphabet, selection.patterns, settings.ordered, jobs)
-    elsewhere = dict(zip(Printer(alphabet).texts(selection.patterns), counts, strict=True))
-    sizes = corpus.node_count, reference.node_count
+    as_one = np.zeros(len(reference.document_names), np.int32)
+    uses = Tally([phrases], corpus.vocabulary).by_group(
+        reference, as_one, 1, settings.ordered, jobs
+    )
+    sample = Sample(reference, sampling_step(reference.node_count))
+    rows = _scored(corpus, phrases, uses[:, 0].tolist(), reference.node_count, sample, sort)
+    return Table(rows, KeyPhrase._fields[:-1], phrases.why_empty)
+
+
+def keyness_by(
+    corpus: Corpus,
+    by: str,
+    settings: Settings = Settings(),  # noqa: B008 (it is frozen)
+    *,
+    period: str | int | None = None,
+    words: bool = False,
+    sort: Ranking = "log_likelihood",
+    jobs: int | None = None,
+    progress: bool = False,
+) -> KeyPhrasesByGroup:
+    """What `keyness` gives for each value of a field against the rest, one value after another."""
+    _check(sort)
+    groups, jobs = group_documents(corpus, by, period), job_count(jobs)
+    if not 1 < (count := len(groups.names)) <= MOST_GROUPS:
+        raise CollocError(
+            f"{by} makes {counted(count, 'group')}, and keyness compares from 2 to {MOST_GROUPS}; "
+            f"choose another field, or another {argument('period')}"
+        )
+    of_sentence = groups.of_document[corpus.documents]
+    parts, lists = {}, {}
+    for at, name in enumerate(groups.names):
+        if name:
+            parts[at] = corpus.select(of_sentence == at)
+            if not words:
+                check_schemes(parts[at], corpus.select(of_sentence != at))
+            lists[at] = list_phrases(parts[at], settings, words, jobs, progress)
+    tally = Tally(list(lists.values()), corpus.vocabulary)
+    uses = tally.by_group(corpus, groups.of_document, count, settings.ordered, jobs)
+    rows, totals, sample = [], uses.sum(axis=1).tolist(), cache(partial(Sample, corpus))
+    for at, phrases in lists.items():
+        elsewhere = [totals[tally.numbers[row.pattern]] - row.uses for row in phrases.rows]
+        size = corpus.node_count - int(groups.sizes[at])
+        rest = sample(sampling_step(size)).without(groups.of_document == at)
+        rows += _scored(parts.pop(at), phrases, elsewhere, size, rest, sort, groups.names[at])
+    why_empty = "" if rows else next(iter(lists.values())).why_empty
+    return KeyPhrasesByGroup(rows, why_empty, groups, dict(zip(tally.numbers, uses, strict=True)))
+
+
+def _check(sort: str) -> None:
+    if sort not in RANKINGS:
+        raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
+
+
+def _scored(
+    corpus: Corpus,
+    phrases: Phrases,
+    elsewhere: list[int],
+    reference_size: int,
+    reference_text: Sample,
+    sort: Ranking,
+    value: str = "",
+) -> list[KeyPhrase]:
+    sizes = corpus.node_count, reference_size
     rows = [
         KeyPhrase(
             row.text,
             row.uses,
-            elsewhere[row.pattern],
-            log_ratio(row.uses, elsewhere[row.pattern], *sizes),
-            log_likelihood(row.uses, elsewhere[row.pattern], *sizes),
+            other_uses,
+            log_ratio(row.uses, other_uses, *sizes),
+            log_likelihood(row.uses, other_uses, *sizes),
             row.pattern,
             row.documents,
             str(parse_query(row.pattern).on_column(corpus.label_kind)),
+            value,
         )
-        for row in collocations
+        for row, other_uses in zip(phrases.rows, elsewhere, strict=True)
     ]
-    if missed := false_zeros(
-        corpus, reference, [Counted(row.text, row.uses, row.reference_uses) for row in rows]
-    ):
-        note(
-            f"Left out, as the reference has them but parsed otherwise: {', '.join(sorted(missed))}"
-        )
+    if missed := false_zeros(corpus, reference_text, [Counted(*row[:3]) for row in rows]):
+        whose = f" for {value}" * bool(value)
+        names = ", ".join(sorted(missed))
+        note(f"Left out{whose}, as the reference has them but parsed otherwise: {names}")
         rows = [row for row in rows if row.text not in missed]
     rows.sort(key=lambda row: (-getattr(row, sort), -row.uses, row.text, row.pattern))
-    return Table(rows, KeyPhrase._fields, collocations.why_empty)
+    return rows
 
 
 def log_ratio(uses: int, other_uses: int, size: int, other_size: int) -> float:
@@ -113,20 +187,3 @@ def log_likelihood(uses: int, other_uses: int, size: int, other_size: int) -> fl
     cells = (uses, size), (other_uses, other_size)
     score = 2 * sum(seen * log(seen / (rate * total)) for seen, total in cells if seen)
     return copysign(score, uses * other_size - other_uses * size)
-
-
-def _uses(
-    corpus: Corpus, alphabet: Alphabet, patterns: PatternSet, ordered: bool, jobs: int
-) -> list[int]:
-    """The uses of another corpus's patterns. The miner finds them all in one search."""
-    labels = np.array(
-        find_words(corpus.vocabulary, alphabet.vocabulary.take(alphabet.labels).tolist()), np.int32
-    )
-    ranks = np.full(len(corpus.vocabulary), -1, np.int32)
-    ranks[labels[labels >= 0]] = np.flatnonzero(labels >= 0)
-    translated = Alphabet(alphabet.vocabulary, alphabet.labels, ranks)
-    uses = np.zeros(len(patterns), np.int64)
-    for found in locate(corpus, translated, patterns, ordered=ordered, jobs=jobs):
-        uses += count_distinct(found.rows, found.tops, len(patterns))
-    counts: list[int] = uses.tolist()
-    return counts

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 from wcwidth import wcswidth, wcwidth
@@ -27,6 +28,13 @@ def aligned(lines: Sequence[Line], width: int) -> Iterator[str]:
             + left
             + _from_match(line, room - left_width)
         )
+
+
+def passages(lines: Iterable[Line]) -> Iterator[str]:
+    """Each line in full, under its source."""
+    for line in lines:
+        whole = _from_match(line, sys.maxsize)
+        yield f"{click.style(_source(line), dim=True)}\n{printable(line.left)}{whole}\n"
 
 
 def _source(line: Line) -> str:

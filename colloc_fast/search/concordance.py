@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, overload
 
 import numpy as np
 
-from colloc_fast.common.arrays import Integers, Ints, number, run_starts
-from colloc_fast.common.errors import CollocError
+from colloc_fast.common.arrays import Integers, Ints, distinct, number, run_starts
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Tabular
 from colloc_fast.results.writing import Cell
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
+from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import present
 from colloc_fast.search.query import Query
 
 Side = Literal["left", "right", "match"]
 SIDES = ("left", "right", "match")
+MOST_CONTEXT = 50  # sentences on each side
 SORT_WORDS = 5  # how many words of a context decide its place
 FIRST_LINES, MOST_LINES = 1 << 10, 1 << 13  # spelt at a time
+_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
 class Line(NamedTuple):
-    """One use. `left + match + right` is its sentence, and `match` includes any gaps."""
+    """One use. `left + match + right` is its sentence and any context. `match` includes any gaps."""
 
     left: str
     match: str
@@ -59,21 +63,27 @@ def find(
     label: LabelKind | None = None,
     ordered: bool = False,
     max_steps: int | None = None,
+    context: int = 0,
 ) -> Concordance:
     """The uses of a phrase or subtree, in corpus order.
 
     A bare label in a subtree matches a form or a lemma, or else the column `label`. `ordered`
-    keeps siblings in the query's order. A search raises LimitError after `max_steps`.
+    keeps siblings in the query's order. A search raises LimitError after `max_steps`. Each
+    line also gets `context` sentences of its document on each side.
     """
-    return Concordance(Search(corpus, query, label=label, ordered=ordered, max_steps=max_steps))
+    search = Search(corpus, query, label=label, ordered=ordered, max_steps=max_steps)
+    return Concordance(search).widened(context)
 
 
 class Concordance(Sequence[Line], Tabular):
     """Lines are found and spelt on demand, so a page of them is cheap: `lines[100:150]`."""
 
-    def __init__(self, search: Search, uses: Ints | None = None) -> None:
+    def __init__(self, search: Search, uses: Ints | None = None, context: int = 0) -> None:
         self.search, self.corpus = search, search.corpus
-        self._found = uses
+        self._found, self._context = uses, context
+
+    def _with(self, uses: Ints) -> Concordance:
+        return Concordance(self.search, uses, self._context)
 
     @property
     def uses(self) -> Ints:
@@ -105,7 +115,7 @@ class Concordance(Sequence[Line], Tabular):
     def __getitem__(self, index: slice) -> Concordance: ...
     def __getitem__(self, index: int | slice) -> Line | Concordance:
         if isinstance(index, slice):
-            return Concordance(self.search, self.uses[index])
+            return self._with(self.uses[index])
         return self._spell(self.uses[[index]])[0]
 
     def __iter__(self) -> Iterator[Line]:
@@ -123,7 +133,7 @@ class Concordance(Sequence[Line], Tabular):
             found.append(uses)
             if sum(map(len, found)) >= count:
                 break
-        return Concordance(self.search, _stacked(found)[:count])
+        return self._with(_stacked(found)[:count])
 
     def sample(self, count: int, seed: int = 0) -> Concordance:
         """So many lines at random, in their order. A seed gives the same ones on any machine."""
@@ -131,13 +141,19 @@ class Concordance(Sequence[Line], Tabular):
             raise CollocError("a sample's size and seed must not be negative")
         # Unlike a Generator's methods, the raw stream is the same in every NumPy.
         lots = np.random.PCG64(seed).random_raw(len(self))
-        return Concordance(self.search, self.uses[np.sort(lots.argsort(kind="stable")[:count])])
+        return self._with(self.uses[np.sort(lots.argsort(kind="stable")[:count])])
 
-    def within(self, field: str, value: str) -> Concordance:
-        """The lines from documents with this metadata: those of a row of `count(by=field)`."""
-        values = self.corpus.field(field)
-        is_chosen = values.ids[self.documents] == values.values.find(value)
-        return Concordance(self.search, self.uses[is_chosen])
+    def within(self, field: str, value: str | None, period: str | int | None = None) -> Concordance:
+        """The lines of a row of `count(by=field, period=period)`. None is any value but ""."""
+        groups = group_documents(self.corpus, field, period)
+        is_chosen = [bool(name) if value is None else name == value for name in groups.names]
+        return self._with(self.uses[np.array(is_chosen, bool)[groups.of_document[self.documents]]])
+
+    def widened(self, context: int) -> Concordance:
+        """With so many sentences of its document on each side of each line."""
+        if not 0 <= context <= MOST_CONTEXT:
+            raise CollocError(f"{argument('context')} must be from 0 to {MOST_CONTEXT}")
+        return Concordance(self.search, self._found, context)
 
     def sorted(self, side: Side) -> Concordance:
         """By the words on that side, nearest first, or those of the match. It is stable."""
@@ -163,19 +179,21 @@ class Concordance(Sequence[Line], Tabular):
         ranks[used[sorted(range(len(used)), key=names.__getitem__)]] = np.arange(1, len(used) + 1)
         keys = np.zeros(places.shape, np.int32)
         keys[is_word] = ranks[ids]
-        return Concordance(self.search, self.uses[number(*keys)[0].argsort(kind="stable")])
+        return self._with(self.uses[number(*keys)[0].argsort(kind="stable")])
 
     def context(self, index: int, sentences: int = 2) -> tuple[list[str], list[str]]:
         """The sentences before and after a line's own, within its document."""
-        own = int(self.uses[index, 0])
-        first, stop = max(own - sentences, 0), min(own + sentences + 1, self.corpus.sentence_count)
-        part = self.corpus.select(np.arange(first, stop, dtype=np.int32))
-        texts, is_near = part.strings("text"), part.documents == part.documents[own - first]
-        before, after = (
-            [texts[at] for at in side if is_near[at]]
-            for side in (range(own - first), range(own - first + 1, stop - first))
-        )
-        return before, after
+        return next(self._neighbours(self.uses[[index], 0], sentences))
+
+    def _neighbours(self, sentences: Ints, reach: int) -> Iterator[tuple[list[str], list[str]]]:
+        near = sentences[:, np.newaxis] + np.arange(-reach, reach + 1)
+        wanted = distinct(near[(near >= 0) & (near < self.corpus.sentence_count)])
+        part = self.corpus.select(wanted)
+        texts, documents = part.strings("text").tolist(), part.documents.tolist()
+        for own in wanted.searchsorted(sentences).tolist():
+            sides = range(max(own - reach, 0), own), range(own + 1, len(texts))[:reach]
+            before, after = ([texts[n] for n in s if documents[n] == documents[own]] for s in sides)
+            yield before, after
 
     def tree(self, index: int) -> list[TreeNode]:
         """The nodes of a line's sentence, in order."""
@@ -273,7 +291,21 @@ class Concordance(Sequence[Line], Tabular):
             )
             id = (ids and ids[at]) or str(sentence + 1)
             lines.append(Line(*sides, name, id, slices, sentence, document))
+        if self._context:
+            return list(map(_widened, lines, self._neighbours(uses[:, 0], self._context)))
         return lines
+
+
+def _widened(line: Line, neighbours: tuple[list[str], list[str]]) -> Line:
+    def space(first: str, second: str) -> str:
+        return " " * bool(first and second and not _UNSPACED.search(first[-1] + second[0]))
+
+    left, right, sentence = line.left, line.right, line.left + line.match + line.right
+    for text in reversed(neighbours[0]):
+        left = text + space(text, left or sentence) + left
+    for text in neighbours[1]:
+        right += space(right or sentence, text) + text
+    return line._replace(left=left, right=right)
 
 
 def _stacked(batches: list[Ints]) -> Ints:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from colloc_fast.common.arrays import Integers, count_distinct, number, pack, run_starts
+from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
+from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import present
 from colloc_fast.search.query import Phrase, Query, equals
 from colloc_fast.search.words import EXACT, meanings
@@ -33,6 +35,7 @@ def count(
     query: str | Query,
     *,
     by: str | None = None,
+    period: str | int | None = None,
     label: LabelKind | None = None,
     ordered: bool = False,
     max_steps: int | None = None,
@@ -40,32 +43,35 @@ def count(
 ) -> Table[Count]:
     """One row, or one for each filler of the slots and each value of the field `by`.
 
-    The commonest come first. Fillers are lemmas, unless `label` names another column. With no
-    slot, a value that has no use gets its row too. The other arguments are those of `find`.
+    The commonest come first, but numbers and dates keep their order, and can be grouped by
+    `period`. Fillers are lemmas, unless `label` names another column. With no slot, a value that
+    has no use gets its row too. The other arguments are those of `find`.
     """
+    if period and by is None:
+        raise CollocError(
+            f"{argument('period')} groups the values of a field; add {argument('by')}"
+        )
     search = Search(corpus, query, label=label, ordered=ordered, max_steps=max_steps)
     listed = label or present(corpus, "lemma", or_else=corpus.label_kind)[0]
     column = search.prefix + ("upos" if search.prefix and listed == "pos" else listed)
     uses, documents, *fillers = _occurrences(search, column)
-    values, sizes = [""], np.array([corpus.node_count])
+    values, is_series = [""], False
+    sizes: Integers = np.array([corpus.node_count])
     groups: Integers = np.zeros(len(uses), np.int32)
     if by is not None:
-        field = corpus.field(by)
-        values, groups = field.values.tolist(), field.ids[documents]
-        nodes = np.diff(corpus.sentence_start)
-        sizes = np.bincount(field.ids[corpus.documents], nodes, len(values))
+        values, places, of_document, sizes, _ = group_documents(corpus, by, period)
+        groups, is_series = of_document[documents], bool(places)
     if fillers:
         rows, first = number(groups, *fillers)
         row_groups, fillers = groups[first], [ids[first] for ids in fillers]
     else:
-        row_groups = np.flatnonzero(sizes > 0 if by is not None else [True])
-        rows = np.searchsorted(row_groups, groups)
+        row_groups, rows = np.arange(len(values)), groups.astype(np.int64)
     # Two slots can have millions of rows, so only those that are asked for get their words.
     totals = count_distinct(rows, uses, len(row_groups))
-    kept = np.flatnonzero(totals >= np.sort(totals)[-top:][:1]) if top else np.arange(len(totals))
+    rank = (row_groups.astype(np.int64) << 32) * is_series - totals
+    kept = np.flatnonzero(rank <= np.sort(rank)[:top][-1:]) if top else np.arange(len(rank))
     keys = [_alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
-    keys.append(_alphabetical(Strings.of(values), row_groups[kept]))
-    kept = kept[np.lexsort([*reversed(keys), -totals[kept]])[:top]]
+    kept = kept[np.lexsort([row_groups[kept], *reversed(keys), rank[kept]])[:top]]
     words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
     exact = search.query.on_column(label) if label else search.query
     counts = (
