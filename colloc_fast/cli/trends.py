@@ -7,7 +7,7 @@ import click
 
 from colloc_fast.cli.mine import shape_option
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
-from colloc_fast.cli.searching import period_option, spread_option, words_option, write_results
+from colloc_fast.cli.searching import period_option, spread_option, words_option
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import trending
 from colloc_fast.collocations.fragments import COLUMNS
@@ -16,7 +16,7 @@ from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
-from colloc_fast.results.writing import TABLE_ENDINGS
+from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
 
 
 @click.command()
@@ -29,7 +29,7 @@ from colloc_fast.results.writing import TABLE_ENDINGS
     "ranking",
     type=click.Choice(trending.RANKINGS),
     default="p",
-    help="The clearest first; only those that rise, or fall, the steepest first; or the commonest.",
+    help="The clearest first, of all or of one direction; the steepest; or the commonest.",
 )
 @spread_option
 @words_option
@@ -70,13 +70,17 @@ def trends(
         jobs=source.jobs,
         progress=True,
     )
-    write_results(rows, output, top)
+    if table_format(output) == "terminal":  # where two decimals would hide a small p
+        cells = ((*row[:3], f"{row.p:.2g}", row.direction) for row in rows[:top])
+        write_table([*rows.columns[:4], "direction"], cells, output)
+    else:
+        write_table(rows.columns, rows[:top].records(), output)
     noun = "word" if words or settings.max_size == 1 else "collocation"
     summarise(corpus, counted(len(rows), noun), rows.why_empty)
-    clear = [row.trend > 0 for row in rows if trending.is_significant(row)]
+    ways = [row.direction for row in rows]
     note(
         f"Over {len(rows.periods)} periods, from {rows.periods[0]} to {rows.periods[-1]}, "
-        f"{sum(clear):,} rise and {clear.count(False):,} fall with p below 0.05."
+        f"{ways.count('rising'):,} rise and {ways.count('falling'):,} fall with p below {trending.LEVEL}."
     )
     if rows.left_out:
         note(f"Left out, as their {by} is in no one period: {counted(rows.left_out, 'document')}.")

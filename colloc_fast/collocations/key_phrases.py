@@ -27,7 +27,6 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.search.groups import Groups, group_documents
-from colloc_fast.search.query import parse_query
 
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
 RANKINGS = ("log_likelihood", "log_ratio", "uses")
@@ -163,7 +162,7 @@ def _scored(
             log_likelihood(row.uses, other_uses, *sizes),
             row.pattern,
             row.documents,
-            str(parse_query(row.pattern).on_column(corpus.label_kind)),
+            row.query,
             value,
         )
         for row, other_uses in zip(phrases.rows, elsewhere, strict=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,13 @@ from colloc_fast.collocations.ranked import count_wordings, rank, select_pattern
 from colloc_fast.common.arrays import Integers, Ints, count_distinct, distinct
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining._pattern import PatternSet
+from colloc_fast.mining.core import has_enough_words
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import is_word
+from colloc_fast.mining.selection import Selection
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.query import LABEL, Node, equals
 from colloc_fast.search.words import find_words
@@ -31,6 +35,7 @@ class Listed(NamedTuple):
     uses: int
     pattern: str
     documents: int
+    query: str
 
 
 class Phrases(NamedTuple):
@@ -49,14 +54,39 @@ def list_phrases(
     if words or settings.max_size == 1:
         return _words(corpus, settings)
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
+    if settings.select == "core":  # most uses are of a word and a particle, which need no wording
+        is_content, if_gapped = content_votes(corpus, alphabet) > 0, np.ones(1, bool)
+        may_pass = has_enough_words(selection.patterns, alphabet, is_content, if_gapped)
+        selection = _taken(selection, np.flatnonzero(may_pass)) if may_pass.any() else selection
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
     found = rank(selection, usage, alphabet, settings)
     if settings.select == "core":
         found = whole_phrases(corpus, found, selection.patterns, alphabet, usage.is_content)
     items = selection.patterns.take(found.ids.astype(np.int32)).items().copy()
     items[:, 1] = np.asarray(alphabet.labels)[items[:, 1]]
-    rows = [Listed(row.text, row.uses, row.pattern, row.documents) for row in found]
+    rows = [
+        Listed(row.text, row.uses, row.pattern, row.documents, query)
+        for row, query in zip(found, _queries(corpus, items), strict=True)
+    ]
     return Phrases(rows, items, found.why_empty)
+
+
+def _taken(selection: Selection, ids: Integers) -> Selection:
+    patterns = selection.patterns.take(ids.astype(np.int32))
+    arrays = selection.counts, selection.scores, selection.under_one_label
+    return Selection(patterns, *(array[ids] for array in arrays), selection.any_frequent)
+
+
+def _queries(corpus: Corpus, items: Ints) -> list[str]:
+    """For each pattern, what finds exactly its uses in any corpus."""
+    depths, labels = items.T
+    closed = depths + 1 - np.append(depths[1:], 0)[: len(depths)]
+    nodes = [
+        f"({equals(corpus.label_kind, name)}{')' * count}"
+        for name, count in zip(corpus.vocabulary.take(labels.copy()), closed.tolist(), strict=True)
+    ]
+    bounds = pairwise([*np.flatnonzero(depths == 0).tolist(), len(nodes)])
+    return ["".join(nodes[first:stop]) for first, stop in bounds]
 
 
 def _words(corpus: Corpus, settings: Settings) -> Phrases:
@@ -85,11 +115,12 @@ def _words(corpus: Corpus, settings: Settings) -> Phrases:
     ids = np.flatnonzero(passing[-1])
     names = dict(zip(ids.tolist(), corpus.vocabulary.take(ids), strict=True))
     names = {id: name for id, name in names.items() if is_word(name)}
+    items = np.array([(0, id) for id in names], np.int32).reshape(-1, 2)
     rows = [
-        Listed(name, int(uses[id]), str(Node((equals(LABEL, name),))), int(documents[id]))
-        for id, name in names.items()
+        Listed(name, int(uses[id]), str(Node((equals(LABEL, name),))), int(documents[id]), query)
+        for (id, name), query in zip(names.items(), _queries(corpus, items), strict=True)
     ]
-    return Phrases(rows, np.array([(0, id) for id in names], np.int32).reshape(-1, 2), why_empty)
+    return Phrases(rows, items, why_empty)
 
 
 class Tally:

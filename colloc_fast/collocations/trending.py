@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.phrases import Tally, list_phrases
+from colloc_fast.common.arrays import Integers
 from colloc_fast.common.console import counted, progress_bar
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
@@ -18,10 +19,10 @@ from colloc_fast.corpus.views.metadata import listed_values
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.search.groups import MOST_PERIODS, Groups, periods
-from colloc_fast.search.query import parse_query
 
-Ranking = Literal["p", "rising", "falling", "uses"]
-RANKINGS = ("p", "rising", "falling", "uses")
+Ranking = Literal["p", "rising", "falling", "trend", "uses"]
+RANKINGS = ("p", "rising", "falling", "trend", "uses")
+LEVEL = 0.05
 LEAST_PERIODS = 4
 EXACT_PERIODS = 33  # up to here, as in SciPy, a series without ties gets its exact p
 _PAIRS_AT_ONCE = 1 << 21
@@ -37,6 +38,7 @@ class Trend(NamedTuple):
     trend: float  # the change from one period to the next, as a share of the mean rate
     p: float
     pattern: str
+    direction: str  # "rising" or "falling" if p is below LEVEL, also where the median slope is 0
     documents: int
     query: str
     period_uses: tuple[int, ...]
@@ -67,8 +69,8 @@ def trends(
 ) -> Trends:
     """The corpus's collocations, or its `words`, with the clearest trend over the field first.
 
-    "rising" and "falling" list only those, the steepest of the significant first. The settings'
-    defaults are those of `keyness`. Documents that fall in no period are left out.
+    "rising" and "falling" list only the rows with that direction, and "trend" puts the steepest
+    first. The settings' defaults are those of `keyness`. Documents in no period are left out.
     """
     if sort not in RANKINGS:
         raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
@@ -83,22 +85,18 @@ def trends(
         rates, scores = uses * 1e6 / groups.sizes[:count], []
         for some in np.array_split(rates, len(rates) * count**2 // 2 // _PAIRS_AT_ONCE + 1):
             slopes = theil_sen(np.array(groups.places, float), some) / some.mean(axis=1)
-            scores += zip(slopes.tolist(), mann_kendall(some).tolist(), strict=True)
+            signs, p = mann_kendall(some)
+            ways = np.array(["", "rising", "falling"])[signs * (p < LEVEL)]
+            scores += zip(slopes.tolist(), p.tolist(), ways.tolist(), strict=True)
             advance(len(some))
     rows = [
-        Trend(
-            row.text,
-            row.uses,
-            *score,
-            row.pattern,
-            row.documents,
-            str(parse_query(row.pattern).on_column(corpus.label_kind)),
-            tuple(series),
+        Trend(text, total, slope, p, pattern, way, documents, query, tuple(series))
+        for (text, total, pattern, documents, query), (slope, p, way), series in zip(
+            phrases.rows, scores, uses.tolist(), strict=True
         )
-        for row, score, series in zip(phrases.rows, scores, uses.tolist(), strict=True)
     ]
     rows = _ranked(rows, sort)
-    why_empty = phrases.why_empty or ("" if rows else f"none is {sort}")
+    why_empty = phrases.why_empty or ("" if rows else f"none is {sort} with p below {LEVEL}")
     return Trends(rows, groups, why_empty, int(np.count_nonzero(groups.of_document == count)))
 
 
@@ -116,18 +114,14 @@ def _check(groups: Groups, by: str) -> None:
         )
 
 
-def is_significant(row: Trend) -> bool:
-    return row.p < 0.05 and row.trend != 0
-
-
 def _ranked(rows: list[Trend], sort: Ranking) -> list[Trend]:
     rows.sort(key=lambda row: (-abs(round(row.trend, 9)), -row.uses, row.text, row.pattern))
     if sort == "uses":
         return sorted(rows, key=lambda row: -row.uses)
-    if sort == "p":  # what is absent from most periods has no slope, whatever its p
-        return sorted(rows, key=lambda row: (not row.trend, float(f"{row.p:.9g}")))
-    way = 1 if sort == "rising" else -1
-    return sorted((r for r in rows if r.trend * way > 0), key=lambda row: not is_significant(row))
+    if sort == "trend":
+        return sorted(rows, key=lambda row: not row.direction)
+    rows = [row for row in rows if sort in ("p", row.direction)]
+    return sorted(rows, key=lambda row: float(f"{row.p:.9g}"))
 
 
 def theil_sen(places: Floats, series: Floats) -> Floats:
@@ -137,8 +131,8 @@ def theil_sen(places: Floats, series: Floats) -> Floats:
     return np.median(slopes, axis=1)
 
 
-def mann_kendall(series: Floats) -> Floats:
-    """For each row, the two-sided p of Kendall's tau against time."""
+def mann_kendall(series: Floats) -> tuple[Integers, Floats]:
+    """For each row, the sign of Kendall's tau against time, and its two-sided p."""
     n = series.shape[1]
     early, late = np.triu_indices(n, 1)
     falls, rises = ((series[:, a] > series[:, b]).sum(1) for a, b in ((early, late), (late, early)))
@@ -154,4 +148,4 @@ def mann_kendall(series: Floats) -> Floats:
     for size in range(2, n + 1):
         chances = np.convolve(chances, np.ones(size))[: most + 1] / size
     p[is_exact] = np.minimum(2 * np.cumsum(chances)[fewer[is_exact]], 1)
-    return p
+    return np.sign(rises - falls), p

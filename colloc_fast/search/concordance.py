@@ -143,11 +143,10 @@ class Concordance(Sequence[Line], Tabular):
         lots = np.random.PCG64(seed).random_raw(len(self))
         return self._with(self.uses[np.sort(lots.argsort(kind="stable")[:count])])
 
-    def within(self, field: str, value: str | None, period: str | int | None = None) -> Concordance:
-        """The lines of a row of `count(by=field, period=period)`. None is any value but ""."""
+    def within(self, field: str, value: str, period: str | int | None = None) -> Concordance:
+        """The lines of a row of `count(by=field, period=period)`."""
         groups = group_documents(self.corpus, field, period)
-        is_chosen = [bool(name) if value is None else name == value for name in groups.names]
-        return self._with(self.uses[np.array(is_chosen, bool)[groups.of_document[self.documents]]])
+        return self._with(self.uses[groups.having(value)[self.documents]])
 
     def widened(self, context: int) -> Concordance:
         """With so many sentences of its document on each side of each line."""

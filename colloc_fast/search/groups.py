@@ -7,6 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Integers, Ints
 from colloc_fast.common.errors import CollocError, argument
@@ -28,6 +29,11 @@ class Groups(NamedTuple):
     of_document: Ints  # -1 if the corpus has no sentence of it
     sizes: Integers  # in nodes
     period: str = ""
+
+    def having(self, name: str) -> NDArray[np.bool_]:
+        """Which documents are in this group."""
+        is_named: NDArray[np.bool_] = np.array([*(own == name for own in self.names), False])
+        return is_named[self.of_document]
 
 
 def group_documents(corpus: Corpus, by: str, period: str | int | None = None) -> Groups:
