@@ -33,6 +33,9 @@ function quote(parts, source) {
 
 const showMore = (next, left) => `Show ${next} more${left > next ? ` of ${number(left)}` : ""}`;
 
+/** How far each long list was unfolded. A page that keeps this in its address replaces both. */
+const unfolded = { recall: () => 0, note() {} };
+
 /** A list that draws its first items, and more on request, so that its length costs nothing. */
 function longList(name, items, draw, first, step = 100, label = showMore) {
   const list = h(name);
@@ -45,8 +48,11 @@ function longList(name, items, draw, first, step = 100, label = showMore) {
     more.textContent = label(Math.min(step, left), left);
     return list.children[shown];
   };
-  more.onclick = () => extend(step).querySelector("a, summary, button")?.focus();
-  extend(first);
+  more.onclick = () => {
+    extend(step).querySelector("a, summary, button")?.focus();
+    unfolded.note(items, list.children.length);
+  };
+  extend(Math.max(first, unfolded.recall(items)));
   return h("div", list, more);
 }
 

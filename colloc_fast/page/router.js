@@ -10,7 +10,7 @@ function parameters(route) {
 
 function currentRoute() {
   const given = new URLSearchParams(location.hash.slice(1));
-  const lists = ["where", "against"].map((name) => [name, given.getAll(name)]);
+  const lists = ["where", "against", "within", "opened", "more", "pick"].map((name) => [name, given.getAll(name)]);
   return Object.fromEntries([...given, ...lists]);
 }
 

@@ -69,6 +69,17 @@ def periods(corpus: Corpus, by: str, period: str | int | None = None) -> Groups:
     return best
 
 
+def period_choices(corpus: Corpus, by: str) -> list[str] | None:
+    """The periods that suit a field, or None if it has no order."""
+    try:
+        values = _Field(corpus, by).ordered() if by.lower() != "document" else {}
+    except CollocError:
+        return None
+    if not values:
+        return None
+    return [*PERIODS, "2", "5"] if next(iter(values.values())).is_date else ["2", "5", "10", "20", "50"]
+
+
 class _Field:
     def __init__(self, corpus: Corpus, name: str) -> None:
         ids, values = corpus.field(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -13,13 +14,16 @@ from starlette.routing import Route
 
 from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.results.writing import TABLE_ENDINGS, table_bytes
+from colloc_fast.server.answers import Answer
 from colloc_fast.server.asked import Asked
-from colloc_fast.server.explorer import MAX_ROWS, Answer, Explorer, Work
-from colloc_fast.server.tasks import Tasks, Unfinished
+from colloc_fast.server.explorer import MAX_ROWS, Explorer
+from colloc_fast.server.lists import LISTS
+from colloc_fast.server.tasks import Tasks, Unfinished, Work
 
 PACKAGE = Path(__file__).parents[1]
 SCRIPTS = (
     "words",
+    "messages",
     "requests",
     "controls",
     "tasks",
@@ -48,6 +52,7 @@ VIEWS: list[Callable[[Explorer, Asked], Answer]] = [
     Explorer.common,
     Explorer.search,
     Explorer.entry,
+    Explorer.entries,
     Explorer.network,
     Explorer.compare,
     Explorer.lines,
@@ -57,8 +62,6 @@ VIEWS: list[Callable[[Explorer, Asked], Answer]] = [
     Explorer.rates,
     Explorer.spread,
     Explorer.related,
-    Explorer.collocations,
-    Explorer.keyness,
 ]
 
 
@@ -70,10 +73,10 @@ def application(explorer: Explorer) -> Starlette:
         content = content.replace(b"{{ language }}", explorer.language.encode())
         return Route(path, lambda request: Response(content, media_type=kind))
 
-    def view(method: Callable[[Explorer, Asked], Answer]) -> Route:
+    def view(method: Callable[[Asked], Answer]) -> Route:
         def endpoint(request: Request) -> Response:
             asked = Asked(request.query_params)
-            answer, ending = method(explorer, asked), asked.text("format")
+            answer, ending = method(asked), asked.text("format")
             return _spreadsheet(answer, method.__name__, ending) if ending else _json(answer.data)
 
         return Route(f"/api/{method.__name__}", endpoint)
@@ -85,14 +88,17 @@ def application(explorer: Explorer) -> Starlette:
 
         return Route(f"/api/{name}", endpoint, methods=["DELETE"])
 
+    lists = explorer.lists
     return Starlette(
         routes=[
             *(file(path, *source) for path, source in FILES.items()),
-            *map(view, VIEWS),
-            cancelling("collocations", explorer.tasks, explorer.mining),
-            cancelling("entry", explorer.compilation, explorer.compiling),
-            cancelling("related", explorer.compilation, explorer.compiling),
-            cancelling("keyness", explorer.tasks, explorer.comparing),
+            *(view(getattr(explorer, method.__name__)) for method in VIEWS),
+            *(view(getattr(lists, name)) for name in LISTS),
+            *(cancelling(name, lists.tasks, partial(lists.work, name)) for name in LISTS),
+            *(
+                cancelling(name, explorer.compilation, explorer.compiling)
+                for name in ("entry", "entries", "related")
+            ),
         ],
         exception_handlers=dict.fromkeys([Unfinished, CollocError, MemoryError], _no_answer),
     )

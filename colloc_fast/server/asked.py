@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any, NamedTuple, cast
 
@@ -14,11 +16,20 @@ from colloc_fast.mining.settings import LARGEST, Settings
 PAGE_ROWS = 50
 
 
+class Group(NamedTuple):
+    """The documents with a field's value, or in a period. The value None is any but ""."""
+
+    field: str
+    value: str | None
+    period: str = ""
+
+
 class Part(NamedTuple):
-    """The documents that meet these conditions or, with `is_rest`, the others."""
+    """The documents that meet these conditions or, with `is_rest`, the others; and of those, some groups."""
 
     where: tuple[str, ...] = ()
     is_rest: bool = False
+    within: tuple[Group, ...] = ()
 
 
 class Selection(NamedTuple):
@@ -28,7 +39,6 @@ class Selection(NamedTuple):
     part: Part
     label: LabelKind | None
     ordered: bool
-    within: tuple[str, str] | None  # a field and its value
     sample: int
     sort: str
 
@@ -53,7 +63,7 @@ class Asked:
 
     @property
     def part(self) -> Part:
-        return Part(self.texts("where"), bool(self.text("rest")))
+        return Part(self.texts("where"), bool(self.text("rest")), tuple(map(_group, self.texts("within"))))
 
     @property
     def label(self) -> LabelKind | None:
@@ -63,9 +73,8 @@ class Asked:
 
     @property
     def selection(self) -> Selection:
-        within = (self.text("field"), self.text("value")) if self.text("field") else None
         search = self.text("q"), self.part, self.label, bool(self.text("ordered"))
-        return Selection(*search, within, self.integer("sample"), self.text("sort"))
+        return Selection(*search, self.integer("sample"), self.text("sort"))
 
     def settings(self, *, without: str = "") -> dict[str, Any]:
         """The arguments of Settings that were given."""
@@ -78,6 +87,14 @@ class Asked:
                     is_number = isinstance(field.default, int)
                     given[field.name] = whole_number(text, field.name) if is_number else text
         return given
+
+
+def _group(text: str) -> Group:
+    with suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case [str(field), str() | None as value, str(period)]:
+                return Group(field, value, period)
+    raise CollocError("within must be a JSON list of a field, a value and a period")
 
 
 def whole_number(text: str, name: str) -> int:

@@ -2,60 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+import math
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from itertools import chain, pairwise
+from typing import Any, cast
 
 import numpy as np
 
-from colloc_fast.collocations.key_phrases import Ranking, keyness
-from colloc_fast.collocations.ranked import mine
 from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import Rows
+from colloc_fast.dictionary.entry import Entry, Row, Rows
 from colloc_fast.dictionary.inventory import STORED
 from colloc_fast.dictionary.model import EXAMPLES, Dictionary
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
-from colloc_fast.results.frames import Table, Tabular
+from colloc_fast.results.frames import Table
 from colloc_fast.search.concordance import Concordance, Side, find
 from colloc_fast.search.counting import Count, alone_and_in_compounds, count
 from colloc_fast.search.dispersion import dispersion
+from colloc_fast.search.groups import group_documents, period_choices
 from colloc_fast.search.picking import picked_query
 from colloc_fast.search.query import Phrase, Query, Value, lone_word, parse_query
-from colloc_fast.search.words import EXACT, meanings, meant, plain, to_type, two_words
+from colloc_fast.search.words import EXACT, meanings, meant, to_type, two_words
+from colloc_fast.server.answers import Answer, led_by, like, listing, records
 from colloc_fast.server.asked import Asked, Part, Selection, whole_number
-from colloc_fast.server.tasks import Tasks
+from colloc_fast.server.lists import Lists
+from colloc_fast.server.tasks import Tasks, Work
 from colloc_fast.sketching.contrast import contrast
 from colloc_fast.sketching.sketches import sketch
 
 MAX_STEPS = 400_000_000  # of one search: a few seconds
 MAX_ROWS = 250_000  # that are sorted or downloaded
-PLOTTED = 400  # key phrases
-BRANCHES = 6  # collocates of each relation in a network
+RELATIONS, BRANCHES = 8, 6  # of a network, and the collocates of each
+SURE_ENTRY = 100  # times the least count of a pair
 COMMON_WORDS, SAMPLED = 30, 5_000  # of each class, from so many sentences
 CHANCE = 3  # two words that are neighbours less often may have been meant for comparing
 WORD_CLASSES = {"nouns": "NOUN|名詞", "verbs": "VERB|動詞", "adjectives": "ADJ|形容詞|形状詞"}
-
-Work = tuple[Hashable, Callable[[], Any]]  # what identifies a task, and what it does
-
-
-class Answer(NamedTuple):
-    data: dict[str, Any]
-    table: Callable[[], Tabular] | None = None  # all of it, for a spreadsheet
 
 
 class Explorer:
     def __init__(self, corpus: Corpus, title: str, jobs: int | None = None) -> None:
         self.corpus, self.title, self.jobs = corpus, title, jobs
         self.dictionary = Dictionary(corpus, jobs=jobs)
-        self.tasks, self.compilation = Tasks(), Tasks()  # so that no entry waits for a list
+        self.compilation = Tasks()  # apart, so that no entry waits for a list
         self._is_compiled = corpus.columns.extra(STORED) is not None
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
         self._part = lru_cache(4)(self._find_part)
+        self.lists = Lists(self._part, jobs)
         self._entry = lru_cache(4)(self.dictionary.entry)
         self._lines = lru_cache(8)(self._find_lines)
         self._both_uses = lru_cache(8)(alone_and_in_compounds)
@@ -81,6 +78,8 @@ class Explorer:
                 "nodes": corpus.node_count,
                 "documents": fields["document"],
                 "fields": {name: size for name, size in fields.items() if size > 1},
+                "periods": {name: period_choices(corpus, name) for name in fields},
+                "least": self.dictionary.settings.min_count,
                 "label": corpus.label_kind,
                 "labels": [name for name in ("form", "lemma", "pos") if corpus.has(name)],
                 "settings": asdict(Settings()),
@@ -94,12 +93,25 @@ class Explorer:
         """Words to start from: the commonest in an even sample of the sentences."""
         size = self.corpus.sentence_count
         sample = self.corpus.select(np.arange(0, size, size // SAMPLED + 1))
+        least = self.dictionary.settings.min_count
+
+        def has_entry(row: Count) -> bool:
+            """A word this common has one, which spares a large corpus the search."""
+            if row.per_million * self.corpus.node_count / 1e6 > SURE_ENTRY * least:
+                return True
+            return bool(sketch(self.corpus, EXACT + row.text, min_count=least, jobs=self.jobs))
+
         words = {
-            name: [row.text for row in count(sample, f"(?&pos={tags})", top=COMMON_WORDS)]
+            name: count(sample, f"(?&pos={tags})", top=COMMON_WORDS)
             for name, tags in WORD_CLASSES.items()
             if sample.has("pos")
         }
-        return Answer({name: [w for w in own if w[:1].isalpha()] for name, own in words.items()})
+        return Answer(
+            {
+                name: [row.text for row in rows if row.text[:1].isalpha() and has_entry(row)]
+                for name, rows in words.items()
+            }
+        )
 
     def search(self, asked: Asked) -> Answer:
         """Which view suits what was typed: a word's, two words', or else a query's."""
@@ -125,25 +137,35 @@ class Explorer:
         data = entry.to_json()
         if typed := asked.text("typed"):
             data["others"] = self._others(typed)
-        return Answer(data | self._in_compounds(word), lambda: Rows(entry.rows(), EXAMPLES))
+        return Answer(data | self._in_compounds(word), lambda: _sheet([entry], asked.text("sort")))
+
+    def entries(self, asked: Asked) -> Answer:
+        self._await_dictionary(asked)
+        words = (self._addressed(asked.text(name)) for name in ("word", "versus"))
+        entries = [self._entry(word, min_count=asked.integer("min_count") or None) for word in words]
+        data = {"entries": [entry.to_json() for entry in entries]}
+        return Answer(data, lambda: _sheet(entries, asked.text("sort")))
 
     def network(self, asked: Asked) -> Answer:
         word = self._addressed(asked.text("word"))
         found = sketch(self.corpus, word, top=BRANCHES, jobs=self.jobs)
+        is_japanese = self.corpus.unit == "bunsetsu"  # whose particles name the other relations
+        main = [r for r in _by_relation(found) if r[0].relation != "particle" or not is_japanese]
+        rows = like(found, chain(*main[:RELATIONS]))
         headword = found.headword._asdict() | self._in_compounds(word)
-        data = {"headword": headword, **_listing(found, slice(None))}
-        return Answer(data, lambda: sketch(self.corpus, word, jobs=self.jobs))
+        return Answer({"headword": headword, **listing(rows, slice(None))}, lambda: rows)
 
     def compare(self, asked: Asked) -> Answer:
         word, versus = (self._addressed(asked.text(name)) for name in ("word", "versus"))
         found = contrast(self.corpus, word, versus, jobs=self.jobs)
-        data = {"headwords": _records(found.headwords), **_listing(found, slice(None))}
-        return Answer(data, lambda: found)
+        rows = like(found, chain(*_by_relation(found)))
+        data = {"headwords": records(found.headwords), **listing(rows, slice(None))}
+        return Answer(data, lambda: rows)
 
     # Queries
 
     def lines(self, asked: Asked) -> Answer:
-        lines = self._lines(asked.selection)
+        lines = self._lines(asked.selection).widened(asked.integer("context"))
         rows = [
             {**line._asdict(), "match": _cut(line.match, line.marks)} for line in lines[asked.page]
         ]
@@ -151,16 +173,17 @@ class Explorer:
 
     def line(self, asked: Asked) -> Answer:
         lines, at = self._line(asked)
-        before, after = lines.context(at)
-        metadata = lines.corpus.metadata(lines[at].document_number)
-        tree = _records(lines.tree(at))
-        return Answer({"before": before, "after": after, "metadata": metadata, "tree": tree})
+        line, tree = lines[at], records(lines.tree(at))
+        before, after = lines.context(at, asked.integer("context") + 2)
+        passage = {"before": before, "left": line.left, "right": line.right, "after": after}
+        metadata = lines.corpus.metadata(line.document_number)
+        return Answer({**passage, "metadata": metadata, "tree": tree})
 
     def pick(self, asked: Asked) -> Answer:
         lines, at = self._line(asked)
-        picks = (pick.partition(":") for pick in asked.texts("pick"))
+        picks = (pick.partition(":") for pick in asked.texts("nodes"))
         query = picked_query(lines.tree(at), {whole_number(n, "pick"): by for n, _, by in picks})
-        uses = len(find(self.corpus, query, max_steps=MAX_STEPS))
+        uses = len(find(lines.corpus, query, max_steps=MAX_STEPS))
         return Answer({"query": query, "uses": uses, "slots": parse_query(query).slot_count})
 
     def fillers(self, asked: Asked) -> Answer:
@@ -168,24 +191,33 @@ class Explorer:
         rows = self._count(asked, asked.text("q"), top=asked.page.stop + 1)
         data = {
             **self._totals(asked),
-            "rows": _records(rows[asked.page]),
+            "rows": records(rows[asked.page]),
             "most": rows[0].uses if rows else 0,
-            "has_more": len(rows) > asked.page.stop,
+            "total": None if len(rows) > asked.page.stop else len(rows),
         }
         return Answer(data, lambda: self._count(asked, asked.text("q"), top=MAX_ROWS + 1))
 
     def rates(self, asked: Asked) -> Answer:
-        query = parse_query(asked.text("q")).without_slots()
-        rows = self._count(asked, query, by=asked.text("by", "document"))
-        return Answer({**self._totals(asked), "rows": _records(rows)}, lambda: rows)
+        by, period = asked.text("by", "document"), asked.text("period")
+        rows = self._count(asked, parse_query(asked.text("q")).without_slots(), by, period)
+        groups = group_documents(self._part(asked.part), by, period)
+        if not groups.places:
+            rows.sort(key=lambda row: -row.per_million)
+        data = {**self._totals(asked), "rows": records(rows), "places": groups.places}
+        return Answer(data, lambda: rows)
 
     def spread(self, asked: Asked) -> Answer:
         rows = dispersion(self._lines(asked.selection))
+        documents = np.flatnonzero(np.bincount(self._part(asked.part).documents))
+        places = documents.searchsorted([row.document_number for row in rows])
         data = {
-            **_listing(rows, asked.page),
+            **listing(rows, asked.page),
             **self._totals(asked),
-            "rates": [(row.document_number, round(row.per_million)) for row in rows],
-            "document_count": len(self.corpus.document_names),
+            "rates": [
+                (place, row.document, row.per_million)
+                for place, row in zip(places.tolist(), rows, strict=True)
+            ],
+            "document_count": len(documents),
         }
         return Answer(data, lambda: rows)
 
@@ -194,33 +226,9 @@ class Explorer:
         found = self.dictionary.search(asked.text("q"))
         rows = [row.to_json() for row in found.rows[asked.page]]
         data = {**self._totals(asked), "rows": rows, "total": len(found.rows), "words": found.words}
-        return Answer(data, lambda: found.rows)
+        return Answer(data, lambda: led_by(found.rows, "text", "uses"))
 
     # Long work
-
-    def collocations(self, asked: Asked) -> Answer:
-        rows = _containing(self.tasks.result(*self.mining(asked)), asked.text("has"))
-        return Answer(_listing(rows, asked.page), lambda: rows)
-
-    def keyness(self, asked: Asked) -> Answer:
-        rows = _containing(self.tasks.result(*self.comparing(asked)), asked.text("has"))
-        sizes = [self._part(part).node_count for part in _groups(asked)]
-        data = {**_listing(rows, asked.page), "plotted": _records(rows[:PLOTTED]), "sizes": sizes}
-        return Answer(data, lambda: rows)
-
-    def mining(self, asked: Asked) -> Work:
-        part, label, given = asked.part, asked.label or self.corpus.label_kind, asked.settings()
-        corpus, settings = self._part(part).labelled(label), Settings(**given)
-        key = "mine", part, label, *given.items()
-        return key, lambda: mine(corpus, settings, jobs=self.jobs)
-
-    def comparing(self, asked: Asked) -> Work:
-        groups, label = _groups(asked), asked.label or self.corpus.label_kind
-        given, sort = asked.settings(without="sort"), asked.text("sort", "log_likelihood")
-        corpus, reference = (self._part(part).labelled(label) for part in groups)
-        settings, ranking = Settings(**given), cast(Ranking, sort)
-        key = "keyness", groups, label, sort, *given.items()
-        return key, lambda: keyness(corpus, reference, settings, sort=ranking, jobs=self.jobs)
 
     def compiling(self, asked: Asked) -> Work:
         return "dictionary", self.dictionary.warm
@@ -232,7 +240,12 @@ class Explorer:
             self._is_compiled = True
 
     def _find_part(self, part: Part) -> Corpus:
-        return self.corpus.split(*part.where)[part.is_rest] if part.where else self.corpus
+        corpus = self.corpus.split(*part.where)[part.is_rest] if part.where else self.corpus
+        for field, value, period in part.within:
+            groups = group_documents(corpus, field, period)
+            chosen = ~groups.having("") if value is None else groups.having(value)
+            corpus = corpus.select(chosen[corpus.documents])
+        return corpus
 
     def _find_lines(self, wanted: Selection) -> Concordance:
         if wanted.sort:
@@ -242,8 +255,6 @@ class Explorer:
             return lines.sorted(cast(Side, wanted.sort))
         if wanted.sample:
             return self._lines(wanted._replace(sample=0)).sample(wanted.sample)
-        if wanted.within:
-            return self._lines(wanted._replace(within=None)).within(*wanted.within)
         corpus, label, ordered = self._part(wanted.part), wanted.label, wanted.ordered
         return find(corpus, wanted.query, label=label, ordered=ordered, max_steps=MAX_STEPS)
 
@@ -269,11 +280,11 @@ class Explorer:
         }
 
     def _count(
-        self, asked: Asked, query: str | Query, by: str | None = None, top: int | None = None
+        self, asked: Asked, query: str | Query, by: str | None = None, period: str = "", top: int | None = None
     ) -> Table[Count]:
         corpus, label, ordered = self._part(asked.part), asked.label, asked.selection.ordered
         return count(
-            corpus, query, by=by, label=label, ordered=ordered, max_steps=MAX_STEPS, top=top
+            corpus, query, by=by, period=period, label=label, ordered=ordered, max_steps=MAX_STEPS, top=top
         )
 
     def _values(self, field: str) -> list[str]:
@@ -302,7 +313,7 @@ class Explorer:
         return EXACT + word if self._is_word(EXACT + word) else word
 
     def _others(self, text: str) -> list[dict[str, Any]]:
-        return _records(meanings(self.corpus, text)[1:])
+        return records(meanings(self.corpus, text)[1:])
 
     def _comparison(self, word: str, versus: str) -> Answer:
         words = {"word": self._headword(word), "versus": self._headword(versus)}
@@ -319,25 +330,28 @@ class Explorer:
         return len(words) == 2 and words[0] != words[1] and all(map(self._is_word, words))
 
 
-def _groups(asked: Asked) -> tuple[Part, Part]:
-    where, against = asked.texts("where"), asked.texts("against")
-    if not where:
-        raise CollocError("choose the documents of the first group")
-    return Part(where), Part(against) if against else Part(where, is_rest=True)
+def _by_relation(rows: Table[Any]) -> list[list[Any]]:
+    """The relations with the most uses first."""
+    relations = defaultdict(list)
+    for row in rows:
+        relations[row.relation].append(row)
+    return sorted(
+        relations.values(),
+        key=lambda own: -sum(row.uses + getattr(row, "versus_uses", 0) for row in own),
+    )
 
 
-def _records(rows: Iterable[Any]) -> list[dict[str, Any]]:
-    return [row._asdict() for row in rows]
+def _sheet(entries: list[Entry], sort: str) -> Table[Any]:
+    """In the screen's order, where a row that has no logDice comes last."""
 
+    def rank(row: Row) -> float:
+        return -row.uses if sort == "uses" else math.inf if math.isnan(row.log_dice) else -row.log_dice
 
-def _listing(rows: Table[Any], page: slice) -> dict[str, Any]:
-    return {"rows": _records(rows[page]), "total": len(rows), "why_empty": rows.why_empty}
-
-
-def _containing(rows: Table[Any], text: str) -> Table[Any]:
-    if not (text := plain(text)):
-        return rows
-    return Table((row for row in rows if text in plain(row.text)), rows.columns, rows.why_empty)
+    rows: list[Row] = []
+    for entry in entries:
+        relations = {name: sorted(own, key=rank) for name, own in entry.relations.items()}
+        rows += entry._replace(relations=relations).rows()
+    return led_by(Rows(rows, EXAMPLES), "text", "uses", "log_dice")
 
 
 def _cut(text: str, marks: Iterable[tuple[int, int]]) -> list[str]:

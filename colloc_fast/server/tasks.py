@@ -15,8 +15,10 @@ from colloc_fast.common.errors import LimitError, argument
 
 MAX_SECONDS = 600
 ABANDONED = 10  # seconds without a request for the result, as when its tab was closed
-KEPT = 4  # tasks, with their results
+KEPT = 6  # ended tasks, with their results
 PATIENCE = 0.3  # seconds that a request waits for the result, before it reports progress
+
+Work = tuple[Hashable, Callable[[], Any]]  # what identifies a task, and what it does
 
 
 class Unfinished(Exception):
@@ -65,7 +67,8 @@ class Tasks:
             task = self._tasks.pop(key) if key in self._tasks else Task(work, self._pool)
             self._tasks[key], task.asked_at = task, monotonic()
             for old in list(self._tasks)[:-KEPT]:
-                self._tasks.pop(old).cancel()
+                if self._tasks[old].future.done():
+                    del self._tasks[old]
         if not wait([task.future], PATIENCE).done:
             raise Unfinished(task.progress)
         try:

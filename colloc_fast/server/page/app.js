@@ -7,7 +7,7 @@ const lastRoutes = new Map(); // the header leads back to a list as it was left
 const VIEWS = new Map(
   Object.entries({
     home: homeView,
-    search: async (route) => location.replace(address(await ask("search", route))),
+    search: searchView,
     entry: entryView,
     network: networkView,
     compare: compareView,
@@ -19,43 +19,56 @@ const VIEWS = new Map(
     related: relatedView,
     collocations: collocationsView,
     keyness: keynessView,
+    groups: groupsView,
+    trends: trendsView,
   }),
 );
 
+/** A new query keeps the restrictions that were on screen. */
+async function searchView(route) {
+  const next = await ask("search", { q: route.q });
+  location.replace(address(next.q ? { ...next, ...scopeOf(route) } : next));
+}
+
+/** What the search box shows: a row's wording, rather than the query behind it. */
+const searched = (route) =>
+  route.versus ? `${route.word} vs ${route.versus}` : (route.word ?? route.title ?? route.q ?? "");
+
 function drawHeader(route) {
-  lastRoutes.set(route.view, route);
+  const current = route.view === "groups" ? "keyness" : route.view;
+  lastRoutes.set(current, route);
   const place = (view) =>
     h(
       "a",
       {
         href: address(lastRoutes.get(view) ?? { view }),
-        ariaCurrent: route.view === view ? "page" : null,
+        ariaCurrent: current === view ? "page" : null,
       },
       T[view],
     );
+  const lists = ["collocations", "keyness", ...(orderedFields().length ? ["trends"] : [])];
   const other = UI_LANGUAGE === "ja" ? "en" : "ja";
   const language = h(
     "a",
     { href: `?lang=${other}`, lang: other, onclick: () => (language.hash = location.hash) },
     T.otherLanguage,
   );
-  byId("places").replaceChildren(place("collocations"), place("keyness"), language);
-  byId("search").value = route.versus
-    ? `${route.word} vs ${route.versus}`
-    : (route.word ?? route.q ?? "");
+  byId("places").replaceChildren(...lists.map(place), language);
+  byId("search").value = searched(route);
 }
 
 async function showRoute(route, { top }) {
   const [turn, main] = [++latestView, byId("main")];
   const view = VIEWS.get(route.view ?? "home") ?? (async () => [notice(T.noView)]);
   drawHeader(route);
+  dropSeenNews();
   main.ariaBusy = "true";
   const parts = await view(route).catch((error) => [
     error.name === "AbortError" ? cancelledNotice() : notice(T.failed, error.message),
   ]);
   if (turn !== latestView || !parts) return;
   const control = main.contains(document.activeElement) && document.activeElement.name;
-  main.replaceChildren(...parts.flat(2).filter(Boolean));
+  main.replaceChildren(...parts.flat(3).filter(Boolean));
   main.ariaBusy = "false";
   const title = main.querySelector("h1, h2").textContent;
   document.title = route.view ? `${title} · ${CORPUS.title}` : CORPUS.title;
@@ -81,7 +94,9 @@ async function startApp() {
   Object.assign(search, { placeholder: T.placeholder, ariaLabel: T.search, lang: LANGUAGE });
   search.form.onsubmit = (event) => {
     event.preventDefault();
-    goTo(search.value.trim() ? { view: "search", q: search.value } : {});
+    const [route, q] = [currentRoute(), search.value];
+    if (route.q && !route.word && q === searched(route)) return; // these are its lines already
+    goTo(q.trim() ? { view: "search", q, ...(route.q && scopeOf(route)) } : {});
   };
   followAddresses(showRoute);
 }

@@ -64,13 +64,13 @@ function gridLines(values, y, left, right) {
   return values.map(line).flat();
 }
 
-/** Columns {at, value, name, route} on an axis from `from` to `to`. Those with a route are links. */
+/** Columns {at, value, name, route} on an axis from `from` to `to`. Each is a link. */
 function columnChart(caption, columns, from, to, height = 240) {
   return picture(caption, (width) => {
     const levels = ticks(0, largest(columns.map(({ value }) => value)));
     const [left, bottom] = [
       textWidth(number(levels.at(-1)), 12) + 12,
-      height - (columns[0]?.name ? 24 : 6),
+      height - 24,
     ];
     const pitch = (width - left) / (to - from + 1);
     const y = (value) => bottom - ((bottom - 8) * value) / levels.at(-1);
@@ -86,7 +86,8 @@ function columnChart(caption, columns, from, to, height = 240) {
         width: breadth,
         height: bottom - y(value),
       });
-      if (!route) return shape;
+      // A column may be too low to hit, so its whole slot is the link.
+      const slot = s("rect.slot", { x: middle - breadth / 2, y: 0, width: breadth, height: bottom });
       const half = textWidth(name, 12) / 2;
       const fits = middle - half >= free && middle + half <= width;
       if (fits) free = middle + half + 14;
@@ -96,12 +97,33 @@ function columnChart(caption, columns, from, to, height = 240) {
         "a",
         { href: address(route), tabindex: -1 },
         s("title", {}, `${name}: ${decimal(value)}`),
+        slot,
         shape,
         text,
       );
     };
     return [height, [gridLines(levels, y, left, width), columns.map(column)]];
   });
+}
+
+/** A row's rate in each period {at, name, value, route}, as small columns that are links. */
+function sparkline(periods) {
+  const [from, most] = [periods[0].at, largest(periods.map(({ value }) => value))];
+  const span = periods.at(-1).at - from;
+  const step = Math.min(...periods.slice(1).map(({ at }, before) => at - periods[before].at));
+  const width = Math.max(step, span / 100);
+  const column = ({ at, name, value, route }) => {
+    const [x, height] = [at - from, Math.max(value / most, 0.04)];
+    return s(
+      "a",
+      { href: address(route), tabindex: -1 },
+      s("title", {}, name),
+      s("rect.slot", { x, y: 0, width, height: 1 }),
+      s(value ? "rect.column" : "rect.zero", { x, y: 1 - height, width: 0.8 * width, height }),
+    );
+  };
+  const frame = { viewBox: `0 0 ${span + width} 1`, preserveAspectRatio: "none", "aria-hidden": true };
+  return s("svg.sparkline", frame, periods.map(column));
 }
 
 /** A document as a strip, with a stroke in each of its 200 parts that has a use. */
@@ -232,7 +254,6 @@ function networkChart(word, relations) {
           });
           return [
             curve(hub, [x, y], 0.6 + 3.4 * (Math.max(row.log_dice, 0) / best) ** 3),
-            s("circle", { cx: x, cy: y, r: 3 + 7 * Math.sqrt(row.uses / most) }),
             s(
               "a",
               { href: address({ view: "network", word: row.collocate }) },
@@ -242,6 +263,8 @@ function networkChart(word, relations) {
               "a",
               { href: address(linesOf(row.query, row.text)) },
               s("title", {}, row.text),
+              s("circle", { cx: x, cy: y, r: 3 + 7 * Math.sqrt(row.uses / most) }),
+              s("circle.slot", { cx: x, cy: y, r: 12 }),
               s("text.tally", anchored(23 + textWidth(text, 15)), number(row.uses)),
             ),
           ];

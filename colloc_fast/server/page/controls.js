@@ -11,36 +11,44 @@ const entryLink = (word) => routeLink("a.term", { view: "entry", word }, corpusT
 /** A word's uses by itself and including compounds, where those differ. */
 const bothUses = (counts, scope) =>
   counts.map(([uses, q], at) =>
-    routeLink("a", linesOf(q, "", scope), [T.byItself, T.inCompounds][at](T.useCount(uses))),
+    routeLink("a", linesOf(q, counts[1][1], scope), [T.byItself, T.inCompounds][at](T.useCount(uses))),
   );
 const wordChip = (word) => routeLink("a.chip", { view: "entry", word }, corpusText(word));
 const labelled = (text, control) => h("label", h("span", text), control);
 
-/** A command's advice, in this page's terms: a control for its option, and no command to type. */
-function forThisPage(advice) {
-  const control = (flag, name) => {
-    name = name.replaceAll("-", "_");
-    return name in (CORPUS?.settings ?? {}) || name === "label" ? `“${T[name]}”` : flag;
-  };
-  return advice
-    .replace(/(?<=^| )--([a-z-]+)/g, control)
-    .replace(/; `colloc find .*` lists them| with `colloc find`/, "")
-    .replace(/`colloc count ['"]?(.*?)['"]?`/, "the search $1")
-    .replace("`colloc trees`", "a line's tree");
+const notice = (title, detail, ...children) =>
+  h("div.notice.card", { role: "alert" }, h("h2", title), detail && message(detail), ...children);
+
+/** What these words of the interface mean. */
+function glossary(...names) {
+  const term = (name) => [h("dt", T[name]), h("dd", T.meanings[name])];
+  return h("details.glossary", h("summary", T.glossary), h("dl", names.flatMap(term)));
 }
 
-function notice(title, detail, ...children) {
-  const [cause, ...place] = (detail ?? "").split("\n");
-  const pointer = place.length > 0 && h("pre", place.join("\n"));
-  return h(
-    "div.notice.card",
-    { role: "alert" },
-    h("h2", title),
-    cause && h("p", { lang: "en" }, forThisPage(cause)),
-    pointer,
-    ...children,
-  );
+/** Keeps in the address which of a view's rows are open. */
+function noteOpened(id, isOpen) {
+  const others = currentRoute().opened.filter((own) => own !== String(id));
+  amend({ opened: isOpen ? [...others, id] : others });
 }
+
+/** A list goes by a hash of its first item, since others come and go around it. */
+function listKey(items) {
+  const name = `${items.length} ${items[0]?.id} ${items[0]?.query}`;
+  return `${[...name].reduce((sum, sign) => (sum * 31 + sign.codePointAt(0)) >>> 0, 0).toString(36)}:`;
+}
+Object.assign(unfolded, {
+  recall(items) {
+    const key = listKey(items);
+    return +currentRoute().more.find((own) => own.startsWith(key))?.slice(key.length) || 0;
+  },
+  note(items, shown) {
+    const key = listKey(items);
+    amend({ more: [...currentRoute().more.filter((own) => !own.startsWith(key)), key + shown] });
+  },
+});
+
+/** The route with other rows: on their first page, and all folded. */
+const changed = (route, changes) => ({ ...route, page: "", opened: [], more: [], pick: [], ...changes });
 
 function pageHeading(title, ...facts) {
   const lead = facts.filter(Boolean).flatMap((fact, at) => [at > 0 && " · ", h("span", fact)]);
@@ -65,8 +73,8 @@ function choice(options, value, properties = {}) {
 }
 
 /** A choice that is one of the route's parameters. */
-function routeChoice(route, name, options) {
-  const onchange = ({ target }) => goTo({ ...route, [name]: target.value, page: "", open: "" });
+function routeChoice(route, name, options, resets = {}) {
+  const onchange = ({ target }) => goTo(changed(route, { [name]: target.value, ...resets }));
   return labelled(T[name], choice(options, route[name] ?? "", { onchange, name }));
 }
 
@@ -92,7 +100,7 @@ function downloads(name, route) {
       pressed.disabled = true;
       try {
         const response = await request(name, { ...route, format });
-        if (response.status !== 200) return showRoute(); // the result was dropped, and is being redone
+        if (response.status !== 200) return runAgain(currentRoute()); // the result was dropped, and is being redone
         const href = URL.createObjectURL(await response.blob());
         const subject = (route.title ?? route.word ?? route.q ?? CORPUS.title).slice(0, 60);
         h("a", { href, download: `${subject} ${name}.${format}` }).click();
@@ -114,29 +122,25 @@ function downloads(name, route) {
 
 const firstRow = (route) => (Math.max(+route.page || 1, 1) - 1) * PAGE_ROWS;
 
-/** Where the total is not known, `hasMore` says whether a page follows. */
-function pager(route, total, hasMore = firstRow(route) + PAGE_ROWS < total) {
+/** A page of rows, with the way to the others above and below it. A null total is not yet known. */
+function paged(route, total, rows) {
   const page = firstRow(route) / PAGE_ROWS + 1;
-  if (page === 1 && !hasMore) return null;
-  const at = (wanted) => ({ ...route, page: wanted, open: "" });
-  const step = (text, wanted, exists) =>
-    exists ? routeLink("a", at(wanted), text) : h("span", text);
-  const last = total && Math.ceil(total / PAGE_ROWS);
+  const last = total === null ? null : Math.max(Math.ceil(total / PAGE_ROWS), 1);
+  const at = (wanted) => changed(route, { page: wanted });
+  if (last && page > last && isShown(route)) location.replace(address(at(last)));
+  if (last === 1) return [rows];
+  const step = (name, text, wanted, exists) =>
+    exists ? h("a", { href: address(at(wanted)), name }, text) : h("span", text);
   const onchange = ({ target }) => target.reportValidity() && goTo(at(target.value));
-  const box = h("input", {
-    type: "number",
-    min: 1,
-    max: last ?? "",
-    value: page,
-    ariaLabel: T.page,
-    onchange,
-  });
-  return h(
-    "div.pager",
-    step(`‹ ${T.previous}`, page - 1, page > 1),
-    h("label", box, last && `/ ${number(last)}`),
-    step(`${T.next} ›`, page + 1, hasMore),
-  );
+  const box = { type: "number", min: 1, max: last ?? "", value: page, ariaLabel: T.page, onchange };
+  const pager = () =>
+    h(
+      "div.pager",
+      step("previous", `‹ ${T.previous}`, page - 1, page > 1),
+      h("label", h("input", { ...box }), last && `/ ${number(last)}`),
+      step("next", `${T.next} ›`, page + 1, page !== last),
+    );
+  return [pager(), rows, pager()];
 }
 
 /** Columns are [title, classes, cell(row)]. "n" is a number, and "extra" is left out on a phone. */

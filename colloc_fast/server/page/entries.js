@@ -1,36 +1,28 @@
 // The views of words: the start page, an entry, its network, and two words side by side.
 
-const NETWORK_RELATIONS = 8;
-
 function entryOptions(route) {
   return {
     words: ENTRY_WORDS[UI_LANGUAGE],
     countLink: (query, text) => address(linesOf(query, text)),
     wordLink: (word) => address({ view: "entry", word }),
     ...(route.sort && { sort: route.sort }),
-    open: route.open,
-    onToggle: (row, isOpen) =>
-      (isOpen || currentRoute().open === String(row.id)) && amend({ open: isOpen ? row.id : "" }),
+    open: route.opened,
+    onToggle: (row, isOpen) => noteOpened(row.id, isOpen),
   };
 }
 
 const relationName = (name) => ENTRY_WORDS[UI_LANGUAGE].relations[name] ?? name;
 
-/** [name, rows] for each relation, those with the most uses first. */
-function byRelation(rows) {
-  const weight = ([, own]) => own.reduce((sum, row) => sum + row.uses + (row.versus_uses ?? 0), 0);
-  const relations = [...Map.groupBy(rows, (row) => row.relation)].sort(
-    (a, b) => weight(b) - weight(a),
-  );
-  return relations.map(([name, own]) => [relationName(name), own]);
-}
+/** [name, rows] for each relation. */
+const byRelation = (rows) =>
+  [...Map.groupBy(rows, (row) => row.relation)].map(([name, own]) => [relationName(name), own]);
 
 async function homeView() {
   const common = await ask("common");
   const classes = Object.entries(common).filter(([, words]) => words.length);
   // The very commonest verbs are light ones, which make dull examples.
-  const [first, second] = (common.verbs ?? []).slice(0, 5).slice(-2);
-  const [a, b] = second ? [first, second] : ["take", "make"];
+  const verbs = (common.verbs ?? []).slice(0, 5).slice(-2);
+  const [a, b] = [...verbs, ...(common.nouns ?? []), "take", "make"];
   const phrase = CORPUS.unit === "bunsetsu" ? `? を ${a}` : `${a} ?`;
   const tree = CORPUS.unit === "bunsetsu" ? `(${a}(を(?)))` : `(${a}(?))`;
   const way = ([q, text]) =>
@@ -97,9 +89,11 @@ function wordPage(route, { lemma, uses, per_million, query, in_compounds, others
 function entryBody(entry, route) {
   if (!entry.relations.length) {
     const lines = routeLink("a.chip", linesOf(entry.query, entry.word), T.lines);
+    const hasPartners = !route.min_count && entry.uses > 1;
     return notice(
       T.nothing,
-      entry.why_empty,
+      !entry.uses && entry.why_empty,
+      entry.uses > 0 && h("p", T.noPartner(route.min_count ?? CORPUS.least), hasPartners && T.tryRarer),
       h("p.chips", entry.uses > 0 && lines, entry.see_also.map(wordChip)),
     );
   }
@@ -108,10 +102,9 @@ function entryBody(entry, route) {
   return body;
 }
 
-async function entryView(route) {
-  const entry = await ask("entry", route);
-  const onchange = ({ target }) => goTo({ ...route, min_count: target.checked ? 2 : "" });
-  const tools = [
+function entryTools(route) {
+  const onchange = ({ target }) => goTo(changed(route, { min_count: target.checked ? 2 : "" }));
+  return [
     h(
       "label",
       h("input", { type: "checkbox", name: "rarer", checked: Boolean(route.min_count), onchange }),
@@ -122,13 +115,17 @@ async function entryView(route) {
       ["uses", T.uses],
     ]),
   ];
-  return wordPage(route, { ...entry, lemma: entry.word }, tools, entryBody(entry, route));
+}
+
+async function entryView(route) {
+  const entry = await ask("entry", route);
+  const body = [entryBody(entry, route), glossary("uses", "log_dice", "per_million")];
+  return wordPage(route, { ...entry, lemma: entry.word }, entryTools(route), body);
 }
 
 async function networkView(route) {
   const { headword, rows, why_empty } = await ask("network", route);
-  const content = rows.filter((row) => CORPUS.unit !== "bunsetsu" || row.relation !== "particle");
-  const main = byRelation(content).slice(0, NETWORK_RELATIONS);
+  const main = byRelation(rows);
   return wordPage(
     route,
     headword,
@@ -137,7 +134,7 @@ async function networkView(route) {
   );
 }
 
-function pairPage(route, headwords, body) {
+function pairPage(route, headwords, tools, body) {
   const { word, versus } = route;
   const title = [
     entryLink(headwords[0].lemma),
@@ -149,7 +146,7 @@ function pairPage(route, headwords, body) {
   const tabs = ["compare", "entries"].map((view) => ({ view, word, versus }));
   return [
     pageHeading(title, ...headwords.map(fact)),
-    tabBar(route.view, tabs, downloads("compare", route)),
+    tabBar(route.view, tabs, tools, downloads(route.view, route)),
     body,
   ];
 }
@@ -186,19 +183,20 @@ async function compareView(route) {
   return pairPage(
     route,
     headwords,
-    rows.length ? byRelation(rows).map(relation) : notice(T.nothing, why_empty),
+    [],
+    rows.length
+      ? [h("p.aside", T.mostlyNote(...headwords)), byRelation(rows).map(relation)]
+      : notice(T.nothing, why_empty),
   );
 }
 
 async function entriesView(route) {
-  const entries = [
-    await ask("entry", { word: route.word }),
-    await ask("entry", { word: route.versus }),
-  ];
+  const { entries } = await ask("entries", route);
   const column = (entry) => h("section", h("h2", entryLink(entry.word)), entryBody(entry, route));
   return pairPage(
     route,
     entries.map((entry) => ({ ...entry, lemma: entry.word })),
+    entryTools(route),
     h("div.abreast", entries.map(column)),
   );
 }

@@ -1,14 +1,14 @@
-// The views that mine: collocations and keyness. Their work goes on while other views are open.
+// The views that mine: collocations, keyness and trends. Their work goes on while other views are open.
 
 /** The place of a task's result, which `draw(result)` fills. */
 function taskResult(route, draw) {
   const place = h("div.result", { ariaBusy: "true" });
-  const filled = runTask(route, "list")
+  const filled = runTask(route, route.view)
     .then((found) => (found ? draw(found) : [cancelledNotice()]))
     .catch((error) => [notice(T.failed, error.message)])
     .then((parts) => {
       place.ariaBusy = "false";
-      place.append(...parts.filter(Boolean));
+      place.append(...parts.flat().filter(Boolean));
     });
   // A result that is at hand comes with the page, so that Back finds its place in it.
   return Promise.race([filled, new Promise((resolve) => setTimeout(resolve, 250))]).then(
@@ -71,7 +71,7 @@ async function conditionList(title, conditions, whenEmpty) {
 }
 
 /** The mining options. Those left as they are stay out of the address, and so are the API's own. */
-function miningForm(route, { defaults, sorts, groups, action }) {
+function miningForm(route, { defaults, sorts, groups, choices = [], action }) {
   const amount = (name) =>
     labelled(
       T[name],
@@ -105,6 +105,8 @@ function miningForm(route, { defaults, sorts, groups, action }) {
       menu("label", CORPUS.labels),
       menu("select", ["paper", "core"]),
       menu("sort", sorts),
+      CORPUS.labels.includes("pos") &&
+        labelled(T.shape, h("input", { name: "shape", value: route.shape ?? "", placeholder: "VERB NOUN" })),
       h("div", flag("gapped"), flag("ordered")),
     ],
   );
@@ -115,31 +117,43 @@ function miningForm(route, { defaults, sorts, groups, action }) {
       view: route.view,
       ...Object.fromEntries([...new FormData(event.target), ...chosen]),
     };
-    if (address(next) === location.hash) showRoute();
-    else goTo(next);
+    runAgain(next);
   };
-  const folding = h("details", { open: innerWidth > 832 }, h("summary", T.options), options);
+  const terms = glossary("min_count", "min_size", "margin", "select", "shape", "ordered");
+  const folding = h("details", { open: innerWidth > 832 }, h("summary", T.options), options, terms);
   const documents = h(
     "div.groups",
+    choices.length > 0 && h("div.options.choices", choices),
     Object.values(groups).map(({ element }) => element),
   );
   return h("form.card.mining", { onsubmit }, folding, documents, h("button.action", action));
 }
 
-function resultBar(route, found) {
-  const filter = routeBox("has", route.has, (has) => ({ ...route, has, page: "" }));
+function resultBar(route, found, ...tools) {
+  const filter = routeBox("has", route.has, (has) => changed(route, { has }));
   return h(
     "div.tabbar",
-    h("h2.total", T.rowCount(found.total)),
-    h("div.tools", filter, downloads(route.view, route)),
+    h("h2.total", T.rowCount(found.total, route.words)),
+    h("div.tools", tools, filter, downloads(route.view, route)),
   );
 }
 
+function resultTable(route, found, columns, ...terms) {
+  if (!found.total) return [notice(T.nothing, route.has ? "" : found.why_empty)];
+  return [glossary("uses", ...terms), ...paged(route, found.total, dataTable(columns, found.rows))];
+}
+
+const documentChoice = async (route) =>
+  CORPUS.documents > 1 ? { where: await conditionList(T.corpusPart, route.where, T.allDocuments) } : {};
+
+const phraseColumn = (route, lines) => [
+  route.words ? T.word : T.text,
+  "t",
+  (row) => routeLink("a.term", lines(row), corpusText(row.text)),
+];
+
 async function collocationsView(route) {
-  const groups =
-    CORPUS.documents > 1
-      ? { where: await conditionList(T.corpusPart, route.where, T.allDocuments) }
-      : {};
+  const groups = await documentChoice(route);
   const sorts = ["salience", "assoc", "log_dice", "log_likelihood", "uses", "count"];
   const form = miningForm(route, {
     defaults: { ...CORPUS.settings, label: CORPUS.label },
@@ -156,7 +170,7 @@ async function collocationsView(route) {
   ];
   const ranked = route.sort && route.sort !== "uses" ? route.sort : "salience";
   const columns = [
-    [T.text, "t", (row) => routeLink("a.term", lines(row), corpusText(row.text))],
+    phraseColumn(route, lines),
     [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
     [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
     score(ranked, "n"),
@@ -166,38 +180,72 @@ async function collocationsView(route) {
   ];
   const draw = (found) => [
     resultBar(route, found),
-    found.total ? dataTable(columns, found.rows) : notice(T.nothing, found.why_empty),
-    pager(route, found.total),
+    resultTable(route, found, columns, ...new Set([ranked, "assoc", "log_dice"])),
   ];
   return [pageHeading(T.collocations, T.collocationsLead), form, await taskResult(route, draw)];
 }
 
+/** Those of keyness and trends. */
+const comparingDefaults = (sort) => ({
+  ...CORPUS.settings,
+  label: CORPUS.label,
+  select: "core",
+  sort,
+  min_docs: T.automatic,
+});
+const KEYNESS_SORTS = ["log_likelihood", "log_ratio", "uses"];
+
+const wordsChoice = (route) =>
+  labelled(T.rows, choice([["", T.collocations], ["1", T.words]], route.words ?? "", { name: "words" }));
+
+/** A field, and the periods that suit it. */
+function fieldChoices(route, fields, whenNone) {
+  const by = choice(fields.map((name) => [name, name]), route.by ?? defaultField(fields), { name: "by" });
+  const period = h("select", { name: "period" });
+  const label = labelled(T.period, period);
+  const offer = (chosen) => {
+    period.replaceChildren(...choice(periodOptions(by.value, whenNone)).children);
+    if (![...period.options].some(({ value }) => value === chosen)) period.add(new Option(chosen, chosen));
+    period.value = chosen;
+    label.hidden = !CORPUS.periods[by.value];
+  };
+  by.onchange = () => offer("");
+  offer(route.period ?? "");
+  return [labelled(T.by, by), label, wordsChoice(route)];
+}
+
+function keynessTop(route) {
+  const tab = (view, text) =>
+    h("a", { href: address({ view }), ariaCurrent: view === route.view ? "page" : null }, text);
+  return [
+    pageHeading(T.keyness, T.keynessLead),
+    groupings().length > 0 &&
+      h("div.tabbar", h("div.tabs", tab("keyness", T.twoGroups), tab("groups", T.groups))),
+  ];
+}
+
+const rowLines = (route, row) =>
+  linesOf(row.query, row.text, { where: route.where, ordered: route.ordered });
+
 async function keynessView(route) {
-  const top = pageHeading(T.keyness, T.keynessLead);
+  const top = keynessTop(route);
   if (CORPUS.documents < 2) return [top, notice(T.oneGroup)];
   const [where, against] = await Promise.all([
     conditionList(T.typicalOf, route.where.length ? route.where : [""], T.allDocuments),
     conditionList(T.against, route.against, T.otherDocuments),
   ]);
-  const defaults = {
-    ...CORPUS.settings,
-    label: CORPUS.label,
-    select: "core",
-    sort: "log_likelihood",
-    min_docs: T.automatic,
-  };
   const form = miningForm(route, {
-    defaults,
-    sorts: ["log_likelihood", "log_ratio", "uses"],
+    defaults: comparingDefaults("log_likelihood"),
+    sorts: KEYNESS_SORTS,
     groups: { where, against },
+    choices: [wordsChoice(route)],
     action: T.findKey,
   });
   if (!route.where.length) return [top, form];
-  const lines = (row) =>
-    linesOf(row.query, row.text, { where: route.where, ordered: route.ordered });
+  const lines = (row) => rowLines(route, row);
   const reference = route.against.length ? { where: route.against } : { rest: 1 };
   const columns = [
-    [T.text, "t", (row) => routeLink("a.term", lines(row), corpusText(row.text))],
+    phraseColumn(route, lines),
     [T.usesHere, "n", (row) => usesLink(row.uses, lines(row))],
     [T.usesThere, "n", (row) => usesLink(row.reference_uses, { ...lines(row), ...reference })],
     [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
@@ -207,8 +255,88 @@ async function keynessView(route) {
   const draw = (found) => [
     resultBar(route, found),
     found.total > 1 && !firstRow(route) && keynessPlot(found.plotted, lines),
-    found.total ? dataTable(columns, found.rows) : notice(T.nothing, found.why_empty),
-    pager(route, found.total),
+    resultTable(route, found, columns, "log_ratio", "log_likelihood"),
   ];
+  return [top, form, await taskResult(route, draw)];
+}
+
+/** Phrases by groups. A cell has the uses, and its shade the rate beside the row's highest. */
+async function groupsView(route) {
+  const form = miningForm(route, {
+    defaults: comparingDefaults("log_likelihood"),
+    sorts: KEYNESS_SORTS,
+    groups: await documentChoice(route),
+    choices: fieldChoices(route, groupings(), T.eachValue),
+    action: T.findKey,
+  });
+  if (!route.by) return [keynessTop(route), form];
+  const lines = (row, value = row.value) => narrowed(rowLines(route, row), route.by, value, route.period);
+  const draw = (found) => {
+    const cell = (at) => (row) => {
+      const rates = row.group_uses.map((uses, group) => (uses * 1e6) / found.sizes[group]);
+      const link = usesLink(row.group_uses[at], lines(row, found.values[at]));
+      link.style.setProperty("--share", `${(100 * rates[at]) / largest(rates)}%`);
+      return Object.assign(link, { title: `${found.values[at]}: ${T.rate(decimal(rates[at]))}` });
+    };
+    const columns = [
+      phraseColumn(route, lines),
+      [T.typicalOf, "t.source.extra", (row) => corpusText(row.value)],
+      ...found.values.map((value, at) => [corpusText(value || T.none), "n.shaded", cell(at)]),
+      [T.log_likelihood, "n.extra", (row) => decimal(row.log_likelihood)],
+    ];
+    const each = routeChoice(route, "each", [["3", "3"], ["", "10"], ["50", "50"], ["0", T.allRows]]);
+    return [
+      resultBar(route, found, each),
+      found.total > 0 && h("p.aside", T.groupsNote),
+      resultTable(route, found, columns, "per_million", "log_likelihood"),
+    ];
+  };
+  return [keynessTop(route), form, await taskResult(route, draw)];
+}
+
+async function trendsView(route) {
+  const top = pageHeading(T.trends, T.trendsLead);
+  if (!orderedFields().length) return [top, notice(T.noOrder)];
+  const form = miningForm(route, {
+    defaults: comparingDefaults("p"),
+    sorts: ["p", "rising", "falling", "trend", "uses"],
+    groups: await documentChoice(route),
+    choices: fieldChoices(route, orderedFields(), T.automatic),
+    action: T.findTrends,
+  });
+  if (!route.by) return [top, form];
+  const draw = (found) => {
+    const within = (row, value) => narrowed(rowLines(route, row), route.by, value, found.period);
+    const lines = (row) => (found.left_out ? within(row, null) : rowLines(route, row));
+    const chart = (row) =>
+      sparkline(
+        row.period_uses.map((uses, at) => {
+          const value = (uses * 1e6) / found.sizes[at];
+          const name = `${found.periods[at]}: ${T.useCount(uses)}, ${T.rate(decimal(value))}`;
+          return { at: found.places[at], name, value, route: within(row, found.periods[at]) };
+        }),
+      );
+    const period = found.period === "each" ? "" : found.period;
+    const slope = (row) =>
+      h(
+        "a.tally",
+        { href: address({ ...lines(row), view: "rates", by: route.by, period }), title: T[row.direction] ?? "" },
+        row.direction && h(`b.${row.direction}`, row.direction === "rising" ? "↑ " : "↓ "),
+        `${row.trend > 0 ? "+" : ""}${decimal(100 * row.trend)}%`,
+      );
+    const columns = [
+      phraseColumn(route, lines),
+      [`${found.periods[0]} → ${found.periods.at(-1)}`, "series", (row) => h(`div.${row.direction || "level"}`, chart(row))],
+      [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
+      [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
+      [T.trend, "n", slope],
+      ["p", "n.extra", (row) => (row.p < 0.001 ? "< 0.001" : decimal(row.p, 3))],
+    ];
+    return [
+      resultBar(route, found),
+      found.left_out > 0 && h("p.aside", T.leftOut(found.left_out, route.by)),
+      resultTable(route, found, columns, "trend", "p"),
+    ];
+  };
   return [top, form, await taskResult(route, draw)];
 }

@@ -2,8 +2,24 @@
 
 const NEAR = LANGUAGE === "ja" ? 22 : 8; // the characters, or words, of context on a phone
 
-/** The documents and the kind of match that a query's views share. */
-const scopeOf = ({ where, rest, label, ordered }) => ({ where, rest, label, ordered });
+/** A chip for each thing that limits the view's lines. It leads to the view without that. */
+function restrictions(route) {
+  const chip = (text, without) =>
+    h("a.chip.limit", { href: address(changed(route, without)), title: T.remove }, text, " ×");
+  const group = (own) => {
+    const [field, value] = JSON.parse(own);
+    const text = value === null ? T.withValue(field) : `${field}=${value || T.none}`;
+    return chip(text, { within: route.within.filter((other) => other !== own) });
+  };
+  const where = `${route.rest ? `${T.outside} ` : ""}${route.where.join(", ")}`;
+  const hasBareLabels = /^\s*\(/.test(route.q) || route.view === "fillers";
+  return [
+    route.where.length > 0 && chip(where, { where: [], rest: "" }),
+    ...route.within.map(group),
+    route.ordered && chip(T.ordered, { ordered: "" }),
+    route.label && hasBareLabels && chip(`${T.label}: ${T[route.label]}`, { label: "" }),
+  ];
+}
 
 function queryPage(route, found, tools, body) {
   const own = { q: route.q, title: route.title, word: route.word, ...scopeOf(route) };
@@ -17,21 +33,12 @@ function queryPage(route, found, tools, body) {
     tab("spread"),
     tab("related", found.is_phrase && !found.slots),
   ];
-  const limit = (text, without) =>
-    h(
-      "a.chip",
-      { href: address({ ...route, ...without, page: "", open: "" }), title: T.remove },
-      text,
-      " ×",
-    );
+  const asQuery = changed(route, { title: "", word: "" });
   const notes = [
-    route.title && !route.word && corpusText(route.q, "code"),
-    route.where.length > 0 &&
-      limit(`${route.rest ? `${T.outside} ` : ""}${route.where.join(", ")}`, {
-        where: [],
-        rest: "",
-      }),
-    route.field && limit(`${route.field}=${route.value ?? ""}`, { field: "", value: "" }),
+    route.title &&
+      !route.word &&
+      h("a", { href: address(asQuery), title: T.editQuery }, corpusText(route.q, "code")),
+    ...restrictions(route),
     found.pair &&
       routeLink(
         "a.chip",
@@ -39,25 +46,15 @@ function queryPage(route, found, tools, body) {
         T.compareThem(...found.pair),
       ),
   ].filter(Boolean);
-  const uses = routeLink(
-    "a",
-    { view: "lines", ...own, field: route.field, value: route.value },
-    T.useCount(found.uses),
-  );
   const facts = [
-    uses,
-    routeLink(
-      "a",
-      { ...tab("spread"), field: route.field, value: route.value },
-      T.documentCount(found.documents),
-    ),
-    !route.field && T.rate(decimal(found.per_million)),
+    routeLink("a", tab("lines"), T.useCount(found.uses)),
+    routeLink("a", tab("spread"), T.documentCount(found.documents)),
+    T.rate(decimal(found.per_million)),
   ];
   return [
     pageHeading(corpusText(route.title ?? route.q), ...(found.uses ? facts : [])),
     found.in_compounds &&
-      !route.field &&
-      h("p.lead", bothUses(found.in_compounds, { where: route.where, rest: route.rest }).flatMap((link) => [" · ", link]).slice(1)),
+      h("p.lead", bothUses(found.in_compounds, { ...scopeOf(route), label: "" }).flatMap((link) => [" · ", link]).slice(1)),
     notes.length > 0 && h("div.chips.notes", notes),
     found.uses > 0 && tabBar(route.view, tabs, tools, downloads(route.view, route)),
     found.uses ? body() : notice(T.nothing, found.why_empty),
@@ -66,6 +63,7 @@ function queryPage(route, found, tools, body) {
 
 /** The fields that group documents, those with the fewest values first. */
 const groupings = () => Object.keys(CORPUS.fields).filter((name) => name !== "document");
+const orderedFields = () => groupings().filter((name) => CORPUS.periods[name]);
 
 function lineItem(line, at, route) {
   const match = () => line.match.map((part, place) => (place % 2 ? h("mark", part) : part));
@@ -74,7 +72,7 @@ function lineItem(line, at, route) {
   );
   const far = (pieces) => pieces.length > 0 && h("span.far", h("span", pieces.join("")));
   const text = h(
-    "span.kwic",
+    route.context ? "span.kwic.wide" : "span.kwic",
     { lang: LANGUAGE, dir: "auto" },
     h("span.before", h("span", far(left.slice(0, -NEAR)), left.slice(-NEAR).join(""))),
     h("span.after", match(), right.slice(0, NEAR).join(""), far(right.slice(NEAR))),
@@ -89,9 +87,9 @@ function lineItem(line, at, route) {
     ),
   );
   const fill = async () => {
-    const { before, after, metadata, tree } = await ask("line", { ...route, line: at });
+    const { before, left, right, after, metadata, tree } = await ask("line", { ...route, line: at });
     const joiner = LANGUAGE === "ja" ? "" : " ";
-    const own = h("span.own", line.left, match(), line.right);
+    const own = h("span.own", left, match(), right);
     const facts = Object.entries({ document: line.document, sentence: line.sentence, ...metadata });
     return [
       h(
@@ -109,12 +107,13 @@ function lineItem(line, at, route) {
     ];
   };
   details.ontoggle = async () => {
-    if (details.open || currentRoute().open === String(at)) amend({ open: details.open ? at : "" });
+    if (!details.isConnected) return;
+    noteOpened(at, details.open);
     if (!details.open || details.children.length > 1) return;
     const body = details.appendChild(h("div.opened"));
     body.append(...(await fill().catch((error) => [notice(T.failed, error.message)])));
   };
-  details.open = route.open === String(at);
+  details.open = route.opened.includes(String(at));
   return h("li", details);
 }
 
@@ -125,6 +124,7 @@ async function linesView(route) {
       ["", T.corpusOrder],
       ...["left", "match", "right"].map((side) => [side, T[side]]),
     ]),
+    routeChoice(route, "context", ["", "1", "2", "5"].map((own) => [own, T.sentencesAround(own)])),
     (found.uses > 100 || route.sample) &&
       routeChoice(route, "sample", [
         ["", T.all],
@@ -134,14 +134,18 @@ async function linesView(route) {
       ]),
   ];
   const item = (line, at) => lineItem(line, firstRow(route) + at, route);
-  return queryPage(route, found, tools, () => [
-    h("ol.card.lines", found.rows.map(item)),
-    pager(route, found.total),
-  ]);
+  return queryPage(route, found, tools, () =>
+    paged(route, found.total, h("ol.card.lines", found.rows.map(item))),
+  );
 }
 
 async function fillersView(route) {
   const found = await ask("fillers", route);
+  const lines = (row) => {
+    const isPlain = found.is_phrase && found.slots === 1 && !/[[\\]/.test(route.q);
+    const title = isPlain ? route.q.replace(/[?？]/, () => row.text) : row.text;
+    return linesOf(row.query, title, scopeOf(route));
+  };
   const columns = [
     [
       T.filler,
@@ -150,45 +154,38 @@ async function fillersView(route) {
         found.slots === 1 && route.label !== "pos" ? entryLink(row.text) : corpusText(row.text),
     ],
     ["", "share", (row) => bar(row.uses / found.most)],
-    [T.uses, "n", (row) => usesLink(row.uses, linesOf(row.query, "", scopeOf(route)))],
-    [
-      T.documents,
-      "n",
-      (row) => usesLink(row.documents, { view: "spread", q: row.query, ...scopeOf(route) }),
-    ],
+    [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
+    [T.documents, "n", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
     [T.per_million, "n.extra", (row) => decimal(row.per_million)],
   ];
-  return queryPage(route, found, [], () => [
-    dataTable(columns, found.rows),
-    pager(route, undefined, found.has_more),
-  ]);
+  return queryPage(route, found, [], () => paged(route, found.total, dataTable(columns, found.rows)));
 }
+
+const defaultField = (fields) =>
+  fields.find((name) => name !== "file" && name !== "folder") ?? fields[0];
+
+/** The lengths of period that suit a field, as options of a choice. */
+const periodOptions = (field, whenNone) => [
+  ["", whenNone],
+  ...(CORPUS.periods[field] ?? []).map((own) => [own, T.periodName(own)]),
+];
 
 async function ratesView(given) {
   const fields = groupings();
-  const route = {
-    by: fields.find((name) => name !== "file" && name !== "folder") ?? fields[0],
-    ...given,
-  };
+  const route = { by: defaultField(fields), ...given };
   const found = await ask("rates", route);
-  const lines = (row) =>
-    linesOf(route.q, route.title, { ...scopeOf(route), field: route.by, value: row.value });
-  const named = found.rows.filter((row) => row.value);
-  // Years and dates are a series, and keep their order. Other values are ranked.
-  const isSeries =
-    named.length > 2 && named.every((row) => /^\d+([-/.年]\d*)*[月日s]?$/.test(row.value));
-  const order = isSeries
-    ? (a, b) => naturally(a.value, b.value)
-    : (a, b) => b.per_million - a.per_million;
+  const all = linesOf(route.q, route.title, { ...scopeOf(route), word: route.word });
+  const lines = (row) => narrowed(all, route.by, row.value, route.period);
+  // Numbers and dates are a series. Years stand as far apart as they are.
   const series = () => {
-    const isYears = named.every((row) => /^\d{1,4}$/.test(row.value));
-    const column = (row, at) => ({
-      at: isYears ? +row.value : at,
+    const rows = found.rows.slice(0, found.places.length);
+    const isYears = !route.period && rows.every((row) => /^\d{1,4}$/.test(row.value));
+    const columns = rows.map((row, at) => ({
+      at: isYears ? +row.value : found.places[at],
       value: row.per_million,
       name: row.value,
       route: lines(row),
-    });
-    const columns = named.sort(order).map(column);
+    }));
     return columnChart(T.ratesNote, columns, columns[0].at, columns.at(-1).at);
   };
   const most = largest(found.rows.map((row) => row.per_million));
@@ -199,51 +196,34 @@ async function ratesView(given) {
     [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
     [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
   ];
-  const rows = found.rows.sort(order).slice(firstRow(route), firstRow(route) + PAGE_ROWS);
-  const tools = routeChoice(
-    route,
-    "by",
-    fields.map((name) => [name, name]),
-  );
+  const rows = found.rows.slice(firstRow(route), firstRow(route) + PAGE_ROWS);
+  const tools = [
+    routeChoice(route, "by", fields.map((name) => [name, name]), { period: "" }),
+    CORPUS.periods[route.by] && routeChoice(route, "period", periodOptions(route.by, T.eachValue)),
+  ];
   return queryPage(route, found, tools, () => [
-    isSeries && series(),
-    dataTable(columns, rows),
-    pager(route, found.rows.length),
+    found.places.length > 2 && series(),
+    paged(route, found.rows.length, dataTable(columns, rows)),
   ]);
 }
 
 async function spreadView(route) {
   const found = await ask("spread", route);
+  const all = linesOf(route.q, route.title, { ...scopeOf(route), word: route.word });
+  const lines = (document) => narrowed(all, "document", document);
+  const strip = (row) =>
+    h("a", { href: address(lines(row.document)), tabIndex: -1, title: row.document }, barcode(row.parts));
   const columns = [
     [T.document, "t.source", (row) => row.document],
-    [T.position, "strip", (row) => barcode(row.parts)],
-    [
-      T.uses,
-      "n",
-      (row) =>
-        usesLink(
-          row.uses,
-          linesOf(route.q, route.title, {
-            ...scopeOf(route),
-            field: "document",
-            value: row.document,
-          }),
-        ),
-    ],
+    [T.position, "strip", strip],
+    [T.uses, "n", (row) => usesLink(row.uses, lines(row.document))],
     [T.per_million, "n.extra", (row) => decimal(row.per_million)],
   ];
-  const overview = () =>
-    columnChart(
-      T.spreadNote,
-      found.rates.map(([at, value]) => ({ at, value })),
-      0,
-      found.document_count - 1,
-      130,
-    );
+  const bars = found.rates.map(([at, name, value]) => ({ at, name, value, route: lines(name) }));
+  bars.sort((a, b) => a.at - b.at);
   return queryPage(route, found, [], () => [
-    found.document_count > 1 && overview(),
-    dataTable(columns, found.rows),
-    pager(route, found.total),
+    found.document_count > 1 && columnChart(T.spreadNote, bars, 0, found.document_count - 1, 150),
+    paged(route, found.total, dataTable(columns, found.rows)),
   ]);
 }
 
@@ -254,5 +234,9 @@ async function relatedView(route) {
   const rows = found.total
     ? renderRows(found.rows, entryOptions(route))
     : !words && notice(T.nothing);
-  return queryPage(route, found, [], () => [words, rows, pager(route, found.total)]);
+  return queryPage(route, found, [], () => [
+    words,
+    paged(route, found.total, rows),
+    found.total > 0 && glossary("uses", "salience"),
+  ]);
 }

@@ -15,7 +15,9 @@ function arcLevels(nodes) {
 }
 
 function treePicker(nodes, route, line) {
-  const picks = new Map();
+  const isOwn = (pick) => pick.startsWith(`${line}:`); // line:node:by
+  const given = currentRoute().pick.filter(isOwn).map((pick) => pick.split(":"));
+  const picks = new Map(given.filter(([, at]) => nodes[at]).map(([, at, by]) => [+at, by]));
   const names = nodes.map((node) => node.text || node.form || node.lemma);
   const widths = nodes.map(
     (node, at) =>
@@ -59,18 +61,20 @@ function treePicker(nodes, route, line) {
   let latest = 0;
   async function count() {
     const turn = ++latest;
+    const own = [...picks].map(([at, by]) => `${at}:${by}`);
+    const others = currentRoute().pick.filter((pick) => !isOwn(pick));
+    amend({ pick: [...others, ...own.map((pick) => `${line}:${pick}`)] });
     if (!picks.size) return result.replaceChildren(T.pickHint);
-    const pick = [...picks].map(([at, by]) => `${at}:${by}`);
-    const shown = await ask("pick", { ...route, line, pick }).then(
+    const shown = await ask("pick", { ...route, line, nodes: own }).then(
       ({ query, uses, slots }) => [
         corpusText(query, "code"),
         routeLink(
           "a.action",
-          { view: slots ? "fillers" : "lines", q: query },
+          { view: slots ? "fillers" : "lines", q: query, ...scopeOf(route), label: "", ordered: "" },
           `${T.useCount(uses)} ›`,
         ),
       ],
-      (error) => [error.message],
+      (error) => message(error.message),
     );
     if (turn === latest) result.replaceChildren(...shown);
   }
@@ -94,6 +98,7 @@ function treePicker(nodes, route, line) {
     s("svg", { width, height: base + 1, "aria-hidden": true }, arcs),
     h("div", buttons),
   );
+  if (picks.size) update();
   const marked = middles.filter((_, at) => nodes[at].is_marked);
   requestAnimationFrame(
     () => (scroller.scrollLeft = (marked[0] + marked.at(-1) - scroller.clientWidth) / 2),
