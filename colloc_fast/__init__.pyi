@@ -4,9 +4,12 @@ from .collocations.frequent import FrequentPattern as FrequentPattern
 from .collocations.frequent import frequent_patterns as frequent_patterns
 from .collocations.key_phrases import KeyPhrase as KeyPhrase
 from .collocations.key_phrases import keyness as keyness
+from .collocations.key_phrases import keyness_by as keyness_by
 from .collocations.ranked import Collocation as Collocation
 from .collocations.ranked import Collocations as Collocations
 from .collocations.ranked import mine as mine
+from .collocations.trending import Trend as Trend
+from .collocations.trending import trends as trends
 from .common.errors import CollocError as CollocError
 from .common.errors import InputError as InputError
 from .common.errors import LimitError as LimitError

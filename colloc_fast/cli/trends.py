@@ -77,10 +77,10 @@ def trends(
         write_table(rows.columns, rows[:top].records(), output)
     noun = "word" if words or settings.max_size == 1 else "collocation"
     summarise(corpus, counted(len(rows), noun), rows.why_empty)
-    ways = [row.direction for row in rows]
+    rising, falling = (sum(row.direction == way for row in rows) for way in ("rising", "falling"))
     note(
         f"Over {len(rows.periods)} periods, from {rows.periods[0]} to {rows.periods[-1]}, "
-        f"{ways.count('rising'):,} rise and {ways.count('falling'):,} fall with p below {trending.LEVEL}."
+        f"{rising:,} rise and {falling:,} fall with p below {trending.LEVEL}."
     )
     if rows.left_out:
         note(f"Left out, as their {by} is in no one period: {counted(rows.left_out, 'document')}.")

@@ -14,6 +14,7 @@ from colloc_fast.collocations.ranked import count_wordings, rank, select_pattern
 from colloc_fast.common.arrays import Integers, Ints, count_distinct, distinct
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.nodes import has
 from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining._pattern import PatternSet
@@ -24,7 +25,6 @@ from colloc_fast.mining.selection import Selection
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.query import LABEL, Node, equals
 from colloc_fast.search.words import find_words
-from colloc_fast.wording.nodes import has
 from colloc_fast.wording.occurrences import locate
 
 DEFAULTS = Settings(select="core")
@@ -73,8 +73,8 @@ def list_phrases(
 
 def _taken(selection: Selection, ids: Integers) -> Selection:
     patterns = selection.patterns.take(ids.astype(np.int32))
-    arrays = selection.counts, selection.scores, selection.under_one_label
-    return Selection(patterns, *(array[ids] for array in arrays), selection.any_frequent)
+    counts, scores, under = selection.counts, selection.scores, selection.under_one_label
+    return Selection(patterns, counts[ids], scores[ids], under[ids], selection.any_frequent)
 
 
 def _queries(corpus: Corpus, items: Ints) -> list[str]:

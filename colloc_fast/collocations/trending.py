@@ -82,7 +82,7 @@ def trends(
     tally = Tally([phrases], dated.vocabulary)
     uses = tally.by_group(dated, groups.of_document, count, settings.ordered, jobs)
     with progress_bar("Ranking", total=len(uses), show=progress) as advance:
-        rates, scores = uses * 1e6 / groups.sizes[:count], []
+        rates, scores = uses * 1e6 / groups.sizes[:count], list[tuple[float, float, str]]()
         for some in np.array_split(rates, len(rates) * count**2 // 2 // _PAIRS_AT_ONCE + 1):
             slopes = theil_sen(np.array(groups.places, float), some) / some.mean(axis=1)
             signs, p = mann_kendall(some)

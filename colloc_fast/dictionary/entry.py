@@ -99,7 +99,7 @@ class Row(NamedTuple):
         scores = {name: self.score(name) for name in ("log_dice", "salience")}
         return {
             **{name: getattr(self, name) for name in plain},
-            **{name: None if math.isnan(x) else round(x, 2) for name, x in scores.items()},
+            **{name: None if math.isnan(x) else x for name, x in scores.items()},
             "variants": [variant._asdict() for variant in self.variants],
             "slots": [
                 {"text": text, "fillers": [filler._asdict() for filler in fillers]}

@@ -29,7 +29,7 @@ _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
 class Line(NamedTuple):
-    """One use. `left + match + right` is its sentence and any context. `match` includes any gaps."""
+    """One use. `left + match + right` is its sentence and context. `match` includes any gaps."""
 
     left: str
     match: str

@@ -77,7 +77,11 @@ def period_choices(corpus: Corpus, by: str) -> list[str] | None:
         return None
     if not values:
         return None
-    return [*PERIODS, "2", "5"] if next(iter(values.values())).is_date else ["2", "5", "10", "20", "50"]
+    return (
+        [*PERIODS, "2", "5"]
+        if next(iter(values.values())).is_date
+        else ["2", "5", "10", "20", "50"]
+    )
 
 
 class _Field:

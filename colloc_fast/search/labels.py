@@ -84,7 +84,8 @@ def token_test(corpus: Corpus, test: Test) -> IdTest:
         # A universal tag means just that, though German's own tags have an ADV too.
         own = [value for value in test.values if value.text.upper() not in UNIVERSAL_TAGS]
         # 動詞 stands for 動詞-一般 too.
-        own += [Value(value.text + mark, value.any_start, True) for value in own for mark in "-, "]
+        plain = [value for value in own if not value.is_expression]
+        own += [Value(v.text + mark, v.any_start, True) for v in plain for mark in "-, "]
         found.ids["token_xpos"] = _ids(corpus, corpus.values("token_xpos"), own)
     return found
 
@@ -107,6 +108,9 @@ def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], column: str 
     found = [np.empty(0, np.int32)]
     for value in values:
         ids = _matching(strings, value)
+        if value.is_expression:
+            found.append(ids)
+            continue
         if not is_word and not len(ids):  # pos=noun, rel=OBJ
             ids = _matching(strings, value._replace(text=value.text.swapcase()))
         # As typed first, since slots such as ⟨NUM⟩ are not folded.
@@ -121,7 +125,7 @@ def _ids(corpus: Corpus, strings: Strings, values: Iterable[Value], column: str 
 
 
 def _matching(strings: Strings, value: Value) -> Ints:
-    if not (value.any_start or value.any_end):
+    if not (value.any_start or value.any_end or value.is_expression):
         id = strings.find(value.text)
         return np.array([id] * (id >= 0), np.int32)
     # Each entry and contrast asks again for the wildcards of the sketch grammar.
@@ -138,6 +142,10 @@ def _wildcards(strings: Strings) -> dict[Value, Ints]:
 
 
 def _holding(strings: Strings, value: Value) -> Ints:
+    if value.is_expression:
+        from colloc_fast.search.expressions import matching
+
+        return matching(value.text, strings)
     part, offsets = value.text.encode(), strings.offsets
     if value.any_start and value.any_end:
         places = np.flatnonzero(strings.data[len(part) - 1 :] == part[-1])

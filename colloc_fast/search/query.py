@@ -18,6 +18,8 @@ MAX_PHRASE = 500  # characters
 _TEST_START = re.compile(r"[?*]&|(?:form|lemma|pos|rel|class|headword)!?=")
 _COLUMN = re.compile(r"(\w*)(!?=)?")
 _GAP = re.compile(r"\.\.\.+|…+")
+# Between slashes. In (form=/(form=a)) and [form=/], the slash is a word.
+_EXPRESSION = re.compile(r"/(?![)\]&|]|\(\w+=)((?:\\.|[^/\\])+)/(?![^\s()\]&|])")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r"}
 _LABEL_ESCAPES = {ord(c): "\\" + c for c in "()\\ "} | {
     ord(c): "\\" + letter for letter, c in _CONTROLS.items()
@@ -43,9 +45,13 @@ class Value(NamedTuple):
     text: str
     any_start: bool = False
     any_end: bool = False
+    is_expression: bool = False  # a regular one, which whole values must match
 
     def __str__(self) -> str:
-        return "*" * self.any_start + self.text.translate(_VALUE_ESCAPES) + "*" * self.any_end
+        if self.is_expression:
+            return f"/{self.text}/"
+        text = "\\" * self.text.startswith("/") + self.text.translate(_VALUE_ESCAPES)
+        return "*" * self.any_start + text + "*" * self.any_end
 
 
 class Test(NamedTuple):
@@ -151,7 +157,9 @@ def lone_word(query: Query) -> str:
     match query:
         case Phrase((str(word),)) | Subtrees((Node((Test("label", (Value(word),)),), False, ()),)):
             return word
-        case Subtrees((Node((Test("lemma", (Value(word, False, False),), False),), False, ()),)):
+        case Subtrees(
+            (Node((Test("lemma", (Value(word, False, False, False),), False),), False, ()),)
+        ):
             return "lemma=" + word
     return ""
 
@@ -289,6 +297,15 @@ class _Parser:
         return Test(found[1], tuple(values), found[2] == "!=")
 
     def value(self, stops: str) -> Value:
+        if found := _EXPRESSION.match(self.text, self.at):
+            from colloc_fast.search.expressions import compiled
+
+            try:
+                compiled(found[1])
+            except CollocError as error:
+                self.fail(str(error))
+            self.at = found.end()
+            return Value(found[1], is_expression=True)
         value = Value(any_start=self.take("*"), text=self.until(stops + "&|*"))
         if not value.text:
             self.fail("a value is missing")

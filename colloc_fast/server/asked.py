@@ -25,7 +25,7 @@ class Group(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The documents that meet these conditions or, with `is_rest`, the others; and of those, some groups."""
+    """The documents that meet these conditions or, with `is_rest`, the others, `within` groups."""
 
     where: tuple[str, ...] = ()
     is_rest: bool = False
@@ -63,7 +63,9 @@ class Asked:
 
     @property
     def part(self) -> Part:
-        return Part(self.texts("where"), bool(self.text("rest")), tuple(map(_group, self.texts("within"))))
+        return Part(
+            self.texts("where"), bool(self.text("rest")), tuple(map(_group, self.texts("within")))
+        )
 
     @property
     def label(self) -> LabelKind | None:

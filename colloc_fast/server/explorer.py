@@ -142,7 +142,9 @@ class Explorer:
     def entries(self, asked: Asked) -> Answer:
         self._await_dictionary(asked)
         words = (self._addressed(asked.text(name)) for name in ("word", "versus"))
-        entries = [self._entry(word, min_count=asked.integer("min_count") or None) for word in words]
+        entries = [
+            self._entry(word, min_count=asked.integer("min_count") or None) for word in words
+        ]
         data = {"entries": [entry.to_json() for entry in entries]}
         return Answer(data, lambda: _sheet(entries, asked.text("sort")))
 
@@ -280,11 +282,23 @@ class Explorer:
         }
 
     def _count(
-        self, asked: Asked, query: str | Query, by: str | None = None, period: str = "", top: int | None = None
+        self,
+        asked: Asked,
+        query: str | Query,
+        by: str | None = None,
+        period: str = "",
+        top: int | None = None,
     ) -> Table[Count]:
         corpus, label, ordered = self._part(asked.part), asked.label, asked.selection.ordered
         return count(
-            corpus, query, by=by, period=period, label=label, ordered=ordered, max_steps=MAX_STEPS, top=top
+            corpus,
+            query,
+            by=by,
+            period=period,
+            label=label,
+            ordered=ordered,
+            max_steps=MAX_STEPS,
+            top=top,
         )
 
     def _values(self, field: str) -> list[str]:
@@ -345,7 +359,9 @@ def _sheet(entries: list[Entry], sort: str) -> Table[Any]:
     """In the screen's order, where a row that has no logDice comes last."""
 
     def rank(row: Row) -> float:
-        return -row.uses if sort == "uses" else math.inf if math.isnan(row.log_dice) else -row.log_dice
+        return (
+            -row.uses if sort == "uses" else math.inf if math.isnan(row.log_dice) else -row.log_dice
+        )
 
     rows: list[Row] = []
     for entry in entries:

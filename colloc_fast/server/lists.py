@@ -67,7 +67,9 @@ class Lists:
             options |= {"by": asked.text("by"), "period": asked.text("period")}
         settings = Settings(**asked.settings(without="sort" if options else ""))
         key: Hashable = view, parts, label, settings, *options.items()
-        return key, partial(_FUNCTIONS[view], *corpora, settings=settings, jobs=self._jobs, **options)
+        return key, partial(
+            _FUNCTIONS[view], *corpora, settings=settings, jobs=self._jobs, **options
+        )
 
     def _result(self, view: str, asked: Asked) -> Any:
         rows = self.tasks.result(*self.work(view, asked))
@@ -79,7 +81,8 @@ class Lists:
         if not where:
             raise CollocError("choose the documents of the first group")
         parts = Part(where), Part(against) if against else Part(where, is_rest=True)
-        if shared := len(np.intersect1d(*(self._part(part).documents for part in parts))):
+        one, other = (self._part(part).documents for part in parts)
+        if shared := len(np.intersect1d(one, other)):
             raise CollocError(
                 f"the two groups share {counted(shared, 'document')}; "
                 "change a condition, so that each document is in one group only"

@@ -3,7 +3,8 @@ from math import log, log2
 
 import pytest
 
-from colloc_fast import CollocError, Settings, find, keyness
+from colloc_fast import CollocError, Settings, find, keyness, keyness_by, read_corpus
+from tests.cli.running import EXAMPLE
 from tests.search.corpora import clause, conllu, corpus_from
 from tests.search.test_against_twin import random_corpus
 
@@ -72,3 +73,36 @@ def test_every_number_is_a_concordance(tmp_path, ordered):
     for row in rows:
         counts = (len(find(one, row.query, ordered=ordered)) for one in (corpus, reference))
         assert (row.uses, row.reference_uses) == tuple(counts)
+
+
+def test_words_are_counted_as_phrases_are(papers, novels):
+    rows = keyness(papers, novels, words=True)
+    assert ("結果", 12, 0) in [row[:3] for row in rows] and "木" not in [row.text for row in rows]
+    for row in rows:
+        assert row[1:3] == tuple(len(find(one, row.query)) for one in (papers, novels))
+    assert keyness(papers, novels, Settings(max_size=1)) == rows
+    verbs = keyness(papers, novels, Settings(shape="VERB"), words=True)
+    assert [row.text for row in verbs] == ["示した", "戻った"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        (Settings(min_count=2), False),
+        (Settings(min_count=2, select="paper", ordered=True), False),
+        (Settings(min_count=3), True),
+    ],
+)
+def test_by_is_one_run_for_each_value(tmp_path, settings, words):
+    corpus, table = read_corpus(EXAMPLE, label="lemma"), tmp_path / "authors.csv"
+    lines = (f"{name},{'abc'[at % 4 :][:1]}\n" for at, name in enumerate(corpus.document_names))
+    table.write_text("document,author\n" + "".join(lines))
+    corpus = corpus.with_metadata(table)
+    expected = [
+        row._replace(value=value)
+        for value in "abc"
+        for row in keyness(*corpus.split(f"author={value}"), settings, words=words)
+    ]
+    assert keyness_by(corpus, "author", settings, words=words) == expected and len(expected) > 20
+    with pytest.raises(CollocError, match="file makes 1 group"):
+        keyness_by(corpus, "file")

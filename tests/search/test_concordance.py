@@ -219,3 +219,30 @@ def test_the_top_fillers_are_the_first_of_all(by):
     assert rows == sorted(rows, key=lambda row: (-row.uses, row.text, row.value))
     for top in (0, 1, 50, len(rows) - 1, len(rows) + 1):
         assert count(corpus, "(?(?))", by=by, top=top) == rows[:top]
+
+
+def test_a_wider_context_stays_within_the_document(tmp_path):
+    one, two, three, four = (f"{word}/X/0/root" for word in ("One", "two", "three", "four"))
+    text = conllu("# newdoc id = a", one, two, three, "# newdoc id = b", four)
+    lines = find(corpus_from(tmp_path, text), "*", context=2).sorted("match")
+    assert [line[:3] for line in lines] == [
+        ("", "four", ""),
+        ("", "One", " two three"),
+        ("One two ", "three", ""),
+        ("One ", "two", " three"),
+    ]
+
+
+def test_a_value_may_be_a_regular_expression(tmp_path):
+    words = ["Prüfung", "ungern", "Zeitung", "a" * 40]
+    corpus = corpus_from(tmp_path, conllu(*(f"{word}/NOUN/0/root" for word in words)))
+    assert [line.match for line in find(corpus, r"[form=/\w+UNG/]")] == ["Prüfung", "Zeitung"]
+    assert len(find(corpus, "(*&form!=/(pr|z).*/|x)")) == 2
+    assert not find(corpus, "(form=/(form=/))")  # two slashes, as words
+    for value, message in [
+        ("(a", "no regular expression"),
+        ("(a{999}){999}", "too large"),
+        (r"(a|a|a?)*(a*)*\1\2[b-z]", "takes too long"),
+    ]:
+        with pytest.raises(CollocError, match=message):
+            find(corpus, f"(form=/{value}/)")

@@ -1,5 +1,6 @@
 """Each view's table is a command's, and each count leads to as many lines."""
 
+import json
 from io import BytesIO
 
 import openpyxl
@@ -27,9 +28,6 @@ def server(papers):
         ("lines", {"q": "を", "sort": "left", "sample": 70}, "find を --sort left --sample 70"),
         ("fillers", {"q": "(示す(を(?)))"}, "count (示す(を(?)))"),
         ("rates", {"q": "必要がある", "by": "year"}, "count 必要がある --by year"),
-        ("network", {"word": "示す"}, "sketch 示す"),
-        ("compare", {"word": "挙げる", "versus": "示す"}, "sketch 挙げる --versus 示す"),
-        ("entry", {"word": "挙げる"}, "show 挙げる"),
         (
             "collocations",
             {"min_count": 3, "gapped": 1, "label": "lemma", "sort": "assoc", "where": "year>2002"},
@@ -53,6 +51,9 @@ def test_every_count_has_its_lines(server):
     def uses(q, **scope):
         return server.ask("lines", q=q, **scope)["total"]
 
+    def group(field, value, period=""):
+        return json.dumps([field, value, period])
+
     early, late = "year<2004", "year>2007"
     counts = [
         (row["uses"], uses(row["pattern"], label="lemma", where=early))
@@ -66,10 +67,18 @@ def test_every_count_has_its_lines(server):
             counts.append((row["uses"], uses(row["query"], where=early)))
             counts.append((row["reference_uses"], uses(row["query"], **scope)))
     for row in server.ask("rates", q="(示す(を(?)))", by="year")["rows"]:
-        counts.append((row["uses"], uses("(示す(を(?)))", field="year", value=row["value"])))
+        counts.append((row["uses"], uses("(示す(を(?)))", within=group("year", row["value"]))))
     for row in server.ask("spread", q="こと")["rows"]:
-        counts.append((row["uses"], uses("こと", field="document", value=row["document"])))
-    assert len(counts) > 80 and [shown for shown, _ in counts] == [found for _, found in counts]
+        counts.append((row["uses"], uses("こと", within=group("document", row["document"]))))
+    for view, names, series in (
+        ("groups", "values", "group_uses"),
+        ("trends", "periods", "period_uses"),
+    ):
+        found = server.ask(view, by="year", period=3, min_count=2)
+        for row in found["rows"][:8]:
+            scopes = (group("year", name, "3") for name in found[names])
+            counts += zip(row[series], (uses(row["query"], within=s) for s in scopes), strict=True)
+    assert len(counts) > 140 and [shown for shown, _ in counts] == [found for _, found in counts]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +97,11 @@ def test_every_count_has_its_lines(server):
 )
 def test_the_search_box_tells_words_from_queries(server, typed, view):
     assert server.ask("search", q=typed)["view"] == view
+
+
+def test_the_start_screen_suggests_only_words_with_an_entry(server):
+    words = [word for own in server.ask("common").values() for word in own]
+    assert len(words) > 20 and all(server.ask("entry", word=word)["relations"] for word in words)
 
 
 def test_pages_add_up(server):

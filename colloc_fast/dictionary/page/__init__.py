@@ -119,7 +119,7 @@ def _packed(data: object, jobs: int) -> Callable[[], str]:
 
 
 def _rounded(score: float) -> float | None:
-    return None if math.isnan(score) else round(score, 2)
+    return None if math.isnan(score) else round(score, 4)
 
 
 def _scores(row: Row) -> tuple[float | None, ...]:

@@ -76,7 +76,7 @@ const { renderEntry, renderRows } = (() => {
 
   function settled(options) {
     const defaults = { words: ENTRY_WORDS.en, sort: "log_dice", keep: () => true, wordLink() {} };
-    return { ...defaults, ...options };
+    return { ...defaults, ...options, opened: new Set() };
   }
 
   /** Corpus text, with its gaps and open classes set off. */
@@ -158,7 +158,7 @@ const { renderEntry, renderRows } = (() => {
     );
   }
 
-  const isChosen = (row, { open }) => row.id === open;
+  const isChosen = (row, { open }) => [open].flat().includes(row.id);
   const holdsChosen = (row, options) =>
     isChosen(row, options) || row.longer.some((longer) => isChosen(longer, options));
 
@@ -169,7 +169,7 @@ const { renderEntry, renderRows } = (() => {
   }
 
   function list(name, rows, first, label, options) {
-    const shown = Math.max(first, rows.findIndex((row) => holdsChosen(row, options)) + 1);
+    const shown = Math.max(first, rows.findLastIndex((row) => holdsChosen(row, options)) + 1);
     const draw = (row) => line(row, options);
     return longList(name, rows, draw, shown && rows.length === shown + 1 ? shown + 1 : shown, 50, label);
   }
@@ -177,8 +177,8 @@ const { renderEntry, renderRows } = (() => {
   function line(row, options) {
     const score = row[options.score];
     const summary = [wording(row.text, "span.wording"), count(row, options), figure(score?.toFixed(1))];
-    const open = isChosen(row, options) && !options.hasChosen;
-    options.hasChosen ||= open;
+    const open = isChosen(row, options) && !options.opened.has(row.id);
+    options.opened.add(row.id); // it may stand under several pairs
     const details = disclosure(`details.row${open ? ".chosen" : ""}`, summary, () => body(row, options), open);
     let wasOpen = open;
     details.addEventListener("toggle", () => {
