@@ -19,7 +19,7 @@ cdef enum:
 cdef class Lexicon:
     """The words met so far."""
 
-    def __init__(self):
+    def __cinit__(self):
         self.by_fields = {}
         self.add(MARGIN)
 
