@@ -1,16 +1,22 @@
 """The benchmarks' inputs, made from the reference data on first use and kept in build/bench."""
 
+import json
 import lzma
 import os
 import re
 import shutil
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from colloc_fast.corpus import concatenate, read_corpus, write_index, write_trees
-from colloc_fast.corpus.join import Joiner
+from colloc_fast import parse_text
+from colloc_fast.corpus import concatenate, read_corpus, write_trees
+from colloc_fast.corpus.index.writing import build_index
+from colloc_fast.corpus.join import pour
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.files.outputs import open_output
 
@@ -39,6 +45,53 @@ def plain_conllu():
     ]
 
 
+def million_conllu():
+    """The large corpus, and the raw Japanese texts as we parse them."""
+    if not (path := CACHE / "japanese.conllu").exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        parse_text(DATA / "japanese", path)
+    return [*plain_conllu(), path]
+
+
+def million_text():
+    """The same as JSON Lines."""
+
+    def write(out):
+        corpus = read_corpus(plain_conllu(), columns=[], keep_text=True)
+        by_document = groupby(
+            zip(corpus.documents, corpus.strings("text"), strict=True), itemgetter(0)
+        )
+        texts = ["\n".join(text for _, text in own) for _, own in by_document]
+        for packed in sorted((DATA / "japanese").glob("*.xz")):
+            texts += (json.loads(line)["text"] for line in lzma.open(packed))
+        out.writelines(
+            f"{json.dumps({'text': text}, ensure_ascii=False)}\n".encode() for text in texts
+        )
+
+    return cached("million.jsonl", write)
+
+
+def generated_text(seed):
+    """The million, with half of its runs of kanji or katakana replaced by others like them.
+
+    One that it has f times gains a second, with chance 0.2 / f, so the vocabulary keeps growing.
+    """
+
+    def write(out):
+        ids, random = {"": 0}, np.random.default_rng(seed)
+        pieces = re.split("([一-鿿]{2,}|[ァ-ヶー]{3,})", million_text().read_text("utf-8"))
+        rows = np.array([ids.setdefault(piece, len(ids)) for piece in ["", *pieces]]).reshape(-1, 2)
+        words, between = rows.T
+        words = np.where(
+            random.random(len(words)) < 0.5, words, random.choice(words[1:], len(words))
+        )
+        is_new = random.random(len(words)) < 0.2 / np.bincount(words)[words]
+        second = np.where(is_new, random.choice(words, len(words)), 0)
+        out.write(Strings.of(ids).take(np.column_stack([words, second, between]).ravel()[2:]).data)
+
+    return cached(f"generated-{seed}.jsonl", write)
+
+
 def repeated_sample(name):
     """A sample many times over, since no large corpus in its format is at hand."""
 
@@ -59,6 +112,12 @@ def write_numbered(corpus, stream):
 def large_trees():
     return cached(
         "large.trees", lambda out: write_numbered(read_corpus(plain_conllu(), columns=[]), out)
+    )
+
+
+def million_trees():
+    return cached(
+        "million.trees", lambda out: write_numbered(read_corpus(million_conllu(), columns=[]), out)
     )
 
 
@@ -171,13 +230,10 @@ def generated_trees(scale):
 
 
 def generated_index(scale):
-    """The same as an index. It is joined on disk, so that a hundred times fits in memory."""
+    """The same as an index."""
     path = CACHE / f"generated-{scale}.colloc"
     if not path.exists():
-        joiner = Joiner(spool=CACHE)
-        for part in generate(scale):
-            joiner.add(part)
-        write_index(joiner.corpus(), path)
+        build_index(partial(pour, generate(scale)), path)
     return path
 
 

@@ -27,7 +27,9 @@ LOOK_UPS = 1000
 def look_ups(index):
     """Sessions of ten: a word's views, and those of a query with it."""
     corpus = read_corpus(index, label="lemma")
-    nodes = np.random.default_rng(0).permutation(np.flatnonzero(corpus.is_content))[:10_000]
+    random = np.random.default_rng(0)
+    corpus = corpus.select(random.choice(corpus.sentence_count, 5000))
+    nodes = random.permutation(np.flatnonzero(corpus.is_content))[:10_000]
     words = dict.fromkeys(corpus.vocabulary.take(corpus.labels[nodes]))
     words = [word for word in words if word.isalpha()]
     for word, other in zip(words[0::2], words[1::2], strict=False):
@@ -45,7 +47,6 @@ def look_ups(index):
 
 
 def own_mebibytes(pid):
-    """Without the index's pages, which are the system's cache of the file."""
     return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 

@@ -1,7 +1,7 @@
 """The speed table of docs/benchmarks.md: `FREQT=/path/to/freqt python -m benches.speed`.
 
 FREQT names the binary of Taku Kudo's FREQT 0.22. SLEUTH and STARK, if set, name those programs.
-RELEASE, if set, names a built checkout of release 0.1.0, which then joins some tables.
+RELEASE, if set, names a built checkout of release 0.2.0, which then joins some tables.
 The two sides of a ratio run in turn, and the figure is the median of the rounds' ratios.
 """
 
@@ -76,10 +76,10 @@ def patterns(trees, min_count, *options, **output):
 
 
 def release(*arguments):
-    """The contender that is release 0.1.0, if there is one."""
+    """The contender that is release 0.2.0, if there is one."""
     if "RELEASE" not in os.environ:
         return {}
-    return {"Release 0.1.0": lambda: measure(released_colloc(*arguments))}
+    return {"Release 0.2.0": lambda: measure(released_colloc(*arguments))}
 
 
 def timed(function, argument):
@@ -122,6 +122,17 @@ def listing(table):
             command = [sleuth, "-I", "-o", "-S", 10, "-i", corpora.sleuth_input(trees)]
             results["SLEUTH `-I` (one run)"] = [measure(command)]
         table.bars[f"min-count {min_count}"] = table.speed_rows(results)
+
+
+def million(table):
+    trees, files = corpora.million_trees(), corpora.million_conllu()
+    table.heading("The million, min-count 10", "Speed")
+    contenders = {
+        "Kudo's FREQT": lambda: freqt(trees, 10),
+        "`colloc patterns`": lambda: patterns(trees, 10),
+        "`colloc mine`, from CoNLL-U": lambda: measure(colloc("mine", *files)),
+    }
+    table.speed_rows(table.race(contenders))
 
 
 def against_stark(table):
@@ -327,7 +338,7 @@ def plot(bars, path):
     figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-ALL = agreement, listing, against_stark, mining, readers, threads, dense, repeats
+ALL = agreement, million, listing, against_stark, mining, readers, threads, dense, repeats
 ALL += hard, tiny, scaling, hundredfold
 PARTS = {part.__name__: part for part in ALL}
 
