@@ -63,7 +63,10 @@ def million_text():
         )
         texts = ["\n".join(text for _, text in own) for _, own in by_document]
         for packed in sorted((DATA / "japanese").glob("*.xz")):
-            texts += (json.loads(line)["text"] for line in lzma.open(packed))
+            texts += (
+                json.loads(line)["text"]
+                for line in lzma.decompress(packed.read_bytes()).splitlines()
+            )
         out.writelines(
             f"{json.dumps({'text': text}, ensure_ascii=False)}\n".encode() for text in texts
         )
