@@ -85,11 +85,11 @@ class Compiler:
             pairs if totals is None else pairs._replace(totals=totals)
         )
         found, ordered = [], pairs.rows[order]
-        for word, collocate, roles, (at, own, query_at), (strength, share) in zip(
+        for word, collocate, roles, (at, own, query_at, relation_uses), (strength, share) in zip(
             words,
             rows,
             all_roles := lexicon.roles(ordered),
-            ordered[["relation", "number", "query"]].tolist(),
+            ordered[["relation", "number", "query", "relation_uses"]].tolist(),
             self._strengths(ordered, all_roles, phrase),
             strict=True,
         ):
@@ -99,6 +99,7 @@ class Compiler:
             if terms.share:  # a few uses of a common preposition may be chance
                 strength += log2(1 - 1 / sqrt(uses + 1))
             is_printable = strength >= terms.strength and share >= terms.share
+            is_printable |= uses >= max(terms.ample, terms.share * relation_uses)
             wordings, quotes = details[at][own]
             fields = text, uses, documents, query, wordings, quotes, word, relation, other, score
             row = Row(

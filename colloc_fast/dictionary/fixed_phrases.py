@@ -23,6 +23,7 @@ LONGEST = 5  # words
 LEAST_SHARE = {2: 0.3, 3: 0.12}  # of its rarest word's uses, for two words and for more
 LEAST_OPENED = 0.7  # of the uses of the rest have this first word: "on" the other hand
 MOST_CONTENT_WORDS = 2
+MOST_ATTACHED = 0.8  # of a run's uses may be part of a noun phrase, or of a pair
 _OPENERS = ("ADP", "SCONJ", "ADV", "ADJ", "PART")
 _INNER = (*_OPENERS, "NOUN", "DET", "CCONJ", "PRON")
 _CLOSERS = (*_OPENERS, "NOUN")
@@ -55,6 +56,7 @@ def find_fixed_phrases(corpus: Corpus, min_count: int, examples: int) -> list[Fo
         runs, [run for run in tags if tags[run][-1] in _CLOSERS and tags[run][0] != "DET"]
     )
     found = [run for run in tags if run not in parts and _is_phrase(tags[run])]
+    found = [run for run in found if _stands_alone(corpus, runs[run], tags[run])]
     formulas, picker = [], Picker(corpus, examples)
     for size in set(map(len, found)):
         alike = [run for run in found if len(run) == size]
@@ -92,3 +94,17 @@ def _is_phrase(tags: list[str]) -> bool:
     is_cut = tags[-1] == "ADJ" and ("DET" in tags or "NOUN" in tags)  # in the same
     is_bounded = tags[0] in _OPENERS and tags[-1] in _CLOSERS and not is_cut
     return is_bounded and is_linked and content <= MOST_CONTENT_WORDS
+
+
+def _stands_alone(corpus: Corpus, starts: Integers, tags: list[str]) -> bool:
+    """Not "of protons" or "in recent", which need a noun, nor "similar to", nor half of zur."""
+    after = np.minimum(starts + len(tags), corpus.node_count - 1)
+    origins = corpus.sentence_start[corpus.sentence_start.searchsorted(starts, "right") - 1]
+    places = corpus.numbers("span_start")
+    ties = [
+        (tags[-1] == "NOUN") & has(corpus, "upos", ("NOUN",), starts - 1),
+        (tags[-1] == "ADJ") & has(corpus, "upos", ("NOUN",), after),
+        (tags[0] == "ADJ") & (origins + corpus.heads[starts + 1] == starts),
+        (places[after] == places[after - 1]) & (places[after] > 0),
+    ]
+    return all(tie.mean() <= MOST_ATTACHED for tie in ties)

@@ -21,11 +21,12 @@ _LIGHT_VERBS = ("する", "なる", "ある", "いる", "できる", "来る", "
 class Terms(NamedTuple):
     strength: float  # the least PMI, in bits
     share: float = 0  # the least, of the head word's uses
+    ample: float = inf  # with this many uses, that share of the relation's is enough
 
 
 ALWAYS, NEVER = Terms(-inf), Terms(inf)
 USUAL, LOOSE, LOOSER, LOOSEST = Terms(2), Terms(4), Terms(6), Terms(7)
-PREPOSITION, CASE_FRAME = Terms(3.5, 0.15), Terms(-inf, 0.25)
+PREPOSITION, GOVERNED, CASE_FRAME = Terms(3.5, 0.15), Terms(3.5, 0.15, 20), Terms(-inf, 0.25)
 
 
 class Token(NamedTuple):
@@ -51,7 +52,10 @@ def vet_words(tokens: Sequence[Token], is_gapped: bool, is_pair: bool, verb_last
         return NEVER
     if is_pair and len(words) < 2:  # depend on, sich befinden, es gibt
         is_bare = head.is_content and len(others) == 1 and head.upos != "NUM"
-        return PREPOSITION if is_bare and not (is_gapped or is_fronted or is_personal) else NEVER
+        if not is_bare or is_gapped or is_fronted or is_personal:
+            return NEVER
+        is_governed = head.upos in ("VERB", "ADJ") and others[0].upos in ("ADP", "SCONJ")
+        return GOVERNED if is_governed else PREPOSITION
     links_clauses = any(
         (token.rel in _CLAUSES and token.upos != "ADJ") or token.upos == "SCONJ" for token in others
     )
@@ -68,6 +72,8 @@ def vet_words(tokens: Sequence[Token], is_gapped: bool, is_pair: bool, verb_last
         return LOOSER if holds else NEVER
     if any(token.upos == "NUM" for token in tokens):
         return LOOSEST
+    if not is_pair and len(tokens) == 2:  # it would be a pair, if it were parsed in one way
+        return LOOSER
     is_free = is_verb and any(t.rel in (*SUBJECTS, "advmod", "mo") for t in others)
     return LOOSE if is_free else USUAL
 

@@ -113,7 +113,9 @@ def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
             (corpus.is_content[starts] == 0) | np.isin(corpus.labels[starts], leaning)
         ).tolist()
         return [BLANK * blank + text for blank, text in zip(is_open, texts, strict=True)]
-    is_lowered = (starts == corpus.sentence_start[models.sentences]) & (corpus.unit != "nodes")
+    places = corpus.numbers("span_start")  # the two words of "Im" have one
+    is_lowered = places[starts] == places[corpus.sentence_start[models.sentences]]
+    is_lowered &= corpus.unit != "nodes"
     is_lowered &= ~has(corpus, "upos", language.capitalised, starts) & (corpus.label_kind != "pos")
     for row in np.flatnonzero(is_lowered).tolist():
         if (word := texts[row].partition(" ")[0]) != "I" and word[1:] == word[1:].lower():
