@@ -36,7 +36,7 @@ from colloc_fast.wording.variants import Variant, in_commonest_order, variants
 
 # The least strengths are for the PMI of two words. Assoc is a mean over edges, with particles too.
 ASSOC_TO_PMI = 2
-LEAST_NODES = 5000  # in a smaller corpus every word is common, and no PMI could be high
+LEAST_NODES = 5000  # in a smaller corpus every word is common, so scores get a bonus
 
 Details = tuple[tuple[Variant, ...], tuple[Example, ...]]
 
@@ -59,7 +59,7 @@ class Compiler:
     """`corpus` may be a part of `whole`."""
 
     def __init__(self, corpus: Corpus, whole: Corpus, examples: int, ordered: bool) -> None:
-        self._whole = whole
+        self._whole, self._bonus = whole, log2(max(LEAST_NODES / whole.node_count, 1))
         self.corpus, self._picker, self._ordered = corpus, Picker(corpus, examples), ordered
         self._language = language_of(corpus)
 
@@ -125,7 +125,7 @@ class Compiler:
         for at in np.flatnonzero(rows["particle"] >= 0).tolist():
             governors[at] = self._whole.cached(phrasal.phrasal_uses)[roles[at][0]]
         shares = rows["uses"] / governors
-        strengths = np.log2(shares * max(self._whole.node_count, LEAST_NODES) / dependents).round(9)
+        strengths = (np.log2(shares * self._whole.node_count / dependents) + self._bonus).round(9)
         found: list[list[float]] = np.column_stack([strengths, shares]).tolist()
         return found
 
@@ -146,7 +146,8 @@ class Compiler:
                     size=scores.size,
                 )
                 phrases[id] = phrase._replace(
-                    row=row, is_printable=scores.assoc + ASSOC_TO_PMI >= terms.strength
+                    row=row,
+                    is_printable=scores.assoc + ASSOC_TO_PMI + self._bonus >= terms.strength,
                 )
         return [phrases[id] for id in sorted(phrases)]
 

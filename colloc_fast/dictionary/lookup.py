@@ -134,15 +134,15 @@ class WordIndex:
     @cached_property
     def compounds(self) -> dict[str, list[str]]:
         """Japanese words by the key of each start and end: 解析 has 形態素解析 and 解析する."""
-        found = defaultdict(list)
-        parts = [(p, label) for label in self.ids for p in sorted(japanese.compound_parts(label))]
-        for part, (_, label) in zip(keys(part for part, _ in parts), parts, strict=True):
-            found[part].append(label)
-        return dict(found)
+        return _by_part(self.ids)
 
     def find(self, typed: str) -> list[str]:
         """The words with this key, and then the compounds that hold it."""
-        return list(dict.fromkeys([*self.words.get(typed, ()), *self.compounds.get(typed, ())]))
+        compounds = vars(self).get("compounds")
+        if compounds is None:  # one look-up need not cut up every word
+            part = typed.strip()
+            compounds = _by_part(word for word, own in self._keys.items() if part in own)
+        return list(dict.fromkeys([*self.words.get(typed, ()), *compounds.get(typed, ())]))
 
     @cached_property
     def lemmas(self) -> dict[str, str]:
@@ -242,6 +242,14 @@ class WordIndex:
             labels = [own for own in labels if kanji & set(own)]
             found = process.extract(word, labels, scorer=fuzz.ratio, limit=limit)
         return [label for label, _, _ in found]
+
+
+def _by_part(words: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    parts = [(part, word) for word in words for part in sorted(japanese.compound_parts(word))]
+    for own, (_, word) in zip(keys(part for part, _ in parts), parts, strict=True):
+        found[own].append(word)
+    return dict(found)
 
 
 def _pairings(spellings: Integers, labels: Integers) -> tuple[Integers, Integers]:

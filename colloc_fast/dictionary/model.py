@@ -63,6 +63,8 @@ class Dictionary:
     >>> pandas.DataFrame(dictionary.lookup("示す", "述べる").rows())
     """
 
+    _last_compiled: tuple[object, dict[str, Relations]] | None = None
+
     def __init__(
         self,
         corpus: Corpus,
@@ -288,9 +290,15 @@ class Dictionary:
     def _compile(
         self, words: Collection[str], min_count: int | None = None
     ) -> dict[str, Relations]:
-        """Entries, of which those of these words are whole."""
+        """Entries, of which those of these words are whole. A look-up may ask twice running."""
         if not words:
             return {}
+        asked, last = (frozenset(words), min_count), self._last_compiled
+        if last is None or last[0] != asked:
+            last = self._last_compiled = asked, self._compile_part(words, min_count)
+        return last[1]
+
+    def _compile_part(self, words: Collection[str], min_count: int | None) -> dict[str, Relations]:
         view, known = self._view, self._index.ids
         ids = [known[word] if word in known else view.vocabulary.find(word) for word in words]
         if self._phrasal_uses:

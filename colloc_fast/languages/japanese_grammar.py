@@ -62,23 +62,22 @@ def is_formula(forms: Sequence[str], roles: Sequence[int]) -> bool:
     return has_particle and opens_well and has_predicate and not is_padded
 
 
-_NEGATIVE = re.compile("(.+?)(?:な(?:い|かっ|く|けれ)|ません|[ずぬ]$)")
+# Left for `re` to compile, so that commands which cite no word start sooner.
+_NEGATIVE = "(.+?)(?:な(?:い|かっ|く|けれ)|ません|[ずぬ]$)"
 # These only look negative: an obligation, a guess, or a question.
-_AFFIRMATIVE = re.compile(
+_AFFIRMATIVE = (
     "ならな|なりませ|ならぬ|いけな|いけませ|[し知]れ[なま]|(?:では|じゃ)[なあ]|違いな|すぎな|過ぎな"
 )
 _POTENTIAL = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
-_VOICE = re.compile("[^て]+?[わかがさたなばまら](?:れ|せ(?:られ)?)")
-_HUMBLE = re.compile(
-    "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
-)
+_VOICE = "[^て]+?[わかがさたなばまら](?:れ|せ(?:られ)?)"
+_HUMBLE = "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
 
 
 def is_negative(form: str, lemma: str) -> bool:
     """Not 少ない, which is so in its dictionary form."""
-    found = _NEGATIVE.match(form)
+    found = re.match(_NEGATIVE, form)
     is_own = found and lemma.startswith(form[: len(found[1]) + 1])
-    return bool(found) and not is_own and not _AFFIRMATIVE.search(form)
+    return bool(found) and not is_own and not re.search(_AFFIRMATIVE, form)
 
 
 def cited_form(form: str, lemma: str, inflects: bool) -> str:
@@ -89,7 +88,7 @@ def cited_form(form: str, lemma: str, inflects: bool) -> str:
         return re.sub("な(?:い|かっ|く|けれ).*", "ない", form)
     if form.startswith(("ござい", "御座い")):
         return form[:3] + "ます"  # it has no plain form in use
-    if humble := _HUMBLE.match(form):  # its prefix needs the verb that follows: お聞きする
+    if humble := re.match(_HUMBLE, form):  # its prefix needs the verb that follows: お聞きする
         is_request = form[len(humble[1]) :].startswith(("し", "す", "いたし", "致し", "でき"))
         return humble[1] + "する" if is_request else form
     # These may mark their object with が: お酒が飲める, お酒が飲みたい.
@@ -98,7 +97,7 @@ def cited_form(form: str, lemma: str, inflects: bool) -> str:
     potential = lemma[:-1] + lemma[-1].translate(_POTENTIAL)
     if potential != lemma and re.match(f"{re.escape(potential)}[るたてま]", form):
         return potential + "る"
-    voice = _VOICE.match(form)
+    voice = re.match(_VOICE, form)
     return voice[0] + "る" if voice and not lemma.endswith(voice[0][-2:] + "る") else lemma
 
 

@@ -72,7 +72,9 @@ def vet_words(tokens: Sequence[Token], is_gapped: bool, is_pair: bool, verb_last
         return LOOSER if holds else NEVER
     if any(token.upos == "NUM" for token in tokens):
         return LOOSEST
-    if not is_pair and len(tokens) == 2:  # it would be a pair, if it were parsed in one way
+    if (
+        not is_pair and len(tokens) == 2 and is_verb
+    ):  # it would be a pair, if it were parsed in one way
         return LOOSER
     is_free = is_verb and any(t.rel in (*SUBJECTS, "advmod", "mo") for t in others)
     return LOOSE if is_free else USUAL
@@ -82,8 +84,9 @@ def vet_bunsetsu(tokens: Sequence[Token], is_gapped: bool, is_pair: bool) -> Ter
     first, before, head = tokens[0], tokens[-2], tokens[-1]
     labels, tags = [t.label for t in tokens if t.is_content], {token.upos for token in tokens}
     words = [label for label in labels if label not in _GRAMMATICAL_NOUNS]
-    if not head.is_content or head.label in _GRAMMATICAL_NOUNS or len(set(labels)) < len(labels):
-        return NEVER  # その影響が, 記述すること
+    is_nominalised = head.label in _GRAMMATICAL_NOUNS and not (before.label == "の" and words)
+    if not head.is_content or is_nominalised or len(set(labels)) < len(labels):
+        return NEVER  # その影響が, 記述すること; but 念のため stays
     if (
         tags & {"CCONJ", "SYM", "INTJ"}
         or head.upos in ("NUM", "AUX", "ADV", "PRON")
@@ -107,10 +110,12 @@ def vet_bunsetsu(tokens: Sequence[Token], is_gapped: bool, is_pair: bool) -> Ter
         lacks_part = len(words) < 2 or (head.label in _LIGHT_VERBS and len(labels) < 3)
         lacks_part |= head.label in _LIGHT_VERBS[:2] and tokens[-3 % len(tokens)].upos == "ADP"
         return NEVER if links_clauses or lacks_part or "PRON" in tags else LOOSER
-    if "PRON" in tags:
+    if "PRON" in tags and first.label != "何":
         return LOOSEST
+    if is_pair and not before.is_content and head.label in (*_LIGHT_VERBS, "ない", "無い", "言う"):
+        return USUAL if is_topic else Terms(-1)  # idioms of very common words: 気にする, 間もない
     if "DET" in tags or (is_topic and len(labels) < 3):
         return LOOSER
     if first.upos == "ADV" and head.label in _LIGHT_VERBS:
         return LOOSER
-    return LOOSE if first.upos == "ADV" or len(words) < len(labels) else USUAL
+    return LOOSE if first.upos == "ADV" or first.label in _GRAMMATICAL_NOUNS else Terms(1.5)

@@ -19,7 +19,7 @@ from colloc_fast.corpus.views.relabel import slot
 FIGURE = slot("NUM")
 # Not beside a Latin letter: CO2 and 3D are words.
 _DIGITS = re.compile(
-    r"(?<![A-Za-z0-9０-９])[0-9０-９]+(?:[.,．，][0-9０-９]+)*(?![A-Za-z0-9０-９])"
+    r"[0-9０-９](?<![A-Za-z0-9０-９].)[0-9０-９]*(?:[.,．，][0-9０-９]+)*(?![A-Za-z0-9０-９])"
 )
 
 
@@ -35,12 +35,14 @@ def folded_ids(values: Strings) -> Coded:
     ids = np.arange(len(values), dtype=np.int32)
     if FIGURE.encode() in values.data.tobytes():  # the user has folded numbers already
         return Coded(ids, values)
+    changing, size = _with_digits(values), len(values)
+    words = values.take(changing).tolist()
+    # One call for all is several times as fast. No UTF-8 gives a lone surrogate.
+    folded = _DIGITS.sub(FIGURE, "\ud800".join(words)).split("\ud800")
     new: dict[str, int] = {}
-    changing = _with_digits(values)
-    folded = (_DIGITS.subn(FIGURE, word) for word in values.take(changing))
     ids[changing] = [
-        new.setdefault(word, len(values) + len(new)) if changes else id
-        for id, (word, changes) in zip(changing.tolist(), folded, strict=True)
+        id if own == word else new.setdefault(own, size + len(new))
+        for id, word, own in zip(changing.tolist(), words, folded, strict=False)
     ]
     return Coded(ids, Strings.joined([values, Strings.of(new)]))
 

@@ -20,7 +20,6 @@ from colloc_fast.wording.uses import Uses
 CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 _BRACKET = re.compile("|".join(map(re.escape, [*OPENERS, *CLOSERS])))
-_UNSPACED = re.compile("[\u3000-\u9fff]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +70,8 @@ class Wordings:
 
 def spaced(first: str, second: str) -> str:
     """Two words, with a space unless their script has none."""
-    return first + " " * (not _UNSPACED.fullmatch(first[-1:] + second[:1])) + second
+    is_unspaced = all("\u3000" <= end <= "\u9fff" for end in (first[-1:], second[:1]))
+    return first + " " * (not is_unspaced) + second
 
 
 def close_brackets(text: str) -> str:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corpus, sketch
 from colloc_fast.corpus import corpus_from_docs, write_index
-from colloc_fast.dictionary import inventory
+from colloc_fast.dictionary import compiling, inventory
 from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.languages.japanese_grammar import TokenRole, cited_form, is_formula
 from tests.dictionary.dictionaries import FEW, tagged, texts
@@ -166,7 +166,10 @@ def test_a_pair_of_verbs_keeps_the_particle_between_them(tmp_path):
 @pytest.mark.parametrize(
     ("relation", "apart", "is_listed"), [("dep", 0, True), ("dep", 9, False), ("ccomp", 0, False)]
 )
-def test_words_that_merely_share_sentences_make_no_row(tmp_path, relation, apart, is_listed):
+def test_words_that_merely_share_sentences_make_no_row(
+    tmp_path, monkeypatch, relation, apart, is_listed
+):
+    monkeypatch.setattr(compiling, "LEAST_NODES", 0)
     sentences = [f"mean/VERB/0/root n{n}/NOUN/3/dep take/VERB/1/{relation}" for n in range(3)]
     sentences += [f"mean/VERB/0/root v{n}/VERB/1/dep" for n in range(apart)]
     sentences += [f"a{n}/VERB/0/root b{n}/VERB/1/dep" for n in range(10)]
