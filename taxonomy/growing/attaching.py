@@ -206,7 +206,8 @@ class Attacher:
 
     def _add_members(self, added: dict[str, list[Addition]], among: Container[str] | None) -> None:
         """A new class takes its members, from wherever above it they would have gone."""
-        pending = [own[0] for own in added.values()]
+        # The members of a word that the seed has were judged against its senses there.
+        pending = [own[0] for key, own in added.items() if not self._candidates.senses(key)]
         for kind in pending:  # which grows
             members = self._relations.members(kind.key)
             holds = bool(members) and self._passes_on(kind)
@@ -234,8 +235,12 @@ class Attacher:
         if kind.relation.documents < 2:  # one misread sentence must not move a whole class
             return False
         noun = head(term_key(kind.relation.hypernym))
-        own = (r for r in self._relations.of(kind.key) if term_key(r.hypernym) == noun)
-        return any(self._classes.passes_on(kind.key, relation) for relation in own)
+        senses = "", self._classes.usual_sense(kind.key)
+        return any(
+            self._classes.passes_on(kind.key, relation)
+            for relation in self._relations.of(kind.key)
+            if term_key(relation.hypernym) == noun and relation.sense in senses
+        )
 
     def _may_move(self, member: Addition, kind: Addition, is_kept: bool) -> bool:
         lineage = list(kind.lineage())

@@ -25,7 +25,8 @@ class Tree:
         self.above = incidence(self.ancestors, size)
         self.at_or_above = (self.above + eye_array(size)).tocsr()
         self.sizes = self.at_or_above.sum(axis=0)  # the concepts at or under each
-        self.has_capital = np.array([not all(map(str.islower, c.labels)) for c in self.concepts])
+        self.has_capital = np.array([any(t != t.lower() for t in c.labels) for c in self.concepts])
+        self.has_capital |= not self.has_capital.any()  # a seed in lower case may hold names too
         self.is_name = np.array([not concept.labels[0].islower() for concept in self.concepts])
 
     def __contains__(self, key: str) -> bool:

@@ -18,7 +18,7 @@ from taxonomy.seeds import Concept, Seed
 
 Basis = Literal[
     "text",  # an accepted relation
-    "members",  # a weakly stated one that the child's members bear out
+    "members",  # a weakly stated one that what is said of other members bears out
     "inferred",  # no sentence states it, but the child's members are called by the parent's name
     "pronoun",  # the child takes the relative pronoun for people
     "weak",  # a weakly stated one, the best that a user's term has

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from colloc_fast.common.console import counted
@@ -42,21 +43,22 @@ def build_under(relations: Relations, roots: list[str]) -> Hierarchy:
     compounds = defaultdict(list)
     for word in relations.candidates():
         compounds[head(word)].append(word)
-    words, classes = set(roots), {key for key in roots if relations.members(key)}
+    words, classes = set(roots), set(roots)
     pending = list(classes)
     while pending:
         key = pending.pop()
         below = {member for member, _ in relations.members(key)}
         below.update(relations.classes(head(key)), compounds[head(key)])
         if key == head(key):
-            below |= linker.classes.may_be_under(key)
+            below |= {*linker.classes.may_be_under(key), *relations.candidates(key)}
         if key == PERSON:
             below.update(linker.classes.people)
         for word in below - classes:
             edges = list(linker.edges(word, {key}))
             if edges:
                 words.add(word)
-            if any(holds and linker.has_members(edge.child) for edge, holds in edges):
+            has_compounds = any(word in endings(other) for other in compounds[head(word)])
+            if any(holds and (has_compounds or linker.has_members(e.child)) for e, holds in edges):
                 classes.add(word)
                 pending.append(word)
     return linker.hierarchy(words | classes, classes)
@@ -153,7 +155,8 @@ class Linker:
                     yield Edge(child, parent, stated, "decision"), True
                 else:
                     yield Edge(child, parent, relation), holds
-        for edge in (self._inferred if key == head(key) else self._by_name)(key, among):
+        others = self._inferred if key == head(key) else self._by_name
+        for edge in chain(self._narrower(key, among), others(key, among)):
             if not decisions.drops(key, edge.parent.key):
                 yield edge, True
 
@@ -180,7 +183,8 @@ class Linker:
         senses = self.senses(key)
         if relation.sense:
             child = senses[relation.sense]
-            return child, not self.has_members(child) or self.classes.passes_on(key, relation)
+            holds = self.classes.passes_on if self.has_members(child) else self.classes.agrees
+            return child, holds(key, relation)
         # A relation in no sense goes to the likeliest, and into the tree only if that is plain.
         if self._relations.members(key):
             return self.class_node(key), self.classes.passes_on(key, relation)
@@ -188,19 +192,32 @@ class Linker:
         child = next(iter(alike or senses.values()), Node(key, relation.hyponym, "", key))
         return child, len(alike) == 1 or not senses
 
+    def _narrower(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
+        for relation in self.classes.narrower(key):
+            child, noun = self.senses(key)[relation.sense], term_key(relation.hypernym)
+            if (among is None or noun in among) and not self.has_members(child):
+                yield Edge(child, self.class_node(noun), relation, "members")
+
     def _by_name(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
-        """To the longest end of a compound that is a class. Names are not cut."""
+        """To the longest end of a compound that is a class, or like it. Names are not cut."""
         # Finding a word's members is slow, so that comes last.
         is_wanted = among is None or any(wider in among for wider in endings(key))
-        if is_wanted and (child := self._common_noun(key)):
-            wider = next(filter(self._relations.members, broader(child.term)), None)
-            is_wanted = wider != key and (among is None or wider in among)
-            if wider and is_wanted and self.classes.is_literal(key, wider):
-                yield Edge(child, self.class_node(wider), None, "name")
+        if not (is_wanted and (child := self._common_noun(key))):
+            return
+        for wider in broader(child.term):
+            sense = wider != key and self.classes.sense_of_ending(key, wider)
+            if not (sense or self._relations.members(wider)):
+                continue
+            if wider != key and (among is None or wider in among):
+                if sense:
+                    yield Edge(child, self.senses(wider)[sense], None, "name")
+                elif self.classes.is_literal(key, wider):
+                    yield Edge(child, self.class_node(wider), None, "name")
+            return
 
     def _inferred(self, key: str, among: Container[str] | None) -> Iterator[Edge]:
         is_wanted = key != PERSON and (among is None or PERSON in among)
-        is_person = is_wanted and key in self.classes.people and self._relations.members(PERSON)
+        is_person = is_wanted and self.classes.is_person(key) and self._relations.members(PERSON)
         if is_person and (child := self._common_noun(key)):
             yield Edge(child, self.class_node(PERSON), None, "pronoun")
         for noun, relation in self.classes.suggested(key, among):

@@ -7,7 +7,8 @@ is the sightings plus the square of the nouns, and clustering.
 With x = weight · backing · openness, a score is x / (x + half_sure) · typicality:
 
 backing     1 + fit / fit_step, up to most_backing, where fit is the mean likeness to the word's
-            other hypernyms: "nation" supports "country". Only once some noun has two sentences
+            other hypernyms: "nation" supports "country". Only once some noun has two sentences.
+            It is raised by `lead` for the heaviest hypernym, if that is a clear kind
 openness    √min(1, novelty / open_class): where most members are known, a newcomer is suspect
 typicality  √min(1, the noun's share of the weight / telling): a real country is mostly called one
 
@@ -30,7 +31,7 @@ from taxonomy.senses._average import average_link
 
 
 cdef struct Constants:
-    double half_sure, stray, fit_step, most_backing, open_class, named_sense
+    double half_sure, stray, fit_step, most_backing, lead, clear_kind, open_class, named_sense
     double case_gap, link, sense_strength, sense_scale, sense_growth, sense_fit, class_use
 
 
@@ -47,6 +48,7 @@ cdef struct Head:
 
 cdef struct Standing:
     double fit         # the mean likeness to the word's other hypernyms
+    bint leads         # whether it is a clear kind, and no other is heavier
     double openness    # 0 to 1: less in a class whose members are mostly known
     double typicality  # 0 to 1: its share of the word's evidence, against the usual share
 
@@ -246,23 +248,28 @@ cdef class Heads:
         """How a noun stands among some of the word's: a sense's, or all."""
         cdef Head head = self.heads[rank]
         cdef int other
-        cdef double rest = 0, fit = 0
+        cdef double rest = 0, fit = 0, most = 0
         for other in among:
             if other != rank:
                 rest += self.heads[other].fair_weight
+                most = max(most, self.heads[other].fair_weight)
                 fit += self.heads[other].fair_weight * self.likeness[
                     rank * self.heads.size() + other
                 ]
         cdef double share = head.weight / (head.weight + rest)
         return Standing(
             fit / (rest + 1),
+            head.weight >= most and head.telling > self.constants.clear_kind,
             sqrt(min(head.novelty / self.constants.open_class, 1.0)),
             sqrt(min(share / head.telling, 1.0)),
         )
 
     cdef double score(self, Standing standing, double weight, bint is_backed) noexcept:
+        cdef double backing = 1 + standing.fit / self.constants.fit_step
+        if standing.leads:
+            backing *= self.constants.lead
         if is_backed and self.is_repeated:
-            weight *= min(1 + standing.fit / self.constants.fit_step, self.constants.most_backing)
+            weight *= min(backing, self.constants.most_backing)
         return self.confidence(weight * standing.openness) * standing.typicality
 
     cdef double best_score(self, int rank) noexcept:

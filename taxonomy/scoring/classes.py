@@ -10,6 +10,9 @@ An edge from a class has two witnesses, each worth up to 1, and holds if togethe
 - The members: their inclusion, which is a half if nothing else is said of them. The more members
   a class has, the more their silence counts against an edge.
 
+A word with no members is under the class that names its sense. Its further classes have the same
+two witnesses: the text, and how far that class and the first overlap.
+
 Members alone can also put a class under a noun that no sentence gives it. Nothing is inherited into
 a role, though a role may be under a kind. docs/quality.md says how the constants were chosen.
 """
@@ -34,8 +37,13 @@ OWN_SENSE = 0.2  # members with less inclusion in every sense make a class of th
 RARER = 0.25  # the text's word is scaled by the hypernym's share of the commonest, to this power
 BETWEEN = 0.6  # the support that is enough for a class between the child and another parent
 WITNESSES = 2  # members that must bear out a weak relation; twice as many if there is none
-INCLUDED = 0.8  # the inclusion at which members alone put a class under their commonest noun
-INCIDENTAL = 0.05  # with less telling they do not: donors are countries, but a donor is none
+# Members alone do not place a class with less telling: donors are countries, but a donor is none.
+INCIDENTAL = 0.05
+
+# A member's further class needs so much from the text and from its overlap with the first,
+AGREEING, VAGUE_AGREEING = 0.87, 0.97
+BEYOND_DOUBT = 8  # or so many documents,
+NARROWER, OVERLAP = 0.9, 0.3  # or, if weakly stated, to lie within the first and be much of it
 
 # A vague noun is a role, unless
 ROLE_SIGHTINGS = 50  # it has too few sightings to tell,
@@ -71,6 +79,18 @@ class Classes:
         """The nouns, of all or of these, that members put a class under, with any weak relation."""
         return iter(())
 
+    def agrees(self, key: str, relation: Relation) -> bool:
+        """Whether a relation of a sense with no members fits what the sense is mostly called."""
+        return True
+
+    def narrower(self, key: str) -> Iterator[Relation]:
+        """The word's weak relations with classes that lie within its best-attested one."""
+        return iter(())
+
+    def sense_of_ending(self, key: str, wider: str) -> str:
+        """The sense of the word that a compound ends with, if their hypernyms show one."""
+        return ""
+
     def is_literal(self, key: str, wider: str) -> bool:
         """Whether a compound is a kind of the class that it ends with. A hot dog is no dog."""
         return bool(self._relations.members(key))
@@ -87,6 +107,10 @@ class Classes:
     def people(self) -> dict[str, int]:
         """The nouns for people, with the sentences that show each to be one."""
         return {}
+
+    def is_person(self, key: str) -> bool:
+        """Whether its relative pronoun shows the noun to be for people."""
+        return False
 
     def is_role(self, key: str) -> bool:
         """Whether the class is a role or is vague, and no kind."""
@@ -133,7 +157,7 @@ class JudgedClasses(Classes):
         inclusion = self._all_voices(key).inclusion
         fits = {sense: max(map(inclusion, nouns)) for sense, nouns in senses.items()}
         usual = max(fits, key=fits.__getitem__)
-        if fits[usual] < OWN_SENSE:
+        if fits[usual] < OWN_SENSE and not self._shares_documents(key, senses[usual]):
             usual = ""
         rivals = {term_key(s): s for s in senses if s != usual and not self._is_vague(term_key(s))}
         others = {}
@@ -143,6 +167,13 @@ class JudgedClasses(Classes):
             if rival and (set(called) - {noun}).isdisjoint(senses.get(usual, ())):
                 others[member] = rival
         return usual, others
+
+    def _shares_documents(self, key: str, nouns: set[str]) -> bool:
+        """Whether the word is mostly called so where it is also a class: one text, one sense."""
+        noun, members = head(key), self._relations.members(key)
+        own = {s.source for s in self._word(key).sightings if s.head in nouns}
+        uses = (s for member, _ in members for s in self._word(member).sightings if s.head == noun)
+        return 2 * len(own.intersection(s.source for s in uses)) >= max(len(own), 1)
 
     def _find_members(self, key: str, sense: str) -> list[Member]:
         usual, others = self._senses(key)
@@ -174,7 +205,7 @@ class JudgedClasses(Classes):
         sense, hypernym = relation.sense or self.usual_sense(key), term_key(relation.hypernym)
         if relation.sense and len(self._members(key, sense)) <= 1:
             return True  # it carries next to nothing
-        if hypernym == PERSON and key in self.people and sense == self.usual_sense(key):
+        if hypernym == PERSON and self.is_person(key) and sense == self.usual_sense(key):
             return True
         noun, support = head(hypernym), self._support(key, sense)
         weight = self._word(key).weight(noun)
@@ -208,7 +239,7 @@ class JudgedClasses(Classes):
         if (
             nearest
             and self._may_infer(key, voices.called[nearest])
-            and voices.inclusion(nearest) >= INCLUDED
+            and voices.inclusion(nearest) == 1
             # Where little is said, a few members are full inclusion: some substances are molecules.
             and 2 * voices.called[nearest] > len(self._members(key, sense))
         ):
@@ -225,6 +256,41 @@ class JudgedClasses(Classes):
 
     def _may_infer(self, key: str, witnesses: int) -> bool:
         return witnesses >= 2 * WITNESSES and self._profile(key).telling >= INCIDENTAL
+
+    def agrees(self, key: str, relation: Relation) -> bool:
+        noun, leader = head(term_key(relation.hypernym)), head(term_key(relation.sense))
+        if noun == leader or relation.documents >= BEYOND_DOUBT:
+            return True
+        overlap = (self._inclusion(noun, leader) + self._inclusion(leader, noun)) / 2
+        needed = VAGUE_AGREEING if self._is_vague(noun) else AGREEING
+        return relation.plain_score / (2 * self._threshold) + overlap / 2 >= needed
+
+    def narrower(self, key: str) -> Iterator[Relation]:
+        word, accepted = self._word(key), self._relations.of(key)
+        if not accepted or len(word.lists()) <= WITNESSES:
+            return
+        sense = max(accepted, key=lambda relation: relation.plain_score).sense
+        leader, known = head(term_key(sense)), {term_key(r.hypernym) for r in accepted}
+        for noun in word.scores(self._relations.weak_score, sense, False):
+            if (
+                noun not in known
+                and self._inclusion(noun, leader) >= NARROWER
+                and self._inclusion(leader, noun) > OVERLAP
+            ):
+                yield next(word.relations(0, noun))._replace(sense=sense)
+
+    def _inclusion(self, noun: str, other: str) -> float:
+        """How much of the first class is under the other."""
+        return self._all_voices(noun).inclusion(other)
+
+    def sense_of_ending(self, key: str, wider: str) -> str:
+        word, shared = self._word(key), dict[str, float]()
+        for relation in self._relations.of(wider):
+            noun = term_key(relation.hypernym)
+            if relation.sense and not is_name(relation.hyponym) and not self._is_vague(noun):
+                shared[relation.sense] = shared.get(relation.sense, 0) + word.weight(noun)
+        best = max(shared, key=shared.__getitem__, default="")
+        return best if best and shared[best] > word.weight(head(wider)) / 2 else ""
 
     def is_literal(self, key: str, wider: str) -> bool:
         kinds = {head(term_key(relation.hypernym)) for relation in self._relations.of(wider)}
@@ -256,6 +322,15 @@ class JudgedClasses(Classes):
     @property
     def people(self) -> dict[str, int]:
         return self._pronouns.people
+
+    def is_person(self, key: str) -> bool:
+        if key not in self.people:
+            return False
+        # Manufacturers take "who" too, but most of them are called companies, which do not.
+        called = self._all_voices(key).called
+        things = (called[noun] for noun in called if noun in self._pronouns.things)
+        people = sum(called[noun] for noun in called if noun in self.people)
+        return max(things, default=0) < max(people, 2 * WITNESSES)
 
     def _is_wider(self, noun: str, other: str) -> bool:
         """Shared members do not show which class is under which."""

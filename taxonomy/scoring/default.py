@@ -26,6 +26,8 @@ CONSTANTS = {
     "stray": 0.5,  # what is left of the weight of a hypernym that is in no sense
     "fit_step": 0.1,  # the mean cosine to a sense's other hypernyms that adds a weight once more,
     "most_backing": 3,  # up to so many times in all
+    "lead": 1.22,  # what the weight of a sense's heaviest hypernym is multiplied by,
+    "clear_kind": 0.25,  # if it has more telling than this
     "open_class": 0.25,  # with less novelty, a class's members are known and newcomers suspect
     "named_sense": THRESHOLD,  # the least score of the name of one of several senses
     "case_gap": 0.7,  # how much of a cosine is lost between hypernyms of Apple and of apple
@@ -38,6 +40,9 @@ CONSTANTS = {
 }
 # "Objects such as animals" shows no new sense of a word that is a class in so many sightings.
 LARGE_CLASS = 1000
+OFTEN_CLASSED = 20  # sightings as a hyponym, which any such class has
+FAR = 4  # times as many sightings
+_OTHERS = Pattern.AND_OTHER, Pattern.OR_OTHER
 
 
 class Word:
@@ -179,4 +184,17 @@ class DefaultMethod:
         return [Word(key, own, self.vectors) for key, own in found]
 
     def sightings(self, keys: list[str]) -> list[list[Sighting]]:
-        return list(map(self._names.kept, keys, self._store.sightings_of(keys)))
+        found = map(self._names.kept, keys, self._store.sightings_of(keys))
+        return list(map(self._without_contrasts, keys, found))
+
+    def _without_contrasts(self, key: str, sightings: list[Sighting]) -> list[Sighting]:
+        """A dog that likes "people and other dogs" is what the others differ from.
+
+        So that pattern alone does not put a large class under a far smaller one.
+        """
+        if len(sightings) < OFTEN_CLASSED or (uses := self.vectors.uses(key)) < LARGE_CLASS:
+            return sightings
+        stated = {s.head for s in sightings if s.pattern not in _OTHERS}
+        others = {sighting.head for sighting in sightings} - stated
+        small = {noun for noun in others if FAR * self.vectors.uses(noun) < uses}
+        return [sighting for sighting in sightings if sighting.head not in small]

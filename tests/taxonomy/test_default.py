@@ -4,6 +4,7 @@ import pytest
 
 from taxonomy import Store, Taxonomy, UnknownWordError, extract
 from taxonomy.scoring import default
+from taxonomy.scoring.default import CONSTANTS
 from taxonomy.store.searches import Searches
 from tests.taxonomy.helpers import say
 
@@ -15,7 +16,8 @@ def scores(store, word, min_score=0):
 def test_confidence_grows_with_documents(store):
     for documents in range(1, 5):
         say(store, "we saw birds such as owls.")
-        assert scores(store, "owl") == {"bird": pytest.approx(documents / (documents + 2))}
+        weight = documents * (CONSTANTS["lead"] if documents > 1 else 1)
+        assert scores(store, "owl") == {"bird": pytest.approx(weight / (weight + 2))}
 
 
 def test_a_pattern_weighs_by_its_reliability(store):
@@ -50,7 +52,7 @@ def test_membership_and_the_score_of_a_pair(store):
     say(store, "we saw sea birds such as gulls.", 3)
     taxonomy = Taxonomy(store, min_score=0.9)
     assert [word in taxonomy for word in ("Gulls", "bird", "gul", "")] == [True, True, False, False]
-    assert taxonomy.score("gulls", "Birds") == taxonomy.score("gull", "sea bird") == 0.6
+    assert taxonomy.score("gulls", "Birds") > taxonomy.score("gull", "sea bird") == 0.6
     assert taxonomy.score("gull", "fish") == taxonomy.score("gul", "bird") == 0
 
 
@@ -64,7 +66,8 @@ def test_one_document_counts_for_less_than_several(store):
     say(store, "we saw birds such as wrens.", 4)
     wren, owl = Taxonomy(store).hyponyms("bird")
     assert (wren.hyponym, wren.documents, owl.documents) == ("wren", 4, 1)
-    assert owl.score == pytest.approx(4**0.7 / (4**0.7 + 2))
+    weight = 4**0.7 * CONSTANTS["lead"]
+    assert owl.score == pytest.approx(weight / (weight + 2))
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
@@ -174,3 +177,12 @@ def test_all_queries_agree(demo_db, method, min_score):
 def test_a_participle_is_no_class(store):
     store.add([extract("article", "Ann Lee was an author best known for her plays.")])
     assert list(scores(store, "Ann Lee")) == ["author"]
+
+
+def test_other_dogs_do_not_make_people_dogs(tmp_path, monkeypatch):
+    monkeypatch.setattr("taxonomy.scoring.default.LARGE_CLASS", 30)
+    with Store(tmp_path / "dogs.db", create=True) as store:
+        say(store, "We met people such as Ada and Bo.", 20)
+        say(store, "We saw mammals such as people.", 20)
+        say(store, "It likes people and other dogs.", 6)
+        assert [r.hypernym for r in Taxonomy(store).hypernyms("person")] == ["mammal"]

@@ -67,7 +67,9 @@ class Twin:
         found, most = [], C["most_backing"] if self.repeated.any() else 1
         for among in (sense or self.all, self.all):
             fit, openness, typicality = self.standing(rank, among)
-            backing = min(1 + fit / C["fit_step"], most)
+            leads = all(self.fair[other] <= self.weights[rank] for other in among)
+            lead = C["lead"] if leads and self.profiles[rank].telling > C["clear_kind"] else 1
+            backing = min((1 + fit / C["fit_step"]) * lead, most)
             weight = self.weights[rank] * (1 if sense else C["stray"]) * backing * openness
             found.append(weight / (weight + C["half_sure"]) * typicality)
         if sense and len(self.senses) > 1 and rank == self.leader(sense):

@@ -75,7 +75,7 @@ function marked(sentence, terms) {
 const EXPLANATIONS = {
   name: ({ child, parent }) => `No sentence is needed: “${child.term}” is a narrower name for “${parent.term}”.`,
   path: () => "No sentence says so. It follows through classes that are not among these terms.",
-  members: ({ child }) => `Seldom stated, but what is said of the members of “${child.term}” bears it out.`,
+  members: () => "Seldom stated, but what else the members of these classes are called bears it out.",
   inferred: ({ child, parent }) => `No sentence says so. It is inferred: the members of “${child.term}” are also called “${parent.term}”.`,
   pronoun: ({ child }) => `Seldom or never stated. It is inferred from the relative pronoun that “${child.term}” takes.`,
   decision: () => "Kept by the table of decisions.",

@@ -86,7 +86,7 @@ def bases(hierarchy):
     [
         ("poet", "person", "pronoun", "the relative pronoun for people in 3 sentences"),
         ("wader", "bird", "inferred", "5 of its members are called so, such as "),
-        ("herring gull", "bird", "text", "3 sentences"),
+        ("ostrich", "bird", "text", "9 sentences"),
         ("hammer drill", "drill", "name", "its name ends so"),
     ],
 )
@@ -173,3 +173,50 @@ def test_a_few_members_do_not_place_their_class(tmp_path, others, is_inferred):
         say(store, "It holds liquids such as glucose.")
         found = bases(build_hierarchy(Taxonomy(store).relations()))
     assert (found.get(("substance", "molecule")) == "inferred") == is_inferred
+
+
+def built(folder, sentences):
+    with Store(folder / "own.db", create=True) as store:
+        for sentence, times in sentences.items():
+            say(store, sentence, times)
+        return build_hierarchy(Taxonomy(store).relations())
+
+
+def test_a_compound_goes_under_the_sense_that_it_is_like(tmp_path):
+    sentences = {
+        "We saw rocks such as basalt and granite.": 4,
+        "We heard genres such as rock, punk rock and jazz.": 5,
+        "We saw birds such as cranes, sandhill cranes and gulls.": 4,
+        "We saw machines such as cranes, diggers and tractors.": 4,
+    }
+    named = {e.child.term: e.parent.id for e in built(tmp_path, sentences).edges if not e.relation}
+    assert named == {"punk rock": "rock.genre", "sandhill crane": "crane.bird"}
+
+
+def test_a_class_that_its_own_documents_define_is_one_node(tmp_path):
+    text = (
+        "A cell is a unit. We saw cells such as neurons, spores, gametes, eggs and fibers. "
+        "We saw structures such as neurons, spores, gametes, eggs and fibers."
+    )
+    assert [n.id for n in built(tmp_path, {text: 1}).nodes if n.key == "cell"] == ["cell.unit"]
+
+
+def test_a_noun_whose_members_are_things_is_no_person(tmp_path):
+    sentences = {
+        "We met persons such as Ada.": 3,
+        "We met makers who sell, and makers such as Sony, Fiat, Nokia and Sega.": 3,
+        "We met companies that sell, and companies such as Sony, Fiat, Nokia and Sega.": 4,
+    }
+    assert terms_under(built(tmp_path, sentences), "person") == {"Ada"}
+
+
+def test_a_members_stray_class_stays_outside_the_tree(tmp_path):
+    sentences = {
+        "We saw metals such as tin, lead, zinc and iron.": 9,
+        "We saw toys such as kites, dolls, balls and tops.": 4,
+        "We saw gifts such as kites, dolls, balls and tops.": 4,
+        "We saw toys such as tin.": 1,
+    }
+    hierarchy = built(tmp_path, sentences)
+    assert ("kite", "gift") in pairs(hierarchy.edges)
+    assert ("tin", "toy") not in pairs(hierarchy.edges)

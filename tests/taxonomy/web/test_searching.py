@@ -115,7 +115,9 @@ def test_a_search_does_not_skew_another_word(corpus, run, db, method):
     before = [r for r in relations(db, "bat", method) if r.hypernym == "tool"]
     server = corpus([f"Cave {n} has mammals such as voles, bats, shrews." for n in range(100)])
     assert run(server, "mammal").pages == 100
-    assert [r for r in relations(db, "bat", method) if r.hypernym == "tool"] == before != []
+    [after] = [r for r in relations(db, "bat", method) if r.hypernym == "tool"]
+    # New pages also change how clear a kind tool is, which the default method weighs a little.
+    assert after == pytest.approx(before[0], abs=0.05 * (method == "default"))
 
 
 def test_dead_pages_are_counted_and_only_passing_faults_are_tried_again(corpus, run, db):
