@@ -31,7 +31,8 @@ function queryPage(route, found, tools, body) {
     tab("fillers", found.slots),
     tab("rates", groupings().length),
     tab("spread"),
-    tab("related", found.is_phrase && !found.slots),
+    // The dictionary is of the whole corpus.
+    tab("related", found.is_phrase && !found.slots && !restrictions(route).some(Boolean)),
   ];
   const asQuery = changed(route, { title: "", word: "" });
   const notes = [
