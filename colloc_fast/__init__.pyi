@@ -19,6 +19,7 @@ from .corpus import read_corpus as read_corpus
 from .corpus import write_index as write_index
 from .corpus.model import Corpus as Corpus
 from .corpus.parse.run import parse_text as parse_text
+from .dictionary.editing.edition import Edition as Edition
 from .dictionary.entry import Entry as Entry
 from .dictionary.model import Dictionary as Dictionary
 from .indexing.building import index_inputs as index_inputs

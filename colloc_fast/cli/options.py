@@ -93,7 +93,7 @@ top_option = click.option(
 def source_options(command: Command) -> Command:
     """Gives the command a `source`."""
     names = [field.name for field in fields(Source) if field.name != "progress"]
-    return _grouped(command, _SOURCE_OPTIONS, names, "source", partial(Source, progress=True))
+    return grouped(command, _SOURCE_OPTIONS, names, "source", partial(Source, progress=True))
 
 
 def settings_options(defaults: Settings, names: Sequence[str] = ALL_SETTINGS) -> Decorator:
@@ -104,10 +104,10 @@ def settings_options(defaults: Settings, names: Sequence[str] = ALL_SETTINGS) ->
         )
         for name in names
     ]
-    return lambda command: _grouped(command, options, names, "settings", Settings)
+    return lambda command: grouped(command, options, names, "settings", Settings)
 
 
-def _grouped(
+def grouped(
     command: Command,
     options: Sequence[Decorator],
     names: Sequence[str],

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from colloc_fast.cli.dictionary import examples_option, open_dictionary
+from colloc_fast.cli.dictionary import Listing, listing_options
 from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.searching import note_compounds
 from colloc_fast.cli.source import Source, summarise
@@ -15,14 +15,14 @@ from colloc_fast.dictionary.model import DEFAULTS
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 from colloc_fast.report.terminal import print_matches
-from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
+from colloc_fast.results.writing import TABLE_ENDINGS, table_format
 
 
 @click.command()
 @click.argument("word")
 @click.option("--also", metavar="WORD", multiple=True, help="Another word to look up; repeatable.")
 @output_option
-@examples_option
+@listing_options
 @settings_options(DEFAULTS)
 @source_options
 def show(
@@ -30,7 +30,7 @@ def show(
     also: tuple[str, ...],
     source: Source,
     settings: Settings,
-    examples: int,
+    listing: Listing,
     output: Path | None,
 ) -> None:
     """Show a word's entry: its collocations by relation, with examples.
@@ -45,17 +45,18 @@ def show(
     first, *others = source.paths
     if others and first.isalpha() and not Path(first).exists():
         raise CollocError(f"{first}: no such file; to look up a second word, write --also {first}")
-    check_output(output, source.inputs, TABLE_ENDINGS)
-    dictionary = open_dictionary(source, settings, examples)
-    found = [dictionary.find(text) for text in (word, *also)]
-    rows = dictionary.table(found)
+    check_output(output, [*source.inputs, *listing.decisions], TABLE_ENDINGS)
+    edition = listing.open(source, settings)
+    edition.check_output(output)
+    found = [edition.find(text) for text in (word, *also)]
+    rows, corpus = edition.table(found), edition.dictionary.corpus
     if table_format(output) == "terminal":
         print_matches(found)
     else:
-        write_table(rows.columns, rows.records(), output)
+        listing.write(rows, output)
     result = f"{counted(len(rows), 'collocation')} of {' and '.join([word, *also])}"
-    summarise(dictionary.corpus, result, "" if rows else rows.why_empty)
+    summarise(corpus, result, "" if rows else rows.why_empty)
     if table_format(output) == "terminal":
-        note_compounds(dictionary.corpus, word)
+        note_compounds(corpus, word)
     if rows and rows.why_empty:
         note(f"But {rows.why_empty}.")

@@ -169,6 +169,28 @@ def marked_in_use(path: Path) -> Iterator[None]:
             yield
 
 
+@contextmanager
+def locked_folder(path: Path) -> Iterator[None]:
+    """Makes our other processes wait their turn, and then has what was renamed written to disk.
+
+    Windows can do neither with a folder.
+    """
+    if sys.platform == "win32":
+        yield
+    else:
+        import fcntl
+
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
+            with suppress(OSError):
+                os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
 def remove_unless_in_use(path: Path) -> None:
     with suppress(OSError):
         if sys.platform != "win32":

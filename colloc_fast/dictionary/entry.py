@@ -76,6 +76,9 @@ class Row(NamedTuple):
     pattern: str = ""  # as `mine` prints it; a grammatical phrase has its query
     size: int = 0
     labels: tuple[str, ...] = ()  # of its words, in the order of `words` if it has those
+    decision: str = ""  # an editor's
+    note: str = ""
+    mined_text: str = ""  # if the editor has reworded it
 
     @property
     def id(self) -> str:
@@ -98,7 +101,7 @@ class Row(NamedTuple):
         plain = "id", "text", "uses", "documents", "query", "headword", "relation", "collocate"
         scores = {name: self.score(name) for name in ("log_dice", "salience")}
         return {
-            **{name: getattr(self, name) for name in plain},
+            **{name: getattr(self, name) for name in (*plain, "note")},
             **{name: None if math.isnan(x) else x for name, x in scores.items()},
             "variants": [variant._asdict() for variant in self.variants],
             "slots": [
@@ -159,6 +162,8 @@ class Entry(NamedTuple):
 class Rows(RowList[Row]):
     """If there are none, `why_empty` says what to change."""
 
+    is_edited = False  # and so has the editor's columns too
+
     def __init__(self, rows: Iterable[Row] = (), examples: int = 0, why_empty: str = "") -> None:
         super().__init__(rows)
         self.why_empty, self._examples = why_empty, examples
@@ -168,7 +173,8 @@ class Rows(RowList[Row]):
         numbers = range(1, self._examples + 1)
         quotes = [f"{name}_{number}" for number in numbers for name in ("example", "source")]
         own = ["headword", "frame", "variants", "slots"]
-        return [*Collocation._fields, *own, *quotes, "relation", "collocate", "query"]
+        edits = ["decision", "heading", "note"] * self.is_edited
+        return [*Collocation._fields, *own, *quotes, "relation", "collocate", "query", *edits]
 
     def records(self) -> Iterator[Sequence[Cell]]:
         for row in self:
@@ -180,7 +186,8 @@ class Rows(RowList[Row]):
                 parts[1::2] = (f"【{part}】" for part in parts[1::2])
                 cells += ["".join(parts), example.source]
             cells += [""] * 2 * (self._examples - len(row.examples))
-            yield [*cells, row.relation, row.collocate, row.query]
+            edits = [row.decision, row.mined_text and row.text, row.note] * self.is_edited
+            yield [*cells, row.relation, row.collocate, row.query, *edits]
 
     def rows(self) -> list[dict[str, Cell]]:
         """Flat rows, as `pandas.DataFrame` and `polars.DataFrame` take them."""

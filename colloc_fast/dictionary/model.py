@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -84,7 +84,7 @@ class Dictionary:
         has_lemmas = corpus.has("lemma") and corpus.label_kind != "pos"
         self.label: LabelKind = label or ("lemma" if has_lemmas else corpus.label_kind)
         self._labelled = corpus.labelled(self.label)
-        self._examples, self._jobs, self._progress = examples, job_count(jobs), progress
+        self.examples, self._jobs, self._progress = examples, job_count(jobs), progress
 
     @cached_property
     def collocations(self) -> Collocations:
@@ -124,7 +124,7 @@ class Dictionary:
         found.sort(key=lambda row: (-row.uses, row.text))
         if not (words or found):
             found = self._overlapping(self._index.lemmas_in(typed))
-        return Matches(words, Rows(found, self._examples))
+        return Matches(words, Rows(found, self.examples))
 
     def lookup(self, *words: str) -> Rows:
         """The rows of each word or phrase in turn.
@@ -141,7 +141,7 @@ class Dictionary:
             own = distinct_headings([*phrases, *(row for entry in entries for row in entry.rows())])
             rows += own if self.settings.sort == DEFAULTS.sort else self._sorted(own)
             missing.append(phrases.why_empty)
-        return Rows(rows, self._examples, "; ".join(filter(None, missing)))
+        return Rows(rows, self.examples, "; ".join(filter(None, missing)))
 
     def find(self, text: str) -> tuple[list[Entry], Rows]:
         """As `search`, with the entry of each word that has any row."""
@@ -156,18 +156,27 @@ class Dictionary:
 
     def entries(self) -> Rows:
         """Every row once, under its highest content word, best first."""
-        return Rows(self._rows, self._examples, "" if self._rows else self._inventory.why_empty)
+        return Rows(self._rows, self.examples, "" if self._rows else self._inventory.why_empty)
 
-    def write_page(self, path: str | os.PathLike[str], title: str = "Collocations") -> None:
-        """Write the whole dictionary as one HTML file that works offline."""
-        from colloc_fast.dictionary.page import write_dictionary
-
+    def headwords(self) -> Iterator[Entry]:
+        """Every entry."""
         whole, ids, is_content = self._whole, self._index.ids, self._index.is_content
         words = sorted(filter(whole.get, ids), key=lambda word: not is_content[ids[word]])
         words += sorted(word for word in whole if word not in ids and self._is_headword(word))
-        entries = (self._entry(word, whole[word]) for word in words)
-        contents = entries, self._rows, self._index
-        write_dictionary(Path(path), title, *contents, self._view, self.settings, self._jobs)
+        return (self._entry(word, whole[word]) for word in words)
+
+    def write_page(self, path: str | os.PathLike[str], title: str = "Collocations") -> None:
+        """Write the whole dictionary as one HTML file that works offline."""
+        self.write_listed(Path(path), title, self.headwords(), self._rows)
+
+    def write_listed(
+        self, path: Path, title: str, entries: Iterable[Entry], rows: list[Row]
+    ) -> None:
+        """The page, with these entries and rows in place of its own."""
+        from colloc_fast.dictionary.page import write_dictionary
+
+        contents = entries, rows, self._index
+        write_dictionary(path, title, *contents, self._view, self.settings, self._jobs)
 
     def _meant(self, text: str) -> list[str]:
         """The lemmas that the text may mean, with their figures folded."""
@@ -317,7 +326,7 @@ class Dictionary:
         return nest(part, settings, pairs, phrases, inventory.formulas)
 
     def _compiler(self, corpus: Corpus) -> Compiler:
-        return Compiler(corpus, self._view, self._examples, self.settings.ordered)
+        return Compiler(corpus, self._view, self.examples, self.settings.ordered)
 
     @property
     def _phrasal_uses(self) -> Counter[str]:
@@ -361,10 +370,10 @@ class Dictionary:
     def _inventory(self) -> Inventory:
         stored = self.corpus.columns.extra(STORED)
         is_usual = replace(self.settings, sort=DEFAULTS.sort) == DEFAULTS and self.label == "lemma"
-        if stored is not None and is_usual and self._examples <= STORED_EXAMPLES:
-            return unpacked(stored, self._view, self._examples)
+        if stored is not None and is_usual and self.examples <= STORED_EXAMPLES:
+            return unpacked(stored, self._view, self.examples)
         settings = replace(self.settings, sort=DEFAULTS.sort)
-        return take_inventory(self._view, settings, self._examples, self._jobs, self._progress)
+        return take_inventory(self._view, settings, self.examples, self._jobs, self._progress)
 
     @cached_property
     def _formula_keys(self) -> set[str]:

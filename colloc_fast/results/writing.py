@@ -88,14 +88,14 @@ def _write_csv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
     # Excel reads UTF-8 only after a byte order mark.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))
     writer.writerow(columns)
-    writer.writerows([_inert(cell) for cell in _rounded(row)] for row in rows)
+    writer.writerows(
+        [inert(cell) if isinstance(cell, str) else cell for cell in _rounded(row)] for row in rows
+    )
 
 
-def _inert(cell: Cell | None) -> Cell | None:
+def inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
-        return "'" + cell
-    return cell
+    return "'" + text if text.lstrip().startswith(FORMULA_STARTS) else text
 
 
 def _write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:

@@ -16,6 +16,7 @@ from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.results.writing import TABLE_ENDINGS, table_bytes
 from colloc_fast.server.answers import Answer
 from colloc_fast.server.asked import Asked
+from colloc_fast.server.editing import Editor
 from colloc_fast.server.explorer import MAX_ROWS, Explorer
 from colloc_fast.server.lists import LISTS
 from colloc_fast.server.tasks import Tasks, Unfinished, Work
@@ -32,13 +33,20 @@ SCRIPTS = (
     "queries",
     "entries",
     "lists",
+    "saving",
+    "editing",
     "app",
 )
 FILES = {
     "/": ("text/html", ["server/page/app.html"]),
     "/app.css": (
         "text/css",
-        ["page/page.css", "dictionary/page/entry.css", "server/page/app.css"],
+        [
+            "page/page.css",
+            "dictionary/page/entry.css",
+            "server/page/app.css",
+            "server/page/editing.css",
+        ],
     ),
     "/app.js": (
         "text/javascript",
@@ -94,6 +102,7 @@ def application(explorer: Explorer) -> Starlette:
             *(file(path, *source) for path, source in FILES.items()),
             *(view(getattr(explorer, method.__name__)) for method in VIEWS),
             *(view(getattr(lists, name)) for name in LISTS),
+            *(Editor(explorer).routes(_json) if explorer.edition.decisions.tables else ()),
             *(cancelling(name, lists.tasks, partial(lists.work, name)) for name in LISTS),
             *(
                 cancelling(name, explorer.compilation, explorer.compiling)

@@ -15,6 +15,7 @@ import numpy as np
 
 from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.dictionary.editing.edition import Edition
 from colloc_fast.dictionary.entry import Entry, Row, Rows
 from colloc_fast.dictionary.inventory import STORED
 from colloc_fast.dictionary.model import EXAMPLES, Dictionary
@@ -45,9 +46,12 @@ WORD_CLASSES = {"nouns": "NOUN|名詞", "verbs": "VERB|動詞", "adjectives": "A
 
 
 class Explorer:
-    def __init__(self, corpus: Corpus, title: str, jobs: int | None = None) -> None:
+    def __init__(
+        self, corpus: Corpus, title: str, jobs: int | None = None, edition: Edition | None = None
+    ) -> None:
         self.corpus, self.title, self.jobs = corpus, title, jobs
-        self.dictionary = Dictionary(corpus, jobs=jobs)
+        self.edition = edition or Edition(Dictionary(corpus, jobs=jobs))
+        self.dictionary = self.edition.dictionary
         self.compilation = Tasks()  # apart, so that no entry waits for a list
         self._is_compiled = corpus.columns.extra(STORED) is not None
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
@@ -73,6 +77,7 @@ class Explorer:
         return Answer(
             {
                 "title": self.title,
+                "is_edited": bool(self.edition.decisions.tables),
                 "unit": corpus.unit,
                 "sentences": corpus.sentence_count,
                 "nodes": corpus.node_count,
@@ -133,8 +138,7 @@ class Explorer:
     def entry(self, asked: Asked) -> Answer:
         self._await_dictionary(asked)
         word = self._addressed(asked.text("word"))
-        entry = self._entry(word, min_count=asked.integer("min_count") or None)
-        data = entry.to_json()
+        data = (entry := self._edited(word, asked)).to_json()
         if typed := asked.text("typed"):
             data["others"] = self._others(typed)
         return Answer(data | self._in_compounds(word), lambda: _sheet([entry], asked.text("sort")))
@@ -142,9 +146,7 @@ class Explorer:
     def entries(self, asked: Asked) -> Answer:
         self._await_dictionary(asked)
         words = (self._addressed(asked.text(name)) for name in ("word", "versus"))
-        entries = [
-            self._entry(word, min_count=asked.integer("min_count") or None) for word in words
-        ]
+        entries = [self._edited(word, asked) for word in words]
         data = {"entries": [entry.to_json() for entry in entries]}
         return Answer(data, lambda: _sheet(entries, asked.text("sort")))
 
@@ -225,7 +227,7 @@ class Explorer:
 
     def related(self, asked: Asked) -> Answer:
         self._await_dictionary(asked)
-        found = self.dictionary.search(asked.text("q"))
+        found = self.edition.search(asked.text("q"))
         rows = [row.to_json() for row in found.rows[asked.page]]
         data = {**self._totals(asked), "rows": rows, "total": len(found.rows), "words": found.words}
         return Answer(data, lambda: led_by(found.rows, "text", "uses"))
@@ -235,11 +237,15 @@ class Explorer:
     def compiling(self, asked: Asked) -> Work:
         return "dictionary", self.dictionary.warm
 
+    def _edited(self, word: str, asked: Asked) -> Entry:
+        return self.edition.edited(self._entry(word, min_count=asked.integer("min_count") or None))
+
     def _await_dictionary(self, asked: Asked) -> None:
         """Without an index's, it has to be mined, which is long work like any other."""
         if not self._is_compiled:
             self.compilation.result(*self.compiling(asked))
             self._is_compiled = True
+        self.edition.decisions.refresh()
 
     def _find_part(self, part: Part) -> Corpus:
         corpus = self.corpus.split(*part.where)[part.is_rest] if part.where else self.corpus

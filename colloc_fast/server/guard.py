@@ -51,7 +51,9 @@ class Guard:
     def _answerer(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
-        if OWN_HOST.fullmatch(host) and headers.get("origin") in (None, f"http://{host}"):
+        # A browser leaves the origin out of a plain read, but never out of a request to write.
+        origin = headers.get("origin", "" if scope["method"] == "PUT" else f"http://{host}")
+        if OWN_HOST.fullmatch(host) and origin == f"http://{host}":
             given = scope["path"].removeprefix("/").partition("/")[0].encode(errors="replace")
             if secrets.compare_digest(given, self.key.encode()):
                 return self.app

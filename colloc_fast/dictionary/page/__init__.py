@@ -130,7 +130,7 @@ def _scores(row: Row) -> tuple[float | None, ...]:
 def _details(row: Row) -> object:
     slots = [(text, [filler[:2] for filler in fillers]) for text, fillers in row.slots]
     examples = [(example.source, *example.parts) for example in row.examples]
-    return row.variants[:VARIANTS], slots, examples, row.words
+    return row.variants[:VARIANTS], slots, examples, row.words, row.note
 
 
 def _entry(entry: Entry, numbers: Mapping[str, int], words: Mapping[str, int]) -> object:

@@ -23,6 +23,7 @@ function run(contents, headings, details) {
     get slots() { return details[this.at][1].map(([text, fillers]) => ({ text, fillers: counts(fillers) })); }
     get examples() { return details[this.at][2].map(([source, ...parts]) => ({ source, parts })); }
     get words() { return details[this.at][3]; }
+    get note() { return details[this.at][4]; }
   }
 
   const allRows = headings.map((fields, at) => new Row(fields, at));

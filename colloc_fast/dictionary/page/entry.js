@@ -145,6 +145,7 @@ const { renderEntry, renderRows } = (() => {
     const related = options.isList ? row.headword : row.collocate;
     return h(
       "div.details",
+      row.note && h("p.note", { dir: "auto" }, row.note),
       quotes.length && section(words.examples, h("ul.quotes", quotes)),
       row.variants.length > 1 && section(words.variants, variants(row, options)),
       row.slots.length && section(words.slots, h("ul.slots", row.slots.map(slot))),

@@ -19,6 +19,7 @@ const VIEWS = new Map(
     related: relatedView,
     collocations: collocationsView,
     keyness: keynessView,
+    edit: editView,
     groups: groupsView,
     trends: trendsView,
   }),
@@ -54,6 +55,7 @@ function drawHeader(route) {
     T.otherLanguage,
   );
   byId("places").replaceChildren(...lists.map(place), language);
+  if (CORPUS.is_edited) byId("places").prepend(place("edit"));
   byId("search").value = searched(route);
 }
 
