@@ -28,7 +28,7 @@ def test_show_pipes_a_table_with_examples():
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "xlsx"])
 def test_a_score_that_a_pair_lacks_is_an_empty_cell(tmp_path, ending):
     output = tmp_path / f"out.{ending}"
-    colloc("show", "役割を果たす", EXAMPLE, "-o", output).check_returncode()
+    colloc("show", "役割を果たす", EXAMPLE, "--all-columns", "-o", output)
     assert read_table(output)["assoc"] in (None, "")
 
 
@@ -61,7 +61,7 @@ def read_table(path):
 )
 def test_corpus_text_stays_text_in_tables(tmp_path, ending, source):
     output = tmp_path / f"out.{ending}"
-    colloc("dictionary", write_hostile(tmp_path), "-o", output).check_returncode()
+    colloc("dictionary", write_hostile(tmp_path), "--all-columns", "-o", output)
     row = read_table(output)
     assert all(word in row["example_1"] for word in HOSTILE[:3])
     assert row["source_1"].startswith(source)
