@@ -124,9 +124,9 @@ class Sample:
         order = np.argsort(onward[starts])
         self._starts, self._documents = starts[order], np.repeat(chosen.documents, lengths)[order]
         self._onward, self._is_left_out = onward[self._starts], np.zeros(0, bool)
-        # For each end of a node, where its sentence starts.
-        self._origins = np.full(len(data), -1)
-        self._origins[origins + chosen.numbers("span_end")] = origins
+        self._sentence_ends = np.repeat(text.offsets[1:], lengths)[order]
+        self._is_end = np.zeros(len(data), bool)
+        self._is_end[origins + chosen.numbers("span_end")] = True
 
     def without(self, documents: NDArray[np.bool_]) -> Sample:
         """The same as a sample of the other documents."""
@@ -148,9 +148,8 @@ class Sample:
             ranges(firsts, stops - firsts),
             np.arange(len(sought)).repeat(stops - firsts),
         )
-        starts = self._starts[places]
-        origins = self._origins[starts + sizes[owners]]
-        is_whole = (origins >= 0) & (origins <= starts)
+        ends = self._starts[places] + sizes[owners]
+        is_whole = self._is_end[ends] & (ends <= self._sentence_ends[places])
         if len(self._is_left_out):
             is_whole &= ~self._is_left_out[self._documents[places]]
         counts: list[int] = np.bincount(owners[is_whole], minlength=len(sought)).tolist()

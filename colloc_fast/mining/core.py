@@ -59,8 +59,9 @@ def count_unsplit(corpus: Corpus, alphabet: Alphabet, patterns: PatternSet) -> C
     joined = Strings.of("".join(part[::step]) for part in parts for step in (1, -1))
     table = StringTable()
     table.add(joined, np.arange(len(joined), dtype=np.int32))
-    whole = np.flatnonzero(table.find(corpus.vocabulary) >= 0).tolist()
-    nodes = np.bincount(corpus.labels, minlength=len(corpus.vocabulary))
+    nodes = np.bincount(corpus.labels)
+    used = np.flatnonzero(nodes)  # a small subset has few of its vocabulary's labels
+    whole = used[table.find(corpus.vocabulary.take(used)) >= 0].tolist()
     return Counter({corpus.vocabulary[label]: int(nodes[label]) for label in whole})
 
 

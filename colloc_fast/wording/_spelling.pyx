@@ -94,7 +94,7 @@ cdef class Speller:
         self.label_names, self.form_names = table_of(labels), table_of(forms)
         self.is_content, self.tables = corpus.is_content, [corpus, labels, forms]
         if self.is_written:
-            self.has_slots = <bytes>SLOT in forms.data.tobytes()
+            self.has_slots = forms.cached(any_slot)
             self.sentences = table_of(corpus.strings("text"))
             self.span_start, self.span_end = map(corpus.numbers, ("span_start", "span_end"))
             self.has_classes = "class" in corpus.columns
@@ -250,6 +250,10 @@ cdef class Speller:
             append(text, word)
             before = word
         return gapped
+
+
+def any_slot(forms):
+    return <bytes>SLOT in forms.data.tobytes()
 
 
 def commonest(spellings):
