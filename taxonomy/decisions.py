@@ -9,6 +9,7 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
+from colloc_fast.common.console import warn
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.inputs import PathName
 from taxonomy.extraction import Pattern
@@ -117,6 +118,8 @@ class Decisions:
         own, opposite = self.kept, self.dropped
         if decision.verdict == "drop":
             own, opposite = opposite, own
+            if not self._store.hyponym_count(key) + self._store.hypernym_count(key) + (key in self):
+                warn(f"{decision.place}: the text has nothing on {decision.hyponym!r} to drop")
         if rival := opposite.get(key, {}).get(hypernym):
             raise InputError(
                 f"{decision.place}: this contradicts {rival.place}; take one of the two out"

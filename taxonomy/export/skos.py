@@ -58,7 +58,7 @@ def _lines(hierarchy: Hierarchy, cite: Cite, title: str, base: str) -> Iterator[
     tops = []
     for node, iri in iris.items():
         concept, synonyms = hierarchy.concept(node), hierarchy.synonyms.get(node, [])
-        if concept and statements:
+        if concept and (statements or hierarchy.is_only_new):
             own = {"skos:altLabel": _texts(synonyms[len(concept.labels) - 1 :])}
         else:
             is_top = not (concept.parents if concept else links[node].get("skos:broader"))
@@ -78,7 +78,7 @@ def _lines(hierarchy: Hierarchy, cite: Cite, title: str, base: str) -> Iterator[
         yield from _resource(scheme, about | {"skos:hasTopConcept": tops})
     left_out = seed.concepts.keys() - {node.id for node in iris} if seed else ()
     for subject, lines in statements.items():
-        if subject not in left_out:
+        if subject not in left_out and not hierarchy.is_only_new:
             yield from ("", *lines)
 
 

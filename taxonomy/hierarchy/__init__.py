@@ -73,6 +73,7 @@ class Hierarchy:
     )  # a user's terms or concepts that have no edge
     synonyms: dict[Node, list[str]] = field(default_factory=dict)
     seed: Seed | None = None  # that it was grown from
+    is_only_new: bool = False  # then the seed's concepts are there only as parents
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -101,7 +102,7 @@ class Hierarchy:
         """Only the edges that the text added to the seed, best first."""
         edges = [edge for edge in self.edges if edge.basis != "seed"]
         edges.sort(key=lambda edge: (-round(edge.score, 6), -edge.documents, edge[:2]))
-        return replace(self, edges=edges, unplaced=[])
+        return replace(self, edges=edges, unplaced=[], is_only_new=True)
 
     def under(self, word: str) -> Hierarchy:
         """The word's senses and all that is below them."""

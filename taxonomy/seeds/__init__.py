@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 from contextlib import closing
+from pathlib import Path
 
+from colloc_fast.common.errors import InputError
 from colloc_fast.files.archives import archived_files
-from colloc_fast.files.inputs import PathName, read_chunks
+from colloc_fast.files.inputs import PathName, input_name, read_chunks
 from taxonomy.seeds.model import Concept, Seed
 
 __all__ = ["Concept", "Seed", "read_seed"]
@@ -25,6 +27,8 @@ def read_seed(path: PathName) -> Seed:
     from taxonomy.seeds import lmf, skos, table, wordnet
 
     place = os.fspath(path)
+    if place == "-" or Path(place).is_fifo():
+        raise InputError(f"{input_name(path)}: a seed cannot come through a pipe; name a file")
     if os.path.isdir(place) or any(map(wordnet.is_noun_file, archived_files(place) or ())):
         return wordnet.read(place)
     if wordnet.is_noun_file(place):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.inputs import PathName, input_name, open_text
@@ -84,7 +85,7 @@ def _triples(path: PathName, syntax: str) -> list[tuple[Any, Any, Any]]:
     if text.startswith("<?xml"):  # it may declare the encoding that it no longer has
         text = text.partition("?>")[2]
     try:
-        base = Path(path).absolute().as_uri()
+        base = f"file:///{quote(Path(path).name)}"  # its folder is nobody else's business
         quads = parse(text, RdfFormat.from_extension(syntax), base_iri=base)
         return [(named(quad.subject), quad.predicate, named(quad.object)) for quad in quads]
     except SyntaxError as error:

@@ -105,6 +105,8 @@ def test_a_thesaurus_keeps_every_statement(store, tmp_path):
     assert "birds such as gulls, ostriches" in graph.value(ostrich, SKOS.example)
     assert (None, SKOS.prefLabel, Literal("gull", "en")) not in graph
     assert is_own_output((tmp_path / "out.ttl").read_bytes())
+    export(Taxonomy(store), tmp_path / "new.ttl", seed=tmp_path / "seed.ttl", new=True)
+    assert set(Graph().parse(tmp_path / "new.ttl")) == set(graph) - set(own)
 
 
 def test_growing_an_export_again_adds_nothing_twice(store, tmp_path):
