@@ -50,9 +50,9 @@ def list_phrases(
     """By default they must be in a tenth of the documents, but at least two and at most five."""
     documents = int(np.count_nonzero(np.bincount(corpus.documents)))
     spread = min(max(documents // 10, 2), 5) if documents > 1 else 1
-    settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
     if words or settings.max_size == 1:
-        return _words(corpus, settings)
+        return _words(corpus, settings.over(Settings(min_size=1, min_docs=spread)))
+    settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     if settings.select == "core":  # most uses are of a word and a particle, which need no wording
         is_content, if_gapped = content_votes(corpus, alphabet) > 0, np.ones(1, bool)
