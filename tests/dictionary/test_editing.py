@@ -247,6 +247,18 @@ def test_a_save_changes_nothing_else_in_a_workbook(papers, tmp_path):
     assert [cell.coordinate for row in sheet for cell in row if cell.data_type == "f"] == ["B3"]
 
 
+def test_a_cell_that_other_rows_depend_on_is_not_saved_over(papers, tmp_path):
+    rows, book = papers.entries(), openpyxl.Workbook()
+    cells = ["query", "decision"], [rows[0].query, "keep"], [rows[1].query], [rows[2].query, "=B2"]
+    for own in cells:
+        book.active.append(own)
+    book.active.merge_cells("B2:B3")
+    book.save(path := tmp_path / "d.xlsx")
+    for row in rows[:3]:
+        with pytest.raises(CollocError, match="a formula or a merged cell"):
+            Edition(papers, path).decisions.save(row, Decision("drop"))
+
+
 def test_a_save_keeps_what_others_wrote(papers, tmp_path):
     a, b, c = papers.entries()[:3]
     columns = "Decision", "checked by", "query"

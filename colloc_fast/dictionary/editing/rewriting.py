@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.documents.tables import Table
@@ -19,6 +19,7 @@ Cells = Mapping[str, str]  # by column
 _NEEDS_QUOTES = {".csv": re.compile('[",\r\n]'), ".tsv": re.compile('^"|[\t\r\n]')}
 _NEGATIVE = re.compile(r"-[0-9.]+")
 _ROW = re.compile(rb'<row\b[^>]*?\br="(\d+)"[^>]*?(?:/>|>.*?</row>)', re.DOTALL)
+_UNPLACED = re.compile(rb'<(?:row|c)\b(?![^>]*\br=")')
 _VALUE = re.compile(b"<v>|<is>")
 # What XML cannot hold, and what Excel would take for its own way to write that.
 _UNWRITABLE = re.compile("[\0-\b\v\f\x0e-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -74,19 +75,20 @@ class Workbook(NamedTuple):
     columns: Sequence[str]
 
     @classmethod
-    def of(cls, content: bytes, table: Table, columns: Sequence[str]) -> Workbook:
-        """`columns` are the table's, and then those to add."""
-        with ZipFile(BytesIO(content)) as archive, ZipFile(rest := BytesIO(), "w") as others:
-            sheet = archive.read(part := _sheet_part(archive, table.name))
-            for member in archive.infolist():
-                if member.filename != part:
-                    others.writestr(member, archive.read(member))
+    def of(cls, content: bytes, table: Table, columns: Sequence[str]) -> Workbook | None:
+        """`columns` are the table's, and then those to add. None if it is laid out unusually."""
+        try:
+            with ZipFile(BytesIO(content)) as archive, ZipFile(rest := BytesIO(), "w") as others:
+                sheet = archive.read(part := _sheet_part(archive, table.name))
+                for member in archive.infolist():
+                    if member.filename != part:
+                        others.writestr(member, archive.read(member))
+        except (BadZipFile, KeyError):
+            return None
         found = list(_ROW.finditer(sheet))
         rows = {int(row[1]): row[0] for row in found}
-        if not rows or len(rows) != sheet.count(b"<row "):
-            raise CollocError(
-                f"{table.name} is a kind of workbook that is only read; save it as CSV"
-            )
+        if not rows or _UNPLACED.search(sheet):
+            return None
         # The sheet's extent is only a hint, and would be wrong once it grows.
         ends = (
             re.sub(rb"<dimension [^>]*/>", b"", sheet[: found[0].start()]),
@@ -117,6 +119,14 @@ class Workbook(NamedTuple):
             archive.writestr(self.part, sheet, ZIP_DEFLATED, 1)
         return stream.getvalue()
 
+    def _is_merged(self, place: str) -> bool:
+        from xlsxwriter.utility import xl_cell_to_rowcol
+
+        row, column = xl_cell_to_rowcol(place)
+        ranges = re.findall(r'<mergeCell ref="(\w+):(\w+)"', self.ends[1].decode())
+        corners = (map(xl_cell_to_rowcol, own) for own in ranges)
+        return any(a[0] <= row <= b[0] and a[1] <= column <= b[1] for a, b in corners)
+
     def _row(self, number: int, cells: Cells) -> bytes:
         from lxml import etree
         from xlsxwriter.utility import xl_col_to_name
@@ -130,8 +140,8 @@ class Workbook(NamedTuple):
             place = f"{xl_col_to_name(self.columns.index(name))}{number}"
             if (cell := row.find(f"c[@r='{place}']")) is None:
                 cell = etree.SubElement(row, "c", r=place)
-            if cell.find("f") is not None:  # other parts of the workbook list the formulas
-                raise CollocError(f"the cell {place} holds a formula; change it in the spreadsheet")
+            if cell.find("f") is not None or self._is_merged(place):
+                raise CollocError(f"{place} is a formula or a merged cell; make it a plain one")
             if len(text) > XLSX_CHARACTERS:
                 raise CollocError(f"a cell holds up to {XLSX_CHARACTERS:,} characters")
             cell[:] = []

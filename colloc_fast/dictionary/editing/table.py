@@ -17,7 +17,6 @@ from colloc_fast.results.writing import FORMULA_STARTS
 
 KEEP, DROP = "keep", "drop"
 NEW_ENDINGS = (".csv", ".tsv", ".jsonl")  # of a table that a save can make
-SAVED_ENDINGS = (*NEW_ENDINGS, ".xlsx")
 COLUMNS = ("decision", "text", "heading", "example", "source", "note", "query")
 
 _CONTROLS = re.compile(r"[\0-\x1f]+")
@@ -82,18 +81,17 @@ class DecisionTable:
 
     def prepare(self) -> Lines | Workbook:
         """Do once the slow part of a save. Raises an error if the file is one to read only."""
-        if self._ending not in SAVED_ENDINGS:
+        if self._file is None:
+            columns = list(dict.fromkeys([*self._table.columns, *COLUMNS]))
+            if self._ending == ".xlsx":
+                self._file = Workbook.of(self._content or b"", self._table, columns)
+            elif self._ending in NEW_ENDINGS:
+                self._file = Lines.of(self._ending, columns, self._cells)
+        if self._file is None:
             raise CollocError(
                 f"{self.path} is only read; to edit, start the server with a second table after "
                 "it, such as --decisions edits.csv"
             )
-        if self._file is None:
-            columns = list(dict.fromkeys([*self._table.columns, *COLUMNS]))
-            if self._content and self._content.startswith(b"PK"):
-                self._file = Workbook.of(self._content, self._table, columns)
-            else:
-                ending = self._ending if self._ending in NEW_ENDINGS else ".csv"
-                self._file = Lines.of(ending, columns, self._cells)
         return self._file
 
     def save(self, numbers: Collection[int], query: str, text: str, decision: Decision) -> None:

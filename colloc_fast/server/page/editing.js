@@ -31,6 +31,10 @@ const EDIT = Object.fromEntries(
     readOnly: ["Changes cannot be saved", "変更は保存できません"],
     picking: ["↑ ↓ move, Enter picks, Esc closes", "↑ ↓ で移動、Enter で決定、Esc で閉じる"],
     notSaved: ["Not saved", "保存できませんでした"],
+    changed: [
+      (text) => `${text} was changed meanwhile, in another tab or program.`,
+      (text) => `「${text}」は、別のタブかプログラムで先に変更されています。`,
+    ],
     fileSays: ["The file says: ", "ファイルの内容: "],
     useMine: ["Use mine", "自分の変更で上書き"],
     useTheirs: ["Use the file's", "ファイルの内容を使う"],

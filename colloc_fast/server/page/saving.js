@@ -70,7 +70,7 @@ function drawFailure() {
     "div.card",
     { id: "unsaved", role: "alert" },
     h("h2", EDIT.notSaved),
-    h("p", message),
+    h("p", theirs ? EDIT.changed(unsaved[0].row.text) : message),
     theirs && h("p", EDIT.fileSays, said.filter(Boolean).join(" · ")),
     theirs ? [button(EDIT.useMine, overrule), button(EDIT.useTheirs, giveWay)] : button(EDIT.retry, sendUnsaved),
     button(EDIT.download, downloadUnsaved),
