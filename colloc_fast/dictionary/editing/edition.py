@@ -16,7 +16,6 @@ from colloc_fast.dictionary.editing.table import DROP, KEEP, Decision, DecisionT
 from colloc_fast.dictionary.entry import Entry, Example, Row, Rows, distinct_headings
 from colloc_fast.dictionary.lookup import key
 from colloc_fast.dictionary.model import Dictionary, Matches
-from colloc_fast.documents.tables import read_table
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 
@@ -106,6 +105,8 @@ class Edition:
         check_output(output, [table.path for table in self.decisions.tables], ENDINGS)
         if not (output and output.suffix.lower() in TABLE_ENDINGS and output.is_file()):
             return
+        from colloc_fast.documents.tables import read_table
+
         try:
             rows = read_table(output, ("query", "decision"), ("text", "heading", "note")).rows
         except InputError:  # it is some other table

@@ -7,12 +7,14 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from colloc_fast.common.errors import CollocError
-from colloc_fast.documents.tables import Table
 from colloc_fast.results.writing import XLSX_CHARACTERS, inert
+
+if TYPE_CHECKING:
+    from colloc_fast.documents.tables import Table
 
 Cells = Mapping[str, str]  # by column
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.dictionary.editing.keys import is_balanced
 from colloc_fast.dictionary.editing.rewriting import Lines, Workbook
-from colloc_fast.documents.tables import Table, read_table
 from colloc_fast.files.outputs import open_output
 from colloc_fast.results.writing import FORMULA_STARTS
 
@@ -65,6 +64,8 @@ class DecisionTable:
 
     def refresh(self) -> bool:
         """Read the file again if it has changed, and say whether it had."""
+        from colloc_fast.documents.tables import Table, read_table
+
         if (content := self._read()) == self._content:
             return False
         if self._content and not content:  # as it is for a moment, while some programs save it
