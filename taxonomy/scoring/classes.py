@@ -27,10 +27,11 @@ from typing import cast
 
 from taxonomy.extraction.language import MEASURES, PERSON, head, is_name, term_key
 from taxonomy.scoring import Relation
-from taxonomy.scoring.default import CONSTANTS, DefaultMethod, Word
+from taxonomy.scoring.default import CONSTANTS, THRESHOLD, DefaultMethod, Word
 from taxonomy.scoring.pronouns import Pronouns
 from taxonomy.scoring.relations import Member, Relations
 from taxonomy.scoring.voices import SILENCE, Voices
+from taxonomy.senses.vectors import DEFINITIONS
 
 LARGE_CLASS = 20  # members
 OWN_SENSE = 0.2  # members with less inclusion in every sense make a class of their own
@@ -211,6 +212,8 @@ class JudgedClasses(Classes):
         weight = self._word(key).weight(noun)
         if is_name(relation.hyponym) or support.get(noun, 0) < BETWEEN:
             return False
+        if hypernym == noun and self._is_defined(key, noun):
+            return self._is_allowed(key, sense, hypernym)
         # That a few birds are small animals says nothing of the rest.
         if hypernym != noun and (
             relation.documents < max(weight / 2, 2)
@@ -225,6 +228,16 @@ class JudgedClasses(Classes):
             ):
                 return False
         return self._is_allowed(key, sense, hypernym)
+
+    def _is_defined(self, key: str, noun: str) -> bool:
+        """A textbook defines a class once, and need not call the members so again."""
+        sightings = (s for s in self._word(key).sightings if s.head == noun and not s.doubts)
+        return (
+            self._threshold < THRESHOLD
+            and any(DEFINITIONS >> sighting.pattern & 1 for sighting in sightings)
+            and self._is_wider(noun, key)
+            and self._shares_documents(key, {noun})
+        )
 
     def suggested(
         self, key: str, among: Container[str] | None

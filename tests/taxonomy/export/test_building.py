@@ -195,10 +195,13 @@ def test_a_compound_goes_under_the_sense_that_it_is_like(tmp_path):
 
 def test_a_class_that_its_own_documents_define_is_one_node(tmp_path):
     text = (
-        "A cell is a unit. We saw cells such as neurons, spores, gametes, eggs and fibers. "
+        "A cell is a unit. We saw units such as meters, grams, volts, watts, amps and ohms. "
+        "We saw cells such as neurons, spores, gametes, eggs and fibers. "
         "We saw structures such as neurons, spores, gametes, eggs and fibers."
     )
-    assert [n.id for n in built(tmp_path, {text: 1}).nodes if n.key == "cell"] == ["cell.unit"]
+    hierarchy = built(tmp_path, {text: 1})
+    assert [node.id for node in hierarchy.nodes if node.key == "cell"] == ["cell.unit"]
+    assert {"cell", "neuron"} <= terms_under(hierarchy, "unit")
 
 
 def test_a_noun_whose_members_are_things_is_no_person(tmp_path):
