@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from itertools import groupby, islice
+from string import digits
 from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
@@ -14,7 +17,7 @@ from taxonomy.extraction import DocumentText, Evidence, Source, extract_all
 from taxonomy.outputs import is_own_output
 from taxonomy.store.statements import Packed, digest, pack
 
-BATCH_BYTES = 1 << 19
+BATCH_BYTES = 1 << 19  # on average
 RECORD_BYTES = 100  # what a record costs beside its content
 
 
@@ -30,8 +33,14 @@ class Key(NamedTuple):
     """What tells a batch from every other."""
 
     file: Located
-    digest: int  # of all that decides the result, apart from the extractor
+    digest: int  # of all that decides the result, apart from the extractor and line numbers
     fields: tuple[str, ...]  # of a table, those that held the text
+    content: int  # a digest of its records alone, however they are read
+    places: int  # a digest of their line numbers
+
+    def of_record(self, index: int, *, named_by_place: bool) -> str:
+        """Tells a record from the others of its file, and holds when lines before it change."""
+        return f"{self.content}{':' if named_by_place else '#'}{index}"
 
 
 class Unopened(NamedTuple):
@@ -62,10 +71,16 @@ class Yield(NamedTuple):
 
 
 class Known(NamedTuple):
-    """A batch that an earlier run finished."""
+    """A batch that an earlier run finished, perhaps at other lines."""
 
     key: Key
     documents: int
+    places: list[str]  # of its records
+
+    def numbers(self) -> Iterator[tuple[str, str]]:
+        """Each record's key if it is named by its place, and the number that ends that name."""
+        for index, place in enumerate(self.places):
+            yield self.key.of_record(index, named_by_place=True), place[len(place.rstrip(digits)) :]
 
 
 class End(NamedTuple):
@@ -101,22 +116,16 @@ def read_file(
     file = path if isinstance(path, Located) else Located(os.fspath(path), input_name(path))
     digests: list[int] = []
     fields: set[str] = set()
+    copies: Counter[int] = Counter()
     records: list[Record] = []
     size, failure = 0, ""
     remarks: tuple[str, ...] = ()
 
     def batch() -> Unread:
-        names = [
-            (r.kind.name, r.place, r.address, r.charset, r.text_fields, r.metadata) for r in records
-        ]
-        contents = [
-            ascii((options.encoding, options.spacy_model, names)).encode(),
-            *(record.content for record in records),
-        ]
-        digests.append(digest(b"\0".join(contents)))
-        own = {field for record in records for field in record.text_fields}
-        fields.update(own)
-        return Unread(Key(file, digests[-1], tuple(sorted(own))), records, size)
+        key = _key(file, records, options, copies)
+        digests.append(key.digest)
+        fields.update(key.fields)
+        return Unread(key, records, size)
 
     try:
         for record in read_records(
@@ -126,7 +135,7 @@ def read_file(
             if record.remark:
                 remarks += (record.remark,)
             size += len(record.content) + RECORD_BYTES
-            if size >= BATCH_BYTES:
+            if size >= BATCH_BYTES // 2 and _ends_batch(record.content, size):
                 yield batch()
                 records, size = [], 0
     except _OwnOutputError:
@@ -137,6 +146,31 @@ def read_file(
     if records:
         yield batch()
     yield End(file, digests, failure, remarks=remarks, fields=tuple(sorted(fields)))
+
+
+def _ends_batch(content: bytes, size: int) -> bool:
+    """By lot, which the record itself draws. So an edit moves only the ends that are near it."""
+    lot = crc32(content) % (BATCH_BYTES // 2)
+    return lot < len(content) + RECORD_BYTES or size >= 4 * BATCH_BYTES
+
+
+def _key(file: Located, records: list[Record], options: Options, copies: Counter[int]) -> Key:
+    """`copies` counts the file's batches by content, to keep equal ones apart."""
+    content = digest(b"\0".join([record.content for record in records]))
+    copies[content] += 1
+    content += copies[content]
+    ways = [
+        (r.kind, r.place.rstrip(digits), r.address, r.charset, r.text_fields, r.metadata)
+        for r in records
+    ]
+    runs = [(way, len(list(alike))) for way, alike in groupby(ways)]
+    return Key(
+        file,
+        digest(ascii((content, options.encoding, options.spacy_model, runs)).encode()),
+        tuple(sorted({field for record in records for field in record.text_fields})),
+        content,
+        digest(ascii([record.place for record in records]).encode()),
+    )
 
 
 def take_piece(items: Iterator[Taken], size: int) -> tuple[list[Taken], list[Key]]:
@@ -158,7 +192,8 @@ def without_finished(piece: Piece, finished: Collection[Key]) -> Piece:
 
 
 def _known(batch: Unread) -> Known:
-    return Known(batch.key, sum(record.opens_document for record in batch.records))
+    documents = sum(record.opens_document for record in batch.records)
+    return Known(batch.key, documents, [record.place for record in batch.records])
 
 
 def extract_piece(piece: Piece, options: Options) -> list[Outcome]:
@@ -190,13 +225,14 @@ def _opened(piece: Piece, options: Options) -> Iterator[Unread | Known | End]:
 def _texts(batch: Unread) -> tuple[list[DocumentText], list[str]]:
     """Its documents, and what could not be read."""
     texts, problems = [], []
-    for record in batch.records:
+    for index, record in enumerate(batch.records):
         try:
             document = read_document(record)
         except InputError as error:
             problems.append(f"{record.file}{record.place}: {error}")
             continue
-        texts.append(DocumentText(_source(record, document), document.text, record.opens_document))
+        source = _source(record, document, batch.key, index)
+        texts.append(DocumentText(source, document.text, record.opens_document))
         if document.unread:
             problems.append(f"part of {record.file}: {document.unread}")
     return texts, problems
@@ -223,11 +259,12 @@ def named_texts(path: PathName, options: Options) -> Iterator[tuple[str, str]]:
             yield source if isinstance(source, str) else source.name, text
 
 
-def _source(record: Record, document: Document) -> str | Source:
-    """An address, or else a `Source` whose key is the record's place, for ids recur."""
+def _source(record: Record, document: Document, batch: Key, index: int) -> str | Source:
+    """An address, or else a `Source` with a key of our own, for ids recur."""
     own_id = document.id or ""
     if "://" in own_id or (document.address and not own_id):
         return own_id or str(document.address)
     # A number says nothing without its file.
     name = own_id if own_id and not own_id.isdigit() else document.file + document.part
-    return Source(document.address or name, record.place if record.is_part else "")
+    key = batch.of_record(index, named_by_place=not own_id) if record.is_part else ""
+    return Source(document.address or name, key)

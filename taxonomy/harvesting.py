@@ -44,12 +44,11 @@ from taxonomy.batches import (
     take_piece,
     without_finished,
 )
-from taxonomy.extraction import Source
 from taxonomy.extraction.language import load_tagger
 from taxonomy.store import Store
 from taxonomy.store.database import FILE_ENDINGS
 from taxonomy.store.evidence import Batch, Origin, OriginKind, document_of, place_of
-from taxonomy.store.writer import Replacement, Version, Writer
+from taxonomy.store.writer import Move, Replacement, Version, Writer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -236,6 +235,7 @@ class _Recorder:
         self._store = store
         self.origins = _Origins()
         self._batches: list[Batch] = []
+        self._moves: list[Move] = []
         self._ended: dict[Origin, Version] = {}
 
     def finished_among(self, keys: list[Key]) -> set[Key]:
@@ -255,25 +255,28 @@ class _Recorder:
                 if isinstance(outcome, Yield):
                     self._add(outcome)
                 elif isinstance(outcome, Known):
-                    report.known_documents += outcome.documents
-                    report.has_cue[outcome.key.file.name] = True
+                    self._keep(outcome)
                 else:
                     self._end(outcome)
             # A commit rewrites every page that it touches, so many batches share one.
-            if report.sightings - written >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
+            pending = report.sightings + report.known_documents - written
+            if pending >= COMMIT_SIGHTINGS or time.monotonic() > deadline:
                 self._commit()
-                written, deadline = report.sightings, time.monotonic() + COMMIT_SECONDS
+                written, deadline = written + pending, time.monotonic() + COMMIT_SECONDS
         self._commit()
         for archive in sorted(self.origins.archives):
             report.replaced += self._store.drop_lost_members(archive)
 
+    def _keep(self, known: Known) -> None:
+        key = known.key
+        self._moves.append(Move(self.origins[key.file], key.digest, key.places, known.numbers()))
+        self.report.known_documents += known.documents
+        self.report.has_cue[key.file.name] = True
+
     def _add(self, result: Yield) -> None:
         key, report = result.key, self.report
         origin = self.origins[key.file]
-        documents = [
-            document_of(source, packed, _scope(origin, key, source))
-            for source, packed in result.evidence
-        ]
+        documents = [document_of(*each, origin.scope) for each in result.evidence]
         # A batch with a problem or no cue is read again, so that each run reports it.
         finished = result.cue_sentences > 0 and not result.problems
         cited = self._cited.get(origin.name, "")
@@ -286,6 +289,7 @@ class _Recorder:
                 finished,
                 fields=key.fields,
                 cited=cited,
+                places=key.places,
             )
         )
         report.documents += result.documents
@@ -318,15 +322,10 @@ class _Recorder:
 
     def _commit(self) -> None:
         with self._store.transaction():
+            self._store.renumber(self._moves)
             self.report.new_sightings += self._store.add_batches(self._batches)
             self.report.replaced += self._store.keep_latest(self._ended, self._read_again)
-        self._batches, self._ended = [], {}
+        self._batches, self._moves, self._ended = [], [], {}
 
     def _read_again(self, origin: Origin) -> Iterator[tuple[str, str]]:
         return named_texts(Located(origin.place, origin.name), self._options)
-
-
-def _scope(origin: Origin, key: Key, source: str | Source) -> str:
-    """Within what a document's key tells it from the others. A stream has only its content."""
-    is_record = not isinstance(source, str) and source.key
-    return f"{key.digest if origin.kind is OriginKind.STREAM and is_record else origin.place}\0"

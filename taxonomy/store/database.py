@@ -107,6 +107,7 @@ class Database:
             with self.transaction(write=True):
                 if self.value("PRAGMA user_version") == 2:  # unless another process was quicker
                     run("ALTER TABLE batches ADD COLUMN fields TEXT")
+                    run("ALTER TABLE batches ADD COLUMN places INTEGER")
                     run("PRAGMA user_version = 3")
         if (version := self.value("PRAGMA user_version")) != VERSION:
             raise CollocError(

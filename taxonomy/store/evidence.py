@@ -44,6 +44,11 @@ class Origin(NamedTuple):
     def at(cls, kind: OriginKind, place: str, name: str | None = None) -> Origin:
         return cls(digest(f"{kind} {place}".encode()), kind, place, place if name is None else name)
 
+    @property
+    def scope(self) -> str:
+        """Goes before the keys of its documents."""
+        return f"{self.place}\0"
+
 
 def place_of(path: PathName, resolve: Callable[[str], str] = os.path.realpath) -> str:
     """What identifies a file, however it is named."""
@@ -69,6 +74,7 @@ class Batch(NamedTuple):
     extractor: int = VERSION
     fields: tuple[str, ...] = ()  # of a table, those that held the text
     cited: str = ""  # what results call the source, if not by its name
+    places: int | None = None  # a digest of its records' line numbers
 
 
 def document_of(source: str | Source, statements: list[Packed], scope: str = "") -> Document:
@@ -104,7 +110,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
         source = batch.origin.id
         sources[source] = (*batch.origin[:3], batch.cited or batch.origin.name)
         state = batch.extractor, batch.finished, batch.size, json.dumps(batch.fields)
-        rows.append((number, source, batch.digest, *state))
+        rows.append((number, source, batch.digest, *state, batch.places))
         local = int(batch.origin.kind is not OriginKind.PAGE)
         for document, name, packed in batch.documents:
             if packed:
@@ -116,7 +122,7 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
     run = connection.executemany
     # Rows are sorted, so that each page of the file is visited once.
     run("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", sorted(sources.values()))
-    run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
     sizes = Counter(map(itemgetter(2), appearances))
     run(
         "INSERT INTO documents VALUES (?, ?, ?) "

@@ -17,7 +17,8 @@ CREATE TABLE batches (
     extractor INTEGER NOT NULL,  -- the version that read it
     finished INTEGER NOT NULL,  -- 0 if the next harvest must read it again
     documents INTEGER NOT NULL,
-    fields TEXT  -- JSON: the columns that held its text. Formats 1 and 2 did not record them
+    fields TEXT,  -- JSON: the columns that held its text. Formats 1 and 2 did not record them
+    places INTEGER  -- a digest of the line numbers by which its documents are named
 );
 
 CREATE INDEX batches_by_source ON batches (source, digest);

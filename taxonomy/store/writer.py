@@ -36,6 +36,15 @@ class Version(NamedTuple):
     fields: tuple[str, ...] = ()  # of a table, those that held the text
 
 
+class Move(NamedTuple):
+    """Where a finished batch now stands in its source."""
+
+    origin: Origin
+    digest: int
+    places: int  # as a `Batch` has them
+    numbers: Iterable[tuple[str, str]]  # a document's key, and the number that ends its name
+
+
 class Replacement(NamedTuple):
     """A file's earlier version, whose sentences gave way to the latest's."""
 
@@ -81,6 +90,21 @@ class Writer:
             new = insert(self.connection, batches)
             remove(self.connection, earlier - {None})
         return new
+
+    def renumber(self, moves: Iterable[Move]) -> None:
+        """Name the documents of batches that have moved by their new lines."""
+        sql = "SELECT id FROM batches WHERE source = ? AND digest = ? AND places != ?"
+        for origin, content, places, numbers in moves:
+            if batch := self._value(sql, origin.id, content, places):
+                scope = origin.scope
+                with self.transaction(write=True):
+                    self.connection.executemany(
+                        "UPDATE documents SET name = rtrim(name, '0123456789') || ?2 WHERE id = ?1",
+                        [(digest((scope + key).encode()), number) for key, number in numbers],
+                    )
+                    self.connection.execute(
+                        "UPDATE batches SET places = ? WHERE id = ?", (places, batch)
+                    )
 
     def is_finished(self, origin: Origin, content: int) -> bool:
         """Whether the source's batch with this digest needs no more reading."""

@@ -63,6 +63,36 @@ def test_a_second_harvest_does_no_work_unless_the_file_changed(tmp_path):
     assert harvest(text, database).new_sightings == 1
 
 
+def documents_of(database):
+    with closing(sqlite3.connect(database)) as connection:
+        sql = "SELECT sentence, documents.* FROM appearances JOIN documents ON id = document"
+        return sorted(connection.execute(sql))
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.tsv"])
+def test_an_edit_is_read_with_its_neighbours_only_and_renumbers_the_rest(
+    tmp_path, monkeypatch, name
+):
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1000)
+    rows = [json.loads(line) for line in corpus(100)]
+    for number, row in enumerate(rows):  # some ids look like the names that lines give
+        row["id"] = ["", str(number), f"{name}:{number + 1}"][number % 3]
+    rows += rows[20:60]  # and so some batches are equal
+    if name == "a.tsv":
+        lines = ["id\ttext", *(f"{row['id']}\t{row['text']}" for row in rows)]
+    else:
+        lines = list(map(json.dumps, rows))
+    file, edited = tmp_path / name, tmp_path / "edited.db"
+    versions = [lines, [*lines, lines[5]], [*lines[:2], lines[9], *lines[2:], lines[5]]]
+    for number, version in enumerate([*versions, [lines[0], *lines[3:], lines[5]]]):
+        file.write_text("\n".join(version) + "\n")
+        report = harvest(file, edited, jobs=1)
+        assert number == 0 or report.documents < 25
+        harvest(file, fresh := tmp_path / f"{number}.db", jobs=1)
+        assert contents(edited) == contents(fresh)
+        assert documents_of(edited) == documents_of(fresh)
+
+
 def finished_batches(database):
     with (
         suppress(sqlite3.Error),
