@@ -75,13 +75,15 @@ _HUMBLE = "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ]
 
 def is_negative(form: str, lemma: str) -> bool:
     """Not 少ない, which is so in its dictionary form."""
-    found = re.match(_NEGATIVE, form)
+    found = form != lemma and re.match(_NEGATIVE, form)
     is_own = found and lemma.startswith(form[: len(found[1]) + 1])
     return bool(found) and not is_own and not re.search(_AFFIRMATIVE, form)
 
 
 def cited_form(form: str, lemma: str, inflects: bool) -> str:
     """The dictionary form that keeps a form's voice and negation, or a noun's copula."""
+    if form == lemma:
+        return form
     if not inflects:
         return re.sub("(?:であ[りっれろ]|だっ|でし|です|なの|なん).*$|(?<=..)だ$", _copula, form)
     if is_negative(form, lemma):
@@ -95,7 +97,7 @@ def cited_form(form: str, lemma: str, inflects: bool) -> str:
     if wish := re.match("[^て]+?(?<![っん])た(?=い|かっ|く)", form):
         return wish[0] + "い" if not lemma.startswith(wish[0]) else lemma
     potential = lemma[:-1] + lemma[-1].translate(_POTENTIAL)
-    if potential != lemma and re.match(f"{re.escape(potential)}[るたてま]", form):
+    if potential != lemma and form.startswith(tuple(potential + end for end in "るたてま")):
         return potential + "る"
     voice = re.match(_VOICE, form)
     return voice[0] + "る" if voice and not lemma.endswith(voice[0][-2:] + "る") else lemma

@@ -54,13 +54,15 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
         # An adjective's ending may agree with a word before it: zum ersten Mal.
         agrees = passing(tags, DECLINED_TAGS.__contains__) & (corpus.is_content[first - 1] == 0)
         is_needed = (np.bincount(uses.rows, agrees) > MOST * sizes)[uses.rows]
+        is_cut = _follow_hyphens(corpus, uses)  # the "term" of long-term
+        is_cut &= (np.bincount(uses.rows, is_cut) > MOST * sizes)[uses.rows]
         is_own = _hangs_on(corpus, uses, first - 1, first) & ~has(
             corpus, "upos", ("DET",), first - 1
         )
         is_modifier = _hangs_on(corpus, uses, first - 1, uses.nodes[:, 0])
         is_word = is_own | (is_modifier & (corpus.is_content[first - 1] != 0))
-        is_open &= np.where(is_needed, agrees & is_modifier, is_word)
-        return _extended(corpus, uses, is_open, sizes, np.where(is_needed, 0, USUALLY))
+        is_open = is_cut | is_open & np.where(is_needed, agrees & is_modifier, is_word)
+        return _extended(corpus, uses, is_open, sizes, np.where(is_needed | is_cut, 0, USUALLY))
     is_open &= (corpus.is_content[first] != 0) & has(corpus, "upos", ("ADP",), first - 1)
     is_open &= _hangs_on(corpus, uses, first - 1, first)
     is_open &= ~np.isin(corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)))
@@ -72,6 +74,14 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
     is_open = is_needed[uses.rows] & (corpus.is_content[uses.first_nodes] == 0)
     is_open &= _hangs_on(corpus, uses, uses.first_nodes - 1, uses.first_nodes)
     return _extended(corpus, uses, is_open, sizes, np.full(len(is_open), MOST))
+
+
+def _follow_hyphens(corpus: Corpus, uses: Uses) -> Flags:
+    first, text = uses.first_nodes, corpus.strings("text")
+    starts = corpus.numbers("span_start")[first]
+    is_joined = (starts > 0) & (corpus.numbers("span_end")[first - 1] == starts - 1)
+    follow: Flags = is_joined & (text.data[text.offsets[uses.sentences] + starts - 1] == ord("-"))
+    return follow & (first > corpus.sentence_start[uses.sentences])
 
 
 def _hangs_on(corpus: Corpus, uses: Uses, nodes: Integers, heads: Integers) -> Flags:

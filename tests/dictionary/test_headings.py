@@ -1,6 +1,8 @@
 # ruff: noqa: E501
 """Each kind of row that a lexicographer would have to rewrite or delete."""
 
+from pathlib import Path
+
 import pytest
 
 from colloc_fast import Dictionary, contrast, find, mine, read_corpus, sketch
@@ -34,6 +36,7 @@ def dictionary_of(folder, sentences):
         ([CELLS_DO_NOT] * 2 + ["cells=cell/NOUN/3/nsubj also/ADV/3/advmod make/VERB/0/root"] * 2 + [CELLS_MAKE], "make", "cell", "cells make"),
         ([CELLS_DO_NOT] * 3 + [CELLS_MAKE], "make", "cell", "cells do not make"),
         (["at/ADP/2/advmod least/ADV/3/advmod two/NUM/0/root"] * 3, "two", "least", "at least two"),
+        (each("{}/ADJ/3/amod~ -/PUNCT/3/punct~ term/NOUN/4/compound goal/NOUN/0/root", ["long", "long", "short"]), "goal", "term", "long-term goal"),
         (["发挥/VERB/0/root~ 作用/NOUN/1/obj~"] * 3, "发挥", "作用", "发挥作用"),
         (each("来自/VERB/0/root~ 于/ADP/3/case~ {}/NOUN/1/obl~"), "来自", "于", "来自于"),
         (each(BEAR, ["ない", "ぬ", "ない"]), "手", "負える", "手に負えない"),
@@ -183,3 +186,14 @@ def test_a_row_keeps_its_query_as_documents_are_added(tmp_path):
     )
     assert len(before) > 1
     assert before <= after
+
+
+def test_the_rows_that_release_0_2_0_stored_are_made_again(tmp_path):
+    """Its index is of these sentences, and has "make of" with 22 uses."""
+    fresh = tagged(tmp_path, [*each(MADE_OF, "abcdefghijkl"), *[MADE_UP] * 10]).corpus
+    old = read_corpus(Path(__file__).parent / "release-0.2.0.colloc")
+    for word in ("make", "make up", "cell"):
+        assert sketch(old, word) == sketch(fresh, word) != []
+        rows = [[row[:2] for row in Dictionary(own).entry(word).rows()] for own in (old, fresh)]
+        assert rows[0] == rows[1] != []
+    assert ("made of", 12) in [(row.text, row.uses) for row in sketch(old, "make")]
