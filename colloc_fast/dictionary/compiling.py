@@ -97,7 +97,7 @@ class Compiler:
             pattern, size = bare_pattern(relations[at].queries[query_at])
             terms = self._language.vet(tokens[at][own], GAP in text or ", " in text, True)
             if terms.share:  # a few uses of a common preposition may be chance
-                strength += log2(1 - 1 / sqrt(uses + 1))
+                strength += log2(1 - 1.4 / sqrt(uses + 1))
             is_printable = strength >= terms.strength and share >= terms.share
             is_printable |= uses >= max(terms.ample, terms.share * relation_uses)
             wordings, quotes = details[at][own]

@@ -10,10 +10,11 @@ import numpy as np
 
 from colloc_fast.common.arrays import Integers, distinct, number
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.nodes import has, values_at
+from colloc_fast.corpus.nodes import has, own_tags, passing, values_at
 from colloc_fast.dictionary.entry import GRAMMAR, Formula, Row
 from colloc_fast.dictionary.examples import Picker
 from colloc_fast.dictionary.runs import Run, frequent_runs, pieces
+from colloc_fast.languages.conventions import CONTRACTION_TAGS
 from colloc_fast.search.query import Value
 from colloc_fast.wording.headings import as_written
 from colloc_fast.wording.uses import Uses
@@ -99,12 +100,14 @@ def _is_phrase(tags: list[str]) -> bool:
 def _stands_alone(corpus: Corpus, starts: Integers, tags: list[str]) -> bool:
     """Not "of protons" or "in recent", which need a noun, nor "similar to", nor half of zur."""
     after = np.minimum(starts + len(tags), corpus.node_count - 1)
-    origins = corpus.sentence_start[corpus.sentence_start.searchsorted(starts, "right") - 1]
+    sentences = corpus.sentence_start.searchsorted(starts, "right") - 1
+    origins, last = corpus.sentence_start[sentences], starts + len(tags) - 1
     places = corpus.numbers("span_start")
+    is_cut = (places[last] == places[after]) & (last < after) | (places[last] == places[last - 1])
+    is_cut |= passing(own_tags(corpus, sentences, last), CONTRACTION_TAGS.__contains__)
     ties = [
         (tags[-1] == "NOUN") & has(corpus, "upos", ("NOUN",), starts - 1),
         (tags[-1] == "ADJ") & has(corpus, "upos", ("NOUN",), after),
         (tags[0] == "ADJ") & (origins + corpus.heads[starts + 1] == starts),
-        (places[after] == places[after - 1]) & (places[after] > 0),
     ]
-    return all(tie.mean() <= MOST_ATTACHED for tie in ties)
+    return bool(is_cut.mean() < 0.5) and all(tie.mean() <= MOST_ATTACHED for tie in ties)

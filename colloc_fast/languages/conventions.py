@@ -22,6 +22,8 @@ VERB_LAST_TAGS = (*GERMAN_VERB_TAGS, "WW|")
 DECLINED_TAGS = ("ADJA",)  # without its noun, such an adjective loses its ending: sehr gut
 SUBJECT_MARKER = "の"  # only before a noun, so its verb stays as it is: 間の抜けた
 TOPIC_MARKERS = ("は", "も")
+REFLEXIVES = {"PRF": "sich"}  # by tag, as a dictionary gives it
+CONTRACTION_TAGS = ("APPRART",)
 NEGATIONS = ("neg", "ng")  # Universal Dependencies has no such relation, so words tell too
 NEGATORS = ("not", "n't", "no", "never", "nicht", "kein", "nie", "niet", "pas", "non", "не", "不")
 OBJECTS = ("obj", "dobj", "oa")
@@ -50,7 +52,7 @@ class Language:
     formal_nouns: Collection[str] = ()  # they only make a noun of a clause
     verbs_go_last = False
     has_prefixes = False  # a verb's particle is written before it, in one word
-    leaning_words: Collection[str] = ()  # they lean on a word before them, as particles do
+    leaning_words: Collection[str] = ()  # with a modifier, they lean on it as particles do
     light_verb = ""  # it makes a verb of a noun
     latin_is_foreign = False
     hole: re.Pattern[str] | None = None  # where a sentence has lost a word
@@ -92,7 +94,21 @@ class Japanese(Language):
 
     code, space, head_is_last, relations = "ja", "", True, BUNSETSU
     formal_nouns, latin_is_foreign, hole = FORMAL_NOUNS, True, STRANDED_PARTICLE
-    light_verb, leaning_words = LIGHT_VERB, ("方", "ほう", "ため", "うち", "際", "わけ")
+    light_verb = LIGHT_VERB
+    leaning_words = (
+        "方",
+        "ほう",
+        "ため",
+        "うち",
+        "際",
+        "わけ",
+        "間",
+        "もの",
+        "事",
+        "時",
+        "とき",
+        "場合",
+    )
 
     def cite(self, form: str, lemma: str, upos: str, xpos: str, is_active: bool) -> Cited:
         inflects = upos in _VERBS or lemma.endswith("い")

@@ -70,7 +70,7 @@ _AFFIRMATIVE = (
 )
 _POTENTIAL = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
 _VOICE = "[^て]+?[わかがさたなばまら](?:れ|せ(?:られ)?)"
-_HUMBLE = "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
+_HUMBLE = "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?<!ま)(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
 
 
 def is_negative(form: str, lemma: str) -> bool:
@@ -104,4 +104,6 @@ def cited_form(form: str, lemma: str, inflects: bool) -> str:
 
 
 def _copula(found: re.Match[str]) -> str:
+    if found.string[: found.start()].endswith("ない"):  # 得意ではないです
+        return ""
     return "である" if found[0].startswith("であ") else "だ"

@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 from colloc_fast.common.arrays import Integers, Ints, number
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import Flags, dependents, has, language_of, own_tags, passing
-from colloc_fast.languages.conventions import DECLINED_TAGS, NEGATIONS, NEGATORS, TOPIC_MARKERS
+from colloc_fast.languages.conventions import (
+    DECLINED_TAGS,
+    NEGATIONS,
+    NEGATORS,
+    REFLEXIVES,
+    TOPIC_MARKERS,
+)
 from colloc_fast.languages.vetting import SUBJECTS
 from colloc_fast.wording.uses import Uses, best_of
 
@@ -32,6 +38,23 @@ def _negators(corpus: Corpus) -> Ints:
     is_negator[[corpus.vocabulary.find(word) for word in NEGATORS]] = True
     is_negation = has(corpus, "rel", NEGATIONS, np.arange(corpus.node_count))
     return dependents(corpus, is_negator[corpus.labels] | is_negation)
+
+
+def reflexives(corpus: Corpus, uses: Uses) -> dict[int, str]:
+    """What goes before the rows whose verb is mostly reflexive: sich freuen auf."""
+    found: dict[int, str] = {}
+    for tag, word in REFLEXIVES.items() if language_of(corpus).verbs_go_last else ():
+        pronouns = corpus.cached(_tagged_dependents, tag)[uses.nodes[:, 0]]
+        is_missing = (pronouns >= 0) & (uses.nodes != pronouns[:, np.newaxis]).all(axis=1)
+        is_usual = np.bincount(uses.rows, is_missing) > USUALLY * np.bincount(uses.rows)
+        found |= dict.fromkeys(np.flatnonzero(is_usual).tolist(), f"{word} ")
+    return found
+
+
+def _tagged_dependents(corpus: Corpus, tag: str) -> Ints:
+    sentences = np.repeat(np.arange(corpus.sentence_count), np.diff(corpus.sentence_start))
+    tags = own_tags(corpus, sentences, np.arange(corpus.node_count))
+    return dependents(corpus, passing(tags, tag.__eq__))
 
 
 def with_node(uses: Uses, nodes: Integers) -> Uses:
@@ -56,15 +79,15 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
         is_needed = (np.bincount(uses.rows, agrees) > MOST * sizes)[uses.rows]
         is_cut = _follow_hyphens(corpus, uses)  # the "term" of long-term
         is_cut &= (np.bincount(uses.rows, is_cut) > MOST * sizes)[uses.rows]
-        is_own = _hangs_on(corpus, uses, first - 1, first) & ~has(
+        is_own = hangs_on(corpus, uses, first - 1, first) & ~has(
             corpus, "upos", ("DET",), first - 1
         )
-        is_modifier = _hangs_on(corpus, uses, first - 1, uses.nodes[:, 0])
+        is_modifier = hangs_on(corpus, uses, first - 1, uses.nodes[:, 0])
         is_word = is_own | (is_modifier & (corpus.is_content[first - 1] != 0))
         is_open = is_cut | is_open & np.where(is_needed, agrees & is_modifier, is_word)
         return _extended(corpus, uses, is_open, sizes, np.where(is_needed | is_cut, 0, USUALLY))
     is_open &= (corpus.is_content[first] != 0) & has(corpus, "upos", ("ADP",), first - 1)
-    is_open &= _hangs_on(corpus, uses, first - 1, first)
+    is_open &= hangs_on(corpus, uses, first - 1, first)
     is_open &= ~np.isin(corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)))
     is_predicate = has(corpus, "upos", ("VERB", "ADJ"), first)
     is_open &= is_predicate | passing(tags, language_of(corpus).is_relational)
@@ -72,7 +95,7 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
     is_needed = shares > sizes
     uses = _extended(corpus, uses, is_open & is_needed[uses.rows], sizes, np.zeros(len(first)))
     is_open = is_needed[uses.rows] & (corpus.is_content[uses.first_nodes] == 0)
-    is_open &= _hangs_on(corpus, uses, uses.first_nodes - 1, uses.first_nodes)
+    is_open &= hangs_on(corpus, uses, uses.first_nodes - 1, uses.first_nodes)
     return _extended(corpus, uses, is_open, sizes, np.full(len(is_open), MOST))
 
 
@@ -84,7 +107,7 @@ def _follow_hyphens(corpus: Corpus, uses: Uses) -> Flags:
     return follow & (first > corpus.sentence_start[uses.sentences])
 
 
-def _hangs_on(corpus: Corpus, uses: Uses, nodes: Integers, heads: Integers) -> Flags:
+def hangs_on(corpus: Corpus, uses: Uses, nodes: Integers, heads: Integers) -> Flags:
     origins = corpus.sentence_start[uses.sentences]
     hangs: Flags = (nodes >= origins) & (origins + corpus.heads[nodes] == heads)
     return hangs

@@ -26,14 +26,21 @@ from colloc_fast.languages.conventions import (
 from colloc_fast.languages.relations import BLANK
 from colloc_fast.languages.vetting import PARTICLES, SUBJECTS
 from colloc_fast.wording._spelling import Speller
-from colloc_fast.wording.completing import LEAST_USES, negators, spans, with_needed_start, with_node
+from colloc_fast.wording.completing import (
+    LEAST_USES,
+    hangs_on,
+    negators,
+    reflexives,
+    spans,
+    with_needed_start,
+    with_node,
+)
 from colloc_fast.wording.spellings import close_brackets, spaced
 from colloc_fast.wording.uses import Uses, best_of
 from colloc_fast.wording.variants import typical
 
-# What a use weighs in the vote on wordings. So a pair has a gap only if 95% of its uses do, and
-# the words in a gap are printed if most of those uses have the same: 影響が大きくなる.
-PAIR_WEIGHT, UNGAPPED_WEIGHT, SPAN_WEIGHT = 19, 3, 2
+# The vote of a use with no gap. So a pair has a gap only if 95% of its uses do.
+PAIR_WEIGHT, UNGAPPED_WEIGHT = 19, 3
 
 # The layouts of a heading.
 AS_WRITTEN = 0
@@ -46,7 +53,11 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
     """For distinct uses, whose rows are numbered from 0."""
     language, is_parsed = language_of(corpus), corpus.label_kind == "lemma" and corpus.has("rel")
     joined, prefixes = _without_prefixes(corpus, uses)
-    layouts = _layouts(corpus, joined)
+    layouts, sizes, pronouns = (
+        _layouts(corpus, joined),
+        np.bincount(uses.rows),
+        reflexives(corpus, uses),
+    )
     uses = uses._replace(
         nodes=np.where(layouts[:, np.newaxis] == AS_WRITTEN, uses.nodes, joined.nodes)
     )
@@ -54,9 +65,7 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
     negations = negators(corpus, uses) if is_parsed else np.full(len(layouts), -1)
     negations[layouts == BARE] = -1
     is_negative = (negations >= 0) | np.array([c.is_negative for c in cited] + [False])[choices]
-    is_usual = (
-        is_negative == (2 * np.bincount(uses.rows, is_negative) > np.bincount(uses.rows))[uses.rows]
-    )
+    is_usual = is_negative == (2 * np.bincount(uses.rows, is_negative) > sizes)[uses.rows]
     is_unchanged = (negations >= 0) & (negations < uses.nodes[:, 0]) & (layouts == CITED)
     layouts[is_unchanged], choices[is_unchanged] = AS_WRITTEN, -1
 
@@ -81,7 +90,9 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
     wording_of, first, counts = speller.tally(uses, given(uses))
     ungapped = PAIR_WEIGHT if are_pairs else 1 if language.head_is_last else UNGAPPED_WEIGHT
     weights = np.where(_is_gapped(uses.take(first)), 1, ungapped if is_parsed else 1)
-    merits = counts * np.where(is_span[first], SPAN_WEIGHT * (counts >= LEAST_USES), weights)
+    # The words in a gap are printed if most uses have the same: 影響が大きくなる.
+    is_most = (2 * counts > sizes[uses.rows[first]]) & (counts >= LEAST_USES)
+    merits = counts * np.where(is_span[first], (PAIR_WEIGHT + 1) * is_most, weights)
     models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], merits, first)])
     words = Strings.of(own.word for own in cited)
     texts = _spelt(corpus, models, speller.spell(models, given(models), words)[0])
@@ -92,6 +103,7 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
             texts[row] = f"{texts[row]} {cited[choices[row]].word}"
         elif not is_alone[row]:
             texts[row] = spaced(texts[row], last)
+        texts[row] = pronouns.get(row, "") + texts[row]
     return texts
 
 
@@ -109,9 +121,10 @@ def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
     texts = list(map(close_brackets, spellings))
     if language.head_is_last:
         leaning = [corpus.vocabulary.find(word) for word in language.leaning_words]
-        is_open = (
-            (corpus.is_content[starts] == 0) | np.isin(corpus.labels[starts], leaning)
-        ).tolist()
+        leans = np.isin(corpus.labels[starts], leaning) & hangs_on(
+            corpus, models, starts - 1, starts
+        )
+        is_open = ((corpus.is_content[starts] == 0) | leans).tolist()
         return [BLANK * blank + text for blank, text in zip(is_open, texts, strict=True)]
     places = corpus.numbers("span_start")  # the two words of "Im" have one
     is_lowered = places[starts] == places[corpus.sentence_start[models.sentences]]
