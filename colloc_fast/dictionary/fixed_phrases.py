@@ -105,9 +105,10 @@ def _stands_alone(corpus: Corpus, starts: Integers, tags: list[str]) -> bool:
     places = corpus.numbers("span_start")
     is_cut = (places[last] == places[after]) & (last < after) | (places[last] == places[last - 1])
     is_cut |= passing(own_tags(corpus, sentences, last), CONTRACTION_TAGS.__contains__)
+    is_next = np.diff(corpus.numbers("first_token")[[last, after]], axis=0)[0] == 1
     ties = [
         (tags[-1] == "NOUN") & has(corpus, "upos", ("NOUN",), starts - 1),
-        (tags[-1] == "ADJ") & has(corpus, "upos", ("NOUN",), after),
+        (tags[-1] in ("ADJ", "NOUN")) & has(corpus, "upos", ("NOUN", "PROPN"), after) & is_next,
         (tags[0] == "ADJ") & (origins + corpus.heads[starts + 1] == starts),
     ]
     return bool(is_cut.mean() < 0.5) and all(tie.mean() <= MOST_ATTACHED for tie in ties)

@@ -32,7 +32,7 @@ from colloc_fast.wording.variants import Variant
 
 CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
-STORED = "dictionary_6"  # renumber it with any change to what is mined
+STORED = "dictionary_7"  # renumber it with any change to what is mined
 
 
 class Inventory(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from colloc_fast.languages.english import is_participle
 from colloc_fast.languages.japanese import STRANDED_PARTICLE, dictionary_forms
-from colloc_fast.languages.japanese_grammar import cited_form, is_negative
+from colloc_fast.languages.japanese_grammar import LEANING_NOUNS, cited_form, is_negative
 from colloc_fast.languages.japanese_words import LIGHT_VERB
 from colloc_fast.languages.relations import BUNSETSU, TIGER, WORDS, Relation
 from colloc_fast.languages.tables import FORMAL_NOUNS
@@ -95,20 +95,7 @@ class Japanese(Language):
     code, space, head_is_last, relations = "ja", "", True, BUNSETSU
     formal_nouns, latin_is_foreign, hole = FORMAL_NOUNS, True, STRANDED_PARTICLE
     light_verb = LIGHT_VERB
-    leaning_words = (
-        "方",
-        "ほう",
-        "ため",
-        "うち",
-        "際",
-        "わけ",
-        "間",
-        "もの",
-        "事",
-        "時",
-        "とき",
-        "場合",
-    )
+    leaning_words = LEANING_NOUNS
 
     def cite(self, form: str, lemma: str, upos: str, xpos: str, is_active: bool) -> Cited:
         inflects = upos in _VERBS or lemma.endswith("い")

@@ -27,6 +27,9 @@ LIGHT_VERBS = ("ある", "なる", "できる")  # which not every tag set marks
 AUXILIARY_VERBS = """
 ある なる できる 出来る する いる ない 無い いい よい 良い いく いける 得る れる られる
 """.split()  # noqa: SIM905
+LEANING_NOUNS = """
+方 ほう ため うち 際 わけ 間 もの 事 時 とき 場合 中 頃 上 気 感じ 子 日 あたり
+""".split()  # noqa: SIM905
 PLAIN_ENDINGS = ("て", "で", "た", "だ", "と", "たい")
 _CASE_PARTICLES = ("を", "は", "も", "の")
 _OPENERS = ("なけれ", "なければ", "なく", "ざる", "ね", "ず", "ない", "よう", "べき", "で")
@@ -70,7 +73,10 @@ _AFFIRMATIVE = (
 )
 _POTENTIAL = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
 _VOICE = "[^て]+?[わかがさたなばまら](?:れ|せ(?:られ)?)"
-_HUMBLE = "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))(?<!ま)(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
+_HUMBLE = (
+    "([おご御](?:[一-鿿][^てで]*?|..+?[いきちみりえけせめ](?=しま|いたし|くださ)))"
+    "(?<!ま)(?:し|す[るれ]|いたし|致し|でき|くださ|下さ|いただ|頂|にな)"
+)
 
 
 def is_negative(form: str, lemma: str) -> bool:
@@ -85,7 +91,9 @@ def cited_form(form: str, lemma: str, inflects: bool) -> str:
     if form == lemma:
         return form
     if not inflects:
-        return re.sub("(?:であ[りっれろ]|だっ|でし|です|なの|なん).*$|(?<=..)だ$", _copula, form)
+        return re.sub(
+            "(?:であ[りっれろ]|だっ|でし|です|なの|なん).*$|(?<=..)[だな]$", _copula, form
+        )
     if is_negative(form, lemma):
         return re.sub("な(?:い|かっ|く|けれ).*", "ない", form)
     if form.startswith(("ござい", "御座い")):

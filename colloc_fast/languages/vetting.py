@@ -17,7 +17,14 @@ _NOUNS = ("NOUN", "PROPN")
 _IMPERSONAL = ("there", "es", "het", "er", "il")  # subjects that belong to an idiom
 _BOUND = (*_IMPERSONAL, "it", "itself", "sich", "zich", "se", "si")  # and objects that do
 _GRAMMATICAL_NOUNS = (*FORMAL_NOUNS, "方", "ほう", "時", "とき", "場合", "際", "やつ", "よう")
-_CLAUSE_NOUNS = ("必要", "気", "分", "間")  # after a verb, they open an idiom: する必要がある
+_CLAUSE_NOUNS = (
+    "必要",
+    "気",
+    "分",
+    "間",
+    "うち",
+    "上",
+)  # after a verb, they open an idiom: する必要がある
 _LIGHT_VERBS = ("する", "なる", "ある", "いる", "できる", "来る", "くる", "いう", "ゆう")
 
 
@@ -98,10 +105,9 @@ def vet_bunsetsu(tokens: Sequence[Token], is_gapped: bool, is_pair: bool) -> Ter
     if is_spoken or (before.label, head.label) == ("と", "いう"):
         return NEVER  # そうですね … 楽しむ, 私もですー, 秋という
     is_topic = before.label.endswith(("は", "も", "とか", "など", "って")) and not before.is_content
-    if is_pair and not first.is_content:  # a case frame, which a topic or a list is not
-        if is_topic or first.label == "や" or (head.upos in _NOUNS and first.label == "と"):
-            return NEVER
-        return Terms(3.5, 0.5) if first.label == "の" else CASE_FRAME
+    if is_pair and not first.is_content:  # a case frame, unlike a topic, a list or ～の
+        is_list = first.label == "や" or (head.upos in _NOUNS and first.label == "と")
+        return NEVER if is_topic or is_list or first.label == "の" else CASE_FRAME
     is_open = is_gapped or first.label in ("は", "も")
     if not first.is_content and (
         first.upos != "ADP" or first.label in ("の", "か") or (is_open and len(words) < 3)

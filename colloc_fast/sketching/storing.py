@@ -16,7 +16,7 @@ from colloc_fast.search.lattice import CONTRACTIONS, contraction_sentences
 from colloc_fast.sketching.headwords import Target
 from colloc_fast.sketching.pairs import PAIR, Pairs, find_pairs, grammar, has_pairs, own_particles
 
-VERSION = 6  # raise it with any change to the pairs or their headings
+VERSION = 7  # raise it with any change to the pairs or their headings
 STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
 
 

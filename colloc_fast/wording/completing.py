@@ -57,6 +57,17 @@ def _tagged_dependents(corpus: Corpus, tag: str) -> Ints:
     return dependents(corpus, passing(tags, tag.__eq__))
 
 
+def leaning_rows(corpus: Corpus, uses: Uses) -> list[int]:
+    """Those that open with a noun which usually leans on a modifier: ～方が安心だ."""
+    words = [corpus.vocabulary.find(word) for word in language_of(corpus).leaning_words]
+    first = uses.first_nodes
+    leans = np.isin(corpus.labels[first], words) & _hangs_on(corpus, uses, first - 1, first)
+    rows: list[int] = np.flatnonzero(
+        np.bincount(uses.rows, leans) > USUALLY * np.bincount(uses.rows)
+    ).tolist()
+    return rows
+
+
 def with_node(uses: Uses, nodes: Integers) -> Uses:
     """Where there is none, a use repeats its last node instead."""
     if (nodes < 0).all():
@@ -79,15 +90,15 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
         is_needed = (np.bincount(uses.rows, agrees) > MOST * sizes)[uses.rows]
         is_cut = _follow_hyphens(corpus, uses)  # the "term" of long-term
         is_cut &= (np.bincount(uses.rows, is_cut) > MOST * sizes)[uses.rows]
-        is_own = hangs_on(corpus, uses, first - 1, first) & ~has(
+        is_own = _hangs_on(corpus, uses, first - 1, first) & ~has(
             corpus, "upos", ("DET",), first - 1
         )
-        is_modifier = hangs_on(corpus, uses, first - 1, uses.nodes[:, 0])
+        is_modifier = _hangs_on(corpus, uses, first - 1, uses.nodes[:, 0])
         is_word = is_own | (is_modifier & (corpus.is_content[first - 1] != 0))
         is_open = is_cut | is_open & np.where(is_needed, agrees & is_modifier, is_word)
         return _extended(corpus, uses, is_open, sizes, np.where(is_needed | is_cut, 0, USUALLY))
     is_open &= (corpus.is_content[first] != 0) & has(corpus, "upos", ("ADP",), first - 1)
-    is_open &= hangs_on(corpus, uses, first - 1, first)
+    is_open &= _hangs_on(corpus, uses, first - 1, first)
     is_open &= ~np.isin(corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)))
     is_predicate = has(corpus, "upos", ("VERB", "ADJ"), first)
     is_open &= is_predicate | passing(tags, language_of(corpus).is_relational)
@@ -95,7 +106,7 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
     is_needed = shares > sizes
     uses = _extended(corpus, uses, is_open & is_needed[uses.rows], sizes, np.zeros(len(first)))
     is_open = is_needed[uses.rows] & (corpus.is_content[uses.first_nodes] == 0)
-    is_open &= hangs_on(corpus, uses, uses.first_nodes - 1, uses.first_nodes)
+    is_open &= _hangs_on(corpus, uses, uses.first_nodes - 1, uses.first_nodes)
     return _extended(corpus, uses, is_open, sizes, np.full(len(is_open), MOST))
 
 
@@ -107,7 +118,7 @@ def _follow_hyphens(corpus: Corpus, uses: Uses) -> Flags:
     return follow & (first > corpus.sentence_start[uses.sentences])
 
 
-def hangs_on(corpus: Corpus, uses: Uses, nodes: Integers, heads: Integers) -> Flags:
+def _hangs_on(corpus: Corpus, uses: Uses, nodes: Integers, heads: Integers) -> Flags:
     origins = corpus.sentence_start[uses.sentences]
     hangs: Flags = (nodes >= origins) & (origins + corpus.heads[nodes] == heads)
     return hangs

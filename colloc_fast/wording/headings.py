@@ -28,7 +28,7 @@ from colloc_fast.languages.vetting import PARTICLES, SUBJECTS
 from colloc_fast.wording._spelling import Speller
 from colloc_fast.wording.completing import (
     LEAST_USES,
-    hangs_on,
+    leaning_rows,
     negators,
     reflexives,
     spans,
@@ -96,6 +96,8 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
     models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], merits, first)])
     words = Strings.of(own.word for own in cited)
     texts = _spelt(corpus, models, speller.spell(models, given(models), words)[0])
+    for row in leaning_rows(corpus, uses.take(~is_span)) if is_parsed else ():
+        texts[row] = BLANK + texts[row]
     moved = np.flatnonzero(layouts >= VERB_LAST)
     ids, forms = values_at(corpus, "form", lasts[moved])
     for row, last in zip(moved.tolist(), forms.take(ids), strict=True):
@@ -120,11 +122,7 @@ def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
     language, starts = language_of(corpus), models.first_nodes
     texts = list(map(close_brackets, spellings))
     if language.head_is_last:
-        leaning = [corpus.vocabulary.find(word) for word in language.leaning_words]
-        leans = np.isin(corpus.labels[starts], leaning) & hangs_on(
-            corpus, models, starts - 1, starts
-        )
-        is_open = ((corpus.is_content[starts] == 0) | leans).tolist()
+        is_open = (corpus.is_content[starts] == 0).tolist()
         return [BLANK * blank + text for blank, text in zip(is_open, texts, strict=True)]
     places = corpus.numbers("span_start")  # the two words of "Im" have one
     is_lowered = places[starts] == places[corpus.sentence_start[models.sentences]]
