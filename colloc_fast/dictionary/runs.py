@@ -21,13 +21,16 @@ def frequent_runs(
         order, is_new = in_order(groups, forms.take(starts + (size - 1)))
         starts, firsts = starts[order], np.flatnonzero(is_new)
         counts = np.diff(firsts, append=len(starts))
-        is_kept: NDArray[np.bool_] = counts >= min_count
+        is_kept = counts >= min_count
         firsts, stops = firsts[is_kept], (firsts + counts)[is_kept]
         spelt = forms[starts[firsts, np.newaxis] + np.arange(size)].tolist()
         for run, first, stop in zip(spelt, firsts.tolist(), stops.tolist(), strict=True):
             runs[tuple(run)] = starts[first:stop]
         goes_on = np.repeat(is_kept, counts) & may_join[starts + size]
-        starts, groups = starts[goes_on], np.repeat(np.cumsum(is_kept), counts)[goes_on]
+        starts, groups = (
+            starts[goes_on],
+            np.repeat(np.cumsum(is_kept, dtype=np.int64), counts)[goes_on],
+        )
     return runs
 
 
