@@ -61,7 +61,7 @@ def test_decisions_hold_from_spreadsheet_through_an_update_to_publication(tmp_pa
     run("dictionary", index, "--min-count", 3, "-o", review)
     decisions = {
         "原因がわかる": {"decision": "keep", "heading": "〈事〉の原因がわかる", "note": "自動詞"},
-        "影響を与える": {"decision": "Keep "},
+        "影響を与える": {"decision": "Ｋｅｅｐ "},
         "実験を行う": {"decision": "drop"},
     }
     before = fill_in(review, decisions)
@@ -199,6 +199,12 @@ def test_a_decision_whose_row_is_gone_is_reported(tmp_path):
 def test_a_malformed_table_is_an_error_that_names_its_row(tmp_path, row, cause):
     with pytest.raises(InputError, match=rf"d\.csv:3: .*{cause}"):
         DecisionTable(saved(tmp_path / "d.csv", ["(lemma=a)", "keep"], row))
+
+
+def test_an_empty_file_is_not_taken_for_no_decisions(tmp_path):
+    (path := tmp_path / "d.csv").touch()
+    with pytest.raises(InputError, match="empty"):
+        DecisionTable(path)
 
 
 def test_no_output_replaces_an_editors_work(tmp_path):

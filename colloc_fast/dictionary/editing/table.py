@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -73,7 +74,7 @@ class DecisionTable:
                 f"{self.path} has been emptied or removed; put it back, or start the server again"
             )
         table = Table(str(self.path), [], [])
-        if content.strip():
+        if content or not self._may_be_new:
             table = read_table(self.path, ("query", "decision"), COLUMNS[1:-1])
         self.records = _checked(_record(row.cells, row.place) for row in table.rows)
         self._table, self._cells = table, [row.cells for row in table.rows]
@@ -126,7 +127,7 @@ class DecisionTable:
 def _record(cells: dict[str, str], place: str) -> Record:
     query, text = cells["query"], tidy(cells["text"])
     verdict, heading, example, source, note = (tidy(cells[name]) for name in Decision._fields)
-    if (verdict := verdict.lower()) not in (KEEP, DROP, ""):
+    if (verdict := unicodedata.normalize("NFKC", verdict).lower()) not in (KEEP, DROP, ""):
         raise InputError(f"{place}: {verdict!r} is no decision; write keep or drop, or nothing")
     if verdict == KEEP and not example:  # in a table with all the columns
         example, source = (tidy(cells.get(name, "")) for name in ("example_1", "source_1"))

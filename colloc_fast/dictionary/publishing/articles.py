@@ -111,7 +111,8 @@ def _reader(corpus: Corpus) -> Callable[[str], str]:
             return own[0]
         parts = sudachi().tokenize(word)
         said = hiragana("".join(part.reading_form() for part in parts))
-        # It reads any symbol as キゴウ, and 10 as イチレイ.
-        return said if word.isalpha() and IS_HIRAGANA(said) else ""
+        # It reads any symbol as キゴウ, 10 as イチレイ and a as アール.
+        is_japanese = word.isalpha() and not re.search("[A-Za-zＡ-ｚΑ-ω]", word)
+        return said if is_japanese and IS_HIRAGANA(said) else ""
 
     return read
