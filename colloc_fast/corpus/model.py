@@ -180,8 +180,7 @@ class Corpus(TreeView):
 
         self.needs(RELABELLING)
         changes = new_labels(self, [open] if isinstance(open, str) else list(open), classes)
-        stale = {SPELLINGS[name]: None for name in changes.keys() & SPELLINGS.keys()}
-        return replace(self, columns=Overlay(self.columns, changes | stale)) if changes else self
+        return replace(self, columns=Overlay(self.columns, changes)) if changes else self
 
     def with_columns(self, columns: Mapping[str, Any]) -> Corpus:
         """With these columns, which are checked. None drops one.

@@ -152,6 +152,16 @@ def test_every_spelling_finds_the_same_lines(tmp_path):
             assert len(find(corpus, query)) == 20
 
 
+def test_slots_and_classes_keep_every_spelling(tmp_path):
+    corpus = read_corpus(saved(tmp_path, japanese(VERBS)))
+    uses = count(corpus, "わかる")[0].uses
+    write_index(opened := corpus.relabelled(open="NUM", classes={"言う": "話す"}), tmp_path / "i")
+    for view in (opened, read_corpus(tmp_path / "i")):
+        assert [count(view, word)[0].uses for word in ("わかる", "分かる")] == [uses, uses]
+    classed = corpus.relabelled(classes={"分かる": "⟨知る⟩"})
+    assert count(classed, "(lemma=⟨知る⟩)")[0].uses == uses
+
+
 def test_parts_that_spell_a_lemma_differently_are_joined_and_compared(tmp_path):
     kana, kanji = (
         read_corpus(saved(tmp_path, japanese(verbs), f"{at}.conllu"), label="lemma")

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.columns import RELABELLING, Coded, Column, Strings
+from colloc_fast.corpus.columns import RELABELLING, SPELLINGS, Coded, Column, Strings
 from colloc_fast.corpus.tree_view import TreeView, Unit, fold
 from colloc_fast.corpus.views._respell import respell
 from colloc_fast.corpus.views.classes import WITHIN_TERM, Classes, read_classes, term_heads
@@ -59,9 +60,20 @@ def new_labels(
         changes["upos"] = partial(relabelling.labels, "upos")  # a test on pos reads both
     if corpus.has(*RELABELLING):
         changes["token_lemma"] = relabelling.token_lemmas
+    for lemma in changes.keys() & SPELLINGS.keys():
+        if SPELLINGS[lemma] in corpus.columns:
+            changes[lemma] = cache(changes[lemma])
+            changes[SPELLINGS[lemma]] = partial(_spellings, corpus, lemma, changes[lemma])
     if table.of_word:
         changes["class"] = relabelling.classes
     return changes
+
+
+def _spellings(corpus: TreeView, column: str, relabelled: Callable[[], Column]) -> Coded:
+    """A lemma that keeps its label keeps its other spellings."""
+    (old, names), (new, labels) = corpus.coded(column), cast(Coded, relabelled())
+    is_kept = _numbered(labels).find(names)[old] == new
+    return _renamed(corpus.coded(SPELLINGS[column]), np.where(is_kept, -1, new), labels)
 
 
 class _Relabelling:
@@ -75,6 +87,12 @@ class _Relabelling:
             for word, name in table.of_word.items()
             if name
         }
+        for label in (
+            corpus.values("spelling") if self._table and "spelling" in corpus.columns else ()
+        ):
+            *fields, lemma = label.split("\t")
+            for word in filter(self._table.__contains__, fields[1:3]):  # as written, or standard
+                self._table.setdefault(lemma, self._table[word])
         self._names = list(dict.fromkeys([*self._table.values(), *self._tags.values()]))
         self._places = {name: at for at, name in enumerate(self._names)}
 
