@@ -7,13 +7,12 @@ from typing import Any
 
 import click
 
-from colloc_fast.cli.mine import shape_option
-from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
-from colloc_fast.cli.searching import period_option, spread_option, words_option, write_results
+from colloc_fast.cli.options import source_options, top_option
+from colloc_fast.cli.phrases import phrase_options
+from colloc_fast.cli.searching import period_option, write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import key_phrases
 from colloc_fast.collocations.fragments import COLUMNS
-from colloc_fast.collocations.phrases import DEFAULTS
 from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
@@ -46,10 +45,7 @@ from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_form
     default="log_likelihood",
     help="The column that ranks the rows.",
 )
-@spread_option
-@words_option
-@shape_option
-@settings_options(DEFAULTS, [s for s in ALL_SETTINGS if s not in ("sort", "min_docs")])
+@phrase_options
 @source_options
 def keyness(
     source: Source,
@@ -58,8 +54,6 @@ def keyness(
     period: str | None,
     words: bool,
     settings: Settings,
-    spread: int | None,
-    shape: str,
     ranking: key_phrases.Ranking,
     top: int | None,
     output: Path | None,
@@ -82,11 +76,8 @@ def keyness(
     if period and not by:
         raise CollocError("--period groups the values of a field; add --by")
     check_output(output, (*source.inputs, *against), TABLE_ENDINGS)
-    settings = replace(settings, shape=shape)
-    if spread is not None:
-        settings = replace(settings, min_docs=spread)
     options: dict[str, Any] = {"words": words, "sort": ranking, "jobs": source.jobs}
-    noun = "word" if words or settings.max_size == 1 else "collocation"
+    noun = "word" if words else "collocation"
     if by:
         corpus = source.read(*COLUMNS, keep_text=True)
         found = key_phrases.keyness_by(

@@ -29,14 +29,6 @@ period_option = click.option(
     metavar="LENGTH",
     help=f"Group the field's values by {', '.join(PERIODS)}, or a number of years or units.",
 )
-words_option = click.option("--words", is_flag=True, help="Single words in place of collocations.")
-spread_option = click.option(
-    "--min-docs",
-    "spread",
-    type=int,
-    metavar="N",
-    help="In how many documents a row must occur.  [default: a tenth, from 2 to 5]",
-)
 
 
 def read_searched(source: Source, output: Path | None) -> Corpus:

@@ -1,17 +1,15 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from colloc_fast.cli.mine import shape_option
-from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
-from colloc_fast.cli.searching import period_option, spread_option, words_option
+from colloc_fast.cli.options import source_options, top_option
+from colloc_fast.cli.phrases import phrase_options
+from colloc_fast.cli.searching import period_option
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import trending
 from colloc_fast.collocations.fragments import COLUMNS
-from colloc_fast.collocations.phrases import DEFAULTS
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.files.outputs import check_output
@@ -31,10 +29,7 @@ from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
     default="p",
     help="The clearest first, of all or of one direction; the steepest; or the commonest.",
 )
-@spread_option
-@words_option
-@shape_option
-@settings_options(DEFAULTS, [name for name in ALL_SETTINGS if name not in ("sort", "min_docs")])
+@phrase_options
 @source_options
 def trends(
     source: Source,
@@ -42,8 +37,6 @@ def trends(
     period: str | None,
     words: bool,
     settings: Settings,
-    spread: int | None,
-    shape: str,
     ranking: trending.Ranking,
     top: int | None,
     output: Path | None,
@@ -56,9 +49,6 @@ def trends(
       colloc trends news.colloc --by date --period month --words --sort rising
     """
     check_output(output, source.inputs, TABLE_ENDINGS)
-    settings = replace(settings, shape=shape)
-    if spread is not None:
-        settings = replace(settings, min_docs=spread)
     corpus = source.read(*COLUMNS, keep_text=True)
     rows = trending.trends(
         corpus,
@@ -75,7 +65,7 @@ def trends(
         write_table([*rows.columns[:4], "direction"], cells, output)
     else:
         write_table(rows.columns, rows[:top].records(), output)
-    noun = "word" if words or settings.max_size == 1 else "collocation"
+    noun = "word" if words else "collocation"
     summarise(corpus, counted(len(rows), noun), rows.why_empty)
     rising, falling = (sum(row.direction == way for row in rows) for way in ("rising", "falling"))
     note(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from colloc_fast.search.query import LABEL, Node, equals
 from colloc_fast.search.words import find_words
 from colloc_fast.wording.occurrences import locate
 
-DEFAULTS = Settings(select="core")
+DEFAULTS = Settings(select="core", min_size=1)  # so that a largest size of 1 can ask for words
 
 
 class Listed(NamedTuple):
@@ -50,9 +51,9 @@ def list_phrases(
     """By default they must be in a tenth of the documents, but at least two and at most five."""
     documents = int(np.count_nonzero(np.bincount(corpus.documents)))
     spread = min(max(documents // 10, 2), 5) if documents > 1 else 1
+    settings = settings.over(replace(DEFAULTS, min_docs=spread))
     if words or settings.max_size == 1:
-        return _words(corpus, settings.over(Settings(min_size=1, min_docs=spread)))
-    settings = settings.over(Settings(select=DEFAULTS.select, min_docs=spread))
+        return _words(corpus, settings)
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
     if settings.select == "core":  # most uses are of a word and a particle, which need no wording
         is_content, if_gapped = content_votes(corpus, alphabet) > 0, np.ones(1, bool)

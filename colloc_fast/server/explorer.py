@@ -83,7 +83,7 @@ class Explorer:
                 "nodes": corpus.node_count,
                 "documents": fields["document"],
                 "fields": {name: size for name, size in fields.items() if size > 1},
-                "periods": {name: period_choices(corpus, name) for name in fields},
+                "periods": {name: corpus.cached(period_choices, name) for name in fields},
                 "least": self.dictionary.settings.min_count,
                 "label": corpus.label_kind,
                 "labels": [name for name in ("form", "lemma", "pos") if corpus.has(name)],

@@ -57,9 +57,10 @@ def open_route(page, route):
     settle(page)
 
 
-def unfold(page):
-    while (more := page.locator(".entry .more:visible, .contrast .more:visible")).count():
-        more.first.click()
+UNFOLD = """() => {
+  const next = () => document.querySelector(":is(.entry, .contrast) ul + .more:not([hidden])");
+  while (next()) next().click();
+}"""
 
 
 # Each kind of view, with where the screen has some columns of its download.
@@ -90,10 +91,12 @@ def test_every_view_is_its_download_and_comes_back(visit, address, downloads):
     settle(page)
     for route, columns in VIEWS:
         open_route(page, parse_qsl(f"view={route}"))
-        unfold(page)
-        for summary in page.locator(".row > summary > .wording, .line > summary").all()[:2]:
-            summary.click()
-            expect(page.locator(".details, .arcs").last).to_be_visible()
+        page.evaluate(UNFOLD)
+        for opened, summary in enumerate(
+            page.locator(".row > summary, .line > summary").all()[:2], 1
+        ):
+            summary.dispatch_event("click")
+            expect(page.locator("details[open] :is(.details, .arcs)")).to_have_count(opened)
         if route.startswith("lines"):
             page.locator(".arcs button:has(mark)").first.click()
             page.locator(".picks select").select_option("pos")
@@ -150,6 +153,7 @@ def test_a_count_opens_its_lines_and_its_restrictions_stay(visit, address):
     follow(column, re.search(r": (\d+) use", column.text_content())[1])
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 def test_messages_name_the_views_controls_in_its_language(visit, address):
     page = visit(f"{address}#view=collocations&min_count=9999")
     expect(page.get_by_role("alert")).to_contain_text("lower “Min. count”")

@@ -119,6 +119,7 @@ def test_the_commands(papers, tmp_path):
 
     (row,) = table("trends --by date --words --shape NOUN --sort rising")
     assert [*row][:5] == ["text", "uses", "trend", "p", "pattern"] and row["text"] == "結果"
+    assert table("trends --by date --max-size 1") == table("trends --by date --words")
     assert not trends(papers, "date", Settings(min_count=999))
     values = [row["value"] for row in table("keyness --by date --period 10 --words --top 2")]
     assert values == ["1990–1999"] * 2 + ["2000–2009"] * 2 + ["2010–2019"] * 2

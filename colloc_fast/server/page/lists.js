@@ -190,6 +190,7 @@ const comparingDefaults = (sort) => ({
   ...CORPUS.settings,
   label: CORPUS.label,
   select: "core",
+  min_size: 1,
   sort,
   min_docs: T.automatic,
 });

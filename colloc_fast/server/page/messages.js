@@ -28,6 +28,7 @@ const REWORDED = [
 const JAPANESE = Object.entries({
   "the corpus lacks _ (near matches: _)": "コーパスに $1 はありません（近い語: $2）",
   "the corpus lacks _": "コーパスに $1 はありません",
+  "these documents lack _": "これらの文書に $1 はありません",
   "no collocation has _": "$1 を含むコロケーションはありません",
   "_ is a phrase, not a headword": "$1 はフレーズで、見出し語ではありません",
   "_ is not a headword_": "$1 は見出し語ではありません",

@@ -47,6 +47,8 @@ function queryPage(route, found, tools, body) {
         T.compareThem(...found.pair),
       ),
   ].filter(Boolean);
+  const lacks = route.where.length || route.within.length ? "these documents lack" : "$&";
+  const whyEmpty = found.why_empty.replace(/^the corpus lacks/, lacks);
   const facts = [
     routeLink("a", tab("lines"), T.useCount(found.uses)),
     routeLink("a", tab("spread"), T.documentCount(found.documents)),
@@ -58,7 +60,7 @@ function queryPage(route, found, tools, body) {
       h("p.lead", bothUses(found.in_compounds, { ...scopeOf(route), label: "" }).flatMap((link) => [" · ", link]).slice(1)),
     notes.length > 0 && h("div.chips.notes", notes),
     found.uses > 0 && tabBar(route.view, tabs, tools, downloads(route.view, route)),
-    found.uses ? body() : notice(T.nothing, found.why_empty),
+    found.uses ? body() : notice(T.nothing, whyEmpty),
   ];
 }
 

@@ -1,0 +1,38 @@
+"""The options that choose the rows of keyness and trends."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import wraps
+
+import click
+
+from colloc_fast.cli.mine import shape_option
+from colloc_fast.cli.options import ALL_SETTINGS, Command, settings_options
+from colloc_fast.collocations.phrases import DEFAULTS
+from colloc_fast.mining.settings import Settings
+
+
+def phrase_options(command: Command) -> Command:
+    """Gives the command `settings` and `words`."""
+
+    @click.option("--words", is_flag=True, help="Single words in place of collocations.")
+    @shape_option
+    @click.option(
+        "--min-docs",
+        "spread",
+        type=int,
+        metavar="N",
+        help="In how many documents a row must occur.  [default: a tenth, from 2 to 5]",
+    )
+    @settings_options(DEFAULTS, [name for name in ALL_SETTINGS if name not in ("sort", "min_docs")])
+    @wraps(command)
+    def call(
+        settings: Settings, words: bool, shape: str, spread: int | None, **values: object
+    ) -> None:
+        settings = replace(settings, shape=shape)
+        if spread is not None:
+            settings = replace(settings, min_docs=spread)
+        command(settings=settings, words=words or settings.max_size == 1, **values)
+
+    return call
