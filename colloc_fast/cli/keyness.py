@@ -21,7 +21,6 @@ from colloc_fast.corpus.views.relabel import open_tags
 from colloc_fast.files.outputs import check_output
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import Settings
-from colloc_fast.results.frames import Table
 from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_format, write_table
 
 
@@ -98,7 +97,9 @@ def keyness(
     summarise(reference, "Reference uses")
 
 
-def _write_groups(found: Table[key_phrases.KeyPhrase], output: Path | None, top: int | None) -> int:
+def _write_groups(
+    found: key_phrases.KeyPhrasesByGroup, output: Path | None, top: int | None
+) -> int:
     """`top` is for each value, and a terminal's rows are shared out. Gives the number of values."""
     count, on_terminal = len({row.value for row in found}), table_format(output) == "terminal"
     each = top or (max(TERMINAL_ROWS // max(count, 1), 1) if on_terminal else None)

@@ -44,23 +44,36 @@ class KeyPhrase(NamedTuple):
     pattern: str
     documents: int
     query: str  # finds exactly these uses, in either corpus
-    value: str = ""  # of the field, for one group against the rest
 
 
-class KeyPhrasesByGroup(Table[KeyPhrase]):
+class GroupPhrase(NamedTuple):
+    """A KeyPhrase of the documents with one value of a field, against the rest."""
+
+    text: str
+    uses: int
+    reference_uses: int
+    log_ratio: float
+    log_likelihood: float
+    pattern: str
+    documents: int
+    query: str
+    value: str
+
+
+class KeyPhrasesByGroup(Table[GroupPhrase]):
     """`values` and `sizes`, in nodes, go with `group_uses`. The value "" has no rows."""
 
     def __init__(
         self,
-        rows: Iterable[KeyPhrase],
+        rows: Iterable[GroupPhrase],
         why_empty: str,
         groups: Groups,
         uses: dict[str, NDArray[np.int32]],
     ) -> None:
-        super().__init__(rows, KeyPhrase._fields, why_empty)
+        super().__init__(rows, GroupPhrase._fields, why_empty)
         self.values, self.sizes, self._uses = groups.names, groups.sizes.tolist(), uses
 
-    def group_uses(self, row: KeyPhrase) -> list[int]:
+    def group_uses(self, row: GroupPhrase) -> list[int]:
         uses: list[int] = self._uses[row.pattern].tolist()
         return uses
 
@@ -96,7 +109,7 @@ def keyness(
     )
     sample = Sample(reference, sampling_step(reference.node_count))
     rows = _scored(corpus, phrases, uses[:, 0].tolist(), reference.node_count, sample, sort)
-    return Table(rows, KeyPhrase._fields[:-1], phrases.why_empty)
+    return Table(rows, KeyPhrase._fields, phrases.why_empty)
 
 
 def keyness_by(
@@ -133,7 +146,8 @@ def keyness_by(
         elsewhere = [totals[tally.numbers[row.pattern]] - row.uses for row in phrases.rows]
         size = corpus.node_count - int(groups.sizes[at])
         rest = sample(sampling_step(size)).without(groups.of_document == at)
-        rows += _scored(parts.pop(at), phrases, elsewhere, size, rest, sort, groups.names[at])
+        own = _scored(parts.pop(at), phrases, elsewhere, size, rest, sort, groups.names[at])
+        rows += [GroupPhrase(*row, groups.names[at]) for row in own]
     why_empty = "" if rows else next(iter(lists.values())).why_empty
     return KeyPhrasesByGroup(rows, why_empty, groups, dict(zip(tally.numbers, uses, strict=True)))
 
@@ -163,7 +177,6 @@ def _scored(
             row.pattern,
             row.documents,
             row.query,
-            value,
         )
         for row, other_uses in zip(phrases.rows, elsewhere, strict=True)
     ]

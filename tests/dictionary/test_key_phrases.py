@@ -99,7 +99,7 @@ def test_by_is_one_run_for_each_value(tmp_path, settings, words):
     table.write_text("document,author\n" + "".join(lines))
     corpus = corpus.with_metadata(table)
     expected = [
-        row._replace(value=value)
+        (*row, value)
         for value in "abc"
         for row in keyness(*corpus.split(f"author={value}"), settings, words=words)
     ]
