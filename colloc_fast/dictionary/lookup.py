@@ -42,7 +42,9 @@ def keys(texts: Iterable[str]) -> list[str]:
     """
     found, others = list[str](), dict[int, str]()
     for text in texts:
-        if not _IS_OWN_KEY(bare := text.replace(GAP, "")):
+        if text.isascii() and text.isalpha():  # most English words, which no rule changes
+            bare = f" {text.lower()} "
+        elif not _IS_OWN_KEY(bare := text.replace(GAP, "")):
             others[len(found)] = f" {text.replace(GAP, ' ')} "
         found.append(bare)
     joined = plain("\n".join([line.replace("\n", " ") for line in others.values()]))
