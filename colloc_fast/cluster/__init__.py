@@ -22,7 +22,9 @@ from colloc_fast.common.errors import CollocError
 try:
     import distributed  # noqa: F401
 except ImportError:
-    raise CollocError('Dask is not installed; run: pip install "colloc-fast[cluster]"') from None
+    raise CollocError(
+        'Dask is not installed; run: pip install "dask[distributed]" cryptography "fsspec[http]"'
+    ) from None
 
 from colloc_fast.cluster.connection import connect
 from colloc_fast.cluster.index import write_index

@@ -62,7 +62,7 @@ def _file_system(url: str) -> Iterator[tuple[Any, str]]:
         yield fsspec.url_to_fs(url, **options)
     except ImportError as error:
         raise InputError(
-            f'{name}: URLs need pip install "colloc-fast[cluster]", and some kinds more ({error})'
+            f'{name}: URLs need pip install "fsspec[http]", and some kinds more ({error})'
         ) from None
     except FileNotFoundError:
         raise InputError(f"{name}: no such file or folder, or its server does not answer") from None

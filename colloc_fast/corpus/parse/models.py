@@ -55,9 +55,7 @@ def find_model(model: PathName | None = None, terms: str = "") -> Model:
         language = json.loads((folder / "meta.json").read_bytes())["lang"]
     except (OSError, ValueError, KeyError, TypeError):
         if package == GINZA:
-            raise CollocError(
-                'GiNZA is not installed; run: pip install "colloc-fast[ja]"'
-            ) from None
+            raise CollocError("GiNZA is not installed; run: pip install ginza ja-ginza") from None
         raise CollocError(
             f"no spaCy pipeline is installed or saved as {name}; "
             f"give {argument('model')} its folder, or get "
