@@ -7,11 +7,13 @@ from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 
 from colloc_fast.common.console import warn
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.inputs import PathName
+from colloc_fast.results.writing import TABLE_ENDINGS
 from taxonomy.extraction import Pattern
 from taxonomy.extraction.language import endings, head, query_keys, term_key
 from taxonomy.store import Citation, Sighting, Store
@@ -43,6 +45,18 @@ def read_decisions(path: PathName) -> list[Decision]:
             raise InputError(f"{place}: the row needs both a hyponym and a hypernym")
         decisions.append(Decision(terms[0], terms[1], verdict, place, cells["hypernym_id"]))
     return decisions
+
+
+def holds_decisions(path: Path) -> bool:
+    """Whether it is a table in which someone has filled in a column `decision`."""
+    if not (path.suffix.lower() in TABLE_ENDINGS and path.is_file()):
+        return False
+    from colloc_fast.documents.tables import read_table
+
+    try:
+        return any(row.cells["decision"] for row in read_table(path, ("decision",)).rows)
+    except InputError:
+        return False
 
 
 class Decisions:

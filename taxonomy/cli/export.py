@@ -67,13 +67,13 @@ def export(
       taxonomy export --terms glossary.txt -o glossary.graphml
       taxonomy export --seed thesaurus.ttl --new -o review.xlsx
     """
+    from colloc_fast.documents.terms import read_term_list
     from taxonomy.export import ENDINGS, export
-    from taxonomy.export.terms import read_terms
     from taxonomy.queries import Taxonomy
     from taxonomy.store import Store
 
     check_output(output, [db, *filter(None, [terms_file, seed, decisions])], ENDINGS)
-    terms = read_terms(terms_file) if terms_file else None
+    terms = read_term_list(terms_file) if terms_file else None
     with Store(db) as store:
         hierarchy = export(
             Taxonomy(store, method, min_score, decisions=decisions),

@@ -14,6 +14,7 @@ from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.files.inputs import PathName
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format
+from taxonomy.decisions import holds_decisions
 from taxonomy.export.formats import write_edges, write_graphml
 from taxonomy.export.skos import BASE_IRI, check_iri, write_skos
 from taxonomy.export.terms import build_over
@@ -47,6 +48,8 @@ def export(
     """
     path = None if output is None else Path(output)
     check_output(path, [] if seed is None or isinstance(seed, Seed) else [seed], ENDINGS)
+    if path and holds_decisions(path):
+        raise CollocError(f"{path} holds decisions, which would be lost; give another output")
     if new and seed is None:
         raise CollocError(f"{argument('new', True)} needs a {argument('seed')} to add to")
     base_iri = base_iri or BASE_IRI

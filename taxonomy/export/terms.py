@@ -5,35 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 
-from colloc_fast.common.errors import InputError
-from colloc_fast.files.inputs import input_name, open_text
-from taxonomy.extraction import MAX_TERM
 from taxonomy.extraction.language import endings, query_keys, term_key
 from taxonomy.hierarchy import Edge, Hierarchy, Node, reduced
 from taxonomy.hierarchy.building import Linker
 from taxonomy.queries import Taxonomy
 from taxonomy.scoring import best_first
 from taxonomy.scoring.relations import Relations
-
-
-def read_terms(path: Path) -> list[str]:
-    """One a line. Blank lines are passed over."""
-    terms = []
-    with open_text(path) as lines:
-        for number, line in enumerate(lines, 1):
-            term = line.strip()
-            if len(term) > 2 * MAX_TERM or "\t" in term:
-                raise InputError(
-                    f"{input_name(path)}, line {number}: not one term; give a file with one term "
-                    "on each line, and no other column"
-                )
-            if term:
-                terms.append(term)
-    if not terms:
-        raise InputError(f"{input_name(path)} holds no term; write one on each line")
-    return terms
 
 
 def build_over(

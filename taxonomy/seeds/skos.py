@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from xml.parsers import expat
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.files.inputs import PathName, input_name, open_text
@@ -42,9 +43,10 @@ def read(path: PathName, syntax: str) -> Seed:
         labels = said.get((id, _XL + kind), ())
         found = [text for own in labels for text in said.get((own.value, f"{_XL}literalForm"), ())]
         return [
-            text.value
+            " ".join(words)  # XML is often indented
             for text in said.get((id, SKOS + kind), []) + found
             if is_english == ((getattr(text, "language", "") or CODE).partition("-")[0] == CODE)
+            and (words := text.value.split())
         ]
 
     def concept(id: str) -> Concept:
@@ -87,6 +89,8 @@ def _triples(path: PathName, syntax: str) -> list[tuple[Any, Any, Any]]:
     try:
         base = f"file:///{quote(Path(path).name)}"  # its folder is nobody else's business
         quads = parse(text, RdfFormat.from_extension(syntax), base_iri=base)
+        if syntax == "rdf":  # pyoxigraph takes XML that is cut short, and names no line
+            expat.ParserCreate().Parse(text, True)
         return [(named(quad.subject), quad.predicate, named(quad.object)) for quad in quads]
-    except SyntaxError as error:
-        raise InputError(f"{input_name(path)}: not valid RDF ({error.msg}); mend it") from None
+    except (SyntaxError, expat.ExpatError) as error:
+        raise InputError(f"{input_name(path)}: not valid RDF ({error.args[0]}); mend it") from None

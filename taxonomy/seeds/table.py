@@ -22,7 +22,8 @@ def read(path: PathName) -> Seed:
                 f"{place}: {term!r} has the parent {parent}, but no row has that id; "
                 "give the parent's id, or nothing for a top concept"
             )
-        concept = concepts.setdefault(id, Concept(id, [], [], place, cells["gloss"]))
+        concept = concepts.get(id) or Concept(id, [], [], place)
+        concepts[id] = concept._replace(gloss=concept.gloss or cells["gloss"])
         if term not in concept.labels:
             concept.labels.append(term)
         if parent and parent not in concept.parents:

@@ -105,3 +105,30 @@ def test_a_mistake_is_named_with_its_place(tmp_path, text, message):
 def test_a_cut_wordnet_is_named_with_its_line(tmp_path):
     with pytest.raises(CollocError, match=r"data\.noun:4: not a line"):
         read_seed(wordnet(tmp_path / "wordnet", DATA[:-30]))
+
+
+@pytest.mark.parametrize("prolog", ["", "<?xml version='1.0' encoding='utf-8'?><!-- mine -->"])
+def test_lmf_reads_alike_whatever_stands_before_its_root(tmp_path, prolog):
+    (path := tmp_path / "seed.xml").write_text(LMF, "utf-8")
+    expected = read_seed(path).concepts
+    path.write_text(prolog + LMF.split("\n", 2)[2], "utf-8")
+    assert read_seed(path).concepts == expected
+
+
+def test_indented_rdf_gives_plain_labels_also_in_an_archive_but_not_if_cut_short(tmp_path):
+    text = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+      xmlns="http://www.w3.org/2004/02/skos/core#"><Concept rdf:about="urn:a"><prefLabel>
+        wading bird
+      </prefLabel></Concept></rdf:RDF>"""
+    (tmp_path / "in").mkdir()
+    (path := tmp_path / "in/seed.rdf").write_text(text, "utf-8")
+    archive = shutil.make_archive(tmp_path / "seed", "zip", tmp_path / "in")
+    assert read_seed(archive).concepts["urn:a"].labels == ["wading bird"]
+    path.write_text(text.removesuffix("</rdf:RDF>"), "utf-8")
+    with pytest.raises(CollocError, match="line 4"):
+        read_seed(path)
+
+
+def test_a_tables_gloss_may_be_on_any_row_of_its_concept(tmp_path):
+    (path := tmp_path / "seed.csv").write_text("term,id,parent,gloss\nbird,1,,\nfowl,1,,it flies\n")
+    assert read_seed(path).concepts["1"].gloss == "it flies"

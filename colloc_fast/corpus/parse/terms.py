@@ -8,11 +8,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from colloc_fast.common.errors import InputError
+from colloc_fast.documents.terms import checked_terms, read_term_list
 from colloc_fast.documents.text import plain_characters
-from colloc_fast.files.inputs import PathName, input_name, read_chunks, to_utf8
+from colloc_fast.files.inputs import PathName
 
-MAX_TERM = 200  # characters
 TermList = PathName | Iterable[str] | None  # a file with one on each line, or the terms themselves
 
 # Case and width, character by character so that offsets hold.
@@ -22,24 +21,11 @@ _INSIDE_SPACED_WORD = re.compile(r"(?<=[0-9a-z\u00df-\u052f])[0-9a-z\u00df-\u052
 
 def read_terms(terms: TermList) -> str:
     """The terms, one on each line."""
-    name, lines = "the terms", terms or ()
-    if isinstance(lines, str | os.PathLike):
-        name = input_name(lines)
-        try:
-            lines = [b"".join(to_utf8(read_chunks(lines), name, None)).decode()]
-        except UnicodeDecodeError:
-            raise InputError(f"{name}: this is not valid text; save it as UTF-8") from None
-    found = []
-    for number, line in enumerate(plain_characters("\n".join(lines)).split("\n"), 1):
-        if len(line) > MAX_TERM or "\t" in line.strip():
-            raise InputError(
-                f"{name}:{number}: put one term on each line, of at most {MAX_TERM} characters "
-                "and with no other columns"
-            )
-        found.append(" ".join(line.split()))
-    if isinstance(terms, str | os.PathLike) and not any(found):
-        raise InputError(f"{name}: the file holds no terms")
-    return "\n".join(filter(None, found))
+    if isinstance(terms, str | os.PathLike):
+        found = read_term_list(terms)
+    else:
+        found = checked_terms((f"term {at}", term) for at, term in enumerate(terms or (), 1))
+    return "\n".join(filter(None, map(str.strip, plain_characters("\n".join(found)).split("\n"))))
 
 
 class Piece(NamedTuple):

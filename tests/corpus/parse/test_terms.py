@@ -54,6 +54,15 @@ def test_a_list_reads_alike_however_it_was_saved(tmp_path, encoding):
     assert read_terms(tmp_path / "terms.txt") == "係り受け解析\n機械 学習\nかな漢字変換の辞書"
 
 
+@pytest.mark.parametrize(
+    "saved",
+    ['"深層学習"\r\n"1,2-ジオール"\r\n', "id;Term\n1;深層学習\n2;1,2-ジオール\n"],
+)
+def test_a_spreadsheet_gives_its_column_of_terms(tmp_path, saved):
+    (tmp_path / "terms.csv").write_text(saved, "utf-8-sig")
+    assert read_terms(tmp_path / "terms.csv") == "深層学習\n1,2-ジオール"
+
+
 def test_a_table_is_refused_and_the_list_is_never_replaced(tmp_path):
     (text := tmp_path / "a.txt").write_text("雨が降る。", "utf-8")
     (terms := tmp_path / "terms.conllu").write_text("雨\n雪\t名詞\n", "utf-8")

@@ -5,9 +5,9 @@ import string
 import pytest
 
 from colloc_fast import CollocError
+from colloc_fast.documents.terms import read_term_list
 from taxonomy import Store, Taxonomy
 from taxonomy.export import build_hierarchy, export
-from taxonomy.export.terms import read_terms
 from tests.taxonomy.export.world import write_world
 from tests.taxonomy.helpers import run, say
 
@@ -159,8 +159,14 @@ def test_a_file_of_terms_as_editors_save_it(database, tmp_path, encoding):
 
 def test_a_table_is_no_list_of_terms(tmp_path):
     (tmp_path / "terms.tsv").write_text("gull\n1\tbird\n")
-    with pytest.raises(CollocError, match="line 2: not one term"):
-        read_terms(tmp_path / "terms.tsv")
+    with pytest.raises(CollocError, match=r"terms\.tsv"):
+        read_term_list(tmp_path / "terms.tsv")
+
+
+def test_no_export_replaces_a_table_that_has_been_reviewed(tmp_path):
+    (path := tmp_path / "review.csv").write_text("hyponym,hypernym,decision\ngull,fish,drop\n")
+    with pytest.raises(CollocError, match="holds decisions"):
+        export(None, path)
 
 
 @pytest.mark.parametrize(
