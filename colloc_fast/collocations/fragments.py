@@ -37,7 +37,7 @@ def whole_phrases(
     nodes, names = node_of[alphabet.labels], label_names(alphabet)
     column = "lemma" if corpus.label_kind == "form" and corpus.has("lemma") else corpus.label_kind
     ids, values = values_at(corpus, column, nodes)
-    lemmas, language = [_DIGITS.sub("0", lemma) for lemma in values.take(ids)], language_of(corpus)
+    lemmas, language = values.take(ids).tolist(), language_of(corpus)
     is_article = (has(corpus, "upos", ("DET",), nodes) & ~is_content).tolist()
     is_link = has(corpus, "upos", ("CCONJ",), nodes).tolist()
     is_formal = [name in language.formal_nouns for name in names]
@@ -61,7 +61,7 @@ def whole_phrases(
         is_loose = GAP in row.text and (words < 2 or any(is_link[rank] for rank in ranks))
         if dangles or is_loose or is_formal[kept[0]]:
             continue
-        key = tuple(sorted(lemmas[rank] for rank in kept if not is_article[rank]))
+        key = tuple(sorted(_DIGITS.sub("0", lemmas[rank]) for rank in kept if not is_article[rank]))
         if key not in commonest or row.uses > rows[commonest[key]].uses:
             commonest[key] = at
     places = sorted(commonest.values())

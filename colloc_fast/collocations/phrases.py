@@ -24,7 +24,7 @@ from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import is_word
 from colloc_fast.mining.selection import Selection
 from colloc_fast.mining.settings import Settings
-from colloc_fast.search.query import LABEL, Node, equals
+from colloc_fast.search.query import LABEL, Node, Value, equals
 from colloc_fast.search.words import find_words
 from colloc_fast.wording.occurrences import locate
 
@@ -82,9 +82,9 @@ def _queries(corpus: Corpus, items: Ints) -> list[str]:
     """For each pattern, what finds exactly its uses in any corpus."""
     depths, labels = items.T
     closed = depths + 1 - np.append(depths[1:], 0)[: len(depths)]
+    names, test = corpus.vocabulary.take(labels.copy()), f"({corpus.label_kind}="
     nodes = [
-        f"({equals(corpus.label_kind, name)}{')' * count}"
-        for name, count in zip(corpus.vocabulary.take(labels.copy()), closed.tolist(), strict=True)
+        f"{test}{Value(name)}{')' * n}" for name, n in zip(names, closed.tolist(), strict=True)
     ]
     bounds = pairwise([*np.flatnonzero(depths == 0).tolist(), len(nodes)])
     return ["".join(nodes[first:stop]) for first, stop in bounds]

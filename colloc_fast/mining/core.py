@@ -30,7 +30,9 @@ def has_enough_words(
     gapped: NDArray[np.bool_],
 ) -> NDArray[np.bool_]:
     """Two content words, or one in a gapped pattern of three nodes or more."""
-    is_content_word = is_content & np.array(list(map(is_word, label_names(alphabet))), bool)
+    is_content_word = is_content & (np.bincount(patterns.items()[:, 1], None, len(alphabet)) > 0)
+    names = alphabet.vocabulary.take(np.asarray(alphabet.labels)[is_content_word])
+    is_content_word[is_content_word] = list(map(is_word, names.tolist()))
     least = np.where(gapped & (patterns.sizes() >= 3), 1, 2)
     return count_nodes(patterns, is_content_word) >= least
 
@@ -55,7 +57,8 @@ def count_unsplit(corpus: Corpus, alphabet: Alphabet, patterns: PatternSet) -> C
     # Heads first and heads last, so that the count does not depend on the shard's wordings.
     names, ranks = label_names(alphabet), patterns.items()[:, 1].tolist()
     labels = [names[rank] for rank in ranks]
-    parts = [labels[start:stop] for start, stop in pairwise([0, *np.cumsum(patterns.sizes())])]
+    bounds = [0, *np.cumsum(patterns.sizes()).tolist()]
+    parts = [labels[start:stop] for start, stop in pairwise(bounds)]
     joined = Strings.of("".join(part[::step]) for part in parts for step in (1, -1))
     table = StringTable()
     table.add(joined, np.arange(len(joined), dtype=np.int32))
