@@ -38,7 +38,7 @@ def comparable(corpus: Corpus, reference: Corpus) -> tuple[Corpus, Corpus]:
         )
     if reference.label_kind != corpus.label_kind:
         reference = reference.labelled(corpus.label_kind)
-    if ("class" in corpus.columns) != ("class" in reference.columns):
+    if corpus.has("class") != reference.has("class"):
         raise CollocError(
             f"only one of the two corpora has its words in classes; give {argument('classes')} "
             "to both, or index both with it"
@@ -57,7 +57,7 @@ def check_schemes(corpus: Corpus, reference: Corpus) -> None:
 
 def _scheme(corpus: Corpus) -> str | None:
     """How the parser links a preposition and its noun, if the relations tell."""
-    if corpus.unit != "words" or "rel" not in corpus.columns:
+    if corpus.unit != "words" or not corpus.has("rel"):
         return None
     uses = dict(zip(corpus.values("rel"), corpus.frequencies("rel").tolist(), strict=True))
     return next((name for rel, name in SCHEMES.items() if uses.get(rel)), None)
@@ -111,7 +111,7 @@ class Sample:
 
     def __init__(self, corpus: Corpus, step: int) -> None:
         self.share, self._starts = 1 / step, np.empty(0, np.int64)
-        if not all(name in corpus.columns for name in TEXT_COLUMNS):
+        if not corpus.has(*TEXT_COLUMNS):
             return
         order = corpus.documents.argsort(kind="stable")
         documents = corpus.documents[order]

@@ -106,3 +106,9 @@ def test_by_is_one_run_for_each_value(tmp_path, settings, words):
     assert keyness_by(corpus, "author", settings, words=words) == expected and len(expected) > 20
     with pytest.raises(CollocError, match="file makes 1 group"):
         keyness_by(corpus, "file")
+
+
+@pytest.mark.parametrize("words", [False, True])
+def test_a_reference_without_its_text_is_not_compared_unchecked(papers, novels, words):
+    with pytest.raises(CollocError, match="read it without `columns`"):
+        keyness(papers, novels.only(["rel"]), words=words)
