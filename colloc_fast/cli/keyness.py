@@ -13,14 +13,18 @@ from colloc_fast.cli.searching import period_option, write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import key_phrases
 from colloc_fast.collocations.fragments import COLUMNS
+from colloc_fast.collocations.key_phrases import GroupPhrase
 from colloc_fast.command import expanded, output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import RELABELLING, TEXT_COLUMNS
+from colloc_fast.corpus.join import concatenate
+from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.views.relabel import open_tags
 from colloc_fast.files.outputs import check_output
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import Settings
+from colloc_fast.results.frames import Table
 from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_format, write_table
 
 
@@ -78,10 +82,14 @@ def keyness(
     options: dict[str, Any] = {"words": words, "sort": ranking, "jobs": source.jobs}
     noun = "word" if words else "collocation"
     if by:
-        corpus = source.read(*COLUMNS, keep_text=True)
-        found = key_phrases.keyness_by(
-            corpus, by, settings, period=period, progress=True, **options
-        )
+        found: Table[GroupPhrase]
+        if source.dedupe or source.dedupe_near:
+            corpus, found = _each_deduped(source, by, period, settings, options)
+        else:
+            corpus = source.read(*COLUMNS, keep_text=True)
+            found = key_phrases.keyness_by(
+                corpus, by, settings, period=period, progress=True, **options
+            )
         groups = _write_groups(found, output, top)
         result = f"{counted(len(found), noun)} for {counted(groups, 'value')}"
         return summarise(corpus, result, found.why_empty)
@@ -97,9 +105,25 @@ def keyness(
     summarise(reference, "Reference uses")
 
 
-def _write_groups(
-    found: key_phrases.KeyPhrasesByGroup, output: Path | None, top: int | None
-) -> int:
+def _each_deduped(
+    source: Source, by: str, period: str | None, settings: Settings, options: dict[str, Any]
+) -> tuple[Corpus, Table[GroupPhrase]]:
+    """One run for each value, as no side may lose a sentence for a copy that the other has."""
+    as_read = replace(source, dedupe=False, dedupe_near=False, open=(), classes=None)
+    corpus = as_read.read(*COLUMNS, *RELABELLING, keep_text=True)
+    groups = key_phrases.compared_groups(corpus, by, period)
+    view = replace(source, where=(), metadata=None).view
+    rows, why_empty = list[GroupPhrase](), ""
+    for value in filter(None, groups.names):
+        is_own = groups.having(value)[corpus.documents]
+        own, rest = (view(concatenate([corpus.select(s)], dedupe=True)) for s in (is_own, ~is_own))
+        found = key_phrases.keyness(own, rest, settings, progress=True, **options)
+        rows += [GroupPhrase(*row, value) for row in found]
+        why_empty = why_empty or found.why_empty
+    return corpus, Table(rows, GroupPhrase._fields, "" if rows else why_empty)
+
+
+def _write_groups(found: Table[GroupPhrase], output: Path | None, top: int | None) -> int:
     """`top` is for each value, and a terminal's rows are shared out. Gives the number of values."""
     count, on_terminal = len({row.value for row in found}), table_format(output) == "terminal"
     each = top or (max(TERMINAL_ROWS // max(count, 1), 1) if on_terminal else None)

@@ -60,8 +60,8 @@ def trends(
         jobs=source.jobs,
         progress=True,
     )
-    if table_format(output) == "terminal":  # where two decimals would hide a small p
-        cells = ((*row[:3], f"{row.p:.2g}", row.direction) for row in rows[:top])
+    if table_format(output) == "terminal":
+        cells = ((*row[:4], row[5]) for row in rows[:top].records())
         write_table([*rows.columns[:4], "direction"], cells, output)
     else:
         write_table(rows.columns, rows[:top].records(), output)

@@ -125,12 +125,7 @@ def keyness_by(
 ) -> KeyPhrasesByGroup:
     """What `keyness` gives for each value of a field against the rest, one value after another."""
     _check(sort)
-    groups, jobs = group_documents(corpus, by, period), job_count(jobs)
-    if not 1 < (count := len(groups.names)) <= MOST_GROUPS:
-        raise CollocError(
-            f"{by} makes {counted(count, 'group')}, and keyness compares from 2 to {MOST_GROUPS}; "
-            f"choose another field, or another {argument('period')}"
-        )
+    groups, jobs = compared_groups(corpus, by, period), job_count(jobs)
     of_sentence = groups.of_document[corpus.documents]
     parts, lists = {}, {}
     for at, name in enumerate(groups.names):
@@ -140,7 +135,7 @@ def keyness_by(
                 check_schemes(parts[at], corpus.select(of_sentence != at))
             lists[at] = list_phrases(parts[at], settings, words, jobs, progress)
     tally = Tally(list(lists.values()), corpus.vocabulary)
-    uses = tally.by_group(corpus, groups.of_document, count, settings.ordered, jobs)
+    uses = tally.by_group(corpus, groups.of_document, len(groups.names), settings.ordered, jobs)
     rows, totals, sample = [], uses.sum(axis=1).tolist(), cache(partial(Sample, corpus))
     for at, phrases in lists.items():
         elsewhere = [totals[tally.numbers[row.pattern]] - row.uses for row in phrases.rows]
@@ -150,6 +145,16 @@ def keyness_by(
         rows += [GroupPhrase(*row, groups.names[at]) for row in own]
     why_empty = "" if rows else next(iter(lists.values())).why_empty
     return KeyPhrasesByGroup(rows, why_empty, groups, dict(zip(tally.numbers, uses, strict=True)))
+
+
+def compared_groups(corpus: Corpus, by: str, period: str | int | None) -> Groups:
+    groups = group_documents(corpus, by, period)
+    if not 1 < (count := len(groups.names)) <= MOST_GROUPS:
+        raise CollocError(
+            f"{by} makes {counted(count, 'group')}, and keyness compares from 2 to {MOST_GROUPS}; "
+            f"choose another field, or another {argument('period')}"
+        )
+    return groups
 
 
 def _check(sort: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from math import erfc, sqrt
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.views.metadata import listed_values
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
+from colloc_fast.results.writing import Cell, Probability
 from colloc_fast.search.groups import MOST_PERIODS, Groups, periods
 
 Ranking = Literal["p", "rising", "falling", "trend", "uses"]
@@ -54,6 +55,9 @@ class Trends(Table[Trend]):
         self.places, self.period, self.left_out = groups.places, groups.period, left_out
         self.periods = groups.names[: len(self.places)]
         self.sizes: list[int] = groups.sizes[: len(self.places)].tolist()
+
+    def records(self) -> Iterator[Sequence[Cell]]:
+        return (row._replace(p=Probability(row.p))[:-1] for row in self)
 
 
 def trends(

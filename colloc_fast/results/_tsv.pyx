@@ -13,8 +13,10 @@ def tsv_lines(rows):
         for cell in row:
             if isinstance(cell, str):
                 append_text(out, cell.encode())
-            elif isinstance(cell, float):
+            elif type(cell) is float or cell != cell:
                 append_float(out, cell)
+            elif isinstance(cell, float):
+                append_text(out, format(cell, "z.6f").encode())
             elif type(cell) is int and 0 <= cell < 1 << 30:
                 append_digits(out, cell, 1)
             else:

@@ -21,12 +21,18 @@ Cell = str | int | float
 Rows = Iterable[Sequence[Cell]]
 
 TERMINAL_ROWS = 30
-DECIMALS = 6
 TSV_BATCH = 256  # rows
 XLSX_ROWS = 1_048_575  # below the header
 XLSX_CHARACTERS = 32_767
 # Japanese spreadsheets also take the full-width signs as the start of a formula.
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+class Probability(float):
+    """A cell that keeps significant digits where others keep decimals, as it may be tiny."""
+
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec.replace("f", "g"))
 
 
 def table_format(output: Path | None) -> str:
@@ -62,7 +68,7 @@ def tsv_line(row: Sequence[Cell]) -> bytes:
 
 def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
     """NaN, a score that a row lacks, becomes an empty cell."""
-    cells = (round(cell, DECIMALS) + 0.0 if isinstance(cell, float) else cell for cell in row)
+    cells = (float(f"{cell:z.6f}") if isinstance(cell, float) else cell for cell in row)
     return [cell if cell == cell else None for cell in cells]
 
 

@@ -101,5 +101,5 @@ LISTS = tuple(_FUNCTIONS)
 
 def _with_uses(rows: Table[Any], groups: list[str], uses: Callable[[Any], Any]) -> Table[Any]:
     """With a further column for each group."""
-    cells = ((*row[: len(rows.columns)], *uses(row)) for row in rows)
+    cells = ((*own, *uses(row)) for own, row in zip(rows.records(), rows, strict=True))
     return Table(cells, [*rows.columns, *(f"uses_{name}" for name in groups)])

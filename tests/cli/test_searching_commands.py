@@ -1,8 +1,11 @@
+import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from wcwidth import wcswidth
 
+from colloc_fast import cli
 from tests.cli.running import EXAMPLE, colloc, on_terminal, rows_of
 from tests.search.corpora import clause, conllu
 from tests.search.test_concordance import ENGLISH
@@ -134,3 +137,41 @@ def test_a_frame_is_cited_in_its_usual_voice(index):
     assert "～が挙げられる" in [
         row["text"] for row in rows_of(colloc("sketch", "挙げる", index).stdout)
     ]
+
+
+def in_process(*arguments):
+    run = CliRunner().invoke(cli.colloc, list(map(str, arguments)), catch_exceptions=False)
+    return run.stdout and rows_of(run.stdout)
+
+
+def dated(tmp_path, *years):
+    """A corpus with a document for each year's sentences, and the option that dates them."""
+    corpus, table = tmp_path / "years.conllu", tmp_path / "years.csv"
+    lines = (line for at, own in enumerate(years) for line in (f"# newdoc id = d{at}", *own))
+    corpus.write_text(conllu(*lines), "utf-8")
+    table.write_text("document,year\n" + "".join(f"d{n},{2000 + n}\n" for n in range(len(years))))
+    return corpus, "--metadata", table
+
+
+def test_a_tiny_p_keeps_its_digits(tmp_path):
+    rising, other = clause("結果", "を", "示し=示す"), clause("例", "に", "戻っ=戻る")
+    source = dated(tmp_path, *([rising] * n + [other] for n in range(1, 13)))
+    arguments = "trends", *source, "--by", "year", "--words"
+    in_process(*arguments, "-o", tmp_path / "rows.jsonl")
+    written = json.loads((tmp_path / "rows.jsonl").read_text("utf-8").split("\n")[0])
+    assert in_process(*arguments)[0]["p"] == "4.17535e-09"  # 2 / 12!
+    assert written["p"] == 4.17535e-09
+
+
+@pytest.mark.parametrize("option", ["--dedupe", "--dedupe-near"])
+def test_keyness_by_drops_copies_as_one_run_for_each_value_does(tmp_path, option):
+    shared = [clause(f"物{n}", "を", "示し=示す") for n in range(4)]
+    source = dated(tmp_path, shared * 2, shared[1:], [*shared[2:], clause("例", "に", "戻っ=戻る")])
+    arguments = "keyness", *source, option, "--words", "--min-count", "2"
+    expected = [
+        row | {"value": year}
+        for year in ("2000", "2001", "2002")
+        for row in in_process(*arguments, "--where", f"year={year}")
+    ]
+    assert in_process(*arguments, "--by", "year") == expected
+    assert [row["uses"] for row in expected if row["text"] == "を"] == ["4", "3", "2"]
