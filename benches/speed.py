@@ -24,7 +24,7 @@ from colloc_fast.mining.forest import prune
 from colloc_fast.mining.selection import count_patterns, select
 
 DENSE_ROWS = 2_000_000
-read_trees = partial(read_corpus, columns=["upos"])  # as `colloc mine` reads
+read_trees = partial(read_corpus, columns=[])  # as `colloc mine` reads
 
 
 class Table:

@@ -15,7 +15,7 @@ both_miners = pytest.mark.parametrize("ordered", [False, True], ids=["unot", "fr
 
 @pytest.fixture(scope="module")
 def corpus():
-    return read_corpus(corpora.plain_conllu(), columns=["upos"])
+    return read_corpus(corpora.plain_conllu(), columns=[])
 
 
 @both_miners

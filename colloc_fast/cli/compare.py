@@ -7,7 +7,7 @@ import click
 from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import comparison
-from colloc_fast.collocations.ranked import COLUMNS, Collocation
+from colloc_fast.collocations.ranked import Collocation
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.files.outputs import check_output
@@ -30,7 +30,7 @@ def compare(source: Source, settings: Settings, output: Path | None) -> None:
       colloc compare papers/ --gapped --min-size 3
     """
     check_output(output, source.inputs, TABLE_ENDINGS)
-    corpus = source.read(*COLUMNS, keep_text=settings.select == "core")
+    corpus = source.read(keep_text=settings.select == "core")
     result = comparison.compare(corpus, settings, jobs=source.jobs, progress=True)
     rows = result.only_unot
     write_table(Collocation._fields, rows, output)

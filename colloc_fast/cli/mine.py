@@ -56,12 +56,12 @@ def mine(
     corpus: Corpus | ShardedCorpus
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
-            corpus = source.read(*collocations.COLUMNS, keep_text=keep_text)
+            corpus = source.read(keep_text=keep_text)
             found = collocations.mine(corpus, settings, jobs=source.jobs, progress=True)
         else:
             from colloc_fast.cluster import mine as mine_shards
 
-            corpus = read_on(source, client, *collocations.COLUMNS, keep_text=keep_text)
+            corpus = read_on(source, client, keep_text=keep_text)
             found = mine_shards(corpus, settings, jobs=source.jobs, progress=True)
     with progress_bar("Writing", show=output is not None):
         write_table(collocations.Collocation._fields, found[:top], output)

@@ -30,7 +30,6 @@ from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
 from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings()
-COLUMNS = ("upos",)  # what ranking reads, besides the trees
 
 
 class Collocation(NamedTuple):

@@ -119,7 +119,8 @@ def wanted_columns(label: LabelKind, keep_text: bool, columns: Iterable[str] | N
     named = COLUMNS if columns is None else columns
     # A lemma's wording keeps the inflection before a particle: 従って, not 従うて.
     labels = ("lemma", "form") if label == "lemma" else (label,)
-    return set(COLUMNS) & with_prerequisites([*labels, *named, *TEXT_COLUMNS * keep_text])
+    # Whatever is named, the trees can be mined, and ranking tells names by their tag.
+    return set(COLUMNS) & with_prerequisites([*labels, "upos", *named, *TEXT_COLUMNS * keep_text])
 
 
 def parse_block(

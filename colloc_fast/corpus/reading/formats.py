@@ -53,7 +53,9 @@ HEAD_BYTES = 1 << 18
 _MAX_LINES = 2000
 _ENOUGH_VOTES = 60
 _LINE_START = 2000  # bytes; what tells the format comes early, and patterns stay quick
-_PARSER_S_LINE = re.compile(rb"EOS\s*$|# (?:sent_id|global\.columns) ?=| *<chunk id=")
+_PARSER_S_LINE = re.compile(
+    rb"EOS\s*$|# (?:sent_id|global\.columns) ?=| *<chunk id=|\* (?:0 )?-?\d+[DPAI](?:\s|$)"
+)
 _FIRST_ROW = re.compile(rb"1(?:[\t ,;][^\s,;]+){5}[\t ,;]\d+[\t ,;][a-zA-Z_][\w:]*[\t ,;]_")
 _IF_RAW = "if it is raw text, keep it apart from parsed files, or run `colloc parse` on it first"
 _ASK_FOR_LATTICE = "run CaboCha again with -f1"
