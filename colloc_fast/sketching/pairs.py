@@ -6,6 +6,7 @@ by construction the lines of its query.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import count
 from string import Formatter
@@ -14,7 +15,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, Ints, count_distinct, number
+from colloc_fast.common.arrays import Ints, count_distinct, number
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.threads import job_count, ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
@@ -30,6 +31,7 @@ from colloc_fast.wording.uses import GAP, Uses
 NODE_COLUMNS = ("form", "lemma", "pos", "upos", "rel")
 ROLES = ("governor", "marker", "dependent")
 PART = "part"  # a place for a further word of a headword that is a phrase
+KEYS = 4  # numbers that tell a pair: its governor, particle, marker and dependent
 
 PAIR = np.dtype(
     [
@@ -54,6 +56,11 @@ class Pairs(NamedTuple):
     rows: NDArray[np.void]
     texts: Strings  # the rows' headings
     totals: Ints  # f(·, ·, c) for each word
+
+    @classmethod
+    def joined(cls, parts: Iterable[Pairs]) -> Pairs:
+        rows, texts, totals = zip(*parts, strict=True)
+        return cls(np.concatenate(rows), Strings.joined(list(texts)), sum(totals[1:], totals[0]))
 
     def take(self, chosen: NDArray[np.intp]) -> Pairs:
         return Pairs(self.rows[chosen], self.texts.take(chosen), self.totals)
@@ -87,37 +94,96 @@ def find_pairs(
     `bases` has a word for each lemma. `among` marks words, and leaves out pairs that have none.
     """
     corpus = corpus if corpus.label_kind == "lemma" else corpus.labelled("lemma")
-    relations = relations or grammar(corpus)
-    words = corpus.labels if bases is None else bases[corpus.labels]
-    searches = [
-        [Search(corpus, opened(q)[0], max_steps=2**62) for q in r.queries] for r in relations
-    ]
-    is_phrasal = bases is None and any(relation.is_phrasal for relation in relations)
-    verbs = _verbs(corpus) if is_phrasal else None
+    finder = Finder(corpus, relations or grammar(corpus), bases)
 
     def related(at: int) -> tuple[Pairs, Uses]:
-        relation = relations[at]
-        found = _occurrences(corpus, relation, searches[at])
-        governors, particles = words[found[3]], np.full(found.shape[1], -1)
-        if verbs and relation.is_phrasal:
-            governors, particles = (column[found[3]] for column in verbs)
-            own = phrasal.particle_nodes(corpus)[found[3]]
-            found = np.vstack([found, np.where(own < 0, found[5], own)])
-        markers = np.where(found[4] < 0, -1, corpus.labels[found[4]])
-        keys = np.stack([governors, particles, markers, words[found[5]]])
+        found = finder.occurrences(corpus, at)
         if among is not None:
-            is_wanted = among[keys[0]] | among[keys[3]]
-            found, keys = found[:, is_wanted], keys[:, is_wanted]
-        pairs, occurrences = _counted(corpus, relation, found, keys, min_count)
-        pairs.rows["relation"] = at
-        return pairs, occurrences
+            found = found[:, among[found[0]] | among[found[3]]]
+        tally, found = tallied(found, min_count)
+        rows, texts, uses = worded(corpus, finder.relations[at], found)
+        return finder.both_ways(at, tally, min_count, rows, texts), uses
 
-    parts, occurrences = zip(
-        *ordered_map(related, range(len(relations)), job_count(jobs)), strict=True
-    )
-    rows, texts, totals = zip(*parts, strict=True)
-    pairs = Pairs(np.concatenate(rows), Strings.joined(list(texts)), sum(totals[1:], totals[0]))
-    return pairs, list(occurrences)
+    places = range(len(finder.relations))
+    parts, occurrences = zip(*ordered_map(related, places, job_count(jobs)), strict=True)
+    return Pairs.joined(parts), list(occurrences)
+
+
+class Finder:
+    """Finds the pairs of a corpus of lemmas, in all of it or in one part after another."""
+
+    def __init__(
+        self, corpus: Corpus, relations: tuple[Relation, ...], bases: Ints | None = None
+    ) -> None:
+        self.relations, self._bases, self._size = relations, bases, len(corpus.vocabulary)
+        self._searches = [
+            [Search(corpus, opened(q)[0], max_steps=2**62) for q in r.queries] for r in relations
+        ]
+
+    def occurrences(self, part: Corpus, at: int) -> Ints:
+        """Of one relation. The lines are the KEYS, then the query, the sentence and the nodes."""
+        relation, bases = self.relations[at], self._bases
+        found = _matches(part, relation, self._searches[at])
+        governors, dependents = (part.labels[found[line]] for line in (3, 5))
+        particles = np.full_like(governors, -1)
+        if bases is not None:
+            governors, dependents = bases[governors], bases[dependents]
+        elif relation.is_phrasal:
+            governors, particles = (column[found[3]] for column in part.cached(_verbs))
+            own = phrasal.particle_nodes(part)[found[3]]
+            found = np.vstack([found, np.where(own < 0, found[5], own)])
+        markers = np.where(found[4] < 0, -1, part.labels[found[4]])
+        if relation.is_linked:
+            found[4] = part.sentence_start[found[1]] + part.heads[found[5]]
+        elif not relation.has_marker:
+            found = np.delete(found, 4, axis=0)
+        return np.vstack([governors, particles, markers, dependents, found], dtype=np.int32)
+
+    def both_ways(
+        self, at: int, tally: Ints, least: int, rows: NDArray[np.void], texts: Strings
+    ) -> Pairs:
+        """A relation's pairs, from all that `tallied` and `worded` gave for it."""
+        governors, particles, markers, dependents, counts = tally
+        is_kept = counts >= least
+        rows["particle"], rows["marker"] = particles[is_kept], markers[is_kept]
+        rows["uses"], rows["number"], rows["relation"] = counts[is_kept], np.arange(len(rows)), at
+        sides, totals = [], np.zeros(self._size, np.int32)
+        for is_inverse in self.relations[at].directions:
+            words, collocates = (dependents, governors) if is_inverse else (governors, dependents)
+            group_of, _ = number(words, markers + 1, (particles + 1) * (not is_inverse))
+            sides.append(side := rows.copy())
+            side["headword"], side["collocate"] = words[is_kept], collocates[is_kept]
+            side["is_inverse"] = is_inverse
+            side["relation_uses"] = np.bincount(group_of, counts)[group_of[is_kept]]
+            totals += np.bincount(collocates, counts, len(totals)).astype(np.int32)
+        return Pairs(np.concatenate(sides), Strings.joined([texts] * len(sides)), totals)
+
+
+def tallied(found: Ints, least: int) -> tuple[Ints, Ints]:
+    """The KEYS and the uses of every pair, in order. Then the occurrences of those with enough
+    uses, with a line of their numbers in place of the keys."""
+    pair_of, first = number(*(found[:KEYS] + 1))
+    counts = count_distinct(pair_of, found[KEYS + 2], len(first))
+    is_kept = counts >= least
+    chosen = np.flatnonzero(is_kept[pair_of])
+    kept = np.vstack([(np.cumsum(is_kept) - 1)[pair_of[chosen]], found[KEYS:, chosen]], dtype="i4")
+    return np.vstack([found[:KEYS, first], counts], dtype=np.int32), kept
+
+
+def worded(corpus: Corpus, relation: Relation, kept: Ints) -> tuple[NDArray[np.void], Strings, Uses]:
+    """What only the corpus can tell of the pairs that `tallied` kept."""
+    pair_of, queries, sentences, tops = kept[:4]
+    occurrences = Uses(pair_of, sentences, tops, np.ascontiguousarray(kept[4:].T))
+    uses = occurrences.distinct()
+    texts = headings(corpus, uses, are_pairs=True) if len(uses.rows) else []
+    if relation.is_frame:
+        texts = [text.replace(GAP, "") for text in texts]
+    rows = np.zeros(len(texts), PAIR)
+    first = np.full(len(rows), len(relation.queries), np.int32)
+    np.minimum.at(first, pair_of, queries)
+    rows["query"] = first
+    rows["documents"] = count_distinct(uses.rows, corpus.documents[uses.sentences], len(rows))
+    return rows, Strings.of(texts), occurrences
 
 
 @cache
@@ -142,7 +208,7 @@ def _verbs(corpus: Corpus) -> tuple[Ints, Ints]:
     return lemmas, particles
 
 
-def _occurrences(corpus: Corpus, relation: Relation, searches: list[Search]) -> Ints:
+def _matches(corpus: Corpus, relation: Relation, searches: list[Search]) -> Ints:
     """Lines (query, sentence, top, governor, marker, dependent, parts), with -1 for no marker."""
     height = 4 + max(opened(relation.queries[0])[1])
     found = [np.empty((height, 0), np.int32)]
@@ -156,40 +222,3 @@ def _occurrences(corpus: Corpus, relation: Relation, searches: list[Search]) -> 
                 rows[1:] + corpus.sentence_start[rows[0]],
             )
     return np.concatenate(found, axis=1)
-
-
-def _counted(
-    corpus: Corpus, relation: Relation, found: Ints, keys: Integers, least: int
-) -> tuple[Pairs, Uses]:
-    """`keys` has each occurrence's governor, particle, marker and dependent."""
-    (queries, sentences, tops), nodes = found[:3], found[3:]
-    pair_of, first = number(*(keys + 1))
-    governors, particles, markers, dependents = keys[:, first]
-    counts = count_distinct(pair_of, tops, len(first))
-    is_kept = counts >= least
-    if relation.is_linked:
-        nodes[1] = corpus.sentence_start[sentences] + corpus.heads[nodes[2]]
-    nodes = nodes if relation.is_linked or relation.has_marker else np.delete(nodes, 1, axis=0)
-    occurrences = Uses.of((np.cumsum(is_kept) - 1)[pair_of], sentences, tops, nodes.T)
-    occurrences = occurrences.take(is_kept[pair_of])
-    uses = occurrences.distinct()
-    texts = headings(corpus, uses, are_pairs=True) if len(uses.rows) else []
-    if relation.is_frame:
-        texts = [text.replace(GAP, "") for text in texts]
-
-    pairs = np.zeros(len(texts), PAIR)
-    pairs["particle"], pairs["marker"] = particles[is_kept], markers[is_kept]
-    pairs["uses"] = counts[is_kept]
-    pairs["number"], pairs["query"] = np.arange(len(pairs)), queries[first[is_kept]]
-    pairs["documents"] = count_distinct(uses.rows, corpus.documents[uses.sentences], len(pairs))
-    sides, totals = [], np.zeros(len(corpus.vocabulary), np.int32)
-    for is_inverse in relation.directions:
-        headwords, collocates = (dependents, governors) if is_inverse else (governors, dependents)
-        group_of, _ = number(headwords, markers + 1, (particles + 1) * (not is_inverse))
-        sides.append(side := pairs.copy())
-        side["headword"], side["collocate"] = headwords[is_kept], collocates[is_kept]
-        side["is_inverse"] = is_inverse
-        side["relation_uses"] = np.bincount(group_of, counts)[group_of[is_kept]]
-        totals += np.bincount(collocates, counts, len(totals)).astype(np.int32)
-    listed = Strings.joined([Strings.of(texts)] * len(sides))
-    return Pairs(np.concatenate(sides), listed, totals), occurrences
