@@ -86,9 +86,12 @@ def _open_dictionary(
             "At --min-count 1, a longer collocation must beat even its one-off extensions. "
             "--min-count 2 usually selects more of them."
         )
-    return Dictionary(
+    opened = Dictionary(
         corpus, settings, label=source.label, examples=examples, jobs=source.jobs, progress=True
     )
+    if opened.remark:
+        note(opened.remark)
+    return opened
 
 
 @click.command()

@@ -12,7 +12,7 @@ from colloc_fast.cli.source import Source, read_on, summarise
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import COLUMNS
-from colloc_fast.corpus.index.writing import build_index
+from colloc_fast.corpus.index.writing import build_index, scratch_folder
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus
 from colloc_fast.dictionary.model import arrays_to_store
@@ -57,7 +57,7 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
             def read(sink: Sink) -> Corpus:
                 return replace(pour(fetched_shards(shards, True), sink), reading=shards.reading)
 
-            extras = partial(arrays_to_store, jobs=source.jobs)
+            extras = partial(arrays_to_store, jobs=source.jobs, folder=scratch_folder(output))
             documents = build_index(read, output, extras, partial(recipe_of, source, output))
             reused, dropped = 0, ()
     for remark in copied_fields(documents.field_names()):

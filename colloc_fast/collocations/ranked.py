@@ -27,7 +27,6 @@ from colloc_fast.mining.settings import SCORES, Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.wording.occurrences import locate
 from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
-from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings()
 
@@ -108,14 +107,12 @@ def count_wordings(
     jobs: int,
     progress: bool = False,
     shard: tuple[int, int] | None = None,
-    quote: bool = True,
-    located: Iterable[Uses] | None = None,
 ) -> Usage:
     """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
     is_core = settings.select == "core"
-    as_written = quote and is_core and core.is_quoted(corpus)
+    as_written = is_core and core.is_quoted(corpus)
     await_votes = meanwhile(lambda: content_votes(corpus, alphabet), jobs)
-    occurrences = located or locate(
+    occurrences = locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
     return Usage(

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from colloc_fast.common.arrays import Integers, run_starts, split
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.corpus.nodes import language_of
+from colloc_fast.corpus.slicing import slices
 from colloc_fast.dictionary.entry import Example
 from colloc_fast.languages.conventions import Language
 from colloc_fast.wording.uses import Uses
@@ -83,6 +84,10 @@ class Picker:
 
     def _quote(self, uses: Uses, level: str) -> list[Example]:
         corpus, nodes = self._corpus, np.sort(uses.nodes, axis=1)
+        if level:  # tokens are quoted from a whole corpus, of which only these sentences are read
+            corpus, before = corpus.select(uses.sentences), corpus.numbers("token_start")
+            nodes = nodes + (corpus.numbers("token_start")[:-1] - before[uses.sentences])[:, None]
+            uses = uses._replace(sentences=np.arange(len(nodes), dtype=np.int32))
         texts = corpus.strings("text").take(uses.sentences)
         origins, stops = texts.offsets[:-1, np.newaxis], texts.offsets[1:, np.newaxis]
         starts, ends = (corpus.numbers(f"{level}span_{edge}")[nodes] for edge in ("start", "end"))
@@ -110,8 +115,8 @@ def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
-    texts, count = corpus.strings("text"), corpus.sentence_count
-    blocks = (texts.slice(first, first + BLOCK) for first in range(0, count, BLOCK))
+    texts = (part.strings("text") for _, part in slices(corpus))
+    blocks = (own.slice(at, at + BLOCK) for own in texts for at in range(0, len(own), BLOCK))
     judged = (_judge(block, language_of(corpus)) for block in blocks)
     costs, hashes = map(np.concatenate, zip(*judged, strict=True))
     return costs, hashes

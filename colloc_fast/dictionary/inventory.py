@@ -1,80 +1,129 @@
-"""All that a dictionary must search the whole corpus for. An index keeps it, for the defaults."""
+"""The longer phrases of a dictionary, which are mined. An index keeps them, for the defaults."""
 
 from __future__ import annotations
 
-import json
-import zlib
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.collocations.ranked import Collocation, count_wordings, rank
-from colloc_fast.common.arrays import Ints
-from colloc_fast.common.errors import InputError, LimitError
-from colloc_fast.common.threads import meanwhile
+from colloc_fast.collocations.ranked import Collocation, Usage, rank
+from colloc_fast.common.arrays import Ints, distinct, pack, run_starts
+from colloc_fast.common.errors import LimitError
+from colloc_fast.corpus.columns import Coded, Strings
+from colloc_fast.corpus.index.extras import Kept
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.dictionary.entry import Example, Formula, Row
-from colloc_fast.dictionary.formulas import find_formulas
+from colloc_fast.corpus.slicing import gathered, slices
+from colloc_fast.corpus.store import Columns
 from colloc_fast.languages.tables import FORMAL_NOUNS
+from colloc_fast.mining import core
 from colloc_fast.mining._content import content_votes
+from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet, prune
 from colloc_fast.mining.guard import Guard
 from colloc_fast.mining.labels import count_nodes, is_word, label_names
-from colloc_fast.mining.selection import count_patterns, select, table_room
+from colloc_fast.mining.selection import Selection, count_patterns, select, table_room
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.figures import FIGURE
 from colloc_fast.wording.occurrences import locate
+from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
+from colloc_fast.wording.spread import Spread
 from colloc_fast.wording.uses import Uses
-from colloc_fast.wording.variants import Variant
 
 CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
-STORED = "dictionary_7"  # renumber it with any change to what is mined
+
+Words = NDArray[np.bool_]  # by label
 
 
 class Inventory(NamedTuple):
-    alphabet: Alphabet
-    patterns: PatternSet
-    collocations: list[Collocation]  # by pattern, best first
-    formulas: list[Formula]
-    why_empty: str
-    found: list[Uses] | None = None  # the patterns' occurrences, unless it came from an index
+    """The collocations, best first, as a column for each of their fields.
 
-    def occurrences(self, corpus: Corpus, ordered: bool, jobs: int) -> list[Uses]:
-        if self.found is None:
-            return list(locate(corpus, self.alphabet, self.patterns, ordered=ordered, jobs=jobs))
-        return self.found
+    `depths` and `labels` have the nodes of one pattern after another, and `why_empty` one string.
+    """
 
-    def occurrences_with(
-        self, words: NDArray[np.bool_], corpus: Corpus, part: Corpus, sentences: Ints, ordered: bool
-    ) -> list[Uses]:
-        """Of the patterns that have any of these words, in the part that has those sentences."""
-        is_wanted = count_nodes(self.patterns, words[self.alphabet.labels]) > 0
-        if self.found is not None:
-            return [
-                own.take(is_wanted[own.rows]).within(corpus, part, sentences) for own in self.found
-            ]
-        ids = np.flatnonzero(is_wanted).astype(np.int32)
-        found = locate(part, self.alphabet, self.patterns.take(ids), ordered=ordered, jobs=1)
-        return [own.renumbered(ids[own.rows]) for own in found]
+    columns: Kept
+
+    def located(
+        self, corpus: Corpus, ordered: bool, jobs: int, among: Words | None = None
+    ) -> tuple[list[Collocation], list[Uses]]:
+        """Those that have any of these words, and their occurrences, whose rows are places."""
+        depths, labels = self.columns["depths"], self.columns["labels"]
+        owners = np.cumsum(depths == 0) - 1
+        ids = distinct(owners if among is None else owners[among[labels]])
+        is_wanted = np.zeros(len(self.columns["size"]), bool)
+        is_wanted[ids] = True
+        depths, labels = depths[is_wanted[owners]], labels[is_wanted[owners]]
+        names = corpus.vocabulary
+        alphabet = Alphabet(names, *rank_labels(names, distinct(labels).tolist()))
+        patterns = PatternSet(np.column_stack([depths, np.asarray(alphabet.ranks)[labels]]))
+        cells = (self.columns[name].take(ids).tolist() for name in Collocation._fields)
+        found = locate(corpus, alphabet, patterns, ordered=ordered, jobs=jobs)
+        return list(map(Collocation, *cells)), list(found)
 
 
 def take_inventory(
     corpus: Corpus,
     settings: Settings,
-    examples: int,
     jobs: int,
     progress: bool = False,
+    *,
+    among: Words | None = None,
     most_bytes: int = 0,
 ) -> Inventory:
-    """With `most_bytes`, it raises LimitError once the frequent patterns take that much."""
-    await_formulas = meanwhile(lambda: find_formulas(corpus, settings.min_count, examples), jobs)
-    alphabet, forest = prune(corpus, settings, jobs, progress=progress)
+    """All collocations, or just those that have any of some words, with the same scores.
+
+    With `most_bytes`, it raises LimitError once the frequent patterns take that much.
+    """
+    trees = _trees(corpus)
+    alphabet, selection = _selected(corpus, trees, settings, jobs, progress, among, most_bytes)
+    patterns, votes = selection.patterns, content_votes(trees, alphabet)
+    is_core = settings.select == "core"
+    unsplit = core.count_unsplit(trees, alphabet, patterns) if is_core else Counter()
+    del trees
+    usage = Usage(_wordings(corpus, alphabet, patterns, settings, jobs), votes, unsplit)
+    rows = rank(selection, usage, alphabet, settings)
+    depths, ranks = patterns.take(rows.ids.astype(np.int32)).items().T
+    columns = {
+        name: (Strings.of if name in ("text", "pattern") else np.array)([row[at] for row in rows])
+        for at, name in enumerate(Collocation._fields)
+    }
+    columns["depths"], columns["labels"] = depths.astype(np.int32), np.take(alphabet.labels, ranks)
+    return Inventory(columns | {"why_empty": Strings.of([rows.why_empty])})
+
+
+def _trees(corpus: Corpus) -> Corpus:
+    """A copy of all that mining reads, so that it goes once that is done."""
+    labels, heads, is_content = gathered(
+        corpus, corpus.node_count, lambda part: (part.labels, part.heads, part.is_content)
+    )
+    columns = {name: corpus.columns[name] for name in ("sentence_start", "document")}
+    columns[corpus.label_kind] = Coded(labels, corpus.vocabulary)
+    columns |= {"head": heads, "is_content": is_content}
+    return Corpus(corpus.unit, corpus.label_kind, Columns(columns))
+
+
+def _selected(
+    corpus: Corpus,
+    trees: Corpus,
+    settings: Settings,
+    jobs: int,
+    progress: bool,
+    among: Words | None,
+    most_bytes: int,
+) -> tuple[Alphabet, Selection]:
+    # A pattern with a word is judged by its parts and extensions, and all their edges are
+    # frequent in that word's sentences. The parts are still counted in the whole corpus.
+    part = None
+    if among is not None:
+        part = trees.select(corpus.sentences_with(corpus.label_kind, np.flatnonzero(among)))
+    alphabet, forest = prune(trees, settings, jobs, progress, frequent_in=part)
     guard = None if most_bytes else Guard(corpus, forest, settings, table_room())
-    is_content = content_votes(corpus, alphabet) > 0
+    is_content = content_votes(trees, alphabet) > 0
     is_content &= np.array(
         [is_word(name) and name not in _EMPTY_WORDS for name in label_names(alphabet)], bool
     )
@@ -91,46 +140,41 @@ def take_inventory(
             yield block
 
     may_stay = is_chain if settings.select == "core" else None
-    selection = select(count_subset, forest.corpus_edges, settings, jobs, progress, may_stay)
+    found = select(count_subset, forest.corpus_edges, settings, jobs, progress, may_stay)
+    if among is not None:
+        found = found.take(np.flatnonzero(count_nodes(found.patterns, among[alphabet.labels])))
+    return alphabet, found
+
+
+def _wordings(
+    corpus: Corpus, alphabet: Alphabet, patterns: PatternSet, settings: Settings, jobs: int
+) -> Wordings:
+    """Slice by slice. A document that lies in several has its sightings listed, to count once."""
     # Rows are worded later. Only words need their text now, to tell which the parser split.
-    quote = corpus.unit == "words"
-    patterns = selection.patterns
-    found = list(
-        locate(corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress)
-    )
-    usage = count_wordings(corpus, alphabet, patterns, settings, jobs, quote=quote, located=found)
-    rows = rank(selection, usage, alphabet, settings)
-    places = np.full(len(patterns), -1)
-    places[rows.ids] = np.arange(len(rows))
-    found = [own.renumbered(places[own.rows]).take(places[own.rows] >= 0) for own in found]
-    patterns = patterns.take(rows.ids.astype(np.int32))
-    return Inventory(alphabet, patterns, rows, await_formulas(), rows.why_empty, found)
+    as_written = corpus.unit == "words" and settings.select == "core" and core.is_quoted(corpus)
+    in_all = np.bincount(corpus.documents)
+    spellings, spread, sightings = [], Spread.zeros(len(patterns)), [np.empty(0, np.int64)]
 
+    def sighted(part: Corpus, is_split: Words, found: Uses) -> Uses:
+        own = np.flatnonzero(is_split[found.sentences])
+        sightings.append(distinct(pack(found.rows[own], part.documents[found.sentences[own]])))
+        return found
 
-def packed(inventory: Inventory) -> NDArray[np.uint8]:
-    """zlib's checksum guards it, as the index does not check what it stores for others."""
-    alphabet, patterns, *rest, _ = inventory
-    fields = [alphabet.labels.tolist(), patterns.items().ravel().tolist(), *rest]
-    return np.frombuffer(zlib.compress(json.dumps(fields, ensure_ascii=False).encode(), 1), "u1")
-
-
-def unpacked(stored: NDArray[Any], corpus: Corpus, examples: int) -> Inventory:
-    try:
-        labels, items, rows, formulas, why_empty = json.loads(zlib.decompress(stored.tobytes()))
-        ranks = np.full(len(corpus.vocabulary), -1, np.int32)
-        ranks[labels] = np.arange(len(labels))
-    except (zlib.error, IndexError):
-        raise InputError("the index is damaged; run `colloc index` again") from None
-    return Inventory(
-        Alphabet(corpus.vocabulary, np.array(labels, np.int32), ranks),
-        PatternSet(np.array(items, np.int32).reshape(-1, 2)),
-        list(map(Collocation._make, rows)),
-        [Formula(_row(row, examples), headwords) for row, headwords in formulas],
-        why_empty,
-    )
-
-
-def _row(fields: list[Any], limit: int) -> Row:
-    row = Row._make(tuple(field) if isinstance(field, list) else field for field in fields)
-    examples = tuple(Example(tuple(parts), *source) for parts, *source in fields[5][:limit])
-    return row._replace(variants=tuple(map(Variant._make, row.variants)), examples=examples)
+    for before, part in slices(corpus):
+        documents: Ints = part.documents
+        is_split = np.bincount(documents)[documents] < in_all[documents]
+        found = locate(part, alphabet, patterns, ordered=settings.ordered, jobs=jobs)
+        own = find_wordings(
+            part,
+            map(partial(sighted, part, is_split), found),
+            len(patterns),
+            jobs,
+            as_written=as_written,
+            shape=settings.shape_tags,
+            shard=(before, corpus.sentence_count),
+        )
+        spellings.append(own.spellings)
+        spread += own.spread
+    seen = np.sort(np.concatenate(sightings))
+    np.subtract.at(spread.documents, seen[~run_starts(seen)] >> 32, 1)
+    return Wordings(Spellings.joined(spellings), spread)

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, number
+from colloc_fast.corpus.index.extras import Kept
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.slicing import slices
 from colloc_fast.dictionary.entry import Row
+from colloc_fast.dictionary.word_tables import Listing, Pairings, find_pairings
 from colloc_fast.languages import japanese
 from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.words import plain, precedence
@@ -82,34 +84,64 @@ def row_keys(rows: list[Row]) -> list[RowKeys]:
 
 
 class WordIndex:
-    """The labels that may head an entry, by the keys of their spellings and forms."""
+    """The labels that may head an entry, by the keys of their spellings and forms.
 
-    def __init__(self, corpus: Corpus, min_count: int) -> None:
-        self._corpus = corpus
+    `kept` is what `to_keep` gave for the same corpus, at any `min_count`.
+    """
+
+    def __init__(self, corpus: Corpus, min_count: int, kept: Kept | None = None) -> None:
+        self._corpus, self._min_count = corpus, min_count
         self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
         self.frequencies = corpus.frequencies(corpus.label_kind)
         ids = np.flatnonzero(self.frequencies >= min_count)
-        ids = ids[np.argsort(-self.frequencies[ids], kind="stable")]
-        self.ids = dict(zip(corpus.vocabulary.take(ids), ids.tolist(), strict=True))
-        self._keys = dict(zip(self.ids, keys(self.ids), strict=True))
-        # By key, best first.
-        self.words: dict[str, list[str]] = {}
-        for label, own in self._keys.items():
-            self.words.setdefault(own, []).append(label)
-        named = {own: len(labels) for own, labels in self.words.items()}
+        self._ranked = ids[np.argsort(-self.frequencies[ids], kind="stable")]
+        self._labels = corpus.vocabulary.take(self._ranked).tolist()
+        self.ids = dict(zip(self._labels, self._ranked.tolist(), strict=True))
+        if kept:
+            self.pairings = Pairings(*(kept[name] for name in Pairings._fields))
+            self.is_content = kept["is_content"].view(bool)
+        if kept and kept["min_count"][0] == min_count:
+            self._keys = kept["keys"].tobytes().decode()
+            self.words = Listing(kept, "words", self._labels)
+            self._bare = Listing(kept, "bare", self._labels)
+
+    def to_keep(self) -> Kept:
+        places = {label: at for at, label in enumerate(self._labels)}
+        return {
+            **self.pairings._asdict(),
+            "is_content": self.is_content.view(np.uint8),
+            "min_count": np.array([self._min_count]),
+            "keys": np.frombuffer(self._keys.encode(), np.uint8),
+            **Listing.to_keep(self.words, "words", places),
+            **Listing.to_keep(self._bare, "bare", places),
+        }
+
+    @cached_property
+    def _keys(self) -> str:
+        """A line for each label."""
+        return "\n".join(keys(self._labels))
+
+    @cached_property
+    def words(self) -> Mapping[str, list[str]]:
+        """By key, best first."""
+        words: dict[str, list[str]] = {}
+        for label, own in zip(self._labels, self._keys.split("\n"), strict=False):
+            words.setdefault(own, []).append(label)
+        named = {own: len(labels) for own, labels in words.items()}
         texts, labels, counts = self._other_spellings()
         spelt = Counter[tuple[str, str]]()
         for own, label, count in zip(keys(texts), labels, counts, strict=True):
             spelt[own, label] += count
-            if label not in self.words.setdefault(own, []):
-                self.words[own].append(label)
-        for own, labels in self.words.items():
-            if len(labels) > 1 and corpus.label_kind == "lemma":
+            if label not in words.setdefault(own, []):
+                words[own].append(label)
+        for own, labels in words.items():
+            if len(labels) > 1 and self._corpus.label_kind == "lemma":
                 ranks = {
                     w: precedence(spelt[own, w], at < named.get(own, 0), self._uses({w}), w)
                     for at, w in enumerate(labels)
                 }
                 labels.sort(key=ranks.__getitem__)
+        return words
 
     def _other_spellings(self) -> tuple[list[str], list[str], list[int]]:
         """A lemma's forms or a form's lemmas, with the label and the uses of each pairing."""
@@ -117,21 +149,18 @@ class WordIndex:
         if not (other and corpus.has(other)):  # as in a version 1 index of forms
             found = [(b, w) for w in self.ids for b in japanese.dictionary_forms(w) if other]
             return [base for base, _ in found], [label for _, label in found], [0] * len(found)
-        texts, (nodes, counts) = corpus.coded(other), self.pairings
-        is_label = np.zeros(len(self.frequencies), bool)
-        is_label[list(self.ids.values())] = True
-        order = np.argsort(-counts, kind="stable")
-        order = order[is_label[corpus.labels[nodes[order]]]]
-        labels = corpus.vocabulary.take(corpus.labels[nodes[order]]).tolist()
-        return texts.values.take(texts.ids[nodes[order]]).tolist(), labels, counts[order].tolist()
+        labels, spellings, counts = self.pairings
+        order = np.flatnonzero(self.frequencies[labels] >= self._min_count)
+        order = order[np.argsort(-counts[order], kind="stable")]
+        texts = corpus.values(other).take(spellings[order]).tolist()
+        return texts, corpus.vocabulary.take(labels[order]).tolist(), counts[order].tolist()
 
     @cached_property
-    def pairings(self) -> tuple[Integers, Integers]:
-        """A node for each pairing of a lemma with a form, and how many nodes have that."""
-        return _pairings(self._corpus.coded(self._other).ids, self._corpus.labels)
+    def pairings(self) -> Pairings:
+        return find_pairings(self._corpus, self._other)
 
     def related(self, word: str) -> list[str]:
-        return self.find(self._keys.get(word, ""))
+        return self.find(key(word)) if word in self.ids else []
 
     @cached_property
     def compounds(self) -> dict[str, list[str]]:
@@ -142,23 +171,28 @@ class WordIndex:
         """The words with this key, and then the compounds that hold it."""
         compounds = vars(self).get("compounds")
         if compounds is None:  # one look-up need not cut up every word
-            part = typed.strip()
-            compounds = _by_part(word for word, own in self._keys.items() if part in own)
+            between = self._keys.split(typed.strip())[:-1] if typed.strip() else []
+            lines = dict.fromkeys(accumulate(text.count("\n") for text in between))
+            compounds = _by_part(self._labels[line] for line in lines)
         return list(dict.fromkeys([*self.words.get(typed, ()), *compounds.get(typed, ())]))
 
-    @cached_property
-    def lemmas(self) -> dict[str, str]:
-        """The key of each form's commonest lemma, by its own key."""
-        if self._corpus.label_kind != "lemma":
-            return {}
-        return {key: self._keys[words[0]] for key, words in self.words.items()}
+    def lemmas(self) -> list[tuple[str, str]]:
+        """Each form's key, with that of its commonest lemma."""
+        words = dict(self.words.items()) if self._corpus.label_kind == "lemma" else {}
+        return list(zip(words, keys(own[0] for own in words.values()), strict=True))
+
+    def _is_form(self, typed: str) -> bool:
+        return self._corpus.label_kind == "lemma" and typed in self.words
+
+    def _lemma(self, typed: str) -> str:
+        return key(self.words[typed][0]) if self._is_form(typed) else typed
 
     def uninflected(self, typed: str) -> str:
         """With each word, or in unspaced text the last, as its lemma: made sure is make sure."""
         words = keys(typed.split())
         for position, word in enumerate(words):
-            if (at := next((at for at in range(len(word)) if word[at:] in self.lemmas), -1)) >= 0:
-                words[position] = word[:at] + self.lemmas[word[at:]]
+            if (at := next((at for at in range(len(word)) if self._is_form(word[at:])), -1)) >= 0:
+                words[position] = word[:at] + self._lemma(word[at:])
         return key(" ".join(words))
 
     def lemmas_in(self, typed: str) -> set[str]:
@@ -167,8 +201,8 @@ class WordIndex:
         for word in keys(typed.split()):
             while word:
                 ends = [len(word)] if word[0] == " " else range(len(word), 0, -1)
-                end = next((end for end in ends if word[:end] in self.lemmas), ends[-1])
-                found.add(self.lemmas.get(word[:end], word[:end]))
+                end = next((end for end in ends if self._is_form(word[:end])), ends[-1])
+                found.add(self._lemma(word[:end]))
                 word = word[end:]
         return found
 
@@ -208,8 +242,10 @@ class WordIndex:
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
-        labels = self._corpus.labels[self._corpus.is_content != 0]
-        return 2 * np.bincount(labels, minlength=len(self.frequencies)) > self.frequencies
+        counts = np.zeros_like(self.frequencies)
+        for _, part in slices(self._corpus):
+            counts += np.bincount(part.labels[part.is_content != 0], minlength=len(counts))
+        return 2 * counts > self.frequencies
 
     def _holding(self, part: str, any_start: bool, any_end: bool) -> list[str]:
         if not (any_start or any_end):
@@ -221,7 +257,7 @@ class WordIndex:
         return [word for spelling in spellings for word in self._bare[spelling]]
 
     @cached_property
-    def _bare(self) -> dict[str, list[str]]:
+    def _bare(self) -> Mapping[str, list[str]]:
         """Every way in which a row's keys may spell a word."""
         bare = {spelling.strip(): words for spelling, words in self.words.items()}
         if (self._corpus.unit, self._corpus.label_kind) == ("bunsetsu", "form"):
@@ -252,15 +288,3 @@ def _by_part(words: Iterable[str]) -> dict[str, list[str]]:
     for own, (_, word) in zip(keys(part for part, _ in parts), parts, strict=True):
         found[own].append(word)
     return dict(found)
-
-
-def _pairings(spellings: Integers, labels: Integers) -> tuple[Integers, Integers]:
-    node_of = np.zeros(int(spellings.max(initial=0)) + 1, np.int32)
-    node_of[spellings] = np.arange(len(spellings), dtype=np.int32)
-    # Nearly every spelling has one label, so only the others need sorting.
-    others = np.flatnonzero(labels[node_of][spellings] != labels)
-    counts = np.bincount(spellings, minlength=len(node_of))
-    counts -= np.bincount(spellings[others], minlength=len(node_of))
-    pairing_of, first = number(spellings[others], labels[others])
-    nodes: Integers = np.append(node_of[counts > 0], others[first])
-    return nodes, np.append(counts[counts > 0], np.bincount(pairing_of))

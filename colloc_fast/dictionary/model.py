@@ -6,7 +6,6 @@ import math
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,23 +15,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocations, mine
-from colloc_fast.common.arrays import Integers, Ints, distinct, ranges, ranks
-from colloc_fast.common.console import counted
+from colloc_fast.common.arrays import Ints, distinct, ranges
+from colloc_fast.common.console import counted, note, warn
 from colloc_fast.common.errors import CollocError, LimitError, argument
 from colloc_fast.common.system import quoted
 from colloc_fast.common.threads import job_count, meanwhile
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import ENTRY_COLUMNS, TEXT_COLUMNS, Coded, Strings
+from colloc_fast.corpus.index.extras import Kept, flattened, restored
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.dictionary.compiling import Compiler, PairRow
-from colloc_fast.dictionary.entry import GRAMMAR, Counted, Entry, Row, Rows, distinct_headings
-from colloc_fast.dictionary.inventory import STORED, Inventory, packed, take_inventory, unpacked
+from colloc_fast.dictionary.entry import (
+    GRAMMAR,
+    Counted,
+    Entry,
+    Formula,
+    Row,
+    Rows,
+    distinct_headings,
+)
+from colloc_fast.dictionary.formulas import find_formulas, packed, unpacked
+from colloc_fast.dictionary.inventory import Inventory, take_inventory
 from colloc_fast.dictionary.lookup import MOST_OVERLAPPING, WordIndex, key, keys, row_keys
 from colloc_fast.dictionary.nesting import Relations, nest, passes
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search import phrasal
 from colloc_fast.search.concordance import find
-from colloc_fast.search.figures import folded_ids, with_figures_folded
+from colloc_fast.search.figures import folded_ids, folds_to_keep, with_figures_folded
 from colloc_fast.search.query import Value
 from colloc_fast.search.words import EXACT, meanings
 from colloc_fast.sketching import headwords, storing
@@ -42,6 +51,9 @@ from colloc_fast.wording.uses import Uses
 DEFAULTS = Settings(select="core").over(Settings())
 EXAMPLES = 3
 MOST_EXAMPLES = 100
+STORED = "dictionary_8"  # renumber it with any change to what is mined
+NODES_PER_USE = 1_500_000  # in the threshold of the phrases that a large index keeps
+MINED_APART = 3  # entries, after which it pays to mine the whole corpus
 STORED_EXAMPLES = 10  # of each grammatical phrase
 STORED_BYTES_PER_NODE = 100  # of frequent patterns; past this, indexing gives up mining
 MOST_TYPED = 200  # characters
@@ -64,6 +76,7 @@ class Dictionary:
     """
 
     _last_compiled: tuple[object, dict[str, Relations]] | None = None
+    _looked_up: float = 0  # entries that were mined apart; -inf once all must be
 
     def __init__(
         self,
@@ -92,8 +105,14 @@ class Dictionary:
         return mine(self._view, self.settings, jobs=self._jobs, progress=self._progress)
 
     def warm(self) -> None:
-        """Load, or mine, now what the first look-up would."""
-        _ = self._inventory, self._index.compounds, self._forms, self._totals
+        """Load, or mine, now what look-ups would."""
+        self._looked_up = MINED_APART
+        _ = self._usable_inventory(), self._formula_keys, self._index.words, self._totals
+
+    @property
+    def remark(self) -> str:
+        """What a summary should say, if the index's phrases have a higher threshold."""
+        return _remark(self.corpus) if self._is_stored else ""
 
     def entry(self, word: str, *, min_count: int | None = None) -> Entry:
         """The entry of a headword, or of a form of one. A lower `min_count` adds rarer pairs."""
@@ -156,7 +175,8 @@ class Dictionary:
 
     def entries(self) -> Rows:
         """Every row once, under its highest content word, best first."""
-        return Rows(self._rows, self.examples, "" if self._rows else self._inventory.why_empty)
+        why_empty = "" if self._rows else self._inventory.columns["why_empty"][0]
+        return Rows(self._rows, self.examples, why_empty)
 
     def headwords(self) -> Iterator[Entry]:
         """Every entry."""
@@ -241,7 +261,7 @@ class Dictionary:
         """The rows of these entries and the grammatical phrases, each heading once."""
         pairs = (pair for entry in entries for rows in entry.values() for pair in rows)
         rows = sorted((row for pair in pairs for row in (pair, *pair.longer)), key=_depth)
-        formulas = (row for row, _ in self._inventory.formulas if passes(row, self.settings))
+        formulas = (row for row, _ in self._formulas if passes(row, self.settings))
         return distinct_headings([*rows, *formulas])
 
     def _sorted(self, rows: list[Row]) -> list[Row]:
@@ -281,8 +301,9 @@ class Dictionary:
             uses = self._phrasal_uses[word] + (int(index.frequencies[id]) if id >= 0 else 0)
             verb = headwords.headword(self.corpus, word, uses, f"(headword={Value(word)})")
             return Entry(*verb, (), relations)
-        owners, forms, counts = self._forms
-        own = slice(*owners.searchsorted(np.array([id, id + 1], owners.dtype)))
+        owners, forms, counts = index.pairings if self.label == "lemma" else np.empty((3, 0), int)
+        first, stop = owners.searchsorted(np.array([id, id + 1], owners.dtype)).tolist()
+        own = slice(first, min(stop, first + MOST_FORMS))
         names = self._view.values("form").take(forms[own]) if len(owners) else ()
         has_queries = self.corpus.has("form")
         counted_forms = tuple(
@@ -317,13 +338,25 @@ class Dictionary:
         sentences = view.sentences_with(self.label, ids)
         if not len(sentences):
             return {}
-        part, inventory, settings = view.select(sentences), self._inventory, self.settings
+        part, settings = view.select(sentences), self.settings
         compiler = self._compiler(part)
         least = min(min_count or settings.min_count, settings.min_count)
         pairs = compiler.pairs(least, 1, self._totals, among) if self._has_pairs else None
-        found = inventory.occurrences_with(among, view, part, sentences, settings.ordered)
-        phrases = compiler.phrases(inventory.collocations, found)
-        return nest(part, settings, pairs, phrases, inventory.formulas)
+        inventory = self._usable_inventory() or take_inventory(
+            view, self._mined, self._jobs, self._progress, among=among
+        )
+        phrases = compiler.phrases(*inventory.located(part, settings.ordered, 1, among))
+        return nest(part, settings, pairs, phrases, self._formulas)
+
+    def _usable_inventory(self) -> Inventory | None:
+        """The first few entries are mined apart, and so are all if the whole is too much."""
+        self._looked_up += 1
+        if self._looked_up > MINED_APART or self._stored_inventory or "_inventory" in vars(self):
+            try:
+                return self._inventory
+            except LimitError:
+                self._looked_up = -math.inf
+        return None
 
     def _compiler(self, corpus: Corpus) -> Compiler:
         return Compiler(corpus, self._view, self.examples, self.settings.ordered)
@@ -344,19 +377,20 @@ class Dictionary:
         compiler = self._compiler(view)
 
         def unmined() -> tuple[list[PairRow], list[Uses]] | None:
-            _ = self._index.compounds, self._forms
+            _ = self._index.compounds, self._index.words, self._formulas
             spare = max(jobs - 1, 1)  # the phrases are mined meanwhile
             return compiler.pairs(settings.min_count, spare) if self._has_pairs else None
 
         await_pairs, inventory = meanwhile(unmined, jobs), self._inventory
-        found = inventory.occurrences(view, settings.ordered, jobs)
-        phrases = compiler.phrases(inventory.collocations, found)
-        return nest(view, settings, await_pairs(), phrases, inventory.formulas)
+        phrases = compiler.phrases(*inventory.located(view, settings.ordered, jobs))
+        return nest(view, settings, await_pairs(), phrases, self._formulas)
 
     @cached_property
     def _folds(self) -> dict[str, Coded]:
         names = [name for name in ("form", "lemma") if self.corpus.has(name)]
-        return {name: folded_ids(self.corpus.values(name)) for name in names}
+        kept = {name: restored(self.corpus, f"{STORED}.{name}") for name in names}
+        values = self.corpus.values
+        return {name: folded_ids(values(name), own) for name, own in kept.items()}
 
     @cached_property
     def _view(self) -> Corpus:
@@ -366,14 +400,32 @@ class Dictionary:
             return view.with_columns({"form": _written(view)})
         return view
 
+    @property
+    def _mined(self) -> Settings:
+        return replace(self.settings, sort=DEFAULTS.sort)
+
+    @cached_property
+    def _is_stored(self) -> bool:
+        is_usual = self._mined == DEFAULTS and self.label == "lemma"
+        return is_usual and self.corpus.columns.extra(STORED, 0, 0) is not None
+
+    @cached_property
+    def _stored_inventory(self) -> Inventory | None:
+        kept = restored(self.corpus, f"{STORED}.inventory") if self._is_stored else None
+        return Inventory(kept) if kept else None
+
     @cached_property
     def _inventory(self) -> Inventory:
-        stored = self.corpus.columns.extra(STORED)
-        is_usual = replace(self.settings, sort=DEFAULTS.sort) == DEFAULTS and self.label == "lemma"
-        if stored is not None and is_usual and self.examples <= STORED_EXAMPLES:
-            return unpacked(stored, self._view, self.examples)
-        settings = replace(self.settings, sort=DEFAULTS.sort)
-        return take_inventory(self._view, settings, self.examples, self._jobs, self._progress)
+        return self._stored_inventory or take_inventory(
+            self._view, self._mined, self._jobs, self._progress
+        )
+
+    @cached_property
+    def _formulas(self) -> list[Formula]:
+        stored = self.corpus.columns.extra(STORED) if self._is_stored else None
+        if stored is not None and self.examples <= STORED_EXAMPLES:
+            return unpacked(stored, self.examples)
+        return find_formulas(self._view, self.settings.min_count, self.examples)
 
     @cached_property
     def _formula_keys(self) -> set[str]:
@@ -381,7 +433,8 @@ class Dictionary:
 
     @cached_property
     def _index(self) -> WordIndex:
-        return WordIndex(self._view, self.settings.min_count)
+        kept = restored(self.corpus, f"{STORED}.words") if self.label == "lemma" else None
+        return WordIndex(self._view, self.settings.min_count, kept)
 
     @property
     def _has_pairs(self) -> bool:
@@ -396,31 +449,58 @@ class Dictionary:
         totals = storing.totals_of(self.corpus, jobs=self._jobs)
         return np.bincount(ids, totals, len(values)).astype(np.int32)
 
-    @cached_property
-    def _forms(self) -> tuple[Integers, Integers, Integers]:
-        """Each lemma's commonest forms: the lemma, the form and its uses."""
-        nodes, counts = self._index.pairings if self.label == "lemma" else np.empty((2, 0), int)
-        owners = self._view.labels[nodes]
-        order = np.lexsort([nodes, -counts, owners])
-        order = order[ranks(owners[order]) < MOST_FORMS]
-        forms = self._view.coded("form").ids[nodes[order]] if len(nodes) else nodes
-        return owners[order], forms, counts[order]
 
+def arrays_to_store(
+    corpus: Corpus, jobs: int | None = None, folder: Path | None = None
+) -> dict[str, NDArray[Any]]:
+    """What `write_index` should keep, so that no look-up needs to search the whole corpus.
 
-def arrays_to_store(corpus: Corpus, jobs: int | None = None) -> dict[str, NDArray[Any]]:
-    """What `write_index` should keep, so that no look-up needs to search the whole corpus."""
+    Each stage frees its memory before the next. Temporary files go in `folder`.
+    """
     if corpus.reading.left_out.intersection(ENTRY_COLUMNS) - corpus.columns.keys():
         return {}
-    jobs = job_count(jobs)
-    await_pairs = meanwhile(lambda: storing.arrays_to_store(corpus, max(jobs - 1, 1)), jobs)
-    mined = {}
+    arrays, jobs = {}, job_count(jobs)
     if has_pairs(corpus) and corpus.has(*TEXT_COLUMNS):
-        view = Dictionary(corpus, label="lemma")._view
-        most = 2**20 + STORED_BYTES_PER_NODE * corpus.node_count
-        with suppress(LimitError):
-            inventory = take_inventory(view, DEFAULTS, STORED_EXAMPLES, jobs, False, most)
-            mined[STORED] = packed(inventory)
-    return await_pairs() | mined
+        arrays = _dictionary_arrays(corpus, jobs)
+    return arrays | storing.arrays_to_store(corpus, jobs, folder)
+
+
+def _dictionary_arrays(corpus: Corpus, jobs: int) -> dict[str, NDArray[Any]]:
+    dictionary, least = Dictionary(corpus, label="lemma"), _stored_min_count(corpus)
+    view, tables = dictionary._view, dict[str, Kept]()
+    arrays = {STORED: packed(find_formulas(view, least, STORED_EXAMPLES))}
+    most = 2**20 + STORED_BYTES_PER_NODE * min(
+        corpus.node_count, NODES_PER_USE * DEFAULTS.min_count
+    )
+    try:
+        settings = replace(DEFAULTS, min_count=least)
+        tables["inventory"] = take_inventory(view, settings, jobs, most_bytes=most).columns
+    except LimitError:
+        warn(
+            "the corpus has too many frequent patterns to keep, as happens when sentences follow "
+            "a template, so each entry will be mined when it is looked up. "
+            f"{argument('dedupe_near', True)} drops such sentences"
+        )
+    if remark := _remark(corpus):
+        note(remark)
+    tables["words"] = dictionary._index.to_keep()
+    tables |= {name: folds_to_keep(table) for name, table in dictionary._folds.items()}
+    for name, table in tables.items():
+        arrays |= flattened(f"{STORED}.{name}", table)
+    return arrays
+
+
+def _stored_min_count(corpus: Corpus) -> int:
+    return max(DEFAULTS.min_count, corpus.node_count // NODES_PER_USE)
+
+
+def _remark(corpus: Corpus) -> str:
+    if (least := _stored_min_count(corpus)) == DEFAULTS.min_count:
+        return ""
+    return (
+        f"The index keeps longer and grammatical phrases from {least} uses, and pairs from "
+        f"{DEFAULTS.min_count}. Any other {argument('min_count')} mines them afresh."
+    )
 
 
 def _key(text: str) -> str:

@@ -16,7 +16,12 @@ from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.index.opening import open_index
 from colloc_fast.corpus.index.recipe import Recipe
 from colloc_fast.corpus.index.stored import InFile
-from colloc_fast.corpus.index.writing import NODES_AT_ONCE, build_index, scratch_index
+from colloc_fast.corpus.index.writing import (
+    NODES_AT_ONCE,
+    build_index,
+    scratch_folder,
+    scratch_index,
+)
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.source import Source
@@ -59,7 +64,7 @@ def index_source(source: Source, output: Path, add: bool) -> Indexed:
             with files:  # Windows replaces no file that is open
                 return read(sink)
 
-        extras = partial(arrays_to_store, jobs=source.jobs)
+        extras = partial(arrays_to_store, jobs=source.jobs, folder=scratch_folder(output))
         recipe = update.recipe if update else partial(recipe_of, source, output)
         documents = build_index(read_and_close, output, extras, recipe)
     return update.summary(documents) if update else Indexed(documents)

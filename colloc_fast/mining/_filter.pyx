@@ -48,10 +48,12 @@ cdef class Frequencies:
     cdef object corpus
     cdef vector[uint8_t] by_label, by_edge
 
-    def __init__(self, corpus):
+    def __init__(self, corpus, nodes=0):
+        """It has counters for as many edges as a corpus of so many nodes, if that is more."""
         self.corpus = corpus
         cdef size_t labels = whole_words(len(corpus.vocabulary))
-        cdef size_t cells = whole_words(corpus.node_count // 2) + 64  # spare ones count the roots
+        # The spare ones count the roots.
+        cdef size_t cells = whole_words(max(corpus.node_count, nodes) // 2) + 64
         with nogil:
             self.by_label.resize(labels)
             self.by_edge.resize(cells)

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 # Larger chunks merge more fragments. One takes under a second, which Ctrl-C waits for.
 CHUNK_NODES = 8_000_000
 COUNTING_THREADS = 8  # each takes half a byte for every node
+LEAST_COUNTED = 1 << 16  # nodes' worth of counters, so that few edges outside a part collide
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +43,21 @@ class Alphabet:
 
 
 def prune(
-    corpus: Corpus, settings: Settings, jobs: int, progress: bool = False
+    corpus: Corpus,
+    settings: Settings,
+    jobs: int,
+    progress: bool = False,
+    frequent_in: Corpus | None = None,
 ) -> tuple[Alphabet, Forest]:
-    """What is left to search when the labels and edges that cannot be frequent are gone."""
+    """What is left to search when the labels and edges that cannot be frequent are gone.
+
+    With `frequent_in`, a part of the corpus, the edges that are rare there go too.
+    """
     alphabet, edges = _find_frequent(corpus, settings.min_count, jobs, progress)
+    if frequent_in is not None:
+        counts = Frequencies(frequent_in, max(corpus.node_count, LEAST_COUNTED))
+        counts.count(0, frequent_in.sentence_count)
+        edges = counts.edges(settings.min_count)
     forest = build_forest(
         corpus, alphabet, edges, jobs, ordered=settings.ordered, progress=progress
     )

@@ -41,6 +41,10 @@ class Selection:
     under_one_label: NDArray[np.uint64]
     any_frequent: bool  # whether some pattern of two nodes or more was
 
+    def take(self, ids: NDArray[np.intp]) -> Selection:
+        columns = self.counts[ids], self.scores[ids], self.under_one_label[ids]
+        return Selection(self.patterns.take(ids.astype(np.int32)), *columns, self.any_frequent)
+
 
 def count_patterns(
     forest: Forest,

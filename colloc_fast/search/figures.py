@@ -12,6 +12,7 @@ import numpy as np
 
 from colloc_fast.common.arrays import Ints, run_starts
 from colloc_fast.corpus.columns import Coded, Strings
+from colloc_fast.corpus.index.extras import Kept
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Overlay, Recoded
 from colloc_fast.corpus.views.relabel import slot
@@ -30,9 +31,12 @@ def ids_with_figure(values: Strings, word: str) -> Ints:
     return ids[np.flatnonzero(is_same)]
 
 
-def folded_ids(values: Strings) -> Coded:
+def folded_ids(values: Strings, kept: Kept | None = None) -> Coded:
     """Each value's id in a vocabulary that has the folded words after the old ones."""
     ids = np.arange(len(values), dtype=np.int32)
+    if kept:
+        ids[kept["changed"]] = kept["ids"]
+        return Coded(ids, Strings.joined([values, kept["new"]]))
     if FIGURE.encode() in values.data.tobytes():  # the user has folded numbers already
         return Coded(ids, values)
     changing, size = _with_digits(values), len(values)
@@ -45,6 +49,13 @@ def folded_ids(values: Strings) -> Coded:
         for id, word, own in zip(changing.tolist(), words, folded, strict=False)
     ]
     return Coded(ids, Strings.joined([values, Strings.of(new)]))
+
+
+def folds_to_keep(table: Coded) -> Kept:
+    """What lets `folded_ids` give this again without a search."""
+    ids, values = table
+    changed = np.flatnonzero(ids >= len(ids)).astype(np.int32)
+    return {"changed": changed, "ids": ids[changed], "new": values.slice(len(ids), len(values))}
 
 
 def with_figures_folded(corpus: Corpus, tables: dict[str, Coded]) -> Corpus:

@@ -17,8 +17,7 @@ from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.dictionary.editing.edition import Edition
 from colloc_fast.dictionary.entry import Entry, Row, Rows
-from colloc_fast.dictionary.inventory import STORED
-from colloc_fast.dictionary.model import EXAMPLES, Dictionary
+from colloc_fast.dictionary.model import EXAMPLES, STORED, Dictionary
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
@@ -53,7 +52,7 @@ class Explorer:
         self.edition = edition or Edition(Dictionary(corpus, jobs=jobs))
         self.dictionary = self.edition.dictionary
         self.compilation = Tasks()  # apart, so that no entry waits for a list
-        self._is_compiled = corpus.columns.extra(STORED) is not None
+        self._is_compiled = corpus.columns.extra(STORED, 0, 0) is not None
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
         self._part = lru_cache(4)(self._find_part)
         self.lists = Lists(self._part, jobs)

@@ -170,7 +170,9 @@ def tallied(found: Ints, least: int) -> tuple[Ints, Ints]:
     return np.vstack([found[:KEYS, first], counts], dtype=np.int32), kept
 
 
-def worded(corpus: Corpus, relation: Relation, kept: Ints) -> tuple[NDArray[np.void], Strings, Uses]:
+def worded(
+    corpus: Corpus, relation: Relation, kept: Ints
+) -> tuple[NDArray[np.void], Strings, Uses]:
     """What only the corpus can tell of the pairs that `tallied` kept."""
     pair_of, queries, sentences, tops = kept[:4]
     occurrences = Uses(pair_of, sentences, tops, np.ascontiguousarray(kept[4:].T))

@@ -20,7 +20,18 @@ from colloc_fast.search import phrasal
 from colloc_fast.search.labels import bases
 from colloc_fast.search.lattice import CONTRACTIONS, contraction_sentences
 from colloc_fast.sketching.headwords import Target
-from colloc_fast.sketching.pairs import KEYS, PAIR, Finder, Pairs, find_pairs, grammar, has_pairs, own_particles, tallied, worded
+from colloc_fast.sketching.pairs import (
+    KEYS,
+    PAIR,
+    Finder,
+    Pairs,
+    find_pairs,
+    grammar,
+    has_pairs,
+    own_particles,
+    tallied,
+    worded,
+)
 
 VERSION = 7  # raise it with any change to the pairs or their headings
 STORED_MIN_COUNT = 2  # the pairs that are used once are most of the table
@@ -140,7 +151,7 @@ def _all_pairs(corpus: Corpus, jobs: int, spool: IO[bytes]) -> Pairs:
 
 
 def _governor_ranges(corpus: Corpus) -> Integers:
-    """Where to cut the lemmas. Their ids follow the corpus, so a range's rare words lie together."""
+    """Where to cut the lemmas. Their ids follow the corpus, so rare words lie together."""
     count = min(corpus.node_count // NODES_PER_RANGE + 1, MOST_RANGES)
     # The commonest words are particles, which govern no pair.
     loads = np.minimum(corpus.frequencies("lemma"), corpus.node_count // (8 * count)).cumsum()

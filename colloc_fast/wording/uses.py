@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Integers, Ints, number, run_starts
-from colloc_fast.corpus.model import Corpus
 
 GAP = " … "
 
@@ -53,12 +52,6 @@ class Uses(NamedTuple):
     def distinct(self) -> Uses:
         """The first occurrence of each use, by row and then in corpus order."""
         return self.take(number(self.rows, self.tops)[1])
-
-    def within(self, corpus: Corpus, part: Corpus, sentences: Ints) -> Uses:
-        """As numbered in a part, which has these sentences of the corpus and all of the uses."""
-        own = sentences.searchsorted(self.sentences)
-        shift = part.sentence_start[own] - corpus.sentence_start[self.sentences]
-        return Uses.of(self.rows, own, self.tops + shift, self.nodes + shift[:, np.newaxis])
 
 
 def best_of(rows: Integers, merits: NDArray[np.number], first_uses: Integers) -> Integers:

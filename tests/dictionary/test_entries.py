@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corpus, sketch
 from colloc_fast.corpus import corpus_from_docs, write_index
-from colloc_fast.dictionary import compiling, inventory
+from colloc_fast.dictionary import compiling
 from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.languages.japanese_grammar import TokenRole, cited_form, is_formula
 from tests.dictionary.dictionaries import FEW, tagged, texts
@@ -265,22 +265,6 @@ def test_a_very_long_example_is_cut_around_its_marks(tmp_path):
     before, marked, after = example.parts
     assert (before[0], marked, after[-1]) == ("…", "take care", "…")
     assert len(example.sentence) < 250
-
-
-def test_an_index_gives_the_same_entries_and_mines_nothing(tmp_path, monkeypatch):
-    corpus = read_corpus(EXAMPLE, keep_text=True)
-    write_index(corpus, tmp_path / "papers.colloc", arrays_to_store)
-    words = sorted({row.headword for row in Dictionary(corpus).entries()})
-    expected = [entry.to_json() for entry in map(Dictionary(corpus).entry, words)]
-    monkeypatch.delattr(inventory, "prune")
-    indexed = Dictionary(read_corpus(tmp_path / "papers.colloc", keep_text=True))
-    assert [entry.to_json() for entry in map(indexed.entry, words)] == expected != []
-
-
-def test_indexing_gives_up_mining_a_corpus_of_copies(tmp_path):
-    sentence = " ".join(f"w{at}|{1 if at else 0}" for at in range(40))
-    copies = [f"{sentence} v{number}|1".replace(f"w{number + 1}|", "z|") for number in range(30)]
-    assert inventory.STORED not in arrays_to_store(corpus_of(tmp_path, copies))
 
 
 def test_a_corpus_without_text_is_refused():

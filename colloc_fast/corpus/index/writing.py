@@ -58,7 +58,8 @@ def build_index(
     `extras` gets the indexed corpus, and makes the arrays that `Columns.extra` will give.
     """
     # The usual ones are made by later stages, which stand on this one, so it cannot import them.
-    extras = extras or import_module("colloc_fast.dictionary.model").arrays_to_store
+    usual = import_module("colloc_fast.dictionary.model").arrays_to_store
+    extras = extras or partial(usual, folder=scratch_folder(path))
     with ExitStack() as files:
         output = files.enter_context(open_output(path))
         stream: IO[bytes] = output
@@ -91,10 +92,13 @@ def scratch_index(read: Callable[[Sink], Corpus], near: Path, files: ExitStack) 
     return replace(corpus, reading=documents.reading)
 
 
-def _file_maker(near: Path, files: ExitStack) -> _NewFile:
+def scratch_folder(near: Path) -> Path | None:
     """The usual temporary folder is often small, or in memory."""
-    folder = None if is_device(near) else near.resolve().parent
-    return lambda: files.enter_context(tempfile.TemporaryFile(dir=folder))
+    return None if is_device(near) else near.resolve().parent
+
+
+def _file_maker(near: Path, files: ExitStack) -> _NewFile:
+    return lambda: files.enter_context(tempfile.TemporaryFile(dir=scratch_folder(near)))
 
 
 class _Spool:

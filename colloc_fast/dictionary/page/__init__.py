@@ -55,7 +55,7 @@ def write_dictionary(
     verbs = [word for word in words if word not in index.ids]
     keys += [(key, [words[verb]]) for key, verb in zip(keys_of(verbs), verbs, strict=True)]
     listed = [_entry(entry, numbers, words) for entry in entries]
-    lemmas = list(index.lemmas.items())
+    lemmas = index.lemmas()
     rules = [(UNWRITTEN, ""), *SPELLING_RULES]
     contents = {
         "rules": rules,

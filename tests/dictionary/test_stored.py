@@ -1,0 +1,66 @@
+"""What an index keeps for a dictionary, and what is mined for one word, against the whole."""
+
+import pytest
+
+from colloc_fast import Dictionary, Settings, read_corpus, sketch
+from colloc_fast.common.errors import LimitError
+from colloc_fast.corpus import slicing, write_index
+from colloc_fast.dictionary import inventory, model
+from colloc_fast.sketching import storing
+from tests.report.corpora import EXAMPLE, corpus_of
+
+
+def indexed(corpus, folder):
+    write_index(corpus, folder / "own.colloc")
+    return read_corpus(folder / "own.colloc", keep_text=True)
+
+
+@pytest.fixture(params=["ja_gsd-ud-dev.conllu", "en_ewt.conllu", "de_gsd-ud-dev.conllu"])
+def corpus(shared, request):
+    return read_corpus(shared / "data/formats" / request.param, keep_text=True).slice(0, 1200)
+
+
+def test_an_index_made_in_pieces_gives_the_same_and_mines_nothing(corpus, tmp_path, monkeypatch):
+    whole = Dictionary(corpus)
+    entries = [entry.to_json() for entry in whole.headwords()]
+    words = [entry.word for entry in whole.headwords()][:40:16]
+    typed = [*words, *(row.text for row in whole.entries()[:2])]
+    monkeypatch.setattr(slicing, "SLICE_NODES", corpus.node_count // 3)
+    monkeypatch.setattr(storing, "NODES_PER_RANGE", corpus.node_count // 3)
+    index = indexed(corpus, tmp_path)
+    monkeypatch.delattr(inventory, "prune")
+    stored = Dictionary(index)
+    assert [entry.to_json() for entry in stored.headwords()] == entries != []
+    assert repr(list(stored.lookup(*typed))) == repr(list(whole.lookup(*typed)))
+    assert [sketch(index, word) for word in words] == [sketch(corpus, word) for word in words]
+
+
+def test_a_word_that_is_mined_apart_has_the_same_entry(corpus):
+    whole = Dictionary(corpus, Settings(min_count=3))
+    words = [row.headword for row in whole.entries() if row.collocation]
+    for word in ["も", "of", "zu", *words[:: len(words) // 2]]:
+        apart = Dictionary(corpus, Settings(min_count=3))
+        assert apart.entry(word).to_json() == whole.entry(word).to_json()
+
+
+def test_a_template_spoils_no_other_word(tmp_path):
+    sentence = " ".join(f"w{at}|{1 if at else 0}" for at in range(40))
+    copies = [f"{sentence} v{number}|1".replace(f"w{number + 1}|", "z|") for number in range(30)]
+    others = [f"take|0 care|1 x{number}|1" for number in range(12)]
+    with pytest.warns(RuntimeWarning, match="follow a template"):
+        dictionary = Dictionary(indexed(corpus_of(tmp_path, [*copies, *others]), tmp_path))
+    for _ in range(model.MINED_APART + 2):
+        for word in "take", "care":
+            assert [row.text for row in dictionary.entry(word).rows()] == ["take care"]
+    with pytest.raises(LimitError):
+        dictionary.entries()
+
+
+def test_a_large_index_says_what_it_keeps(tmp_path, capsys, monkeypatch):
+    corpus = read_corpus(EXAMPLE, keep_text=True)
+    monkeypatch.setattr(model, "NODES_PER_USE", corpus.node_count // 12)
+    dictionary = Dictionary(index := indexed(corpus, tmp_path))
+    assert "phrases from 12 uses" in dictionary.remark
+    assert dictionary.remark in " ".join(capsys.readouterr().err.split())
+    assert min(row.collocation.count for row in dictionary.entries() if row.collocation) >= 12
+    assert not Dictionary(index, Settings(min_count=9)).remark
