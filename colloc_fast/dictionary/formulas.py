@@ -70,7 +70,7 @@ def _grammatical_phrases(corpus: Corpus, min_count: int, examples: int) -> list[
         for positions in tokens.with_partners(runs[run], len(run), min_count)
     ]
     del runs
-    formulas, picker = [], Picker(corpus, examples)
+    formulas, picker = list[Formula](), Picker(corpus, examples)
     for width in {positions.shape[1] for _, positions in found}:
         alike = [(size, positions) for size, positions in found if positions.shape[1] == width]
         quoted = tokens.quote([positions for _, positions in alike], picker)
@@ -161,7 +161,7 @@ class _Tokens:
 
     def with_partners(self, starts: Integers, size: int, min_count: int) -> Iterator[Integers]:
         """Each use's tokens: for the run, then for the run with each particle that it calls."""
-        positions = starts[:, np.newaxis] + np.arange(size, dtype=np.int32)
+        positions: Integers = np.add.outer(starts, np.arange(size, dtype=np.int32))
         yield positions
         stops = self.origins[np.searchsorted(self.origins, starts, "right")]
         later = starts[:, np.newaxis] + size + np.arange(PARTNER_REACH)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,10 +88,10 @@ def take_inventory(
     usage = Usage(_wordings(corpus, alphabet, patterns, settings, jobs), votes, unsplit)
     rows = rank(selection, usage, alphabet, settings)
     depths, ranks = patterns.take(rows.ids.astype(np.int32)).items().T
-    columns = {
-        name: (Strings.of if name in ("text", "pattern") else np.array)([row[at] for row in rows])
-        for at, name in enumerate(Collocation._fields)
-    }
+    columns: dict[str, Any] = {}
+    for at, name in enumerate(Collocation._fields):
+        cells: list[Any] = [row[at] for row in rows]
+        columns[name] = Strings.of(cells) if name in ("text", "pattern") else np.array(cells)
     columns["depths"], columns["labels"] = depths.astype(np.int32), np.take(alphabet.labels, ranks)
     return Inventory(columns | {"why_empty": Strings.of([rows.why_empty])})
 

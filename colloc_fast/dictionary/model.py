@@ -51,11 +51,11 @@ from colloc_fast.wording.uses import Uses
 DEFAULTS = Settings(select="core").over(Settings())
 EXAMPLES = 3
 MOST_EXAMPLES = 100
-STORED = "dictionary_8"  # renumber it with any change to what is mined
+STORED = "dictionary_9"  # renumber it with any change to what is mined
 NODES_PER_USE = 1_500_000  # in the threshold of the phrases that a large index keeps
 MINED_APART = 3  # entries, after which it pays to mine the whole corpus
 STORED_EXAMPLES = 10  # of each grammatical phrase
-STORED_BYTES_PER_NODE = 100  # of frequent patterns; past this, indexing gives up mining
+MOST_BYTES_PER_NODE = 100  # of frequent patterns; past this, each entry is mined apart
 MOST_TYPED = 200  # characters
 MOST_FORMS = 16
 MOST_COMPOUNDS = 12
@@ -76,7 +76,7 @@ class Dictionary:
     """
 
     _last_compiled: tuple[object, dict[str, Relations]] | None = None
-    _looked_up: float = 0  # entries that were mined apart; -inf once all must be
+    _looked_up = 0
 
     def __init__(
         self,
@@ -351,12 +351,9 @@ class Dictionary:
     def _usable_inventory(self) -> Inventory | None:
         """The first few entries are mined apart, and so are all if the whole is too much."""
         self._looked_up += 1
-        if self._looked_up > MINED_APART or self._stored_inventory or "_inventory" in vars(self):
-            try:
-                return self._inventory
-            except LimitError:
-                self._looked_up = -math.inf
-        return None
+        if self._is_stored or "_inventory" in vars(self):
+            return vars(self).get("_inventory") or self._stored_inventory
+        return self._modest_inventory if self._looked_up > MINED_APART else None
 
     def _compiler(self, corpus: Corpus) -> Compiler:
         return Compiler(corpus, self._view, self.examples, self.settings.ordered)
@@ -416,9 +413,12 @@ class Dictionary:
 
     @cached_property
     def _inventory(self) -> Inventory:
-        return self._stored_inventory or take_inventory(
-            self._view, self._mined, self._jobs, self._progress
-        )
+        known = self._stored_inventory or vars(self).get("_modest_inventory")
+        return known or take_inventory(self._view, self._mined, self._jobs, self._progress)
+
+    @cached_property
+    def _modest_inventory(self) -> Inventory | None:
+        return _if_modest(self._view, self._mined, self._jobs, self._progress)
 
     @cached_property
     def _formulas(self) -> list[Formula]:
@@ -469,13 +469,9 @@ def _dictionary_arrays(corpus: Corpus, jobs: int) -> dict[str, NDArray[Any]]:
     dictionary, least = Dictionary(corpus, label="lemma"), _stored_min_count(corpus)
     view, tables = dictionary._view, dict[str, Kept]()
     arrays = {STORED: packed(find_formulas(view, least, STORED_EXAMPLES))}
-    most = 2**20 + STORED_BYTES_PER_NODE * min(
-        corpus.node_count, NODES_PER_USE * DEFAULTS.min_count
-    )
-    try:
-        settings = replace(DEFAULTS, min_count=least)
-        tables["inventory"] = take_inventory(view, settings, jobs, most_bytes=most).columns
-    except LimitError:
+    if inventory := _if_modest(view, replace(DEFAULTS, min_count=least), jobs):
+        tables["inventory"] = inventory.columns
+    else:
         warn(
             "the corpus has too many frequent patterns to keep, as happens when sentences follow "
             "a template, so each entry will be mined when it is looked up. "
@@ -488,6 +484,18 @@ def _dictionary_arrays(corpus: Corpus, jobs: int) -> dict[str, NDArray[Any]]:
     for name, table in tables.items():
         arrays |= flattened(f"{STORED}.{name}", table)
     return arrays
+
+
+def _if_modest(
+    corpus: Corpus, settings: Settings, jobs: int, progress: bool = False
+) -> Inventory | None:
+    """The inventory, unless the corpus has far more frequent patterns than prose does."""
+    nodes = min(corpus.node_count, NODES_PER_USE * DEFAULTS.min_count)
+    try:
+        most = 2**20 + MOST_BYTES_PER_NODE * nodes
+        return take_inventory(corpus, settings, jobs, progress, most_bytes=most)
+    except LimitError:
+        return None
 
 
 def _stored_min_count(corpus: Corpus) -> int:

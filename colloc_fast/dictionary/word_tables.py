@@ -80,7 +80,7 @@ class Listing(Mapping[str, list[str]]):
         return [self._labels[place] for place in places.tolist()]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._keys)
+        yield from self._keys
 
     def __len__(self) -> int:
         return len(self._order)

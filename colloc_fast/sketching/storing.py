@@ -155,4 +155,4 @@ def _governor_ranges(corpus: Corpus) -> Integers:
     count = min(corpus.node_count // NODES_PER_RANGE + 1, MOST_RANGES)
     # The commonest words are particles, which govern no pair.
     loads = np.minimum(corpus.frequencies("lemma"), corpus.node_count // (8 * count)).cumsum()
-    return loads.searchsorted(loads[-1:].sum() * np.arange(1, count) // count)
+    return cast(Integers, loads.searchsorted(loads[-1:].sum() * np.arange(1, count) // count))

@@ -3,7 +3,6 @@
 import pytest
 
 from colloc_fast import Dictionary, Settings, read_corpus, sketch
-from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus import slicing, write_index
 from colloc_fast.dictionary import inventory, model
 from colloc_fast.sketching import storing
@@ -52,8 +51,6 @@ def test_a_template_spoils_no_other_word(tmp_path):
     for _ in range(model.MINED_APART + 2):
         for word in "take", "care":
             assert [row.text for row in dictionary.entry(word).rows()] == ["take care"]
-    with pytest.raises(LimitError):
-        dictionary.entries()
 
 
 def test_a_large_index_says_what_it_keeps(tmp_path, capsys, monkeypatch):
