@@ -10,15 +10,18 @@ that as a fifth field, so that corpora can be joined and any spelling looked up.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import SPELLINGS, Coded, Strings
 from colloc_fast.corpus.store import Change, Overlay, Recoded
 from colloc_fast.corpus.tree_view import TreeView
+
+if TYPE_CHECKING:
+    from colloc_fast.common.arrays import Ints
 
 View = TypeVar("View", bound=TreeView)
 Fields = tuple[str, str, str]  # a label's standard spelling, written one and reading
@@ -45,7 +48,7 @@ def standardised(corpus: TreeView) -> list[str]:
 
 def tally(corpus: TreeView, column: str) -> Tally:
     read = as_read(corpus)
-    return _tally(_fields(read, column), read.frequencies(column).tolist())
+    return _tally(_fields(read.values(column)), read.frequencies(column).tolist())
 
 
 def _tally(fields: list[Fields], frequencies: list[int]) -> Tally:
@@ -73,12 +76,13 @@ def printed(corpus: View, names: Mapping[str, Mapping[str, str]] | None = None) 
     """With these spellings for each column's lemmas, or else its own commonest."""
     read, changes = as_read(corpus), dict[str, Change]()
     for column in standardised(corpus) if names is None else names:
-        fields = _fields(read, column)
-        uses = read.frequencies(column).tolist()
+        labels = read.values(column)
+        ids, fields = _changing(labels, names[column] if names else ())
+        uses = [] if names else read.frequencies(column)[ids].tolist()
         chosen = names[column] if names else commonest(_tally(fields, uses))
         lemmas = [chosen.get(own[0], own[0]) for own in fields]
-        changes[column] = _recoded(column, lemmas)
-        changes[SPELLINGS[column]] = _recoded(column, list(map(_spelling, fields, lemmas)))
+        for name, new in (column, lemmas), (SPELLINGS[column], map(_spelling, fields, lemmas)):
+            changes[name] = Recoded(column, _replaced(labels, ids, new))
     return replace(read, columns=Overlay(read.columns, changes)) if changes else corpus
 
 
@@ -88,17 +92,28 @@ def printed_like(corpus: View, other: TreeView) -> View:
         return corpus
     names = {}
     for each in as_read(cast(TreeView, corpus)), as_read(other):
-        for label, own in zip(each.values("lemma"), _fields(each, "lemma"), strict=True):
+        for label, own in zip(each.values("lemma"), _fields(each.values("lemma")), strict=True):
             names[own[0]] = label.rpartition("\t")[2]
     return printed(corpus, {"lemma": names})
 
 
-def _fields(corpus: TreeView, column: str) -> list[Fields]:
+def _changing(labels: Strings, standards: Iterable[str]) -> tuple[Ints, list[Fields]]:
+    """The labels with fields, and those that are a standard. Most need never be decoded."""
+    tabs = np.flatnonzero(labels.data == ord("\t"))
+    has_fields = np.diff(tabs.searchsorted(labels.offsets)) > 0
+    fields = _fields(labels.take(ids := np.flatnonzero(has_fields)))
+    sought, table = Strings.of({*standards, *(own[0] for own in fields)}), StringTable()
+    table.add(sought, np.arange(len(sought), dtype=np.int32))
+    bare = np.flatnonzero((table.find(labels) >= 0) & ~has_fields)
+    return np.append(ids, bare).astype(np.int32), fields + _fields(labels.take(bare))
+
+
+def _fields(labels: Strings) -> list[Fields]:
     return [
         (own[0] + own[2], own[0] + own[1], own[3])
         if len(own := label.split("\t")) > 3 and (own[0] or own[1])
         else (label, label, "")
-        for label in corpus.values(column).tolist()
+        for label in labels
     ]
 
 
@@ -109,7 +124,7 @@ def _spelling(fields: Fields, name: str) -> str:
     return f"\t{written}\t{standard}\t{reading}\t{name}"
 
 
-def _recoded(column: str, labels: list[str]) -> Recoded:
-    table = StringTable()
-    ids = table.add(Strings.of(labels), np.arange(len(labels), dtype=np.int32))
-    return Recoded(column, Coded(ids, table.strings()))
+def _replaced(labels: Strings, ids: Ints, new: Iterable[str]) -> Coded:
+    places, table = np.arange(len(labels), dtype=np.int32), StringTable()
+    places[ids] = len(labels) + np.arange(len(ids))
+    return Coded(table.add(Strings.joined([labels, Strings.of(new)]), places), table.strings())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
 from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import present
-from colloc_fast.search.query import Phrase, Query, equals
+from colloc_fast.search.query import Phrase, Query, fillings
 from colloc_fast.search.words import EXACT, meanings
 
 
@@ -74,23 +75,18 @@ def count(
     kept = kept[np.lexsort([row_groups[kept], *reversed(keys), rank[kept]])[:top]]
     words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
     exact = search.query.on_column(label) if label else search.query
-    counts = (
-        Count(
-            " ".join(filling) if filling else values[group] if by is not None else str(query),
-            total,
-            spread,
-            total / (max(int(sizes[group]), 1) / 1e6),
-            str(exact.filled([equals(listed, word) for word in filling])),
-            values[group],
-        )
-        for group, total, spread, *filling in zip(
-            row_groups[kept].tolist(),
-            totals[kept].tolist(),
-            count_distinct(rows, documents, len(totals))[kept].tolist(),
-            *words,
-            strict=True,
-        )
+    row_values = [values[group] for group in row_groups[kept].tolist()]
+    unfilled = row_values if by is not None else [str(query)] * len(kept)
+    cells = zip(
+        map(" ".join, zip(*words, strict=True)) if words else unfilled,
+        totals[kept].tolist(),
+        count_distinct(rows, documents, len(totals))[kept].tolist(),
+        (totals[kept] / (np.maximum(sizes[row_groups[kept]], 1) / 1e6)).tolist(),
+        fillings(exact, listed, words) if words else [str(exact)] * len(kept),
+        row_values,
+        strict=True,
     )
+    counts = map(partial(tuple.__new__, Count), cells)  # with no Python code to run for each row
     columns = Count._fields if by is not None else Count._fields[:-1]
     return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
 

@@ -168,6 +168,18 @@ def equals(column: str, text: str) -> Test:
     return Test(column, (Value(text),))
 
 
+def fillings(query: Query, column: str, words: list[list[str]]) -> Iterator[str]:
+    """The query as text for each row of fillers, which has a word from each slot's list."""
+    # No query holds a lone surrogate, so each marks its slot.
+    marks = [chr(0xD800 + slot) for slot in range(len(words))]
+    text = str(query.filled([equals(column, mark) for mark in marks]))
+    template = text.replace("{", "{{").replace("}", "}}")
+    template = template.translate({ord(mark): f"{{{slot}}}" for slot, mark in enumerate(marks)})
+    is_special = re.compile(f"[/{re.escape(''.join(map(chr, _VALUE_ESCAPES)))}]").search
+    escaped = ([str(Value(w)) if is_special(w) else w for w in own] for own in words)
+    return map(template.format, *escaped)
+
+
 def _unslotted(node: Node) -> Node:
     return node._replace(is_slot=False)
 
