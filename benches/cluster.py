@@ -26,7 +26,7 @@ MOVED = {
     "list_labels": "label counts",
     "list_edges": "edge counts",
     "partition": "subtrees",
-    "count_partition": "pattern counts",
+    "count_bin": "pattern counts",
     "count_shard": "wordings",
 }
 
@@ -49,6 +49,12 @@ def compare(files, options, workers, share, folder):
     start = processor_seconds()
     single = measure([*command, "--jobs", workers], stdout=alone)
     single_processor = processor_seconds() - start
+    start = processor_seconds()
+    local = measure([*command, "--cluster", "local", "--jobs", workers], stdout=together)
+    local_processor = processor_seconds() - start
+    print(f"--cluster local, with no limit: {local.seconds:.1f} s", end=", ")
+    print(f"{local_processor:.1f} s of processor time: {local_processor / single_processor:.1f}")
+    print(f"same output: {filecmp.cmp(alone, together, shallow=False)}")
     limit = int(share * single.mebibytes)
     with (
         LocalCluster(

@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.model import Strings
+from colloc_fast.corpus.model import Corpus, Strings
 
 def hash_partitions(strings: Strings, count: int) -> NDArray[np.int32]: ...
+def label_sums(corpus: Corpus) -> NDArray[np.int32]: ...
+def edge_keys(corpus: Corpus, ranks: NDArray[np.int32]) -> NDArray[np.uint64]: ...

@@ -6,5 +6,5 @@ from colloc_fast.corpus.model import Corpus
 
 def partition_subtrees(corpus: Corpus, ranks: NDArray[np.int32], plan: Plan) -> list[bytes]: ...
 def read_subtrees(
-    code: NDArray[np.uint8],
+    code: bytes,
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int64]]: ...

@@ -37,6 +37,11 @@ IDLE_BYTES = 128 << 20  # what a worker holds before it has any work
 BYTES_PER_NODE = 400  # a task's peak, with room for the data that waits beside it
 TASK_NODES = (50_000, 32_000_000)
 _SAME_EVERYWHERE = "install the same everywhere, and restart the cluster"
+_LOCAL_SETTINGS = {
+    # Nobody reads the profile. Dask's allocator setting would fault in every array anew.
+    "distributed.worker.profile.enabled": False,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 class ClusterError(CollocError):
@@ -60,6 +65,7 @@ def connect(address: str, jobs: int | None = None) -> Iterator[Client]:
         warnings.filterwarnings("ignore", "Sending large graph")
         if address == "local":
             with interrupts_held():
+                stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
                 local = stack.enter_context(_local_cluster(jobs))
                 stack.callback(local.sync, _stop_workers, local)
                 client = stack.enter_context(local.get_client())

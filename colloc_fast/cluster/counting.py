@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from distributed import Future
 from numpy.typing import NDArray
 
+from colloc_fast.cluster._keys import edge_keys, label_sums
+from colloc_fast.cluster.rows import Rows
 from colloc_fast.cluster.shards import ShardedCorpus
-from colloc_fast.cluster.shuffle import Rows, join_rows, shuffle
+from colloc_fast.cluster.shuffle import Parcels, shuffle
+from colloc_fast.common.arrays import narrowed, run_starts
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining.forest import Alphabet
 
 Ranks = NDArray[np.int32]  # by a shard's label; -1 for a rare one
-_Sums = tuple[Rows, NDArray[np.int64]]  # of the frequent keys, and over all keys
+_Sums = tuple[Rows, int]  # of the frequent labels; and the edges into any
+_Edges = tuple[NDArray[np.uint64], NDArray[np.integer[Any]]]  # scrambled keys, and their counts
+
+# Multiplying spreads keys evenly, so that a range of sorted ones makes a partition.
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_UNSCRAMBLE = np.uint64(pow(int(_SCRAMBLE), -1, 2**64))
 
 
 class Labels(NamedTuple):
@@ -26,21 +34,25 @@ class Labels(NamedTuple):
 
 
 def count_labels(corpus: ShardedCorpus, min_count: int) -> Future[Labels]:
-    cluster, count = corpus.cluster, len(corpus.shards)
+    cluster, count = corpus.cluster, corpus.sum_count
     listed = [cluster.submit(_list_labels, shard.trees, count=count) for shard in corpus.shards]
-    return cluster.submit(_rank_labels, _sum_frequent(corpus, listed, min_count))
+    partitions = shuffle(cluster, listed, count)
+    sums = [cluster.submit(_sum_labels, parcels, min_count=min_count) for parcels in partitions]
+    return cluster.submit(_rank_labels, sums)
 
 
 def count_edges(
     corpus: ShardedCorpus, ranks: list[Future[Ranks]], min_count: int
 ) -> Future[NDArray[np.int64]]:
     """Rows of the frequent edges: a parent's and a child's rank, and their count."""
-    cluster, count = corpus.cluster, len(corpus.shards)
+    cluster, count = corpus.cluster, corpus.sum_count
     listed = [
         cluster.submit(_list_edges, shard.trees, own, count=count)
         for shard, own in zip(corpus.shards, ranks, strict=True)
     ]
-    return cluster.submit(_join_edges, _sum_frequent(corpus, listed, min_count))
+    partitions = shuffle(cluster, listed, count)
+    sums = [cluster.submit(_sum_edges, parcels, min_count=min_count) for parcels in partitions]
+    return cluster.submit(np.concatenate, sums)
 
 
 def find_ranks(shard: Corpus, labels: Labels) -> Ranks:
@@ -58,51 +70,45 @@ def alphabet_of(labels: Labels, ranks: Ranks | None = None) -> Alphabet:
     return Alphabet(labels.names, ids, ids if ranks is None else ranks)
 
 
-def _edge_labels(shard: Corpus) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Each edge's parent and child."""
-    is_child = shard.heads >= 0
-    return shard.labels[shard.parents()[is_child]], shard.labels[is_child]
+def _list_labels(shard: Corpus, count: int) -> Parcels[Rows]:
+    return Rows(shard.vocabulary, label_sums(shard)).dealt(count)
 
 
-def _list_labels(shard: Corpus, count: int) -> Rows:
-    parents, children = _edge_labels(shard)
-    size = len(shard.vocabulary)
-    sums = [np.bincount(labels, minlength=size) for labels in (shard.labels, children, parents)]
-    return Rows.hashed(shard.vocabulary, np.column_stack(sums).astype(np.int32), count)
-
-
-def _list_edges(shard: Corpus, ranks: Ranks, count: int) -> Rows:
-    parents, children = (ranks.take(labels) for labels in _edge_labels(shard))
-    pairs = np.column_stack((parents, children)).view(np.int64).ravel()
-    edges, sums = np.unique(pairs[(parents | children) >= 0], return_counts=True)
-    keys = Strings(edges.view(np.uint8), edges.itemsize * np.arange(len(edges) + 1))
-    return Rows.hashed(keys, sums[:, None].astype(np.int32), count)
-
-
-def _sum_frequent(
-    corpus: ShardedCorpus, listed: list[Future[Rows]], min_count: int
-) -> list[Future[_Sums]]:
-    partitions = shuffle(corpus.cluster, listed, len(listed))
-    return [corpus.cluster.submit(_sum_rows, rows, min_count=min_count) for rows in partitions]
-
-
-def _sum_rows(rows: Rows, min_count: int) -> _Sums:
-    """A key is frequent by its first sum."""
+def _sum_labels(parcels: Parcels[Rows], min_count: int) -> _Sums:
+    rows = Rows.joined(parcels)
     keys, ids = rows.groups()
     # Weights are floats, which count exactly up to 2 ** 53.
     columns = [np.bincount(ids, column, len(keys)) for column in rows.values.T]
     sums = np.column_stack(columns).astype(np.int64)
-    summed = Rows(keys, sums, rows.partitions[: len(keys)])
-    return summed.take(np.flatnonzero(sums[:, 0] >= min_count)), sums.sum(axis=0)
+    return Rows(keys, sums).take(np.flatnonzero(sums[:, 0] >= min_count)), int(sums[:, 1].sum())
 
 
 def _rank_labels(partitions: list[_Sums]) -> Labels:
-    frequent = join_rows([rows for rows, _ in partitions])
+    frequent = Rows.joined(rows for rows, _ in partitions)
     order, _ = rank_labels(frequent.keys, range(len(frequent.keys)))
-    edge_count = sum(int(totals[1]) for _, totals in partitions)
+    edge_count = sum(edges for _, edges in partitions)
     return Labels(frequent.keys.take(order), frequent.values[order].astype(np.int64), edge_count)
 
 
-def _join_edges(partitions: list[_Sums]) -> NDArray[np.int64]:
-    frequent = join_rows([rows for rows, _ in partitions])
-    return np.column_stack((frequent.keys.data.view(np.int32).reshape(-1, 2), frequent.values))
+def _list_edges(shard: Corpus, ranks: Ranks, count: int) -> Parcels[_Edges]:
+    keys = edge_keys(shard, ranks)
+    keys *= _SCRAMBLE
+    keys.sort()
+    bounds = np.searchsorted(
+        keys, np.arange(1, count, dtype=np.uint64) * np.uint64(2**64 // count - 1)
+    )
+    return Parcels.of(map(_counted, np.split(keys, bounds)))
+
+
+def _counted(keys: NDArray[np.uint64]) -> _Edges:
+    starts = np.flatnonzero(run_starts(keys))
+    return keys[starts], narrowed(np.diff(starts, append=len(keys)))
+
+
+def _sum_edges(parcels: Parcels[_Edges], min_count: int) -> NDArray[np.int64]:
+    keys, counts = map(np.concatenate, zip(*parcels, strict=True))
+    order = np.argsort(keys, kind="stable")  # which merges the sorted runs
+    starts = np.flatnonzero(run_starts(keys[order]))
+    sums = np.add.reduceat(counts[order], starts, dtype=np.int64)
+    edges = (keys[order[starts[sums >= min_count]]] * _UNSCRAMBLE).view(np.int64)
+    return np.column_stack((edges >> 32, edges & 0xFFFFFFFF, sums[sums >= min_count]))

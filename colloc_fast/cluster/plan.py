@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.cluster.counting import Labels
+from colloc_fast.common.arrays import pack
 from colloc_fast.mining._pattern import PatternSet
 
 
@@ -28,6 +29,16 @@ class Plan:
         items[:, 0, 1] = np.searchsorted(self.first_edge, edges, "right") - 1
         items[:, 1, 0], items[:, 1, 1] = 1, self.children[edges]
         return PatternSet(items.reshape(-1, 2))
+
+
+def edges_of(patterns: PatternSet, edges: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Those of the edges that these patterns have."""
+    depths, ranks = patterns.items().T
+    keys = [np.empty(0, np.int64)]
+    for depth in range(depths.max(initial=0)):
+        above, below = np.flatnonzero(depths == depth), np.flatnonzero(depths == depth + 1)
+        keys.append(pack(ranks[above[np.searchsorted(above, below) - 1]], ranks[below]))
+    return edges[np.isin(pack(edges[:, 0], edges[:, 1]), np.concatenate(keys))]
 
 
 def make_plan(edges: NDArray[np.int64], labels: Labels, count: int) -> Plan:

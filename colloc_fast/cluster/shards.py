@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ from colloc_fast.corpus.join import Joiner
 from colloc_fast.corpus.model import Corpus, LabelKind, ReadReport, Unit
 from colloc_fast.corpus.parse.run import Parsing
 from colloc_fast.corpus.parse.terms import TermList
-from colloc_fast.corpus.reading.blocks import Block, Part
+from colloc_fast.corpus.reading.blocks import Block, Part, wanted_columns
 from colloc_fast.corpus.reading.finding import find_corpora, joint_name
 from colloc_fast.corpus.reading.merge import Whole, merge_parts, with_documents
 from colloc_fast.corpus.reading.overlap import Origins, fingerprints
@@ -41,6 +42,10 @@ NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
 STORED_BYTES_PER_NODE = 200
 LEAST_NODES = 2_000_000
+# With no text and no tokens, a shard may be this many times as long as a partition.
+LEAN_COLUMNS = frozenset(wanted_columns("lemma", False, ["pos", "upos"]))
+LEAN_FACTOR = 3
+SUM_FACTOR = 6  # the same for the nodes whose counts a task sums
 
 
 class Shard(NamedTuple):
@@ -56,7 +61,7 @@ class ShardedCorpus:
 
     cluster: Cluster
     shards: list[Shard]
-    shard_nodes: int
+    partition_nodes: int  # how many nodes' subtrees a task can mine
     unit: Unit
     document_names: Strings
     metadata: Strings
@@ -65,6 +70,15 @@ class ShardedCorpus:
     @property
     def sentence_count(self) -> int:
         return sum(shard.sentence_count for shard in self.shards)
+
+    @property
+    def node_count(self) -> int:
+        return sum(shard.node_count for shard in self.shards)
+
+    @property
+    def sum_count(self) -> int:
+        """Among how many tasks the shards' counts are divided, to be summed."""
+        return max(self.cluster.threads, ceil(self.node_count / SUM_FACTOR / self.partition_nodes))
 
 
 class _Tally(NamedTuple):
@@ -105,12 +119,13 @@ def read_corpus(
     merge = partial(_merge, strict=strict, cited=cited_names([*names, *texts], given))
     parse, files = block_parser(names, label, keep_text, columns, dedupe), shared_files(names)
     cluster = Cluster(client)
-    share = sum(file.size or 0 for file in files) // (STORED_BYTES_PER_NODE * cluster.threads)
-    nodes = shard_nodes or min(cluster.task_nodes, max(share, LEAST_NODES))
+    share = sum(file.size or 0 for file in files) // cluster.threads
+    most = shard_nodes or cluster.task_nodes * (LEAN_FACTOR if parse.columns <= LEAN_COLUMNS else 1)
+    nodes = shard_nodes or min(most, max(share // STORED_BYTES_PER_NODE, LEAST_NODES))
     blocks = partial(
         read_blocks, encoding=encoding, block_bytes=block_bytes, index_nodes=nodes // 4 + 1
     )
-    reader = Reader(blocks, partial(_make_shard, parse=parse, nodes=nodes))
+    reader = Reader(blocks, partial(_make_shard, parse=parse, least=nodes, most=most, share=share))
     outlines: list[_Outline] = []
     trees: list[Future[Corpus]] = []
 
@@ -121,7 +136,7 @@ def read_corpus(
         if texts:
             parsing = Parsing(model, terms, encoding, text_field, progress=progress)
             with parsing.read(texts, given) as batches:
-                pack = partial(_make_shard, parse=parse, nodes=sys.maxsize)
+                pack = partial(_make_shard, parse=parse, least=sys.maxsize, most=sys.maxsize)
                 yield from parsed_pieces(cluster, batches, joint_name(texts), pack)
 
     def read() -> Iterator[_Outline]:
@@ -148,7 +163,8 @@ def read_corpus(
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
     reading = merged.reading._replace(passed_over=passed_over, parsed=len(texts))
-    return ShardedCorpus(cluster, shards, nodes, merged.unit, *documents, reading)
+    partition_nodes = shard_nodes or cluster.task_nodes
+    return ShardedCorpus(cluster, shards, partition_nodes, merged.unit, *documents, reading)
 
 
 def _refuse_overlap(
@@ -197,12 +213,14 @@ def _printed_alike(cluster: Cluster, trees: list[Future[Corpus]]) -> list[Future
 
 
 def _make_shard(
-    blocks: Iterator[Block | Whole], parse: BlockParser, nodes: int
+    blocks: Iterator[Block | Whole], parse: BlockParser, least: int, most: int, share: int = 0
 ) -> tuple[Corpus, _Outline]:
+    """It ends once it has `least` nodes and `share` bytes of input, or else `most` nodes."""
     joiner = Joiner()
     parts: list[Part | Whole] = []
-    marks, mark_count = [], 0
-    for part in map(parse, blocks):
+    marks, mark_count, nodes = [], 0, 0
+    for block in blocks:
+        part = parse(block)
         corpus, first = part.corpus, (parts[0] if parts else part).corpus
         marks.append(corpus.documents + mark_count)
         mark_count += len(corpus.document_names)
@@ -210,8 +228,9 @@ def _make_shard(
         # The merge refuses parts of different kinds, and names their files.
         reading = ReadReport((part.format.name,)) if isinstance(part, Part) else corpus.reading
         joiner.add(replace(corpus, unit=first.unit, label_kind=first.label_kind, reading=reading))
-        nodes -= corpus.node_count
-        if nodes <= 0:
+        nodes += corpus.node_count
+        share -= sum(map(len, block.pieces)) if isinstance(block, Block) else share
+        if nodes >= (most if share > 0 else least):
             break
     shard = renumbered(joiner.corpus().lacking(set(COLUMNS) - parse.columns), np.concatenate(marks))
     return shard, _Outline(parts, _tally(shard))

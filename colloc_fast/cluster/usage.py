@@ -2,37 +2,42 @@
 
 from __future__ import annotations
 
-import pickle
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from distributed import Future
 from numpy.typing import NDArray
 
 from colloc_fast.cluster.counting import Labels, Ranks, alphabet_of
+from colloc_fast.cluster.rows import places_by
 from colloc_fast.cluster.shards import ShardedCorpus, renumbered
-from colloc_fast.cluster.shuffle import Rows, shuffle
+from colloc_fast.cluster.shuffle import Parcels, shuffle
 from colloc_fast.collocations.ranked import Usage, count_wordings
-from colloc_fast.common.arrays import pack
+from colloc_fast.common.arrays import distinct, narrowed, pack, run_starts
 from colloc_fast.common.errors import LimitError
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.settings import Settings
 from colloc_fast.wording.occurrences import locate
 from colloc_fast.wording.spellings import Spellings, Wordings
 from colloc_fast.wording.spread import Spread
+from colloc_fast.wording.uses import Uses
 
 
 class _Share(NamedTuple):
-    """A shard's usage of a range of patterns."""
+    """A shard's usage of a range of patterns. It has nothing for those that it lacks."""
 
-    usage: Usage  # its spread is that of the range; only the first has the counts of labels
+    places: NDArray[np.integer[Any]]  # in the range
+    spread: Spread  # of those
+    spellings: Spellings
     # Documents that other shards have too would be counted again, so they are listed.
     sightings: NDArray[np.int64]  # a place in the range in the high half, a document in the low
+    # Only the first range has these.
+    content_votes: NDArray[np.int64]
+    unsplit: Counter[str]
 
 
 def count_shard_wordings(
@@ -43,9 +48,11 @@ def count_shard_wordings(
     settings: Settings,
     progress: bool,
 ) -> Usage:
-    cluster, count = corpus.cluster, len(corpus.shards)
+    cluster, count = corpus.cluster, corpus.sum_count
     owned = [np.unique(shard.documents[shard.documents >= 0]) for shard in corpus.shards]
     is_split = np.bincount(np.concatenate(owned)) > 1
+    size = len(patterns) // count + 1
+    ranges = [range(len(patterns))[at * size :][:size] for at in range(count)]
     shared, shares, before = cluster.share(patterns), [], 0
     for shard, own in zip(corpus.shards, ranks, strict=True):
         shares.append(
@@ -56,18 +63,21 @@ def count_shard_wordings(
                 is_split=is_split[shard.documents],
                 place=(before, corpus.sentence_count),
                 settings=settings,
-                count=count,
+                ranges=ranges,
             )
         )
         before += shard.sentence_count
-    sums = [cluster.submit(_sum_shares, rows) for rows in shuffle(cluster, shares, count)]
+    sums = [
+        cluster.submit(_sum_shares, parcels, size=len(ids))
+        for parcels, ids in zip(shuffle(cluster, shares, count), ranges, strict=True)
+    ]
     del shares
-    ranges: list[Usage] = list(cluster.results(sums, "Finding wordings", progress))
+    usages: list[Usage] = list(cluster.results(sums, "Finding wordings", progress))
     found = Wordings(
-        Spellings.joined([usage.wordings.spellings for usage in ranges]),
-        Spread.joined(usage.wordings.spread for usage in ranges),
+        Spellings.joined([usage.wordings.spellings for usage in usages]),
+        Spread.joined(usage.wordings.spread for usage in usages),
     )
-    return replace(ranges[0], wordings=found)
+    return replace(usages[0], wordings=found)
 
 
 def _count_shard(
@@ -80,64 +90,48 @@ def _count_shard(
     is_split: NDArray[np.bool_],
     place: tuple[int, int],
     settings: Settings,
-    count: int,
-) -> Rows:
+    ranges: list[range],
+) -> Parcels[_Share]:
     """`documents` and `is_split` are by mark. `place` is as `find_wordings` takes a shard's."""
     alphabet, in_split = alphabet_of(labels, ranks), is_split[shard.documents]
     shard = renumbered(shard, documents[shard.documents])
+    sighted = [np.empty(0, np.int64)]
+
+    def located() -> Iterator[Uses]:
+        for batch in locate(shard, alphabet, patterns, ordered=settings.ordered, jobs=1):
+            own = np.flatnonzero(in_split[batch.sentences])
+            sighted.append(distinct(pack(batch.rows[own], shard.documents[batch.sentences[own]])))
+            yield batch
+
     try:
-        usage = count_wordings(shard, alphabet, patterns, settings, 1, shard=place)
+        usage = count_wordings(
+            shard, alphabet, patterns, settings, 1, shard=place, located=located()
+        )
     except LimitError as error:
         raise LimitError(f"after the first {place[0]:,} sentences, {error}") from None
-    if in_split.all() and np.ptp(shard.documents) == 0:  # as in a file with no document marks
-        sightings = np.flatnonzero(usage.wordings.spread.documents) << 32 | int(shard.documents[0])
-    else:
-        sightings = _sightings(shard.select(in_split), alphabet, patterns, settings)
-    return Rows.one_each([pickle.dumps(share) for share in _ranges(usage, sightings, count)])
+    return Parcels.of(_shares(usage, np.sort(np.concatenate(sighted)), ranges))
 
 
-def _sightings(
-    corpus: Corpus, alphabet: Alphabet, patterns: PatternSet, settings: Settings
-) -> NDArray[np.int64]:
-    found = [np.empty(0, np.int64)]
-    if corpus.sentence_count:
-        for batch in locate(corpus, alphabet, patterns, ordered=settings.ordered, jobs=1):
-            found.append(np.unique(pack(batch.rows, corpus.documents[batch.sentences])))
-    return np.sort(np.concatenate(found))
+def _shares(usage: Usage, sightings: NDArray[np.int64], ranges: list[range]) -> Iterator[_Share]:
+    spellings, spread = usage.wordings.spellings, usage.wordings.spread
+    by_range = places_by(spellings.owners // max(len(ranges[0]), 1), len(ranges))
+    votes, unsplit = usage.content_votes, usage.unsplit
+    for ids, rows in zip(ranges, by_range, strict=True):
+        places = np.flatnonzero(spread.uses[ids.start : ids.stop])
+        first, stop = np.searchsorted(sightings, [ids.start << 32, ids.stop << 32])
+        own = sightings[first:stop] - (ids.start << 32)
+        found = spread.narrow_copy(places + ids.start)
+        yield _Share(narrowed(places), found, spellings.take(rows), own, votes, unsplit)
+        votes, unsplit = votes[:0], Counter()
 
 
-def _ranges(usage: Usage, sightings: NDArray[np.int64], count: int) -> list[_Share]:
-    whole = usage.wordings
-    size = len(whole.spread) // count + 1
-    order = np.argsort(whole.spellings.owners, kind="stable")
-    ends = np.searchsorted(whole.spellings.owners[order], size * np.arange(1, count))
-    parts = [
-        Wordings(whole.spellings.take(rows), whole.spread[at * size :][:size])
-        for at, rows in enumerate(np.split(order, ends))
-    ]
-    no_labels = Usage(whole, usage.content_votes[:0], Counter())
-    bounds = pairwise(np.searchsorted(sightings, size * np.arange(count + 1) << 32))
-    return [
-        _Share(
-            replace(no_labels if at else usage, wordings=part),
-            sightings[first:stop] - (at * size << 32),
-        )
-        for at, (part, (first, stop)) in enumerate(zip(parts, bounds, strict=True))
-    ]
-
-
-def _sum_shares(rows: Rows) -> Usage:
-    total, sightings = _sum(rows, 0, len(rows.keys))
-    sightings, numbers = np.unique(sightings, return_counts=True)
-    np.subtract.at(total.wordings.spread.documents, sightings >> 32, numbers - 1)
-    wordings = Wordings(total.wordings.spellings.commonest(), total.wordings.spread)
-    return replace(total, wordings=wordings)
-
-
-def _sum(rows: Rows, first: int, stop: int) -> _Share:
-    """By halves, since each addition copies."""
-    if stop - first == 1:
-        share: _Share = pickle.loads(rows.keys.slice(first, stop).data.data)
-        return share
-    left, right = _sum(rows, first, (first + stop) // 2), _sum(rows, (first + stop) // 2, stop)
-    return _Share(left.usage + right.usage, np.append(left.sightings, right.sightings))
+def _sum_shares(parcels: Parcels[_Share], size: int) -> Usage:
+    shares, spread, unsplit = list(parcels), Spread.zeros(size), Counter[str]()
+    for share in shares:
+        spread.add(share.places, share.spread)
+        unsplit.update(share.unsplit)
+    sightings = np.sort(np.concatenate([share.sightings for share in shares]))
+    spread.documents[:] -= np.bincount(sightings[~run_starts(sightings)] >> 32, minlength=size)
+    spellings = Spellings.joined([share.spellings for share in shares]).commonest()
+    votes = np.sum([share.content_votes for share in shares], axis=0)
+    return Usage(Wordings(spellings, spread), votes, unsplit)

@@ -63,10 +63,6 @@ class Usage:
     content_votes: NDArray[np.int64]  # by rank: a label's content nodes, less its others
     unsplit: Counter[str]  # for the core selection
 
-    def __add__(self, other: Usage) -> Usage:
-        votes = self.content_votes + other.content_votes
-        return Usage(self.wordings + other.wordings, votes, self.unsplit + other.unsplit)
-
     @property
     def is_content(self) -> NDArray[np.bool_]:
         return self.content_votes > 0

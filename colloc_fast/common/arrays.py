@@ -26,6 +26,11 @@ def distinct(values: NDArray[Number]) -> NDArray[Number]:
     return ordered[run_starts(ordered)]
 
 
+def narrowed(counts: NDArray[np.integer[Any]]) -> NDArray[np.integer[Any]]:
+    """In the smallest signed type that holds them. None is below 0."""
+    return counts.astype(np.min_scalar_type(~int(counts.max(initial=0))))
+
+
 def pack(high: Integers, low: Integers) -> NDArray[np.int64]:
     """Two numbers below 2**31 as one, which sorts as the pair does."""
     return high.astype(np.int64) << 32 | low

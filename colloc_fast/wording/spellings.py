@@ -63,10 +63,6 @@ class Wordings:
     spellings: Spellings
     spread: Spread
 
-    def __add__(self, other: Wordings) -> Wordings:
-        spellings = Spellings.joined([self.spellings, other.spellings])
-        return Wordings(spellings, self.spread + other.spread)
-
 
 def spaced(first: str, second: str) -> str:
     """Two words, with a space unless their script has none."""

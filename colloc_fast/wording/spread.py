@@ -9,6 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.arrays import narrowed
+
+_COUNTS = ("uses", "documents", "shaped", "marked")
 MARKED_TAGS = ("PROPN", "NUM", "ADV")  # those that ranking asks about
 
 
@@ -36,15 +39,16 @@ class Spread:
     def __len__(self) -> int:
         return len(self.uses)
 
-    def __getitem__(self, ids: slice) -> Spread:
-        return Spread(*(column[ids] for column in vars(self).values()))
+    def narrow_copy(self, ids: NDArray[np.intp]) -> Spread:
+        """Of these patterns, in few bytes. It is fit only for `add`."""
+        counts: dict[str, Any] = {name: narrowed(getattr(self, name)[ids]) for name in _COUNTS}
+        return Spread(parts=self.parts[ids], **counts)
 
-    def __add__(self, other: Spread) -> Spread:
-        sums: dict[str, Any] = {
-            name: column + getattr(other, name) for name, column in vars(self).items()
-        }
-        sums["parts"] = self.parts | other.parts
-        return Spread(**sums)
+    def add(self, ids: NDArray[np.integer[Any]], other: Spread) -> None:
+        """The other is of these patterns."""
+        self.parts[ids] |= other.parts
+        for name in _COUNTS:
+            getattr(self, name)[ids] += getattr(other, name)
 
     def part_counts(self) -> NDArray[np.int64]:
         bits = np.unpackbits(self.parts.view(np.uint8)).reshape(-1, 64)

@@ -4,7 +4,6 @@ import gzip
 import lzma
 from random import Random
 
-import numpy as np
 import pytest
 
 import colloc_fast
@@ -89,7 +88,7 @@ def large(shared):
     return files, command("colloc_fast", "mine", *files, check=True)
 
 
-@pytest.mark.parametrize("task", ["read_piece", "drop_repeats", "count_partition", "count_shard"])
+@pytest.mark.parametrize("task", ["read_piece", "drop_repeats", "count_bin", "count_shard"])
 def test_a_worker_is_killed(pool, task, tmp_path):
     packed = tmp_path / "papers.xz"
     packed.write_bytes(lzma.compress(PAPERS.read_bytes()))
@@ -155,14 +154,13 @@ def test_bad_input_gets_the_same_message(pool, tmp_path):
 
 
 @pytest.mark.parametrize(("sources", "count"), [(1, 1), (1, 11), (10, 1), (7, 10)])
-def test_a_shuffle_in_stages_keeps_rows_in_order(pool, monkeypatch, sources, count):
+def test_a_shuffle_in_stages_keeps_parcels_in_order(pool, monkeypatch, sources, count):
     monkeypatch.setattr(shuffle, "FAN_OUT", 3)
     workers = Cluster(pool.resize(2))
     parcels = [[b"%d>%d" % (source, owner) for owner in range(count)] for source in range(sources)]
-    futures = [workers.share(shuffle.Rows.one_each(own)) for own in parcels]
-    for owner, rows in enumerate(workers.client.gather(shuffle.shuffle(workers, futures, count))):
-        assert [rows.keys[at].encode() for at in range(sources)] == [own[owner] for own in parcels]
-        assert np.array_equal(rows.partitions, [owner] * sources)
+    futures = [workers.share(shuffle.Parcels.of(own)) for own in parcels]
+    received = workers.client.gather(shuffle.shuffle(workers, futures, count))
+    assert list(map(tuple, received)) == list(zip(*parcels, strict=True))
 
 
 def test_shards_spell_a_lemma_alike(pool, tmp_path):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from colloc_fast.cluster import counting, mining
 from colloc_fast.cluster._keys import hash_partitions
 from colloc_fast.cluster._subtrees import read_subtrees
-from colloc_fast.cluster.plan import make_plan
+from colloc_fast.cluster.plan import edges_of, make_plan
 from colloc_fast.collocations.ranked import select_patterns
 from colloc_fast.corpus.model import Strings
 from colloc_fast.mining._listing import Printer
@@ -34,15 +34,14 @@ def test_strings_are_hashed_and_taken(words, count, data):
     assert [taken[at] for at in range(len(taken))] == [words[id] for id in ids]
 
 
-def partition(corpus, min_count, count):
+def partition(corpus, min_count, count, only=None):
     labels = counting._rank_labels(
-        [counting._sum_rows(counting._list_labels(corpus, 1), min_count)]
+        [counting._sum_labels(counting._list_labels(corpus, 1), min_count)]
     )
     ranks = counting.find_ranks(corpus, labels)
-    edges = counting._sum_rows(counting._list_edges(corpus, ranks, 1), min_count)
-    plan = make_plan(counting._join_edges([edges]), labels, count)
-    dealt = mining._partition(corpus, ranks, plan)
-    return labels, ranks, plan, [dealt.take(np.array([owner])) for owner in range(count)]
+    edges = counting._sum_edges(counting._list_edges(corpus, ranks, 1), min_count)
+    plan = make_plan(edges if only is None else edges_of(only, edges), labels, count)
+    return labels, ranks, plan, mining._partition(corpus, ranks, plan, 1)
 
 
 def trees_dealt(sentence, owner_of, owner):
@@ -95,9 +94,9 @@ def test_subtrees_reach_their_partitions(sentences, min_count, count):
         for owner in range(count)
         for parent, child in plan.seeds(owner).items()[:, 1].reshape(-1, 2).tolist()
     }
-    for owner, rows in enumerate(partitions):
+    for owner, code in next(iter(partitions)).items():
         expected = Counter(tree for words in ranked for tree in trees_dealt(words, owner_of, owner))
-        assert Counter(trees_read(rows.keys.data)) == expected
+        assert Counter(trees_read(code)) == expected
 
 
 def rows_of(alphabet, selection):
@@ -106,12 +105,12 @@ def rows_of(alphabet, selection):
 
 
 def check_selection(corpus, options, count):
-    labels, _, plan, partitions = partition(corpus, options.min_count, count)
+    labels, *_ = partition(corpus, options.min_count, count)
 
     def count_subset(only):
         yield node_records(labels.sums)
-        for rows in partitions:
-            yield from mining._count_partition(rows, plan, labels, only, options, 1 << 40)
+        *_, plan, partitions = partition(corpus, options.min_count, count, only)
+        yield from mining._count_bin(partitions, plan, labels, only, options, 1 << 40)
 
     selection = select(count_subset, labels.edge_count, options, 1)
     expected = rows_of(*select_patterns(corpus, options, 1))
