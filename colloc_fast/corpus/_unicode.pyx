@@ -92,10 +92,24 @@ def fold_word(str word, bint is_turkish=False):
     return unicodedata.normalize("NFC", word.lower().replace("i\u0307", "i").replace("’", "'"))
 
 
+cdef inline int class_at(const uint8_t* at) noexcept nogil:
+    """Of a character of three bytes. It is 0 for any other, or if not yet known."""
+    cdef uint32_t code = (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
+    return classes[code] * (at[0] >> 4 == 0xE)
+
+
 cdef int classify(Span text) except -1 nogil:
     """PUNCTUATION if every character is, and UNSTABLE or FOLDS if any is."""
-    cdef int every = PUNCTUATION, some = 0
+    cdef int every = PUNCTUATION, some = 0, first, middle, last
+    cdef const uint8_t* start = <const uint8_t*>text.start
     cdef uint32_t code
+    # Most Japanese words have up to three characters. How many cannot be predicted.
+    if 3 <= size(text) <= 9 and start[0] >= 0xE0:
+        first, last = class_at(start), class_at(start + size(text) - 3)
+        middle = class_at(start + min(size(text) - 3, <size_t>3))
+        if first & middle & last & KNOWN:
+            some = first | middle | last
+            return first & middle & last & PUNCTUATION | some & (UNSTABLE | FOLDS)
     while text.start < text.end:
         code = take_character(&text)
         if not classes[code]:

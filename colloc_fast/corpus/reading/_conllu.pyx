@@ -20,23 +20,15 @@ from colloc_fast.spans cimport (
 from colloc_fast.types cimport node_t
 
 
-cdef inline void take_spellings(Token* token, Span misc) noexcept nogil:
-    """Reading= is the form's. UnidicInfo has the lemma's reading, and fourth how it is written."""
-    cdef Span item = span(find(misc, b"Reading="), misc.end)
-    if size(item):
-        if same(token.form, token.lemma):
-            token.reading = span(item.start + 8, find_byte(item, c"|"))
-        return
-    misc.start = find(misc, b"UnidicInfo=")
-    if not size(misc):
-        return
-    token.reading = span(misc.start + 11, find_byte(misc, c","))
+cdef inline void take_unidic(Token* token, Span info) noexcept nogil:
+    """It has the lemma's reading, and fourth how that is written."""
+    token.reading = span(info.start, find_byte(info, c","))
     for _ in range(3):
-        misc.start = min(find_byte(misc, c",") + 1, misc.end)
-    misc.end = find_byte(misc, c",")
-    if size(misc) and size(token.lemma) and <unsigned char>misc.start[0] >= 0x80:
-        if find_byte(misc, c";") == misc.end:  # a long unit lists its parts
-            token.standard, token.lemma = token.lemma, misc
+        info.start = min(find_byte(info, c",") + 1, info.end)
+    info.end = find_byte(info, c",")
+    if size(info) and size(token.lemma) and <unsigned char>info.start[0] >= 0x80:
+        if find_byte(info, c";") == info.end:  # a long unit lists its parts
+            token.standard, token.lemma = token.lemma, info
 
 
 @cython.final
@@ -94,7 +86,7 @@ cdef class ConlluReader:
             self.reader.reject(b"a line has fewer columns than the rest of the file")
         elif mark == c"-":
             multiword.first, multiword.stop, multiword.form = id - 1, last, row.form
-            read_misc(row.misc, self.limit(), &misc)
+            read_misc(row.misc, self.limit(), False, &misc)
             self.follow_offsets(&misc)
             multiword.space_after = misc.space_after
             self.sentence.has_spacing |= not misc.space_after
@@ -163,7 +155,7 @@ cdef class ConlluReader:
         if not size(row.form):
             self.reader.reject(b"FORM is empty")
         cdef Misc misc
-        read_misc(row.misc, self.limit(), &misc)
+        read_misc(row.misc, self.limit(), self.sentence.needs_lemmas, &misc)
         self.follow_offsets(&misc)
         cdef Token* token = self.sentence.new_token()
         push(self.sentence.heads, max(head, 0) - 1)
@@ -177,8 +169,11 @@ cdef class ConlluReader:
         self.has_word |= not equals(row.form, b"_")
         if self.by_bunsetsu:
             self.add_to_bunsetsu(token, &misc)
-            if self.sentence.needs_analysis and not 55 <= size(row.misc) <= 59:  # GiNZA's usual
-                take_spellings(token, row.misc)
+            if size(misc.reading):
+                if same(token.form, token.lemma):  # it is the form's
+                    token.reading = misc.reading
+            elif size(misc.unidic):
+                take_unidic(token, misc.unidic)
         elif misc.boundary:
             self.reader.reject(b"it has bunsetsu labels, but the file's first sentences have none")
         return 0

@@ -34,6 +34,7 @@ cdef class Sentence:
 
     cdef BlockReader reader
     cdef bint needs_analysis  # whether more is wanted than forms, heads and text
+    cdef bint needs_lemmas    # or the language's own tags: more than `upos` and `rel` too
     cdef Token blank
     cdef vector[Node] nodes
     cdef vector[node_t] anchors, scratch

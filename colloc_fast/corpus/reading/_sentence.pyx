@@ -74,8 +74,8 @@ cdef inline Span or_blank(Span tag) noexcept nogil:
 cdef class Sentence:
     def __cinit__(self, BlockReader reader not None):
         self.reader = reader
-        for column in (LEMMA, POS, UPOS, REL, TOKEN_START):
-            self.needs_analysis |= reader.wants(column)
+        self.needs_lemmas = reader.wants(LEMMA) or reader.wants(POS) or reader.wants(TOKEN_START)
+        self.needs_analysis = self.needs_lemmas or reader.wants(UPOS) or reader.wants(REL)
 
     cdef bint is_forest(self) except -1 nogil:
         """Whether the sentence is still good once `heads` is checked."""
@@ -136,18 +136,22 @@ cdef class Sentence:
         cdef Token* token
         cdef size_t at
         cdef int found
+        cdef bint is_changed
         self.anchors.assign(self.heads.size(), UNRESOLVED)
         for at in range(self.tokens.size()):
             token = &self.tokens[at]
             found = classify(token.form)
-            if found & UNSTABLE:
+            is_changed = found & UNSTABLE
+            if is_changed:
                 self.reader.normalizer.normalize(&token.form)
                 found = classify(token.form)
             token.is_punctuation = found & PUNCTUATION
             token.is_unstable = found & UNSTABLE
             token.folds = found & (FOLDS | UNSTABLE)
-            if self.needs_analysis:
+            if self.needs_lemmas or is_changed:  # tags ask only whether the lemma is the form
                 self.analyse(token)
+            if not size(token.lemma):
+                token.lemma = token.form
         return 0
 
     cdef int analyse(self, Token* token) except -1 nogil:
@@ -155,8 +159,6 @@ cdef class Sentence:
             self.reader.normalizer.normalize(&token.lemma)
             self.reader.normalizer.normalize(&token.standard)
             token.is_unstable = True
-        if not size(token.lemma):
-            token.lemma = token.form
         self.reader.normalizer.normalize(&token.tag)
         return 0
 
@@ -217,9 +219,10 @@ cdef class Sentence:
         cdef Span lemma
         self.reader.add_node(self.head_of(node), word.is_content)
         self.add_folded(FORM, token.form, token)
-        if self.needs_analysis:
+        if self.needs_lemmas:
             label_lemma(token, False, self.label, &lemma)
             self.add_folded(LEMMA, lemma, token)
+        if self.needs_analysis:
             self.reader.add_value(POS, token.upos if size(token.upos) else or_blank(token.tag))
             self.reader.add_value(UPOS, token.upos if size(token.upos) else word_upos(token))
             self.reader.add_value(REL, token.rel)
@@ -240,10 +243,12 @@ cdef class Sentence:
             stem_stop = grammar_start(tokens, node.first, node.stop, formals)
             stem_stop = auxiliaries_start(tokens, node.first, stem_stop)
             head = head_token(tokens, node.first, stem_stop)
-            label_lemma(&tokens[stem_stop - 1], False, self.label, &last)
         elif not self.word_heads.empty():
             relation = tokens[head].rel
-        self.add_joined(LEMMA, node.first, stem_stop, last)
+        if self.needs_lemmas:
+            if node.is_content:
+                label_lemma(&tokens[stem_stop - 1], False, self.label, &last)
+            self.add_joined(LEMMA, node.first, stem_stop, last)
         tag = main_tag(tokens[head].tag)
         self.reader.add_value(POS, or_blank(tag))
         if self.reader.wants(UPOS):  # UD calls the する of 検討する an auxiliary

@@ -20,7 +20,7 @@ cdef struct Misc:
     bint is_content_head
     bint space_after
     int32_t start_char, end_char  # Stanza's offsets, or -1
-    Span standard
+    Span standard, reading, unidic  # the values of Norm, Reading and UnidicInfo
 
 
 cdef inline Span given(Span column) noexcept nogil:
@@ -33,16 +33,24 @@ cdef inline bint is_content_type(const char* type) noexcept nogil:
     return (type[1] == c"E") | (type[0] == c"R")
 
 
-cdef inline void read_misc(Span column, const char* limit, Misc* misc) noexcept nogil:
+cdef inline void read_misc(
+    Span column, const char* limit, bint with_spellings, Misc* misc
+) noexcept nogil:
+    cdef Misc rest
     misc.boundary, misc.is_content_head, misc.space_after = 0, False, True
-    misc.start_char, misc.end_char, misc.standard = -1, -1, span(NULL, NULL)
-    # Most rows have "_", or GiNZA's three items and no room for a fourth. Those need no splitting.
+    misc.start_char = misc.end_char = -1
+    misc.standard = misc.reading = misc.unidic = span(NULL, NULL)
+    # Most rows have "_", or GiNZA's three items and then only spellings. Those need no splitting.
     if (
-        55 <= size(column) <= 59 and starts_with(column, b"SpaceAfter=No|BunsetuBILabel=")
+        55 <= size(column) and starts_with(column, b"SpaceAfter=No|BunsetuBILabel=")
         and starts_with(after(column, 30), b"|BunsetuPositionType=")
     ):
         misc.boundary, misc.space_after = column.start[29], False
         misc.is_content_head = is_content_type(column.start + 51)
+        if with_spellings and size(column) > 59:
+            rest = misc[0]
+            read_items(after(column, 51), limit, &rest)
+            misc.standard, misc.reading = rest.standard, rest.reading
     elif size(column) > 1:
         read_items(column, limit, misc)
 
@@ -60,6 +68,10 @@ cdef inline void read_items(Span column, const char* limit, Misc* misc) noexcept
             misc.space_after = False
         elif starts_with(item, b"Norm="):
             misc.standard = after(item, 5)
+        elif starts_with(item, b"Reading="):
+            misc.reading = after(item, 8)
+        elif starts_with(item, b"UnidicInfo="):
+            misc.unidic = after(item, 11)
         elif starts_with(item, b"start_char="):
             item.start += 11
             misc.start_char = take_number(&item)
