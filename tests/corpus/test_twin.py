@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -69,6 +70,17 @@ def test_case_and_punctuation_of_every_script(read):
     assert [label for label, *_ in found] == [twin.folded(w.form) for w in words]
     found = sentences(read(samples.as_cabocha([[w] for w in words], heads), encoding="utf-8"))[0]
     assert [label for label, *_ in found] == [
+        twin.nfc(word.form) for word in words if not twin.is_punctuation(word)
+    ]
+
+
+def test_every_character_of_a_short_word_counts(read):
+    forms = ["".join(own) for size in (2, 3, 4) for own in product("か、Ａ\u3099é.", repeat=size)]
+    words = [Token(form, "X", "_") for form in forms]
+    found = sentences(read("".join(samples.as_words([word], [-1]) for word in words)))
+    assert [label for [(label, *_)] in found] == list(map(twin.folded, forms))
+    found = sentences(read("".join(samples.as_cabocha([[word]], [-1]) for word in words)))
+    assert [label for [(label, *_)] in found] == [
         twin.nfc(word.form) for word in words if not twin.is_punctuation(word)
     ]
 

@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -103,9 +104,11 @@ def test_a_view_gives_the_rows_of_a_rewritten_file(seed, unit, read):
 
 
 @pytest.mark.parametrize("spell", [samples.as_conllu, samples.as_cabocha, samples.as_knp])
-def test_a_column_is_the_same_whatever_else_is_read(spell, read):
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_column_is_the_same_whatever_else_is_read(spell, form, read):
     random = Random(1)
     text = "".join(spell(*samples.random_bunsetsu(random)) for _ in range(60))
+    text = normalize(form, text)
     *_, whole = contents(read(text, keep_text=True))
     for name in COLUMNS:
         assert contents(read(text, columns=[name]))[2].get(name) == whole.get(name)
