@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import click
@@ -45,6 +45,7 @@ class Listing:
         """A fault in a table is told before the corpus is read."""
         only, tables = self.only, list(map(DecisionTable, self.decisions))
         examples = EXAMPLES if self.examples is None else self.examples
+        source = replace(source, besides=self.decisions)
         return Edition(_open_dictionary(source, settings, examples, columns), *tables, only=only)
 
     def write(self, rows: Rows, output: Path | None) -> None:

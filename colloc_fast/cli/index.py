@@ -16,8 +16,8 @@ from colloc_fast.corpus.index.writing import build_index, scratch_folder
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus
 from colloc_fast.dictionary.model import arrays_to_store
-from colloc_fast.files.outputs import check_output, copied_fields
-from colloc_fast.indexing.building import index_source
+from colloc_fast.files.outputs import copied_fields
+from colloc_fast.indexing.building import for_output, index_source
 from colloc_fast.indexing.recipes import recipe_of
 
 
@@ -45,7 +45,7 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
     """
     if add and cluster:
         raise CollocError("--add works on one machine; leave it out, or leave out --cluster")
-    check_output(output, source.inputs, [".colloc"])
+    source = for_output(source, output)
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
             documents, reused, dropped = index_source(source, output, add)

@@ -92,7 +92,7 @@ top_option = click.option(
 
 def source_options(command: Command) -> Command:
     """Gives the command a `source`."""
-    names = [field.name for field in fields(Source) if field.name != "progress"]
+    names = [field.name for field in fields(Source) if field.name not in ("progress", "besides")]
     return grouped(command, _SOURCE_OPTIONS, names, "source", partial(Source, progress=True))
 
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 import click
@@ -47,11 +48,11 @@ def serve(
 
     tables = list(map(DecisionTable, decisions[:-1]))
     for path in decisions[-1:]:
-        check_output(path, source.inputs, () if path.exists() else NEW_ENDINGS)
+        check_output(path, source.named_files, () if path.exists() else NEW_ENDINGS)
         tables.append(DecisionTable(path, may_be_new=True))
     # A taken port should be told before a long read, not after it.
     with server.listen(port or 0) as listener:
-        corpus = source.read(*COLUMNS, keep_text=True)
+        corpus = replace(source, besides=decisions).read(*COLUMNS, keep_text=True)
         edition = Edition(Dictionary(corpus, settings, jobs=source.jobs), *tables)
         summarise(corpus, "Serving pages")
         for table in tables[-1:]:

@@ -109,12 +109,13 @@ def read_corpus(
     dedupe: bool = False,
     keep_text: bool = False,
     progress: bool = False,
+    besides: Iterable[PathName] = (),
     shard_nodes: int | None = None,
     block_bytes: int | None = None,
 ) -> ShardedCorpus:
     """As `colloc_fast.read_corpus`. Shards end with the block that takes them to `shard_nodes`."""
     given = given_paths(paths)
-    names, texts, passed_over = find_corpora(given)
+    names, texts, _ = found = find_corpora(given, [terms, *besides])
     note_if_unused(texts, model=model, terms=terms, text_field=text_field)
     merge = partial(_merge, strict=strict, cited=cited_names([*names, *texts], given))
     parse, files = block_parser(names, label, keep_text, columns, dedupe), shared_files(names)
@@ -162,7 +163,7 @@ def read_corpus(
         _refuse_overlap(cluster, trees, outlines, merged)
     shards = list(_shards(trees, [outline.tally for outline in outlines], merged.documents))
     documents = merged.document_names, merged.strings("metadata")
-    reading = merged.reading._replace(passed_over=passed_over, parsed=len(texts))
+    reading = found.reported(merged.reading)
     partition_nodes = shard_nodes or cluster.task_nodes
     return ShardedCorpus(cluster, shards, partition_nodes, merged.unit, *documents, reading)
 

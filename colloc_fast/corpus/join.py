@@ -211,5 +211,4 @@ def _sum(first: ReadReport, second: ReadReport) -> ReadReport:
         first.passed_over + second.passed_over,
         first.left_out | second.left_out,
         tuple(dict.fromkeys(first.built_with + second.built_with)),
-        first.parsed + second.parsed,
     )

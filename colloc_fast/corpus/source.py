@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -12,6 +13,7 @@ from colloc_fast.corpus.columns import COLUMNS, RELABELLING
 from colloc_fast.corpus.join import Sink, concatenate
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport
 from colloc_fast.corpus.reading.read import read_corpus
+from colloc_fast.files.inputs import PathName
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Source:
     terms: str | None = None
     text_field: tuple[str, ...] = ()
     progress: bool = False
+    besides: tuple[PathName, ...] = ()  # the command's other files, which a folder may hold too
 
     def __post_init__(self) -> None:
         for name in ("where", "open", "text_field"):  # from Python, one may come by itself
@@ -54,7 +57,13 @@ class Source:
     @property
     def inputs(self) -> tuple[str, ...]:
         """All that is read, which no output may replace."""
-        return (*self.paths, *filter(None, (self.metadata, self.classes, self.terms)))
+        files = self.metadata, self.classes, self.terms  # from Python, the terms may be a list
+        return (*self.paths, *(file for file in files if isinstance(file, str | os.PathLike)))
+
+    @property
+    def named_files(self) -> list[str]:
+        """What an output that is among `besides` may still not replace."""
+        return [path for path in self.inputs if not os.path.isdir(path)]
 
     def read(self, *columns: str, keep_text: bool = False) -> Corpus:
         """The corpus as the options choose and label it, with these columns where it has them."""
@@ -109,6 +118,7 @@ class Source:
             "dedupe": self.drops_copies_early,
             "keep_text": keep_text,
             "progress": self.progress,
+            "besides": (*self.besides, *filter(None, (self.metadata, self.classes))),
         }
 
     def _relabelled(self, corpus: Corpus) -> Corpus:

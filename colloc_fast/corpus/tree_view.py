@@ -34,7 +34,6 @@ class ReadReport(NamedTuple):
     passed_over: tuple[str, ...] = ()  # a folder's files that are no corpus, such as its README
     left_out: frozenset[str] = frozenset()  # columns that were not asked for
     built_with: tuple[str, ...] = ()  # the options that an index records, as they were typed
-    parsed: int = 0  # files of documents that were parsed on the way
 
 
 def fold(word: str, unit: Unit) -> str:

@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import cache
 from itertools import combinations, zip_longest
@@ -119,6 +119,19 @@ def survey_inputs(
     if not found:
         raise InputError("no input; name a file, a folder, or - for standard input")
     return _unpacked(_without_copies(list(found.values())), failures)
+
+
+def leaving_out(files: Inputs, given: Collection[str], others: Iterable[object]) -> Inputs:
+    """A folder's files but for those `others` that are paths, such as a run's list of terms."""
+    paths = [os.path.realpath(own) for own in others if isinstance(own, str | os.PathLike)]
+    names = set(map(os.path.basename, paths))
+    return {
+        file: glance
+        for file, glance in files.items()
+        if file in given
+        or os.path.basename(file) not in names
+        or os.path.realpath(file) not in paths
+    } or files
 
 
 def _without_copies(files: list[str]) -> list[str]:

@@ -47,8 +47,16 @@ def index_inputs(
     return index_source(Source(tuple(given_paths(paths)), **options), Path(output), add)
 
 
+def for_output(source: Source, output: Path) -> Source:
+    """An index may lie in the folder that it is made from, unless that is a folder of indexes."""
+    folders = (Path(path) for path in source.paths if Path(path).is_dir())
+    of_indexes = (own for own in folders if all(f.suffix == ".colloc" for f in own.iterdir()))
+    check_output(output, [*source.named_files, *of_indexes], [".colloc"])
+    return replace(source, besides=(output,))
+
+
 def index_source(source: Source, output: Path, add: bool) -> Indexed:
-    check_output(output, source.inputs, [".colloc"])
+    source = for_output(source, output)
     with ExitStack() as files:
         scratch = partial(scratch_index, near=output, files=files)
         if add and output.exists():
@@ -136,5 +144,6 @@ class _Update:
             for name in documents.document_names
             for short in (name, name.partition("/")[2], name.rpartition(" (")[0])
         }
+        left.update(self._reuse.names)
         dropped = tuple(name for name in self._names if name not in left)
-        return Indexed(documents, self._reuse.documents, dropped)
+        return Indexed(documents, len(self._reuse.names), dropped)

@@ -7,8 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from colloc_fast.common.errors import InputError, argument
 from colloc_fast.corpus.index.recipe import Recipe
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.reading.finding import DOCUMENTS
 from colloc_fast.corpus.source import Source
 
 _FILES = ("metadata", "classes", "terms")
@@ -21,11 +23,12 @@ _OPTIONS = (
 def recipe_of(source: Source, index: Path, documents: Corpus) -> Recipe:
     options = {name: value for name in _OPTIONS if (value := getattr(source, name))}
     for name in (*_FILES, "model"):
-        if name in options and os.path.exists(options[name]):
+        if isinstance(options.get(name), str | os.PathLike) and os.path.exists(options[name]):
             options[name] = _relative(options[name], index)
     lasts = all(os.path.isfile(path) or os.path.isdir(path) for path in source.paths)
     inputs = [_relative(path, index) for path in source.paths] if lasts else None
-    return Recipe(inputs, options, source.parser() if documents.reading.parsed else "")
+    parser = source.parser() if DOCUMENTS in documents.reading.formats else ""
+    return Recipe(inputs, options, parser)
 
 
 def updated_source(recipe: Recipe, given: Source, index: Path) -> tuple[Source, bool]:
@@ -41,16 +44,24 @@ def updated_source(recipe: Recipe, given: Source, index: Path) -> tuple[Source, 
             paths.append(path)
     options = {name: value for name, value in recipe.options.items() if not getattr(given, name)}
     for name, value in options.items():
-        if name in _FILES or (name == "model" and (folder / value).is_dir()):
-            options[name] = os.path.normpath(folder / value)
+        if (name in _FILES and isinstance(value, str)) or (
+            name == "model" and (folder / value).is_dir()
+        ):
+            options[name] = _nearest(os.path.normpath(folder / value))
+            if not os.path.exists(options[name]):
+                raise InputError(
+                    f"{index} was made with {options[name]}, which is no longer there; "
+                    f"give {argument(name)} its new place"
+                )
     return replace(given, paths=tuple(paths), **options), is_whole
 
 
 def _relative(path: str, index: Path) -> str:
-    real = os.path.realpath(path)
+    """It ends with a name, since "." would mean any folder that the index is moved to."""
+    folder, name = os.path.split(os.path.realpath(path))
     with suppress(ValueError):  # it is on another drive
-        real = os.path.relpath(real, index.resolve().parent)
-    return Path(real).as_posix()
+        folder = os.path.relpath(folder, index.resolve().parent)
+    return Path(folder, name).as_posix()
 
 
 def _nearest(path: str) -> str:

@@ -22,7 +22,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Change, Overlay
 
 SENTENCES_AT_ONCE = 1 << 15
-_WORD = re.compile(r"\w")
+_NO_PUNCTUATION = re.compile(r"[^\s。、．，.,！？!?…‥・「」『』（）()]")
 
 
 class Reuse:
@@ -32,16 +32,14 @@ class Reuse:
         self._old, self._mark = old, f"x{os.urandom(8).hex()}x"
         self._known = {_key(texts, old.unit): at for at, texts in _documents(old, first)}
         self._found: list[range] = []
-
-    @property
-    def documents(self) -> int:
-        return len(self._found)
+        self.names: list[str] = []  # that the documents found had
 
     def stand_in(self, passages: list[str]) -> list[str]:
         """What is to be parsed of a document."""
         if (sentences := self._known.get(_key(passages, self._old.unit))) is None:
             return passages
         self._found.append(sentences)
+        self.names.append(self._old.document_names[self._old.documents[sentences.start]])
         return [f"{self._mark}{len(self._found) - 1}"]
 
     def spliced(self, fresh: Corpus) -> Iterator[Corpus]:
@@ -129,4 +127,5 @@ def _key(texts: list[str], unit: str) -> bytes:
     One of punctuation alone has no tree, and so is not in an index.
     """
     joint = "\n" if unit == "bunsetsu" else " "
-    return blake2b(joint.join(filter(_WORD.search, texts)).encode(), digest_size=16).digest()
+    text = joint.join(filter(_NO_PUNCTUATION.search, texts))
+    return blake2b(text.encode(), digest_size=16).digest()

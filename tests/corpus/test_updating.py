@@ -82,6 +82,13 @@ def test_only_new_and_changed_documents_are_parsed(parsed):
     assert_as_afresh(["texts", "more"])
 
 
+def test_a_change_to_a_sentence_of_symbols_is_seen():
+    for symbols in "😀😀", "😢", "$":
+        write("texts/a.txt", SENTENCES[0], "", symbols)
+        index_inputs("texts", "a.colloc", add=True)
+        assert_as_afresh("texts")
+
+
 def test_other_terms_parse_everything_again():
     write("texts/a.txt", "機械学習を使う。")
     write("terms.txt", "機械学習")
@@ -89,6 +96,8 @@ def test_other_terms_parse_everything_again():
     index_inputs("texts", "a.colloc", add=True, terms="terms.txt")
     assert_as_afresh("texts", terms="terms.txt")
     assert read_corpus("a.colloc").reading.built_with == ("--terms terms.txt",)
+    index_inputs("texts", "a.colloc", terms=["機械学習"])
+    assert index_inputs("texts", "a.colloc", add=True).reused == 1
 
 
 def test_the_documents_of_an_input_that_is_gone_stay():
@@ -124,6 +133,30 @@ def test_the_command_says_what_it_kept_and_took_out():
     assert "Took out 1 document that the inputs now lack: b.txt" in said
     assert "Kept the parses of 1 unchanged document" in said
     assert "(index, bunsetsu, --dedupe)" in colloc("count", "箱", "a.colloc").stderr
+
+
+def test_a_folder_may_hold_its_index_and_its_tables(monkeypatch):
+    write("texts/a.txt", SENTENCES[0])
+    write("texts/terms.txt", "りんご箱")
+    write("texts/about.csv", "document,text", "a.txt,兄の話")
+    monkeypatch.chdir("texts")
+    index_inputs(".", "a.colloc", terms="terms.txt", metadata="about.csv")
+    write("b.txt", SENTENCES[1])
+    said = colloc("index", ".", "-o", "a.colloc", "--add").stderr
+    assert "from 2 sentences (documents, bunsetsu)" in said
+    os.remove("about.csv")
+    with pytest.raises(CollocError, match=r"made with about\.csv"):
+        index_inputs(".", "a.colloc", add=True)
+
+
+def test_an_index_that_is_moved_does_not_take_in_its_new_folder():
+    write("texts/a.txt", SENTENCES[0])
+    write("diary.txt", SENTENCES[1])
+    index_inputs("texts", "texts/a.colloc")
+    os.rename("texts/a.colloc", "a.colloc")
+    os.rename("texts", "renamed")
+    assert index_inputs("renamed", "a.colloc", add=True).dropped == ()
+    assert_as_afresh("renamed")
 
 
 KILLED = """

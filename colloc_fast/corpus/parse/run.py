@@ -20,7 +20,7 @@ from colloc_fast.corpus.parse.models import BUILT_IN, Parses, find_model, parse_
 from colloc_fast.corpus.parse.terms import TermList, read_terms
 from colloc_fast.corpus.parse.texts import TextReader
 from colloc_fast.documents import TextFields
-from colloc_fast.files.inputs import PathName, find_inputs, given_paths
+from colloc_fast.files.inputs import PathName, given_paths, leaving_out, survey_inputs
 from colloc_fast.files.outputs import (
     check_output,
     copied_fields,
@@ -68,7 +68,7 @@ def parse_text(
     over is said on standard error.
     """
     given = given_paths(texts)
-    files = find_inputs(given)
+    files = list(leaving_out(survey_inputs(given), set(given), [terms]))
     target = None if output is None else Path(output)
     listed = [terms] if isinstance(terms, str | Path) else []
     check_output(target, [*files, *listed], (".conllu", *_COMPRESSIONS))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
 from colloc_fast.common.errors import InputError
 from colloc_fast.corpus.index import MAGIC
+from colloc_fast.corpus.model import ReadReport
 from colloc_fast.corpus.reading.formats import is_parsed
 from colloc_fast.files.inputs import (
     Glance,
@@ -15,11 +17,13 @@ from colloc_fast.files.inputs import (
     Peeked,
     input_name,
     input_size,
+    leaving_out,
     read_chunks,
     survey_inputs,
 )
 from colloc_fast.files.urls import is_url
 
+DOCUMENTS = "documents"  # among a report's formats
 _CORPUS = re.compile(r"\.(conll\w*|cupt|cabocha|knp|trees|colloc)(\.\w+)?$")
 # What a treebank comes with.
 _NO_CORPUS = re.compile(
@@ -34,10 +38,18 @@ class Found(NamedTuple):
     documents: list[str]
     passed_over: tuple[str, ...]  # by name
 
+    def reported(self, reading: ReadReport) -> ReadReport:
+        """The documents were read last, as CoNLL-U that the user never saw."""
+        formats = reading.formats
+        if self.documents:
+            is_theirs = formats[-1:] == ("CoNLL-U",) and (len(formats) > 1 or not self.corpora)
+            formats = (*formats[: len(formats) - is_theirs], DOCUMENTS)
+        return reading._replace(formats=formats, passed_over=self.passed_over)
 
-def find_corpora(given: list[str]) -> Found:
+
+def find_corpora(given: list[str], besides: Iterable[object]) -> Found:
     """A folder holds documents unless it holds a parsed corpus, which they may be the text of."""
-    found, named = survey_inputs(given), set(given)
+    found = leaving_out(survey_inputs(given), named := set(given), besides)
     folders = [path.removesuffix("/") + "/" for path in given if path not in found]
     groups: dict[str, list[str]] = {}
     for file in found:

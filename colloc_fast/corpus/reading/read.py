@@ -62,6 +62,7 @@ def read_corpus(
     keep_text: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    besides: Iterable[PathName] = (),
     sink: Sink | None = None,
     rewrite: Callable[[list[str]], list[str]] | None = None,
 ) -> Corpus:
@@ -72,10 +73,11 @@ def read_corpus(
     skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
     Documents are parsed as `parse_text` does, by `model`, `terms` and `text_field`, and come last.
     `rewrite` may change a document's passages before that. A `sink` gets the sentences, part by
-    part, and the result then has only their documents.
+    part, and the result then has only their documents. Files that a folder holds `besides` its
+    corpus are left out.
     """
     given = given_paths(paths)
-    files, documents, passed_over = find_corpora(given)
+    files, documents, _ = found = find_corpora(given, [terms, *besides])
     options = {"model": model, "terms": terms, "text_field": text_field}
     note_if_unused(documents, **options)
     parse = block_parser(files, label, keep_text, columns, dedupe)
@@ -124,9 +126,7 @@ def read_corpus(
                 origins.refuse_overlap(corpus)
     if sink and not streams:
         corpus = pour([corpus], sink)
-    return replace(
-        corpus, reading=corpus.reading._replace(passed_over=passed_over, parsed=len(documents))
-    )
+    return replace(corpus, reading=found.reported(corpus.reading))
 
 
 def _parsed_blocks(documents: list[str], given: list[str], **options: Any) -> Generator[Block]:
