@@ -174,7 +174,7 @@ def _wordings(
             shard=(before, corpus.sentence_count),
         )
         spellings.append(own.spellings)
-        spread += own.spread
+        spread.add(np.arange(len(patterns)), own.spread)
     seen = np.sort(np.concatenate(sightings))
     np.subtract.at(spread.documents, seen[~run_starts(seen)] >> 32, 1)
     return Wordings(Spellings.joined(spellings), spread)
