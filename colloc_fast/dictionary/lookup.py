@@ -162,18 +162,18 @@ class WordIndex:
     def related(self, word: str) -> list[str]:
         return self.find(key(word)) if word in self.ids else []
 
-    @cached_property
-    def compounds(self) -> dict[str, list[str]]:
-        """Japanese words by the key of each start and end: 解析 has 形態素解析 and 解析する."""
-        return _by_part(self.ids)
+    def all_found(self) -> dict[str, list[str]]:
+        """What `find` gives for each key."""
+        found = dict(self.words.items())
+        for own, compounds in _by_part(self._labels).items():
+            found[own] = list(dict.fromkeys([*found.get(own, ()), *compounds]))
+        return found
 
     def find(self, typed: str) -> list[str]:
-        """The words with this key, and then the compounds that hold it."""
-        compounds = vars(self).get("compounds")
-        if compounds is None:  # one look-up need not cut up every word
-            between = self._keys.split(typed.strip())[:-1] if typed.strip() else []
-            lines = dict.fromkeys(accumulate(text.count("\n") for text in between))
-            compounds = _by_part(self._labels[line] for line in lines)
+        """The words with this key, and then the Japanese compounds that start or end with it."""
+        between = self._keys.split(typed.strip())[:-1] if typed.strip() else []
+        lines = dict.fromkeys(accumulate(text.count("\n") for text in between))
+        compounds = _by_part(self._labels[line] for line in lines)
         return list(dict.fromkeys([*self.words.get(typed, ()), *compounds.get(typed, ())]))
 
     def lemmas(self) -> list[tuple[str, str]]:

@@ -374,7 +374,7 @@ class Dictionary:
         compiler = self._compiler(view)
 
         def unmined() -> tuple[list[PairRow], list[Uses]] | None:
-            _ = self._index.compounds, self._index.words, self._formulas
+            _ = self._index.words, self._formulas
             spare = max(jobs - 1, 1)  # the phrases are mined meanwhile
             return compiler.pairs(settings.min_count, spare) if self._has_pairs else None
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,6 +79,11 @@ class Listing(Mapping[str, list[str]]):
             raise KeyError(key)
         places = self._places[self._starts[id] : self._starts[id + 1]]
         return [self._labels[place] for place in places.tolist()]
+
+    def items(self) -> ItemsView[str, list[str]]:
+        labels = [self._labels[place] for place in self._places.tolist()]
+        lists = (labels[first:stop] for first, stop in pairwise(self._starts.tolist()))
+        return dict(zip(self._keys, lists, strict=True)).items()
 
     def __iter__(self) -> Iterator[str]:
         yield from self._keys

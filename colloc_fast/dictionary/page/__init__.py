@@ -97,7 +97,7 @@ def write_dictionary(
 
 def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
     """With what `meanings` also knows: every spelling of a lemma and, last, its reading."""
-    found = {own: index.find(own) for own in {**index.words, **index.compounds}}
+    found = index.all_found()
     if corpus.label_kind != "lemma":
         return found
     for label in corpus.values("spelling") if "spelling" in corpus.columns else ():
