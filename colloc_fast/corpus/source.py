@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from colloc_fast.common.console import note
@@ -79,6 +78,8 @@ class Source:
 
     def parser(self) -> str:
         """A digest of all that decides a parse."""
+        from hashlib import sha256
+
         from colloc_fast.corpus.parse.models import find_model
         from colloc_fast.corpus.parse.terms import read_terms
 

@@ -16,7 +16,6 @@ from colloc_fast.results.frames import Tabular
 from colloc_fast.results.writing import Cell
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
-from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import present
 from colloc_fast.search.query import Query
 
@@ -25,7 +24,7 @@ SIDES = ("left", "right", "match")
 MOST_CONTEXT = 50  # sentences on each side
 SORT_WORDS = 5  # how many words of a context decide its place
 FIRST_LINES, MOST_LINES = 1 << 10, 1 << 13  # spelt at a time
-_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+_UNSPACED = "[\u3000-\u9fff\uff00-\uffef]"  # compiled when it is first needed
 
 
 class Line(NamedTuple):
@@ -145,6 +144,8 @@ class Concordance(Sequence[Line], Tabular):
 
     def within(self, field: str, value: str, period: str | int | None = None) -> Concordance:
         """The lines of a row of `count(by=field, period=period)`."""
+        from colloc_fast.search.groups import group_documents  # slow to import
+
         groups = group_documents(self.corpus, field, period)
         return self._with(self.uses[groups.having(value)[self.documents]])
 
@@ -297,7 +298,7 @@ class Concordance(Sequence[Line], Tabular):
 
 def _widened(line: Line, neighbours: tuple[list[str], list[str]]) -> Line:
     def space(first: str, second: str) -> str:
-        return " " * bool(first and second and not _UNSPACED.search(first[-1] + second[0]))
+        return " " * bool(first and second and not re.search(_UNSPACED, first[-1] + second[0]))
 
     left, right, sentence = line.left, line.right, line.left + line.match + line.right
     for text in reversed(neighbours[0]):

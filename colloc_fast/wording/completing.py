@@ -61,7 +61,9 @@ def leaning_rows(corpus: Corpus, uses: Uses) -> list[int]:
     """Those that open with a noun which usually leans on a modifier: ～方が安心だ."""
     words = [corpus.vocabulary.find(word) for word in language_of(corpus).leaning_words]
     first = uses.first_nodes
-    leans = np.isin(corpus.labels[first], words) & _hangs_on(corpus, uses, first - 1, first)
+    leans = np.isin(corpus.labels[first], words, kind="table") & _hangs_on(
+        corpus, uses, first - 1, first
+    )
     rows: list[int] = np.flatnonzero(
         np.bincount(uses.rows, leans) > USUALLY * np.bincount(uses.rows)
     ).tolist()
@@ -99,7 +101,9 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
         return _extended(corpus, uses, is_open, sizes, np.where(is_needed | is_cut, 0, USUALLY))
     is_open &= (corpus.is_content[first] != 0) & has(corpus, "upos", ("ADP",), first - 1)
     is_open &= _hangs_on(corpus, uses, first - 1, first)
-    is_open &= ~np.isin(corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)))
+    is_open &= ~np.isin(
+        corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)), kind="table"
+    )
     is_predicate = has(corpus, "upos", ("VERB", "ADJ"), first)
     is_open &= is_predicate | passing(tags, language_of(corpus).is_relational)
     shares = np.bincount(uses.rows, is_open * np.where(is_predicate, 1 / MOST, 1 / ALWAYS))

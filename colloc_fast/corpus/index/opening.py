@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import struct
-import tempfile
 from collections.abc import Callable, Iterable
 from typing import IO, get_args
 
@@ -51,7 +50,9 @@ def _seekable(path: PathName, chunks: Iterable[bytes]) -> IO[bytes]:
         if file.read(len(MAGIC)) == MAGIC:
             return file
         file.close()
-    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    from tempfile import TemporaryFile  # slow to import, and few look-ups need it
+
+    copy = TemporaryFile()  # noqa: SIM115
     copy.writelines(chunks)
     copy.flush()
     return copy

@@ -7,13 +7,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.dictionary.editing.keys import is_balanced
-from colloc_fast.dictionary.editing.rewriting import Lines, Workbook
 from colloc_fast.files.outputs import open_output
 from colloc_fast.results.writing import FORMULA_STARTS
+
+if TYPE_CHECKING:
+    from colloc_fast.dictionary.editing.rewriting import Lines, Workbook
 
 KEEP, DROP = "keep", "drop"
 NEW_ENDINGS = (".csv", ".tsv", ".jsonl")  # of a table that a save can make
@@ -83,6 +85,8 @@ class DecisionTable:
 
     def prepare(self) -> Lines | Workbook:
         """Do once the slow part of a save. Raises an error if the file is one to read only."""
+        from colloc_fast.dictionary.editing.rewriting import Lines, Workbook  # slow to import
+
         if self._file is None:
             columns = list(dict.fromkeys([*self._table.columns, *COLUMNS]))
             if self._ending == ".xlsx":
