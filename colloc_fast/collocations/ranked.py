@@ -27,6 +27,7 @@ from colloc_fast.mining.settings import SCORES, Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.wording.occurrences import locate
 from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
+from colloc_fast.wording.uses import Uses
 
 DEFAULTS = Settings()
 
@@ -103,12 +104,13 @@ def count_wordings(
     jobs: int,
     progress: bool = False,
     shard: tuple[int, int] | None = None,
+    located: Iterable[Uses] | None = None,
 ) -> Usage:
     """How a corpus uses these patterns. For a shard of one, see `find_wordings`."""
     is_core = settings.select == "core"
     as_written = is_core and core.is_quoted(corpus)
     await_votes = meanwhile(lambda: content_votes(corpus, alphabet), jobs)
-    occurrences = locate(
+    occurrences = located or locate(
         corpus, alphabet, patterns, ordered=settings.ordered, jobs=jobs, progress=progress
     )
     return Usage(
