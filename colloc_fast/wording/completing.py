@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import reduce
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -59,9 +61,8 @@ def _tagged_dependents(corpus: Corpus, tag: str) -> Ints:
 
 def leaning_rows(corpus: Corpus, uses: Uses) -> list[int]:
     """Those that open with a noun which usually leans on a modifier: ～方が安心だ."""
-    words = [corpus.vocabulary.find(word) for word in language_of(corpus).leaning_words]
     first = uses.first_nodes
-    leans = np.isin(corpus.labels[first], words, kind="table") & _hangs_on(
+    leans = _is_among(corpus, first, language_of(corpus).leaning_words) & _hangs_on(
         corpus, uses, first - 1, first
     )
     rows: list[int] = np.flatnonzero(
@@ -101,9 +102,7 @@ def with_needed_start(corpus: Corpus, uses: Uses) -> Uses:
         return _extended(corpus, uses, is_open, sizes, np.where(is_needed | is_cut, 0, USUALLY))
     is_open &= (corpus.is_content[first] != 0) & has(corpus, "upos", ("ADP",), first - 1)
     is_open &= _hangs_on(corpus, uses, first - 1, first)
-    is_open &= ~np.isin(
-        corpus.labels[first - 1], list(map(corpus.vocabulary.find, TOPIC_MARKERS)), kind="table"
-    )
+    is_open &= ~_is_among(corpus, first - 1, TOPIC_MARKERS)
     is_predicate = has(corpus, "upos", ("VERB", "ADJ"), first)
     is_open &= is_predicate | passing(tags, language_of(corpus).is_relational)
     shares = np.bincount(uses.rows, is_open * np.where(is_predicate, 1 / MOST, 1 / ALWAYS))
@@ -159,3 +158,8 @@ def spans(corpus: Corpus, uses: Uses, is_cited: Flags) -> tuple[Uses, Flags]:
     is_light = ~stays & ~(is_other & (corpus.is_content[inner] != 0)).any(axis=1)
     inner[stays] = first[stays, np.newaxis]
     return uses._replace(nodes=np.hstack([uses.nodes, inner])), is_light
+
+
+def _is_among(corpus: Corpus, nodes: Integers, words: Iterable[str]) -> Flags:
+    ids = np.array([corpus.vocabulary.find(word) for word in words], np.int32)
+    return np.isin(corpus.labels[nodes], ids, kind="table")  # the other kind imports numpy.ma
