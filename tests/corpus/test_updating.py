@@ -142,6 +142,7 @@ def test_a_folder_may_hold_its_index_and_its_tables(monkeypatch):
     monkeypatch.chdir("texts")
     index_inputs(".", "a.colloc", terms="terms.txt", metadata="about.csv")
     write("b.txt", SENTENCES[1])
+    write("review.csv", "text,uses,query", "箱を買う,3,(買う(箱))")
     said = colloc("index", ".", "-o", "a.colloc", "--add").stderr
     assert "from 2 sentences (documents, bunsetsu)" in said
     os.remove("about.csv")

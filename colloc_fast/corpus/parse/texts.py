@@ -83,6 +83,8 @@ class TextReader:
                 part = document.part + record.place * (document.part in parts)
                 parts.add(part)
                 if record.kind in (Kind.ROW, Kind.JSON):
+                    if not (self.text_field or len(parts) > 1) and _is_result(document):
+                        raise NotTextError(f"{input_name(file)}: this is a table that colloc wrote")
                     self.batches.fields |= dict.fromkeys(document.metadata)
                 comments = _comments(name, part, record, document)
             for block in document.blocks:
@@ -120,6 +122,12 @@ class TextReader:
         if broken and not has_sound:
             raise InputError(broken[0])
         self.passed_over += broken
+
+
+def _is_result(row: Document) -> bool:
+    """Results are often saved beside the texts, whose phrases they would count again."""
+    fields = row.metadata.keys()
+    return bool(fields & {"uses", "decision"} and fields & {"query", "pattern"})
 
 
 def listed(messages: list[str]) -> str:
