@@ -68,9 +68,7 @@ class Hierarchy:
     circular: list[Edge]  # left out, since they would close a cycle of stronger edges
     loose: list[Edge]  # left out, since they hold of no sense, or not of the child's members
     roles: frozenset[Node]  # the classes that are roles or vague, and no kinds
-    unplaced: list[Node] = field(
-        default_factory=list
-    )  # a user's terms or concepts that have no edge
+    unplaced: list[Node] = field(default_factory=list)  # a user's own, which have no edge
     synonyms: dict[Node, list[str]] = field(default_factory=dict)
     seed: Seed | None = None  # that it was grown from
     is_only_new: bool = False  # then the seed's concepts are there only as parents

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 from collections import defaultdict
 from pathlib import Path
@@ -18,7 +17,6 @@ _PROLOG = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
     '<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">\n'
 )
-_BEFORE_ROOT = re.compile(r".*?(?=<LexicalResource)", re.DOTALL)
 _OPENING = 1 << 15  # characters
 
 
@@ -72,7 +70,9 @@ def _lexicons(path: PathName) -> list[Any]:
     with TemporaryDirectory() as folder:  # wn reads only a plain file in UTF-8
         plain = Path(folder, "seed.xml")
         with open_text(path) as text, plain.open("w", encoding="utf-8") as copy:
-            copy.write(_BEFORE_ROOT.sub(_prolog, text.read(_OPENING), 1))
+            own, root, rest = text.read(_OPENING).partition("<LexicalResource")
+            padding = "\n" * (own.count("\n") - 2)  # so that a message names the right line
+            copy.write(_PROLOG + padding + root + rest)
             shutil.copyfileobj(text, copy)
         try:
             return list(lmf.load(plain, progress_handler=None)["lexicons"])
@@ -81,8 +81,3 @@ def _lexicons(path: PathName) -> list[Any]:
             raise InputError(
                 f"{input_name(path)}: not valid WN-LMF ({cause}); mend it, or export it again"
             ) from None
-
-
-def _prolog(own: re.Match[str]) -> str:
-    """On as many lines as the file's own, so that messages name the right one."""
-    return _PROLOG + "\n" * (own[0].count("\n") - 2)

@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from colloc_fast import CollocError, index_inputs, read_corpus
+from colloc_fast import CollocError, Dictionary, Edition, Settings, index_inputs, read_corpus
 from colloc_fast.corpus.parse import run
 from colloc_fast.indexing import reuse
 from tests.cli.running import colloc
@@ -142,6 +142,8 @@ def test_a_folder_may_hold_its_index_and_its_tables(monkeypatch):
     monkeypatch.chdir("texts")
     index_inputs(".", "a.colloc", terms="terms.txt", metadata="about.csv")
     write("b.txt", SENTENCES[1])
+    for ending in "xml", "html", "zip":
+        Edition(Dictionary(read_corpus("a.colloc"), Settings(min_count=1))).write(f"out.{ending}")
     write("review.csv", "text,uses,query", "箱を買う,3,(買う(箱))")
     said = colloc("index", ".", "-o", "a.colloc", "--add").stderr
     assert "from 2 sentences (documents, bunsetsu)" in said

@@ -25,7 +25,7 @@ def read_terms(terms: TermList) -> str:
         found = read_term_list(terms)
     else:
         found = checked_terms((f"term {at}", term) for at, term in enumerate(terms or (), 1))
-    return "\n".join(filter(None, map(str.strip, plain_characters("\n".join(found)).split("\n"))))
+    return "\n".join(filter(None, (plain_characters(term).strip() for term in found)))
 
 
 class Piece(NamedTuple):

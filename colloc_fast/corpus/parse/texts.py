@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from colloc_fast.common.console import printable
@@ -15,10 +16,12 @@ from colloc_fast.corpus.parse.sentences import passages
 from colloc_fast.documents import Document, Record, TextFields, read_document, read_records
 from colloc_fast.documents.model import ITEM, Kind
 from colloc_fast.files.encodings import NotTextError
-from colloc_fast.files.inputs import cited_names, input_name
+from colloc_fast.files.inputs import cited_names, input_name, read_chunks
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
+_PUBLISHED = re.compile(b'<meta name="generator" content="colloc-fast">|<TEI [^>]*type="lex-0"')
+_YOMITAN = re.compile(r"\.zip/(?:index|term_bank_\d+)\.json$")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺｦ-ﾝ]")
 _KANJI = re.compile(r"[一-鿿]")
 
@@ -42,6 +45,8 @@ class TextReader:
         failures: list[str] = []
         for file, name in zip(files, _short_names(files, given), strict=True):
             try:
+                if file not in given and _is_dictionary(file):
+                    raise NotTextError(f"{input_name(file)}: this is a published dictionary")
                 self._read_file(file, name)
             except NotTextError as error:
                 (failures if file in given else self.passed_over).append(str(error))
@@ -122,6 +127,13 @@ class TextReader:
         if broken and not has_sound:
             raise InputError(broken[0])
         self.passed_over += broken
+
+
+def _is_dictionary(file: str) -> bool:
+    if not file.endswith((".html", ".xml")):
+        return bool(_YOMITAN.search(file))
+    with closing(read_chunks(file)) as chunks:
+        return bool(_PUBLISHED.search(next(chunks, b""), 0, 1024))
 
 
 def _is_result(row: Document) -> bool:

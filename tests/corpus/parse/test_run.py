@@ -122,7 +122,7 @@ def test_a_missing_or_unfit_model_is_explained(spacy, folder, output, tmp_path, 
     with pytest.raises(CollocError, match="another version"):
         models.parse_batch(models.Model(str(tmp_path / "blank"), "en", "other"), ["Hi."])
     monkeypatch.setattr(models, "find_spec", lambda name: None)
-    with pytest.raises(CollocError, match=r"colloc-fast\[ja\]"):
+    with pytest.raises(CollocError, match="pip install ginza ja-ginza"):
         parse_text(folder, output, model="ja_ginza")
 
 
