@@ -6,7 +6,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from io import TextIOWrapper
 from pathlib import Path
 from typing import NoReturn
@@ -19,15 +19,18 @@ from colloc_fast.common.memory import collect_rarely
 from colloc_fast.common.system import allow_escapes, is_closed_pipe
 from colloc_fast.files.paths import matches
 
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
 CONTEXT_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True}
 
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Write to this file; its ending picks the format.",
-)
+
+def file_option(metavar: str, help: str, required: bool = False) -> Decorator:
+    path = click.Path(path_type=Path)
+    return click.option("-o", "--output", type=path, required=required, metavar=metavar, help=help)
+
+
+output_option = file_option("FILE", "Write to this file; its ending picks the format.")
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]", metavar="N"
 )

@@ -8,6 +8,7 @@ import click
 
 from colloc_fast.cli.options import Command, grouped, settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
+from colloc_fast.command import file_option
 from colloc_fast.common.console import counted, note, printable
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import COLUMNS, ENTRY_COLUMNS
@@ -96,14 +97,11 @@ def _open_dictionary(
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="NAME.html",
-    help="The page to write; or TEI Lex-0 (.xml), a Yomitan dictionary (.zip), "
+@file_option(
+    "NAME.html",
+    "The page to write; or TEI Lex-0 (.xml), a Yomitan dictionary (.zip), "
     "or a table (.xlsx, .csv, .tsv or .jsonl).",
+    required=True,
 )
 @click.option("--title", metavar="TEXT", help="The dictionary's title.  [default: the file's name]")
 @click.option(

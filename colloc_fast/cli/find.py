@@ -1,24 +1,21 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from colloc_fast.cli.options import source_options, top_option
-from colloc_fast.cli.searching import echo, ordered_option, read_searched
-from colloc_fast.cli.source import Source, summarise
-from colloc_fast.command import output_option
+from colloc_fast.cli.searching import echo, query_options
+from colloc_fast.cli.source import summarise
 from colloc_fast.common.console import counted, note
+from colloc_fast.corpus.model import Corpus
 from colloc_fast.files.outputs import copied_fields
 from colloc_fast.results.writing import TERMINAL_ROWS, table_format, terminal_width, write_table
 from colloc_fast.search import concordance
-from colloc_fast.search.query import parse_query
+from colloc_fast.search.query import Query
 
 
 @click.command()
-@click.argument("query")
-@output_option
-@top_option
 @click.option(
     "--sort",
     type=click.Choice(concordance.SIDES),
@@ -35,18 +32,16 @@ from colloc_fast.search.query import parse_query
     metavar="N",
     help="Add N sentences on each side.",
 )
-@ordered_option
-@source_options
+@query_options
 def find(
-    query: str,
-    source: Source,
+    corpus: Corpus,
+    query: Query,
+    output: Path | None,
     sort: concordance.Side | None,
     sample: int | None,
     seed: int,
-    context: int,
-    ordered: bool,
     top: int | None,
-    output: Path | None,
+    **options: Any,
 ) -> None:
     """List every use of a phrase or subtree, in its sentence.
 
@@ -60,11 +55,7 @@ def find(
       colloc find "(take(*&rel=obj)(up))" novels/ -o lines.xlsx
       colloc find "[form=/un.+able/] to" novels/ --context 1
     """
-    parsed = parse_query(query)
-    corpus = read_searched(source, output)
-    found = lines = concordance.find(
-        corpus, parsed, label=source.label, ordered=ordered, context=context
-    )
+    found = lines = concordance.find(corpus, query, **options)
     on_terminal = table_format(output) == "terminal"
     if sample:
         lines = lines.sample(sample, seed)
@@ -77,7 +68,7 @@ def find(
     if on_terminal:
         from colloc_fast.report.lines import aligned, passages
 
-        echo(passages(lines) if context else aligned(list(lines), terminal_width()))
+        echo(passages(lines) if options["context"] else aligned(list(lines), terminal_width()))
     else:
         write_table(lines.columns, lines.records(), output)
         for remark in copied_fields(corpus.field_names() if output else ()):

@@ -9,6 +9,7 @@ import click
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, read_on, summarise
+from colloc_fast.command import file_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import COLUMNS
@@ -22,14 +23,7 @@ from colloc_fast.indexing.recipes import recipe_of
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="NAME.colloc",
-    help="The index to write.",
-)
+@file_option("NAME.colloc", "The index to write.", required=True)
 @click.option("--add", is_flag=True, help="Bring the index up to date with these inputs.")
 @source_options
 @cluster_option

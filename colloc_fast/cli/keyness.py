@@ -7,14 +7,13 @@ from typing import Any
 
 import click
 
-from colloc_fast.cli.options import source_options, top_option
 from colloc_fast.cli.phrases import phrase_options
-from colloc_fast.cli.searching import period_option, write_results
+from colloc_fast.cli.searching import write_results
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import key_phrases
 from colloc_fast.collocations.fragments import COLUMNS
 from colloc_fast.collocations.key_phrases import GroupPhrase
-from colloc_fast.command import expanded, output_option
+from colloc_fast.command import expanded
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import RELABELLING, TEXT_COLUMNS
@@ -23,7 +22,6 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.views.relabel import open_tags
 from colloc_fast.files.outputs import check_output
 from colloc_fast.files.paths import local_path
-from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
 from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_format, write_table
 
@@ -38,28 +36,21 @@ from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_form
     help="The reference corpus; repeatable.  [default: what --where leaves out]",
 )
 @click.option("--by", metavar="FIELD", help="Set each value of this metadata against the rest.")
-@period_option
-@output_option
-@top_option
 @click.option(
     "--sort",
-    "ranking",
     type=click.Choice(key_phrases.RANKINGS),
     default="log_likelihood",
     help="The column that ranks the rows.",
 )
 @phrase_options
-@source_options
 def keyness(
     source: Source,
     against: tuple[str, ...],
     by: str | None,
     period: str | None,
-    words: bool,
-    settings: Settings,
-    ranking: key_phrases.Ranking,
     top: int | None,
     output: Path | None,
+    **options: Any,
 ) -> None:
     """List the collocations or words that are typical of a corpus, against another.
 
@@ -79,17 +70,15 @@ def keyness(
     if period and not by:
         raise CollocError("--period groups the values of a field; add --by")
     check_output(output, (*source.inputs, *against), TABLE_ENDINGS)
-    options: dict[str, Any] = {"words": words, "sort": ranking, "jobs": source.jobs}
-    noun = "word" if words else "collocation"
+    options |= {"jobs": source.jobs, "progress": True}
+    noun = "word" if options["words"] else "collocation"
     if by:
         found: Table[GroupPhrase]
         if source.dedupe or source.dedupe_near:
-            corpus, found = _each_deduped(source, by, period, settings, options)
+            corpus, found = _each_deduped(source, by, period, options)
         else:
             corpus = source.read(*COLUMNS, keep_text=True)
-            found = key_phrases.keyness_by(
-                corpus, by, settings, period=period, progress=True, **options
-            )
+            found = key_phrases.keyness_by(corpus, by, period=period, **options)
         groups = _write_groups(found, output, top)
         result = f"{counted(len(found), noun)} for {counted(groups, 'value')}"
         return summarise(corpus, result, found.why_empty)
@@ -99,14 +88,14 @@ def keyness(
         reference = other.read("rel", *TEXT_COLUMNS, *(RELABELLING if open_tags(corpus) else ()))
     else:
         corpus, reference = source.read_split(*COLUMNS, keep_text=True)
-    rows = key_phrases.keyness(corpus, reference, settings, progress=True, **options)
+    rows = key_phrases.keyness(corpus, reference, **options)
     write_results(rows, output, top)
     summarise(corpus, counted(len(rows), noun), rows.why_empty)
     summarise(reference, "Reference uses")
 
 
 def _each_deduped(
-    source: Source, by: str, period: str | None, settings: Settings, options: dict[str, Any]
+    source: Source, by: str, period: str | None, options: dict[str, Any]
 ) -> tuple[Corpus, Table[GroupPhrase]]:
     """One run for each value, as no side may lose a sentence for a copy that the other has."""
     as_read = replace(source, dedupe=False, dedupe_near=False, open=(), classes=None)
@@ -117,7 +106,7 @@ def _each_deduped(
     for value in filter(None, groups.names):
         is_own = groups.having(value)[corpus.documents]
         own, rest = (view(concatenate([corpus.select(s)], dedupe=True)) for s in (is_own, ~is_own))
-        found = key_phrases.keyness(own, rest, settings, progress=True, **options)
+        found = key_phrases.keyness(own, rest, **options)
         rows += [GroupPhrase(*row, value) for row in found]
         why_empty = why_empty or found.why_empty
     return corpus, Table(rows, GroupPhrase._fields, "" if rows else why_empty)

@@ -10,12 +10,10 @@ from typing import Any
 import click
 
 from colloc_fast.cli.source import Source
-from colloc_fast.command import encoding_option, expanded, jobs_option, text_field_option
+from colloc_fast.command import Command as Command
+from colloc_fast.command import Decorator, encoding_option, expanded, jobs_option, text_field_option
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
-
-Command = Callable[..., None]
-Decorator = Callable[[Command], Command]
 
 model_option = click.option(
     "--model",

@@ -9,19 +9,13 @@ import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
 from colloc_fast.cli.options import model_option, terms_option
-from colloc_fast.command import encoding_option, jobs_option, text_field_option
+from colloc_fast.command import encoding_option, file_option, jobs_option, text_field_option
 from colloc_fast.common.console import counted, note
 
 
 @click.command()
 @click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="OUT.conllu",
-    help="Write to this file; add .gz, .bz2, .xz or .zst to compress it.",
-)
+@file_option("OUT.conllu", "Write to this file; add .gz, .bz2, .xz or .zst to compress it.")
 @model_option
 @terms_option
 @text_field_option

@@ -18,13 +18,8 @@ from colloc_fast.command import output_option
 from colloc_fast.common.console import counted
 from colloc_fast.files.outputs import check_output, open_output
 from colloc_fast.mining.settings import Settings
-from colloc_fast.results.writing import (
-    TABLE_ENDINGS,
-    TERMINAL_ROWS,
-    table_format,
-    tsv_line,
-    write_table,
-)
+from colloc_fast.results._tsv import tsv_lines
+from colloc_fast.results.writing import TABLE_ENDINGS, TERMINAL_ROWS, table_format, write_table
 
 
 @click.command()
@@ -61,7 +56,7 @@ def _write(blocks: Iterator[bytes], output: Path | None) -> None:
     columns, form = FrequentPattern._fields, table_format(output)
     if form == ".tsv":
         with open_output(output) as stream:
-            stream.write(tsv_line(columns))
+            stream.write(tsv_lines([columns]))
             stream.writelines(blocks)
     elif form == "terminal":
         write_table(columns, heapq.nlargest(TERMINAL_ROWS + 1, parse_blocks(blocks)), output)

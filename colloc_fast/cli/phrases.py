@@ -8,14 +8,19 @@ from functools import wraps
 import click
 
 from colloc_fast.cli.mine import shape_option
-from colloc_fast.cli.options import ALL_SETTINGS, Command, settings_options
+from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options, top_option
+from colloc_fast.cli.searching import period_option
 from colloc_fast.collocations.phrases import DEFAULTS
+from colloc_fast.command import Command, output_option
 from colloc_fast.mining.settings import Settings
 
 
 def phrase_options(command: Command) -> Command:
-    """Gives the command `settings` and `words`."""
+    """Gives the command `period`, `output`, `top`, `words`, `settings` and `source`."""
 
+    @period_option
+    @output_option
+    @top_option
     @click.option("--words", is_flag=True, help="Single words in place of collocations.")
     @shape_option
     @click.option(
@@ -26,6 +31,7 @@ def phrase_options(command: Command) -> Command:
         help="In how many documents a row must occur.  [default: a tenth, from 2 to 5]",
     )
     @settings_options(DEFAULTS, [name for name in ALL_SETTINGS if name not in ("sort", "min_docs")])
+    @source_options
     @wraps(command)
     def call(
         settings: Settings, words: bool, shape: str, spread: int | None, **values: object

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
+from functools import wraps
 from operator import itemgetter
 from pathlib import Path
 
 import click
 
+from colloc_fast.cli.options import source_options, top_option
 from colloc_fast.cli.source import Source
+from colloc_fast.command import Command, output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import COLUMNS
@@ -19,16 +22,34 @@ from colloc_fast.results.frames import Row, Table
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
 from colloc_fast.search.counting import alone_and_in_compounds
 from colloc_fast.search.groups import PERIODS
+from colloc_fast.search.query import parse_query
 from colloc_fast.search.words import EXACT
 
-ordered_option = click.option(
-    "--ordered", is_flag=True, help="Keep siblings in the query's order, as mine --ordered does."
-)
 period_option = click.option(
     "--period",
     metavar="LENGTH",
     help=f"Group the field's values by {', '.join(PERIODS)}, or a number of years or units.",
 )
+
+
+def query_options(command: Command) -> Command:
+    """Gives the command a parsed `query`, its `corpus`, `label`, `ordered`, `top` and `output`."""
+
+    @click.argument("query")
+    @output_option
+    @top_option
+    @click.option(
+        "--ordered",
+        is_flag=True,
+        help="Keep siblings in the query's order, as mine --ordered does.",
+    )
+    @source_options
+    @wraps(command)
+    def call(query: str, source: Source, output: Path | None, **values: object) -> None:
+        parsed = parse_query(query)
+        command(read_searched(source, output), parsed, output, label=source.label, **values)
+
+    return call
 
 
 def read_searched(source: Source, output: Path | None) -> Corpus:

@@ -41,10 +41,9 @@ def sketch(
     word: str,
     source: Source,
     versus: str | None,
-    min_count: int,
-    compounds: bool,
     top: int | None,
     output: Path | None,
+    **options: Any,
 ) -> None:
     """List a word's collocates, by grammatical relation.
 
@@ -61,22 +60,13 @@ def sketch(
         word, versus = both
     on_terminal = table_format(output) == "terminal"
     shown = top or (TERMINAL_ROWS if on_terminal else None)
+    options |= {"top": shown, "jobs": source.jobs}
     if versus is None:
-        found: sketches.Sketch[Any] = sketches.sketch(
-            corpus, word, min_count=min_count, compounds=compounds, top=shown, jobs=source.jobs
-        )
+        found: sketches.Sketch[Any] = sketches.sketch(corpus, word, **options)
     else:
         from colloc_fast.sketching.contrast import contrast
 
-        found = contrast(
-            corpus,
-            word,
-            versus,
-            min_count=min_count,
-            compounds=compounds,
-            top=shown,
-            jobs=source.jobs,
-        )
+        found = contrast(corpus, word, versus, **options)
     if not on_terminal:
         write_table(found.columns, found, output)
     elif found:
@@ -87,7 +77,7 @@ def sketch(
         echo(lay_out(found, terminal_width(), in_full=top is not None))
     result = f"{counted(len(found), 'collocate')} of {_named(found.headwords)}"
     summarise(corpus, result, found.why_empty)
-    if on_terminal and versus is None and not compounds:
+    if on_terminal and versus is None and not options["compounds"]:
         note_compounds(corpus, word)
     if others := [
         other for one in (word, versus) if one for other in sketches.see_also(corpus, one)

@@ -6,6 +6,7 @@ import click
 
 from colloc_fast.cli.options import source_options
 from colloc_fast.cli.source import Source, summarise
+from colloc_fast.command import file_option
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import write_trees
@@ -15,9 +16,7 @@ _NOT_PLAIN_TEXT = (".gz", ".bz2", ".xz", ".zst", ".jsonl", ".csv", ".xlsx", ".co
 
 
 @click.command()
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file."
-)
+@file_option("FILE", "Write to this file.")
 @source_options
 def trees(source: Source, output: Path | None) -> None:
     """Show the trees that are mined, one S-expression a line.

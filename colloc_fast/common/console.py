@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
@@ -65,6 +65,12 @@ def warn(message: str) -> None:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """ "1 sentence", "1,200 sentences"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """ "a, b and 3 more"."""
+    more = len(items) - most
+    return ", ".join(map(str, items[:most])) + f" and {more:,} more" * (more > 0)
 
 
 @contextmanager

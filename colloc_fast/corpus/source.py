@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from colloc_fast.common.console import note
+from colloc_fast.common.console import first_few, note
 from colloc_fast.corpus.columns import COLUMNS, RELABELLING
 from colloc_fast.corpus.join import Sink, concatenate
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport
@@ -138,10 +138,6 @@ class Source:
         if not self.progress:
             return
         if names := reading.passed_over:
-            more = len(names) - 2 * MAX_PROBLEMS
-            listed = ", ".join(names[: 2 * MAX_PROBLEMS]) + (
-                f" and {more:,} more" if more > 0 else ""
-            )
-            note(f"Passed over, as no parsed corpus: {listed}")
+            note(f"Passed over, as no parsed corpus: {first_few(names, 2 * MAX_PROBLEMS)}")
         for problem in reading.problems:
             note(f"Skipped {problem}")

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from colloc_fast.common.console import first_few
 from colloc_fast.common.errors import InputError
 from colloc_fast.documents.layout import Line, paragraphs
 from colloc_fast.documents.text import from_lines, plain_characters
@@ -66,9 +67,7 @@ def _pictures_named(pages: list[_Page]) -> str:
     numbers = [str(number) for number, page in enumerate(pages, 1) if page.is_picture]
     if not numbers:
         return ""
-    named = ", ".join(numbers[:_NAMED_PAGES])
-    if len(numbers) > _NAMED_PAGES:
-        named += f" and {len(numbers) - _NAMED_PAGES:,} more"
+    named = first_few(numbers, _NAMED_PAGES)
     which = f"pages {named} are pictures" if numbers[1:] else f"page {named} is a picture"
     return f"{which} with little or no text layer; if scanned, run OCR on the file"
 

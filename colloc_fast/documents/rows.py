@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from colloc_fast.common.console import first_few
 from colloc_fast.documents.cells import Line, delimited_lines, filled, find_dialect, sheet_lines
 from colloc_fast.documents.fields import (
     SAMPLE_ROWS,
@@ -148,9 +149,8 @@ def _is_split(line: Line, places: list[int]) -> bool:
 
 
 def _in_rows(numbers: list[int], fact: str) -> str:
-    listed = ", ".join(map(str, numbers[:_NAMED_ROWS]))
-    more = f" and {len(numbers) - _NAMED_ROWS:,} more" * (len(numbers) > _NAMED_ROWS)
-    return listed and f"in row{'s' * (len(numbers) > 1)} {listed}{more}, {fact}"
+    listed = first_few(numbers, _NAMED_ROWS)
+    return listed and f"in row{'s' * (len(numbers) > 1)} {listed}, {fact}"
 
 
 def _joined(*remarks: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 from collections.abc import Callable, Generator
 from typing import IO, TYPE_CHECKING, BinaryIO, Literal, cast
@@ -26,16 +25,11 @@ _COMPRESSIONS: dict[Compression, bytes] = {
 }
 _MAGIC = re.compile(b"|".join(b"(?P<%s>%s)" % (k.encode(), v) for k, v in _COMPRESSIONS.items()))
 _WARC_DICTIONARY = b"\x5d\x2a\x4d\x18"  # the Zstandard frame in which a WARC file keeps one
-_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def first_bytes(path: str, count: int) -> bytes:
-    """Of a regular file, in three calls to the system. `open` would make seven."""
-    file = os.open(path, _READ_BYTES)
-    try:
-        return os.read(file, count)
-    finally:
-        os.close(file)
+    with open(path, "rb", buffering=0) as file:
+        return file.read(count)
 
 
 def expanded_chunks(file: IO[bytes], name: str, advance: Callable[[int], object] = int) -> Chunks:

@@ -62,10 +62,6 @@ def table_bytes(columns: Sequence[str], rows: Rows, ending: str) -> bytes:
     return stream.getvalue()
 
 
-def tsv_line(row: Sequence[Cell]) -> bytes:
-    return tsv_lines([row])
-
-
 def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
     """NaN, a score that a row lacks, becomes an empty cell."""
     cells = (float(f"{cell:z.6f}") if isinstance(cell, float) else cell for cell in row)
@@ -73,7 +69,7 @@ def _rounded(row: Sequence[Cell]) -> list[Cell | None]:
 
 
 def _write_tsv(stream: BinaryIO, columns: Sequence[str], rows: Rows) -> None:
-    stream.write(tsv_line(columns))
+    stream.write(tsv_lines([columns]))
     rows = iter(rows)
     while lines := tsv_lines(islice(rows, TSV_BATCH)):
         stream.write(lines)

@@ -16,7 +16,7 @@ from colloc_fast.results.frames import Tabular
 from colloc_fast.results.writing import Cell
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
-from colloc_fast.search.labels import present
+from colloc_fast.search.labels import alphabetical, present
 from colloc_fast.search.query import Query
 
 Side = Literal["left", "right", "match"]
@@ -172,13 +172,8 @@ class Concordance(Sequence[Line], Tabular):
             "right": (stop + steps, origins + stop + steps < starts[sentences + 1]),
         }[side]
         words = part.coded(column)
-        ids = words.ids[(origins + places)[is_word]]
-        used = np.flatnonzero(np.bincount(ids)).astype(np.int32)
-        names = words.values.take(used).tolist()
-        ranks = np.zeros(len(words.values), np.int32)
-        ranks[used[sorted(range(len(used)), key=names.__getitem__)]] = np.arange(1, len(used) + 1)
         keys = np.zeros(places.shape, np.int32)
-        keys[is_word] = ranks[ids]
+        keys[is_word] = 1 + alphabetical(words.values, words.ids[(origins + places)[is_word]])
         return self._with(self.uses[number(*keys)[0].argsort(kind="stable")])
 
     def context(self, index: int, sentences: int = 2) -> tuple[list[str], list[str]]:

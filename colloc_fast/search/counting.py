@@ -9,14 +9,13 @@ import numpy as np
 
 from colloc_fast.common.arrays import Integers, count_distinct, number, pack, run_starts
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
 from colloc_fast.search.groups import group_documents
-from colloc_fast.search.labels import present
-from colloc_fast.search.query import Phrase, Query, fillings
+from colloc_fast.search.labels import alphabetical, present
+from colloc_fast.search.query import Phrase, Query, fillings, on_column
 from colloc_fast.search.words import EXACT, meanings
 
 
@@ -71,10 +70,10 @@ def count(
     totals = count_distinct(rows, uses, len(row_groups))
     rank = (row_groups.astype(np.int64) << 32) * is_series - totals
     kept = np.flatnonzero(rank <= np.sort(rank)[:top][-1:]) if top else np.arange(len(rank))
-    keys = [_alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
+    keys = [alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
     kept = kept[np.lexsort([row_groups[kept], *reversed(keys), rank[kept]])[:top]]
     words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
-    exact = search.query.on_column(label) if label else search.query
+    exact = on_column(search.query, label) if label else search.query
     row_values = [values[group] for group in row_groups[kept].tolist()]
     unfilled = row_values if by is not None else [str(query)] * len(kept)
     cells = zip(
@@ -100,14 +99,6 @@ def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[
         if (in_all := in_all or count(corpus, phrase)[0].uses) > meaning.uses:
             return meaning.uses, in_all
     return None
-
-
-def _alphabetical(values: Strings, ids: Integers) -> Integers:
-    """Numbers that sort as these values do."""
-    kind_of, first = number(ids)
-    words = values.take(ids[first]).tolist()
-    ranks: Integers = np.argsort(sorted(range(len(words)), key=words.__getitem__))[kind_of]
-    return ranks
 
 
 def _occurrences(search: Search, column: str) -> list[Integers]:

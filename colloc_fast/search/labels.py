@@ -95,6 +95,14 @@ def present(corpus: Corpus, *columns: str, or_else: str) -> list[str]:
     return [column for column in columns if corpus.has(column)] or [or_else]
 
 
+def alphabetical(values: Strings, ids: Integers) -> Integers:
+    """Numbers that sort as these values do."""
+    kind_of, first = number(ids)
+    words = values.take(ids[first]).tolist()
+    ranks: Integers = np.argsort(sorted(range(len(words)), key=words.__getitem__))[kind_of]
+    return ranks
+
+
 def _test(corpus: Corpus, columns: Iterable[str], test: Test, is_typed: bool) -> IdTest:
     ids = {c: _ids(corpus, corpus.values(c), test.values, c) for c in columns}
     for column in ids.keys() & WORD_COLUMNS if is_typed else ():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from typing import NamedTuple, NoReturn
 
 from colloc_fast.common.console import printable
@@ -107,22 +108,8 @@ class Subtrees(NamedTuple):
     def slot_count(self) -> int:
         return sum(node.is_slot for node in self.roots[0].walk())
 
-    def filled(self, tests: list[Test]) -> Subtrees:
-        """The query with these tests in place of its slots."""
-        return Subtrees(tuple(root.changed(_filler(tests)) for root in self.roots))
-
-    def without_slots(self) -> Subtrees:
-        """The same uses, which `count` then does not divide by filler."""
-        return Subtrees(tuple(root.changed(_unslotted) for root in self.roots))
-
-    def on_column(self, column: str) -> Subtrees:
-        """The query with its bare labels as tests on this column."""
-
-        def named(node: Node) -> Node:
-            tests = (t._replace(column=column) if t.column == LABEL else t for t in node.tests)
-            return node._replace(tests=tuple(tests))
-
-        return Subtrees(tuple(root.changed(named) for root in self.roots))
+    def changed(self, change: Callable[[Node], Node]) -> Subtrees:
+        return Subtrees(tuple(root.changed(change) for root in self.roots))
 
 
 class Phrase(NamedTuple):
@@ -137,16 +124,8 @@ class Phrase(NamedTuple):
     def slot_count(self) -> int:
         return sum(isinstance(part, Node) and part.is_slot for part in self.parts)
 
-    def filled(self, tests: list[Test]) -> Phrase:
-        fill = _filler(tests)
-        return Phrase(tuple(fill(p) if isinstance(p, Node) else p for p in self.parts))
-
-    def without_slots(self) -> Phrase:
-        return Phrase(tuple(_unslotted(p) if isinstance(p, Node) else p for p in self.parts))
-
-    def on_column(self, column: str) -> Phrase:
-        """A phrase has no bare labels."""
-        return self
+    def changed(self, change: Callable[[Node], Node]) -> Phrase:
+        return Phrase(tuple(change(p) if isinstance(p, Node) else p for p in self.parts))
 
 
 Query = Subtrees | Phrase
@@ -172,7 +151,8 @@ def fillings(query: Query, column: str, words: list[list[str]]) -> Iterator[str]
     """The query as text for each row of fillers, which has a word from each slot's list."""
     # No query holds a lone surrogate, so each marks its slot.
     marks = [chr(0xD800 + slot) for slot in range(len(words))]
-    text = str(query.filled([equals(column, mark) for mark in marks]))
+    unused = cycle([equals(column, mark) for mark in marks])  # each tree has all the slots
+    text = str(query.changed(lambda n: Node((next(unused), *n.tests)) if n.is_slot else n))
     template = text.replace("{", "{{").replace("}", "}}")
     template = template.translate({ord(mark): f"{{{slot}}}" for slot, mark in enumerate(marks)})
     is_special = re.compile(f"[/{re.escape(''.join(map(chr, _VALUE_ESCAPES)))}]").search
@@ -180,13 +160,19 @@ def fillings(query: Query, column: str, words: list[list[str]]) -> Iterator[str]
     return map(template.format, *escaped)
 
 
-def _unslotted(node: Node) -> Node:
-    return node._replace(is_slot=False)
+def without_slots(query: Query) -> Query:
+    """The same uses, which `count` then does not divide by filler."""
+    return query.changed(lambda node: node._replace(is_slot=False))
 
 
-def _filler(tests: list[Test]) -> Callable[[Node], Node]:
-    unused = iter(tests)
-    return lambda n: n._replace(tests=(next(unused), *n.tests), is_slot=False) if n.is_slot else n
+def on_column(query: Query, column: str) -> Query:
+    """With its bare labels as tests on this column."""
+
+    def named(node: Node) -> Node:
+        tests = (t._replace(column=column) if t.column == LABEL else t for t in node.tests)
+        return node._replace(tests=tuple(tests))
+
+    return query.changed(named)
 
 
 def _phrase_part(part: str | Node | None) -> str:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -16,7 +17,7 @@ from colloc_fast.common.errors import CollocError, LimitError
 from colloc_fast.results.writing import TABLE_ENDINGS, table_bytes
 from colloc_fast.server.answers import Answer
 from colloc_fast.server.asked import Asked
-from colloc_fast.server.editing import Editor
+from colloc_fast.server.editing import MOST_BYTES, Editor
 from colloc_fast.server.explorer import MAX_ROWS, Explorer
 from colloc_fast.server.lists import LISTS
 from colloc_fast.server.tasks import Tasks, Unfinished, Work
@@ -54,23 +55,12 @@ FILES = {
         + [f"server/page/{name}.js" for name in SCRIPTS],
     ),
 }
-VIEWS: list[Callable[[Explorer, Asked], Answer]] = [
-    Explorer.overview,
-    Explorer.values,
-    Explorer.common,
-    Explorer.search,
-    Explorer.entry,
-    Explorer.entries,
-    Explorer.network,
-    Explorer.compare,
-    Explorer.lines,
-    Explorer.line,
-    Explorer.pick,
-    Explorer.fillers,
-    Explorer.rates,
-    Explorer.spread,
-    Explorer.related,
-]
+# The Explorer's methods: those of the corpus, of words and of queries.
+VIEWS = (
+    *("overview", "values", "common", "search"),
+    *("entry", "entries", "network", "compare"),
+    *("lines", "line", "pick", "fillers", "rates", "spread", "related"),
+)
 
 
 def application(explorer: Explorer) -> Starlette:
@@ -96,13 +86,25 @@ def application(explorer: Explorer) -> Starlette:
 
         return Route(f"/api/{name}", endpoint, methods=["DELETE"])
 
-    lists = explorer.lists
+    async def save(request: Request) -> Response:
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MOST_BYTES:
+                raise LimitError(f"a decision may have {MOST_BYTES:,} bytes")
+        return _json(*await run_in_threadpool(editor.save, body))
+
+    lists, editor = explorer.lists, Editor(explorer)
+    editing = [
+        *map(view, (editor.edit, editor.uses)),
+        cancelling("edit", explorer.compilation, editor.listing),
+        Route("/api/decision", save, methods=["PUT"]),
+    ]
     return Starlette(
         routes=[
             *(file(path, *source) for path, source in FILES.items()),
-            *(view(getattr(explorer, method.__name__)) for method in VIEWS),
+            *(view(getattr(explorer, name)) for name in VIEWS),
             *(view(getattr(lists, name)) for name in LISTS),
-            *(Editor(explorer).routes(_json) if explorer.edition.decisions.tables else ()),
+            *(editing if explorer.edition.decisions.tables else ()),
             *(cancelling(name, lists.tasks, partial(lists.work, name)) for name in LISTS),
             *(
                 cancelling(name, explorer.compilation, explorer.compiling)

@@ -5,24 +5,20 @@ from __future__ import annotations
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
-
-from colloc_fast.common.errors import CollocError, LimitError
+from colloc_fast.common.errors import CollocError
 from colloc_fast.dictionary.editing.sheet import marked
 from colloc_fast.dictionary.editing.table import DROP, KEEP, Changed, Decision, tidy
 from colloc_fast.dictionary.entry import Example, Row
 from colloc_fast.search.concordance import Line, find
 from colloc_fast.search.words import plain
+from colloc_fast.server.answers import Answer
 from colloc_fast.server.asked import PAGE_ROWS, Asked
 from colloc_fast.server.explorer import MAX_STEPS, Explorer
+from colloc_fast.server.tasks import Work
 
 MOST_BYTES = 1 << 20  # of one decision
 SHOWN = {"undecided": ("",), "kept": (KEEP,), "dropped": (DROP,), "all": (KEEP, DROP, "")}
@@ -35,9 +31,9 @@ class Editor:
         self._edition, self._tasks = explorer.edition, explorer.compilation
         self._dictionary, self._decisions = self._edition.dictionary, self._edition.decisions
 
-    def edit(self, asked: Asked) -> Data:
+    def edit(self, asked: Asked) -> Answer:
         """How much is left, and the next rows from the rank `start` on."""
-        self._tasks.result("rows", lambda: self._rows)
+        self._tasks.result(*self.listing(asked))
         self._decisions.refresh()
         if not (shown := SHOWN.get(asked.text("show", "undecided"))):
             raise CollocError(f"show must be one of {', '.join(SHOWN)}")
@@ -53,7 +49,7 @@ class Editor:
         page = list(islice(ranks, PAGE_ROWS))
         tally, table = Counter(own.decision for own in decided), self._decisions.tables[-1]
         gone = [] if asked.integer("start") else self._edition.gone()
-        return {
+        data = {
             "rows": [_listed(rows[rank], decided[rank]) for rank in page],
             "next": next(ranks, None),
             "tally": {verdict: tally[verdict] for verdict in SHOWN["all"]},
@@ -61,18 +57,18 @@ class Editor:
             "file": table.path.name,
             "why_unsaved": self._decisions.why_unsaved(),
         }
+        return Answer(data)
 
-    def uses(self, asked: Asked) -> Data:
+    def uses(self, asked: Asked) -> Answer:
         """A page of a row's concordance, to pick its example from."""
         query, dictionary = self._row(asked.text("q")).query, self._dictionary
         ordered = dictionary.settings.ordered
         lines = find(dictionary.corpus, query, ordered=ordered, max_steps=MAX_STEPS)
         quotes = [_quoted(_example(line)) for line in lines[asked.page]]
-        return {"examples": quotes, "has_more": len(lines) > asked.page.stop}
+        return Answer({"examples": quotes, "has_more": len(lines) > asked.page.stop})
 
-    def cancel(self, asked: Asked) -> Data:
-        self._tasks.cancel("rows")
-        return {}
+    def listing(self, asked: Asked) -> Work:
+        return "rows", lambda: self._rows
 
     def save(self, body: bytes) -> tuple[Data, int]:
         try:
@@ -91,27 +87,6 @@ class Editor:
             path = self._decisions.tables[-1].path
             raise CollocError(f"{path} cannot be written ({error.strerror})") from None
         return {"saved": self._decisions.of(row)._asdict()}, 200
-
-    def routes(self, respond: Callable[[object, int], Response]) -> list[Route]:
-        def view(name: str, answer: Callable[[Asked], Data], method: str = "GET") -> Route:
-            def endpoint(request: Request) -> Response:
-                return respond(answer(Asked(request.query_params)), 200)
-
-            return Route(f"/api/{name}", endpoint, methods=[method])
-
-        async def save(request: Request) -> Response:
-            body = b""
-            async for chunk in request.stream():
-                if len(body := body + chunk) > MOST_BYTES:
-                    raise LimitError(f"a decision may have {MOST_BYTES:,} bytes")
-            return respond(*await run_in_threadpool(self.save, body))
-
-        return [
-            view("edit", self.edit),
-            view("edit", self.cancel, "DELETE"),
-            view("uses", self.uses),
-            Route("/api/decision", save, methods=["PUT"]),
-        ]
 
     @cached_property
     def _rows(self) -> dict[str, Row]:

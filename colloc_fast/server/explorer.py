@@ -26,7 +26,7 @@ from colloc_fast.search.counting import Count, alone_and_in_compounds, count
 from colloc_fast.search.dispersion import dispersion
 from colloc_fast.search.groups import group_documents, period_choices
 from colloc_fast.search.picking import picked_query
-from colloc_fast.search.query import Phrase, Query, Value, lone_word, parse_query
+from colloc_fast.search.query import Phrase, Query, Value, lone_word, parse_query, without_slots
 from colloc_fast.search.words import EXACT, meanings, meant, to_type, two_words
 from colloc_fast.server.answers import Answer, led_by, like, listing, records
 from colloc_fast.server.asked import Asked, Part, Selection, whole_number
@@ -202,7 +202,7 @@ class Explorer:
 
     def rates(self, asked: Asked) -> Answer:
         by, period = asked.text("by", "document"), asked.text("period")
-        rows = self._count(asked, parse_query(asked.text("q")).without_slots(), by, period)
+        rows = self._count(asked, without_slots(parse_query(asked.text("q"))), by=by, period=period)
         groups = group_documents(self._part(asked.part), by, period)
         if not groups.places:
             rows.sort(key=lambda row: -row.per_million)
@@ -286,25 +286,9 @@ class Explorer:
             **self._in_compounds(lone_word(lines.search.query), wanted.part),
         }
 
-    def _count(
-        self,
-        asked: Asked,
-        query: str | Query,
-        by: str | None = None,
-        period: str = "",
-        top: int | None = None,
-    ) -> Table[Count]:
+    def _count(self, asked: Asked, query: str | Query, **options: Any) -> Table[Count]:
         corpus, label, ordered = self._part(asked.part), asked.label, asked.selection.ordered
-        return count(
-            corpus,
-            query,
-            by=by,
-            period=period,
-            label=label,
-            ordered=ordered,
-            max_steps=MAX_STEPS,
-            top=top,
-        )
+        return count(corpus, query, label=label, ordered=ordered, max_steps=MAX_STEPS, **options)
 
     def _values(self, field: str) -> list[str]:
         ids, values = self.corpus.field(field)
