@@ -28,7 +28,7 @@ from colloc_fast.corpus.source import Source
 from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.files.inputs import PathName, given_paths
 from colloc_fast.files.outputs import check_output
-from colloc_fast.indexing.recipes import recipe_of, updated_source
+from colloc_fast.indexing.recipes import are_read_again, recipe_of, updated_source
 from colloc_fast.indexing.reuse import Reuse, lone_documents
 
 Reader = Callable[[Sink], Corpus]  # hands over the sentences, and returns their documents
@@ -92,7 +92,9 @@ class _Update:
         self._names = old.document_names.tolist()
         source, is_whole = updated_source(was, given, output)
         self.source, self._output, self._was = source, output, was
-        kept = old.select(old.documents < was.lone) if is_whole else old
+        is_read = np.ones(len(self._names), bool)
+        is_read[:] = is_whole or are_read_again(was, output, self._names)
+        kept = old.select((old.documents < was.lone) | ~is_read[old.documents])
         is_same = bool(was.parser) and was.parser == source.parser()
         if kept.sentence_count:
             self._check(old, is_same)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -54,6 +55,17 @@ def updated_source(recipe: Recipe, given: Source, index: Path) -> tuple[Source, 
                     f"give {argument(name)} its new place"
                 )
     return replace(given, paths=tuple(paths), **options), is_whole
+
+
+def are_read_again(recipe: Recipe, index: Path, names: list[str]) -> list[bool]:
+    """Whether each document's name shows it to be from an input that is still there."""
+    is_there: dict[str, bool] = {}
+    for recorded in recipe.inputs or ():
+        path = Path(os.path.normpath(index.resolve().parent / recorded))
+        for opening in path.name, f"{path.parent.name}/{path.name}":
+            is_there[opening] = is_there.get(opening, True) and path.exists()
+    parts = (re.split("[/#:]", name) for name in names)
+    return [{*map(is_there.get, (own[0], "/".join(own[:2])))} - {None} == {True} for own in parts]
 
 
 def _relative(path: str, index: Path) -> str:

@@ -116,6 +116,17 @@ def test_the_documents_of_an_input_that_is_gone_stay():
         index_inputs("june", "a.colloc", add=True, open="NUM")
 
 
+@pytest.mark.parametrize("june", ["june", "june/b.txt"])
+def test_a_rewritten_document_is_replaced_though_another_input_is_gone(june):
+    write("may/a.txt", SENTENCES[0])
+    write("june/b.txt", SENTENCES[1])
+    index_inputs(["may", june], "a.colloc")
+    shutil.rmtree("may")
+    write("june/b.txt", SENTENCES[2])
+    index_inputs(june, "a.colloc", add=True)
+    assert read_corpus("a.colloc").strings("text").tolist() == [SENTENCES[0], SENTENCES[2]]
+
+
 def test_parsed_files_are_added_to_an_earlier_release_s_index():
     shutil.copy(Path(__file__).parent / "version-2" / "words.colloc", "a.colloc")
     write("new.conllu", row(1, "Owls", 2) + row(2, "hoot", 0))
