@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -60,8 +60,9 @@ class Strings(Cache):
 
     @classmethod
     def joined(cls, parts: list[Strings]) -> Strings:
-        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-        return cls(np.concatenate([part.data for part in parts]), np.cumsum(lengths))
+        shifts = accumulate((len(part.data) for part in parts), initial=0)
+        stops = (part.offsets[1:] + shift for part, shift in zip(parts, shifts, strict=False))
+        return cls(np.concatenate([part.data for part in parts]), np.concatenate([[0], *stops]))
 
     def __len__(self) -> int:
         return max(len(self.buffers[1]) - 1, 0)
@@ -80,7 +81,12 @@ class Strings(Cache):
 
     def find(self, string: str) -> int:
         """Its first place, or -1."""
-        return find_range(*self.buffers, string.encode(errors="surrogatepass"))
+        return self._find(string.encode(errors="surrogatepass"))
+
+    @cached_property
+    def _find(self) -> Callable[[bytes], int]:
+        """Every look-up asks for the same few words of grammar, and a miss reads all."""
+        return lru_cache(1024)(partial(find_range, *self.buffers))
 
     def take(self, ids: ArrayLike) -> Strings:
         return Strings(*gather(self.data, self.offsets, ids))

@@ -197,9 +197,7 @@ class Overlay(Columns):
     def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
         if name in self._recoded:
             source, table = self._recoded[name]
-            is_wanted = np.zeros(len(table.values), bool)
-            is_wanted[ids] = True
-            return self._base.holders(source, np.flatnonzero(is_wanted.take(table.ids)))
+            return self._base.holders(source, places_of(table, ids))
         return self._owner(name).holders(name, ids)
 
     def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
@@ -213,6 +211,15 @@ class Overlay(Columns):
             for name, change in self._changes.items()
         }
         return Overlay(self._base.subset(sentences), changes)
+
+
+def places_of(table: Coded, ids: Ids) -> Ids:
+    """Where the table has any of these values."""
+    if len(ids) == 1:  # as in most look-ups; comparing is several times as fast
+        return np.flatnonzero(table.ids == int(ids[0]))
+    is_wanted = np.zeros(len(table.values), bool)
+    is_wanted[ids] = True
+    return np.flatnonzero(is_wanted.take(table.ids))
 
 
 def with_given(base: Columns, given: Mapping[str, Any]) -> Columns:

@@ -77,7 +77,9 @@ class Compiler:
         """
         corpus, lexicon = self.corpus, Lexicon(self.corpus, False)
         relations = lexicon.relations = phrase.relations if phrase else lexicon.relations
-        pairs, occurrences = find_pairs(corpus, min_count, jobs, None, among, relations)
+        pairs, occurrences = find_pairs(
+            corpus, min_count, jobs, None, among, relations, self._whole
+        )
         distinct = [found.distinct() for found in occurrences]
         details = list(map(self._details, distinct))
         tokens = [self._tokens(in_commonest_order(corpus, uses)) for uses in distinct]

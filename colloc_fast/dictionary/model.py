@@ -43,7 +43,7 @@ from colloc_fast.search import phrasal
 from colloc_fast.search.concordance import find
 from colloc_fast.search.figures import folded_ids, folds_to_keep, with_figures_folded
 from colloc_fast.search.query import Value
-from colloc_fast.search.words import EXACT, meanings
+from colloc_fast.search.words import EXACT, MARKED, marked_values, meanings
 from colloc_fast.sketching import headwords, storing
 from colloc_fast.sketching.pairs import has_pairs
 from colloc_fast.wording.uses import Uses
@@ -481,6 +481,8 @@ def _dictionary_arrays(corpus: Corpus, jobs: int) -> dict[str, NDArray[Any]]:
         note(remark)
     tables["words"] = dictionary._index.to_keep()
     tables |= {name: folds_to_keep(table) for name, table in dictionary._folds.items()}
+    for name in dictionary._folds:
+        arrays |= flattened(MARKED + name, marked_values(corpus.values(name)))
     for name, table in tables.items():
         arrays |= flattened(f"{STORED}.{name}", table)
     return arrays

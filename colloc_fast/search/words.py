@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colloc_fast.common.arrays import Ints, distinct
+from colloc_fast.common.arrays import Integers, Ints, distinct, ranks
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import SPELLINGS, Strings
+from colloc_fast.corpus.index.extras import Kept, restored
 from colloc_fast.corpus.model import Corpus, fold
 
 # What `plain` leaves out. The offline page runs the same expression.
@@ -25,6 +26,7 @@ _MARKS = (
 _PARTICLES = r"\+(?<=[가-힣]\+)\S+"  # in a Korean lemma: 학교+가
 UNWRITTEN = f"{_MARKS}|{_PARTICLES}"
 EXACT = "lemma="  # before a word, asks for just that lemma
+MARKED = "marked_1."  # and a column, for an index to keep; renumber it when `plain` changes
 _WIDE_ASCII = 0xEFBC  # how ！ to ＿ open
 _FEW_WORDS = 16  # more are found in one pass over the vocabulary
 _VERSUS = r"(?i)(\S+?)\s*(?<![a-zà-ÿ])(?:vs\.?|ｖｓ．?)(?![a-zà-ÿ])\s*(\S+)"
@@ -54,7 +56,7 @@ def meant(corpus: Corpus, column: str, words: Collection[str]) -> dict[str, Ints
     sought = list(set().union(*names.values()))
     ids = dict(zip(sought, find_words(values, sought), strict=True))
     has_ascii = any(map(str.isascii, "".join(keys.values())))
-    marked = values.cached(_marked, has_ascii) if is_folded else {}
+    marked = _marked_as(corpus, column, list({*keys.values()}), has_ascii) if is_folded else {}
     found = {
         word: {*(ids[name] for name in names[word]), *marked.get(key, ())} - {-1}
         for word, key in keys.items()
@@ -106,21 +108,21 @@ def other_names(corpus: Corpus, column: str, words: Collection[str]) -> dict[str
     found: dict[str, set[str]] = defaultdict(set)
     if SPELLINGS.get(column) in corpus.columns:
         labels = corpus.values(SPELLINGS[column])
-        fields, sought = labels.cached(_fields), list(words)
-        places = _table(["\t" + word for word in sought]).find(fields)
-        at = np.flatnonzero(places >= 0)
-        owners = labels.take(np.searchsorted(labels.offsets, fields.offsets[at], "right") - 1)
-        for place, label in zip(places[at].tolist(), owners, strict=True):
-            if sought[place] in (own := label.split("\t"))[1:3]:
-                found[sought[place]].add(own[-1])
+        table, ids, owners = labels.cached(_spelt)
+        for word, id in zip(words, table.find(Strings.of(f"\t{w}" for w in words)), strict=True):
+            for label in labels.take(owners[ids == id]) if id >= 0 else ():
+                found[word].add(label.rpartition("\t")[2])
     return found
 
 
-def _fields(labels: Strings) -> Strings:
-    """The same bytes, cut before each tab too."""
-    is_cut = np.append(labels.data == ord("\t"), True)
-    is_cut[labels.offsets] = True
-    return Strings(labels.data, np.flatnonzero(is_cut))
+def _spelt(labels: Strings) -> tuple[StringTable, Ints, Integers]:
+    """The labels' second and third fields, each with its tab: a table, their ids and labels."""
+    tabs = np.flatnonzero(labels.data == ord("\t"))
+    owners = labels.offsets.searchsorted(tabs, "right") - 1
+    # A field runs to the next tab of its label.
+    at = np.flatnonzero((ranks(owners)[:-1] < 2) & (owners[:-1] == owners[1:])).astype(np.int32)
+    table = StringTable()
+    return table, table.add(Strings(labels.data, tabs), at), owners[at]
 
 
 def _table(words: list[str]) -> StringTable:
@@ -129,8 +131,20 @@ def _table(words: list[str]) -> StringTable:
     return table
 
 
-def _marked(values: Strings, has_ascii: bool) -> dict[str, list[int]]:
-    """The values that `plain` may change, by what it gives. Two bytes tell which to try.
+def _marked_as(
+    corpus: Corpus, column: str, keys: list[str], has_ascii: bool
+) -> dict[str, list[int]]:
+    """The other values that `plain` makes each of these."""
+    kept = corpus.cached(restored, MARKED + column)
+    marked = kept or corpus.values(column).cached(marked_values, has_ascii)
+    places, found = _table(keys).find(marked["keys"]), defaultdict(list)
+    for at in np.flatnonzero(places >= 0).tolist():
+        found[keys[places[at]]].append(int(marked["ids"][at]))
+    return found
+
+
+def marked_values(values: Strings, has_ascii: bool = True) -> Kept:
+    """The values that `plain` changes, and what it gives. Two bytes tell which to try.
 
     Without `has_ascii`, it spares itself those that give any ASCII: most, in Japanese.
     """
@@ -145,10 +159,10 @@ def _marked(values: Strings, has_ascii: bool) -> dict[str, list[int]]:
     changes[changing] = list(map(_may_change, changing))
     starts = starts[changes[openings]]
     ids = distinct(np.searchsorted(values.offsets, starts, "right") - 1)
-    found = defaultdict(list)
-    for id, key in zip(ids.tolist(), _plain_all(values.take(ids).tolist()), strict=False):
-        found[key].append(id)
-    return dict(found)
+    words = values.take(ids).tolist()
+    keys = _plain_all(words)
+    changed = [at for at, word in enumerate(words) if keys[at] != word]
+    return {"ids": ids[changed].astype(np.int32), "keys": Strings.of(keys[at] for at in changed)}
 
 
 @cache

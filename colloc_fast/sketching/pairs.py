@@ -88,13 +88,19 @@ def find_pairs(
     bases: Ints | None = None,
     among: NDArray[np.bool_] | None = None,
     relations: tuple[Relation, ...] = (),
+    whole: Corpus | None = None,
 ) -> tuple[Pairs, list[Uses]]:
     """The pairs, and for each relation their occurrences, whose rows are the pairs' numbers.
 
-    `bases` has a word for each lemma. `among` marks words, and leaves out pairs that have none.
+    `bases` has a word for each lemma. `among` marks words, and leaves out pairs that have none,
+    and the totals. If the corpus is a part of a `whole`, that keeps the grammar's bound queries.
     """
     corpus = corpus if corpus.label_kind == "lemma" else corpus.labelled("lemma")
-    finder = Finder(corpus, relations or grammar(corpus), bases)
+    if whole is None or bases is not None or relations not in ((), grammar(corpus)):
+        finder = Finder(corpus, relations or grammar(corpus), bases)
+    else:
+        finder = whole.cached(Finder, grammar(corpus))
+    words = len(corpus.vocabulary) if among is None else 0
 
     def related(at: int) -> tuple[Pairs, Uses]:
         found = finder.occurrences(corpus, at)
@@ -102,7 +108,7 @@ def find_pairs(
             found = found[:, among[found[0]] | among[found[3]]]
         tally, found = tallied(found, min_count)
         rows, texts, uses = worded(corpus, finder.relations[at], found)
-        return finder.both_ways(at, tally, min_count, rows, texts), uses
+        return finder.both_ways(at, tally, min_count, rows, texts, words), uses
 
     places = range(len(finder.relations))
     parts, occurrences = zip(*ordered_map(related, places, job_count(jobs)), strict=True)
@@ -115,7 +121,7 @@ class Finder:
     def __init__(
         self, corpus: Corpus, relations: tuple[Relation, ...], bases: Ints | None = None
     ) -> None:
-        self.relations, self._bases, self._size = relations, bases, len(corpus.vocabulary)
+        self.relations, self._bases = relations, bases
         self._searches = [
             [Search(corpus, opened(q)[0], max_steps=2**62) for q in r.queries] for r in relations
         ]
@@ -140,14 +146,14 @@ class Finder:
         return np.vstack([governors, particles, markers, dependents, found], dtype=np.int32)
 
     def both_ways(
-        self, at: int, tally: Ints, least: int, rows: NDArray[np.void], texts: Strings
+        self, at: int, tally: Ints, least: int, rows: NDArray[np.void], texts: Strings, size: int
     ) -> Pairs:
-        """A relation's pairs, from all that `tallied` and `worded` gave for it."""
+        """A relation's pairs, from all that `tallied` and `worded` gave, with `size` totals."""
         governors, particles, markers, dependents, counts = tally
         is_kept = counts >= least
         rows["particle"], rows["marker"] = particles[is_kept], markers[is_kept]
         rows["uses"], rows["number"], rows["relation"] = counts[is_kept], np.arange(len(rows)), at
-        sides, totals = [], np.zeros(self._size, np.int32)
+        sides, totals = [], np.zeros(size, np.int32)
         for is_inverse in self.relations[at].directions:
             words, collocates = (dependents, governors) if is_inverse else (governors, dependents)
             group_of, _ = number(words, markers + 1, (particles + 1) * (not is_inverse))
@@ -155,7 +161,8 @@ class Finder:
             side["headword"], side["collocate"] = words[is_kept], collocates[is_kept]
             side["is_inverse"] = is_inverse
             side["relation_uses"] = np.bincount(group_of, counts)[group_of[is_kept]]
-            totals += np.bincount(collocates, counts, len(totals)).astype(np.int32)
+            if size:
+                np.add.at(totals, collocates, counts)
         return Pairs(np.concatenate(sides), Strings.joined([texts] * len(sides)), totals)
 
 

@@ -75,7 +75,7 @@ def _all_pairs(corpus: Corpus, least: int, jobs: int, spool: IO[bytes]) -> Pairs
     def listed(at: int) -> Pairs:
         tallies, rows, texts = zip(*by_relation.pop(0), strict=True)
         joined = np.concatenate(rows), Strings.joined(list(texts))
-        return finder.both_ways(at, np.hstack(tallies), least, *joined)
+        return finder.both_ways(at, np.hstack(tallies), least, *joined, len(corpus.vocabulary))
 
     return Pairs.joined(map(listed, relations))
 

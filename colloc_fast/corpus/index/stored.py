@@ -17,7 +17,7 @@ from colloc_fast.corpus.index.arrays import ArrayReader, OpenFile
 from colloc_fast.corpus.index.layout import Packing, is_position, part_of
 from colloc_fast.corpus.index.recipe import Recipe
 from colloc_fast.corpus.model import Corpus, ReadReport
-from colloc_fast.corpus.store import Columns, Ids, Subset
+from colloc_fast.corpus.store import Columns, Ids, Subset, places_of
 
 RECORDS_AT_ONCE = 1 << 16  # they stay in the processor's cache until they are looked up
 
@@ -112,11 +112,10 @@ class Stored(InFile):
     def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
         if not FIELDS[name].is_lexical:
             return None
-        level, is_wanted = FIELDS[name].level, np.zeros(len(self.vocabulary(name)), bool)
-        is_wanted[ids] = True
+        level = FIELDS[name].level
         found = np.zeros(self.size("document"), np.uint8)
         with self._fitting(name):
-            words = np.flatnonzero(is_wanted.take(self._table(name)))
+            words = places_of(Coded(self._table(name), self.vocabulary(name)), ids)
             starts, stops = self.bounds(f"{level}.starts", words)
             postings = self.arrays.ranges(f"{level}.postings", starts, stops)
             mark_posted(postings.view(np.uint8), stops - starts, found)

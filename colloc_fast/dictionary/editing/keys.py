@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 
 from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.model import Corpus
@@ -30,9 +30,15 @@ def is_balanced(query: str) -> bool:
 class Keys:
     def __init__(self, corpus: Corpus, ordered: bool) -> None:
         self._corpus, self._ordered = corpus, ordered
-        self._lemmas = _lemmas_by_spelling(corpus)
-        self._classes = _classes(self._lemmas)
         self._label, self._is_used = cache(self._find_label), cache(self._find_use)
+
+    @cached_property
+    def _lemmas(self) -> dict[str, set[str]]:
+        return _lemmas_by_spelling(self._corpus)
+
+    @cached_property
+    def _classes(self) -> dict[str, str]:
+        return _classes(self._lemmas)
 
     def of(self, query: str) -> list[str]:
         """One for each tree. Lemmas that share a spelling share their keys too."""
