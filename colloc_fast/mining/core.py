@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,11 +54,9 @@ def is_split_word(
 def count_unsplit(corpus: Corpus, alphabet: Alphabet, patterns: PatternSet) -> Counter[str]:
     """How many nodes have each label that is some pattern's labels, joined."""
     # Heads first and heads last, so that the count does not depend on the shard's wordings.
-    names, ranks = label_names(alphabet), patterns.items()[:, 1].tolist()
-    labels = [names[rank] for rank in ranks]
-    bounds = [0, *np.cumsum(patterns.sizes()).tolist()]
-    parts = [labels[start:stop] for start, stop in pairwise(bounds)]
-    joined = Strings.of("".join(part[::step]) for part in parts for step in (1, -1))
+    ranks, sizes = patterns.items()[:, 1], patterns.sizes()
+    labels = alphabet.vocabulary.take(alphabet.labels).take(np.append(ranks, ranks[::-1]))
+    joined = Strings(labels.data, labels.offsets[np.cumsum(np.r_[0, sizes, sizes[::-1]])])
     table = StringTable()
     table.add(joined, np.arange(len(joined), dtype=np.int32))
     nodes = np.bincount(corpus.labels)

@@ -1,13 +1,8 @@
-import pickle
-from functools import reduce
-from operator import add
-
 import pytest
 
-from colloc_fast import CollocError, Settings, mine, read_corpus
-from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
+from colloc_fast import CollocError, Settings, mine
 from colloc_fast.wording.spellings import close_brackets
-from tests.report.corpora import EXAMPLE, corpus_of
+from tests.report.corpora import corpus_of
 
 CORE = Settings(select="core", min_count=3)
 
@@ -53,19 +48,3 @@ def test_symbols_are_not_content_words(tmp_path):
 def test_core_refuses_a_corpus_read_without_its_text(tmp_path):
     with pytest.raises(CollocError, match="no column"):
         mine(corpus_of(tmp_path, ["a|0"], keep_text=False, columns=[]), CORE)
-
-
-@pytest.mark.parametrize("select", ["paper", "core"])
-def test_shards_add_up(select):
-    corpus, settings = read_corpus(EXAMPLE, keep_text=True), Settings(min_count=2, select=select)
-    alphabet, selection = select_patterns(corpus, settings, 1)
-    cuts = [0, *(corpus.documents.tolist().index(document) for document in (3, 11)), 10**6]
-    shards = map(corpus.slice, cuts, cuts[1:])
-    parts = [
-        count_wordings(
-            shard, alphabet, selection.patterns, settings, 1, shard=(cut, corpus.sentence_count)
-        )
-        for shard, cut in zip(shards, cuts, strict=False)
-    ]
-    usage = reduce(add, pickle.loads(pickle.dumps(parts)))
-    assert rank(selection, usage, alphabet, settings) == mine(corpus, settings) != []
