@@ -56,7 +56,7 @@ def show(
         listing.write(rows, output)
     result = f"{counted(len(rows), 'collocation')} of {' and '.join([word, *also])}"
     summarise(corpus, result, "" if rows else rows.why_empty)
-    if table_format(output) == "terminal":
+    if table_format(output) == "terminal" or not rows:
         note_compounds(corpus, word)
     if rows and rows.why_empty:
         note(f"But {rows.why_empty}.")

@@ -272,8 +272,10 @@ class Dictionary:
         return sorted(rows, key=merit)
 
     def _why_missing(self, text: str) -> str:
-        text = text.removeprefix(EXACT)
+        words, text = self._meant(text)[:1], text.removeprefix(EXACT)
         least, query = self.settings.min_count, text.replace("～", "…").strip("… ")
+        for word in words:  # its entry counts it by itself, and a phrase within compounds too
+            text, query = word, self._entry(word, {}).query
         try:
             uses = len(find(self.corpus, query))
         except CollocError:  # it is no query, or the corpus has no tokens

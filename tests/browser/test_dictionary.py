@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from colloc_fast import Dictionary, Settings, read_corpus
+from colloc_fast.search.counting import alone_and_in_compounds
 from tests.report.corpora import EXAMPLE, HOSTILE, corpus_of, write_hostile
 
 PHRASE = "問題として … 点が挙げられる"
@@ -45,6 +46,13 @@ def ready(visit):
         return page
 
     return open_page
+
+
+def test_a_word_is_counted_by_itself_and_in_compounds(ready, papers, dictionary):
+    alone, in_all = alone_and_in_compounds(dictionary.corpus, "実験")
+    lead = ready(f"{papers}#word=実験").locator(".title .lead")
+    expect(lead).to_contain_text(f"{alone} uses by itself")
+    expect(lead).to_contain_text(f"{in_all} uses including compounds")
 
 
 def test_search_open_a_row_and_follow_its_links(ready, papers):

@@ -106,7 +106,7 @@ def test_a_miss_has_the_real_count_and_reason(papers):
 
 def test_the_command_in_a_miss_is_safe_to_paste(tmp_path):
     reason = Dictionary(corpus_of(tmp_path, ["a;b|0"])).lookup("a;b").why_empty
-    assert "`colloc find 'a;b' CORPUS`" in reason.replace('"', "'")
+    assert "`colloc find '(lemma=a;b)' CORPUS`" in reason.replace('"', "'")
 
 
 def test_a_frequent_phrase_with_no_row_is_not_blamed_on_its_count(tmp_path):

@@ -29,6 +29,7 @@ from colloc_fast.cli.count import count as count_command
 from colloc_fast.cli.sketch import sketch as sketch_command
 from colloc_fast.corpus.lemmas import printed_like
 from colloc_fast.dictionary.lookup import key
+from colloc_fast.search import word_counts
 from colloc_fast.search.counting import alone_and_in_compounds
 from colloc_fast.search.query import parse_query
 from colloc_fast.search.words import meanings, meant, plain, two_words
@@ -217,6 +218,23 @@ def test_a_word_by_itself_and_in_compounds():
     corpus = read_corpus(EXAMPLE)
     alone, in_all = alone_and_in_compounds(corpus, "実験")
     assert sketch(corpus, "実験").headword.uses == alone < in_all == len(find(corpus, "実験"))
+
+
+def test_all_words_at_once_have_the_uses_that_count_gives(monkeypatch):
+    monkeypatch.setattr(word_counts, "SLICE_NODES", 1000)
+    corpus = read_corpus(EXAMPLE)
+    words = [word for word in corpus.values("lemma").tolist()[::5] if word.isalnum()]
+    words += ["だけで", "ないもの", "必要がある", "行うする"]
+    assert word_counts.uses_in_all(corpus, words) == [len(find(corpus, word)) for word in words]
+
+
+def test_an_empty_entry_states_its_own_count():
+    corpus = read_corpus(EXAMPLE)
+    dictionary = Dictionary(corpus, Settings(min_count=500))
+    entry = dictionary.entry("実験")
+    assert entry.uses < len(find(corpus, "実験"))
+    for why_empty in entry.why_empty, dictionary.find("実験")[1].why_empty:
+        assert f"実験 has {entry.uses} uses" in why_empty and "(lemma=実験)" in why_empty
 
 
 def test_a_column_that_was_left_out_is_an_error(tmp_path):

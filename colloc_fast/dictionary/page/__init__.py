@@ -19,7 +19,9 @@ from colloc_fast.dictionary.lookup import keys as keys_of
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
+from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.readings import by_reading
+from colloc_fast.search.word_counts import uses_in_all
 from colloc_fast.search.words import UNWRITTEN, meant
 
 VARIANTS = 6  # the others are summed up
@@ -54,7 +56,8 @@ def write_dictionary(
     ]
     verbs = [word for word in words if word not in index.ids]
     keys += [(key, [words[verb]]) for key, verb in zip(keys_of(verbs), verbs, strict=True)]
-    listed = [_entry(entry, numbers, words) for entry in entries]
+    in_all = _in_compounds(corpus, list(words))
+    listed = [_entry(entry, in_all.get(entry.word, 0), numbers, words) for entry in entries]
     lemmas = index.lemmas()
     rules = [(UNWRITTEN, ""), *SPELLING_RULES]
     contents = {
@@ -112,6 +115,13 @@ def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
     return found
 
 
+def _in_compounds(corpus: Corpus, words: list[str]) -> dict[str, int]:
+    if (corpus.unit, corpus.label_kind) != ("bunsetsu", "lemma") or not corpus.has("token_form"):
+        return {}
+    words = [word for word in words if FIGURE not in word]
+    return dict(zip(words, uses_in_all(corpus, words), strict=True))
+
+
 def _packed(data: object, jobs: int) -> Callable[[], str]:
     """zlib lets other threads run, so one part is compressed while the next is made."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
@@ -133,7 +143,9 @@ def _details(row: Row) -> object:
     return row.variants[:VARIANTS], slots, examples, row.words, row.note
 
 
-def _entry(entry: Entry, numbers: Mapping[str, int], words: Mapping[str, int]) -> object:
+def _entry(
+    entry: Entry, in_all: int, numbers: Mapping[str, int], words: Mapping[str, int]
+) -> object:
     def listed(row: Row) -> object:
         longer = [numbers[other.query] for other in row.longer]
         return numbers[row.query], row.collocate, _rounded(row.log_dice), longer
@@ -145,4 +157,5 @@ def _entry(entry: Entry, numbers: Mapping[str, int], words: Mapping[str, int]) -
         [form[:2] for form in entry.forms],
         [word for word in entry.see_also if word in words],
         [(name, list(map(listed, rows))) for name, rows in entry.relations.items()],
+        in_all if in_all > entry.uses else 0,
     )

@@ -35,7 +35,7 @@ function run(contents, headings, details) {
   const rules = contents.rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement]);
   const keyOf = (text) => rules.reduce((key, rule) => key.replace(...rule), ` ${fold(text)} `);
 
-  function entryOf([word, uses, per_million, forms, see_also, groups]) {
+  function entryOf([word, uses, per_million, forms, see_also, groups, in_all]) {
     const relations = groups.map(([relation, listed]) => ({
       name: relation,
       rows: listed.map(([at, collocate, log_dice, longer]) => {
@@ -43,7 +43,7 @@ function run(contents, headings, details) {
         return Object.assign(under(at), { log_dice, longer: longer.map(under) });
       }),
     }));
-    return { word, uses, per_million, forms: counts(forms), see_also, relations };
+    return { word, uses, per_million, forms: counts(forms), see_also, relations, in_all };
   }
 
   function matching(key, isWhole) {

@@ -3,7 +3,9 @@
 
 const ENTRY_WORDS = {
   en: {
-    lead: (uses, rate) => `${counted(uses, "use")}, ${number(rate)} per million`,
+    lead: (uses, rate, all) =>
+      `${counted(uses, "use")}${all ? " by itself" : ""}, ${number(rate)} per million` +
+      (all ? ` · ${counted(all, "use")} including compounds` : ""),
     spread: (documents) => `In ${counted(documents, "document")}`,
     more: showMore,
     moreLonger: (_, left) => `${left} longer`,
@@ -23,7 +25,9 @@ const ENTRY_WORDS = {
     relations: { grammar: "grammatical phrases", other: "other collocations" },
   },
   ja: {
-    lead: (uses, rate) => `${number(uses)} 例（100万語あたり ${number(rate)}）`,
+    lead: (uses, rate, all) =>
+      `${all ? "単独で " : ""}${number(uses)} 例（100万語あたり ${number(rate)}）` +
+      (all ? ` · 複合語を含めて ${number(all)} 例` : ""),
     spread: (documents) => `${number(documents)} 文書`,
     more: (next, left) => `さらに ${next} 件${left > next ? `（残り ${number(left)} 件）` : ""}`,
     moreLonger: (_, left) => `ほか ${left} 件`,
@@ -236,7 +240,7 @@ const { renderEntry, renderRows } = (() => {
     });
     const chips = (title, items) => items.length && h("p.chips", h("span.caption", title), items);
     const href = entry.query && options.countLink?.(entry.query, entry.word);
-    const lead = words.lead(entry.uses, Math.round(10 * entry.per_million) / 10);
+    const lead = words.lead(entry.uses, Math.round(10 * entry.per_million) / 10, entry.in_all);
     const forms = entry.forms.length > 1 ? entry.forms.slice(0, FIRST.forms) : [];
     return h(
       "article.entry",
