@@ -6,7 +6,7 @@ comes as a blank, so degrees and sibling positions hold. The parent comes too, o
 children. So a pattern has the same occurrences and neighbours there as in the corpus.
 
 A tree travels in pre-order as variable-length numbers: BLANK, or a label and a degree.
-Cost: O(nodes * log(edges) + bytes sent).
+Cost: O(nodes + edges + bytes sent).
 """
 
 cimport cython
@@ -16,6 +16,8 @@ from libcpp.pair cimport pair
 from libcpp.vector cimport vector
 
 from colloc_fast.corpus.trees cimport Links, link_children
+from colloc_fast.mining._filter cimport pair_cell
+from colloc_fast.platform cimport prefetch
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 import numpy as np
@@ -26,6 +28,11 @@ cdef enum:
     BLANK = 0
     RARE = 1        # a parent across a rare edge
     FIRST_RANK = 2
+
+
+cdef struct Edge:
+    label_t parent, child
+    int32_t partition
 
 
 cdef struct Word:
@@ -39,10 +46,13 @@ ctypedef pair[pair[int32_t, node_t], node_t] Delivery
 
 
 cdef inline int put(vector[uint8_t]& code, uint32_t number) except -1 nogil:
+    cdef uint8_t byte  # GCC inlines `push_back` of a variable, but not of an expression
     while number >= 128:
-        code.push_back(number & 127 | 128)
+        byte = number & 127 | 128
+        code.push_back(byte)
         number >>= 7
-    code.push_back(number)
+    byte = number
+    code.push_back(byte)
     return 0
 
 
@@ -83,8 +93,7 @@ def partition_subtrees(corpus, const label_t[::1] ranks, plan):
 @cython.final
 @cython.internal
 cdef class Partitioner:
-    cdef const offset_t[::1] first_edge
-    cdef const int32_t[::1] children, partitions
+    cdef vector[Edge] edges  # open addressing; at most a third full
     cdef vector[vector[uint8_t]] outputs
     cdef vector[node_t] sent  # by partition, the last top whose subtree went there
     cdef vector[offset_t] sent_in  # by partition, the number of that top's fragment
@@ -100,28 +109,40 @@ cdef class Partitioner:
     cdef vector[Delivery] deliveries
 
     def __init__(self, plan):
-        self.first_edge, self.children = plan.first_edge, plan.children
-        self.partitions = plan.partitions
+        cdef const int32_t[:, ::1] rows = plan.edges
+        cdef Py_ssize_t at
+        self.edges.assign(3 * rows.shape[0] + 1, Edge(-1, -1, -1))
+        for at in range(rows.shape[0]):
+            self.find(rows[at, 0], rows[at, 1])[0] = Edge(rows[at, 0], rows[at, 1], rows[at, 2])
         self.outputs.resize(plan.count)
         self.sent.resize(plan.count)
         self.sent_in.resize(plan.count)
 
-    cdef inline int32_t partition_of(self, label_t parent, label_t child) noexcept nogil:
-        """A binary search without branches. It stays in the cache, as a hash table would not."""
-        cdef offset_t at = self.first_edge[parent], size = self.first_edge[parent + 1] - at
-        while size > 1:
-            at += (size >> 1) * (self.children[at + (size >> 1)] <= child)
-            size -= size >> 1
-        return self.partitions[at] if size and self.children[at] == child else -1
+    cdef inline Edge* find(self, label_t parent, label_t child) noexcept nogil:
+        """Where this edge is, or the empty cell in which it belongs."""
+        cdef Edge* edges = self.edges.data()
+        cdef size_t cell = pair_cell(parent, child, self.edges.size())
+        while edges[cell].partition >= 0 and (
+            edges[cell].parent != parent or edges[cell].child != child
+        ):
+            cell = cell + 1 if cell + 1 < self.edges.size() else 0
+        return edges + cell
 
     cdef int link(self) except -1 nogil:
-        cdef node_t at, head
-        link_children(self.heads, self.labels.size(), self.links)
-        self.words.assign(self.labels.size(), Word(-1, 0, 0))
-        for at in range(<node_t>self.words.size()):
-            head = self.heads[at]
-            if head >= 0 and (self.labels[head] | self.labels[at]) >= 0:
-                self.words[at].partition = self.partition_of(self.labels[head], self.labels[at])
+        cdef const label_t* labels = self.labels.data()
+        cdef node_t size = self.labels.size(), count = 0, at
+        cdef label_t parent
+        self.order.resize(size)
+        for at in range(size):  # without a branch, so that the fetches overlap
+            parent = labels[max(self.heads[at], 0)]
+            prefetch(&self.edges[pair_cell(parent, labels[at], self.edges.size())])
+            self.order[count] = at
+            count += (self.heads[at] | parent | labels[at]) >= 0
+        link_children(self.heads, size, self.links)
+        self.words.assign(size, Word(-1, 0, 0))
+        self.order.resize(count)
+        for at in self.order:
+            self.words[at].partition = self.find(labels[self.heads[at]], labels[at]).partition
         return 0
 
     cdef int split_sentence(self) except -1 nogil:
@@ -216,7 +237,8 @@ def read_subtrees(const uint8_t[::1] code):
     cdef const uint8_t* stop = at + code.shape[0]
     cdef vector[node_t] vacancies  # a parent for each child that is still to come
     cdef offset_t nodes = 0, trees = 0
-    cdef uint32_t token
+    cdef uint32_t token, _
+    cdef node_t parent
     with nogil:
         while at < stop and nodes < INT32_MAX:
             token = get(&at)
@@ -224,8 +246,9 @@ def read_subtrees(const uint8_t[::1] code):
             if not vacancies.empty():
                 heads[nodes] = vacancies.back()
                 vacancies.pop_back()
-            if token != BLANK:
-                vacancies.resize(vacancies.size() + get(&at), nodes - start[trees])
+            parent = nodes - start[trees]
+            for _ in range(get(&at) if token != BLANK else 0):
+                vacancies.push_back(parent)
             nodes += 1
             if vacancies.empty():
                 trees += 1

@@ -64,7 +64,7 @@ def mine(
         count = max(least, ceil(share * corpus.node_count / corpus.partition_nodes))
         # Subtrees take far less room on their way than when mined, so partitions travel together.
         bins = max(least, ceil(count / PARTITIONS_PER_BIN))
-        plan = cluster.share(make_plan(own, labels, count))
+        plan = cluster.share(make_plan(own, count))
         sources = [
             cluster.submit(_partition, shard.trees, own_ranks, plan, bins=bins)
             for shard, own_ranks in zip(corpus.shards, ranks, strict=True)

@@ -40,7 +40,7 @@ def partition(corpus, min_count, count, only=None):
     )
     ranks = counting.find_ranks(corpus, labels)
     edges = counting._sum_edges(counting._list_edges(corpus, ranks, 1), min_count)
-    plan = make_plan(edges if only is None else edges_of(only, edges), labels, count)
+    plan = make_plan(edges if only is None else edges_of(only, edges), count)
     return labels, ranks, plan, mining._partition(corpus, ranks, plan, 1)
 
 
