@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.ranked import Collocation
-from colloc_fast.common.arrays import Ints, count_distinct, number
+from colloc_fast.common.arrays import Ints, count_distinct, distinct, number, run_starts
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import language_of, values_at
+from colloc_fast.corpus.slicing import gathered
 from colloc_fast.dictionary.entry import Example, Row, Word
 from colloc_fast.dictionary.examples import Picker
 from colloc_fast.dictionary.frames import row_query
@@ -31,12 +32,14 @@ from colloc_fast.sketching.pairs import find_pairs
 from colloc_fast.sketching.sketches import Lexicon, bare_pattern
 from colloc_fast.wording._spelling import Speller
 from colloc_fast.wording.headings import headings
-from colloc_fast.wording.uses import GAP, Uses
+from colloc_fast.wording.uses import GAP, Uses, excerpt
 from colloc_fast.wording.variants import Variant, in_commonest_order, variants
 
 # The least strengths are for the PMI of two words. Assoc is a mean over edges, with particles too.
 ASSOC_TO_PMI = 2
 LEAST_NODES = 5000  # in a smaller corpus every word is common, so scores get a bonus
+# A larger index is compiled in parts, whose number is bounded, as each reads its sentences again.
+MOST_NODES, SHARES, MOST_SHARES = 5_000_000, 4, 32
 
 Details = tuple[tuple[Variant, ...], tuple[Example, ...]]
 
@@ -60,7 +63,10 @@ class Compiler:
 
     def __init__(self, corpus: Corpus, whole: Corpus, examples: int, ordered: bool) -> None:
         self._whole, self._bonus = whole, log2(max(LEAST_NODES / whole.node_count, 1))
-        self.corpus, self._picker, self._ordered = corpus, Picker(corpus, examples), ordered
+        self.corpus, self._examples, self._ordered = corpus, examples, ordered
+        self._picker = Picker(corpus, examples)
+        # Reading sentences again for each part takes time, and saves memory only with an index.
+        self.works_in_parts = corpus.node_count > MOST_NODES and "index" in corpus.reading.formats
         self._language = language_of(corpus)
 
     def pairs(
@@ -77,12 +83,15 @@ class Compiler:
         """
         corpus, lexicon = self.corpus, Lexicon(self.corpus, False)
         relations = lexicon.relations = phrase.relations if phrase else lexicon.relations
-        pairs, occurrences = find_pairs(
-            corpus, min_count, jobs, None, among, relations, self._whole
-        )
-        distinct = [found.distinct() for found in occurrences]
-        details = list(map(self._details, distinct))
-        tokens = [self._tokens(in_commonest_order(corpus, uses)) for uses in distinct]
+        if self.works_in_parts and among is None:
+            from colloc_fast.sketching.whole import all_pairs
+
+            pairs, occurrences, details = all_pairs(corpus, min_count, jobs, None, self._of_pairs)
+        else:
+            pairs, occurrences = find_pairs(
+                corpus, min_count, jobs, None, among, relations, self._whole
+            )
+            details = [self._of_pairs(corpus, found) for found in occurrences]
         order, words, rows = lexicon.rows(
             pairs if totals is None else pairs._replace(totals=totals)
         )
@@ -97,12 +106,12 @@ class Compiler:
         ):
             relation, other, uses, score, text, documents, query = collocate
             pattern, size = bare_pattern(relations[at].queries[query_at])
-            terms = self._language.vet(tokens[at][own], GAP in text or ", " in text, True)
+            (wordings, quotes), tokens = details[at][own]
+            terms = self._language.vet(tokens, GAP in text or ", " in text, True)
             if terms.share:  # a few uses of a common preposition may be chance
                 strength += log2(1 - 1.4 / sqrt(uses + 1))
             is_printable = strength >= terms.strength and share >= terms.share
             is_printable |= uses >= max(terms.ample, terms.share * relation_uses)
-            wordings, quotes = details[at][own]
             fields = text, uses, documents, query, wordings, quotes, word, relation, other, score
             row = Row(
                 *fields,
@@ -110,11 +119,19 @@ class Compiler:
                 head=roles[0],
                 pattern=pattern.format(*(str(Value(role)) for role in roles)),
                 size=size,
-                labels=tuple(token.label for token in tokens[at][own]),
+                labels=tuple(token.label for token in tokens),
             )
             is_frame = relations[at].inverse is None and relation != COORDINATION
             found.append(PairRow(row, (at, own), is_frame, is_printable))
         return found if phrase else _one_way(found), occurrences
+
+    def _of_part(self, part: Corpus) -> Compiler:
+        return Compiler(part, self._whole, self._examples, self._ordered)
+
+    def _of_pairs(self, part: Corpus, found: Uses) -> list[tuple[Details, list[Token]]]:
+        own, uses = self._of_part(part), found.distinct()
+        tokens = own._tokens(in_commonest_order(part, uses))
+        return list(zip(own._details(uses), tokens, strict=True))
 
     def _strengths(
         self, rows: NDArray[np.void], roles: list[tuple[str, str, str]], phrase: Target | None
@@ -133,6 +150,22 @@ class Compiler:
 
     def phrases(self, collocations: list[Collocation], batches: list[Uses]) -> list[PhraseRow]:
         """Best first. The batches' rows are places in `collocations`, and their sizes rise."""
+        if not self.works_in_parts:
+            phrases = self._phrases(collocations, batches)
+        else:
+            phrases = {}
+            for share in _shares(self.corpus, collocations, batches):
+                part, within, sentences = excerpt(self.corpus, share)
+                starts = part.sentence_start
+                shifts = self.corpus.sentence_start[sentences] - starts[:-1]
+                for id, own in self._of_part(part)._phrases(collocations, within).items():
+                    shift = int(shifts[starts.searchsorted(own.nodes[0], "right") - 1])
+                    phrases[id] = own._replace(nodes=tuple(node + shift for node in own.nodes))
+        return [phrases[id] for id in sorted(phrases)]
+
+    def _phrases(
+        self, collocations: list[Collocation], batches: list[Uses]
+    ) -> dict[int, PhraseRow]:
         dependents, phrases = Dependents(self.corpus), {}
         for _, alike in groupby(batches, lambda batch: batch.nodes.shape[1]):
             found = Uses.joined(alike)
@@ -151,7 +184,7 @@ class Compiler:
                     row=row,
                     is_printable=scores.assoc + ASSOC_TO_PMI + self._bonus >= terms.strength,
                 )
-        return [phrases[id] for id in sorted(phrases)]
+        return phrases
 
     def _described(
         self, found: Uses, dependents: Dependents
@@ -215,6 +248,26 @@ class Compiler:
         labels = corpus.vocabulary.take(corpus.labels[nodes].ravel())
         words = list(map(Word, labels, *(column.ravel().tolist() for column in columns)))
         return [tuple(words[a:b]) for a, b in pairwise(range(0, nodes.size + 1, nodes.shape[1]))]
+
+
+def _shares(
+    corpus: Corpus, collocations: list[Collocation], batches: list[Uses]
+) -> Iterator[list[Uses]]:
+    """The occurrences in even shares, by each pattern's latest word in the vocabulary.
+
+    So patterns that read alike stay together, and those of one sentence mostly do.
+    """
+    (labels,) = gathered(corpus, corpus.node_count, lambda part: [part.labels])
+    latest = np.zeros(len(collocations), np.int32)
+    for batch in batches:
+        first = run_starts(batch.rows)
+        latest[batch.rows[first]] = labels[batch.nodes[first]].max(axis=1)
+    del labels
+    loads = np.bincount(latest, [own.count for own in collocations]).cumsum()
+    count = min(SHARES * corpus.node_count // MOST_NODES, MOST_SHARES)
+    share_of = (loads[latest] - 1) * count // loads[-1:]
+    for share in distinct(share_of):
+        yield [batch.take(share_of[batch.rows] == share) for batch in batches]
 
 
 def _one_way(pairs: list[PairRow]) -> list[PairRow]:

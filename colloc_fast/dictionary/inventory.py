@@ -79,7 +79,7 @@ def take_inventory(
 
     With `most_bytes`, it raises LimitError once the frequent patterns take that much.
     """
-    trees = _trees(corpus)
+    trees = trees_of(corpus)
     alphabet, selection = _selected(corpus, trees, settings, jobs, progress, among, most_bytes)
     patterns, votes = selection.patterns, content_votes(trees, alphabet)
     is_core = settings.select == "core"
@@ -96,7 +96,7 @@ def take_inventory(
     return Inventory(columns | {"why_empty": Strings.of([rows.why_empty])})
 
 
-def _trees(corpus: Corpus) -> Corpus:
+def trees_of(corpus: Corpus) -> Corpus:
     """A copy of all that mining reads, so that it goes once that is done."""
     labels, heads, is_content = gathered(
         corpus, corpus.node_count, lambda part: (part.labels, part.heads, part.is_content)

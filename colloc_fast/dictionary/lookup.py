@@ -162,6 +162,7 @@ class WordIndex:
     def related(self, word: str) -> list[str]:
         return self.find(key(word)) if word in self.ids else []
 
+    @cached_property
     def all_found(self) -> dict[str, list[str]]:
         """What `find` gives for each key."""
         found = dict(self.words.items())
@@ -171,6 +172,8 @@ class WordIndex:
 
     def find(self, typed: str) -> list[str]:
         """The words with this key, and then the Japanese compounds that start or end with it."""
+        if "all_found" in vars(self):
+            return list(self.all_found.get(typed, ()))
         between = self._keys.split(typed.strip())[:-1] if typed.strip() else []
         lines = dict.fromkeys(accumulate(text.count("\n") for text in between))
         compounds = _by_part(self._labels[line] for line in lines)

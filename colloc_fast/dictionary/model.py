@@ -35,7 +35,7 @@ from colloc_fast.dictionary.entry import (
     distinct_headings,
 )
 from colloc_fast.dictionary.formulas import find_formulas, packed, unpacked
-from colloc_fast.dictionary.inventory import Inventory, take_inventory
+from colloc_fast.dictionary.inventory import Inventory, take_inventory, trees_of
 from colloc_fast.dictionary.lookup import MOST_OVERLAPPING, WordIndex, key, keys, row_keys
 from colloc_fast.dictionary.nesting import Relations, nest, passes
 from colloc_fast.mining.settings import Settings
@@ -376,12 +376,13 @@ class Dictionary:
         compiler = self._compiler(view)
 
         def unmined() -> tuple[list[PairRow], list[Uses]] | None:
-            _ = self._index.words, self._formulas
+            _ = self._index.all_found, self._formulas
             spare = max(jobs - 1, 1)  # the phrases are mined meanwhile
             return compiler.pairs(settings.min_count, spare) if self._has_pairs else None
 
-        await_pairs, inventory = meanwhile(unmined, jobs), self._inventory
-        phrases = compiler.phrases(*inventory.located(view, settings.ordered, jobs))
+        await_pairs = meanwhile(unmined, 1 if compiler.works_in_parts else jobs)
+        inventory = self._inventory
+        phrases = compiler.phrases(*inventory.located(trees_of(view), settings.ordered, jobs))
         return nest(view, settings, await_pairs(), phrases, self._formulas)
 
     @cached_property

@@ -13,7 +13,7 @@ from colloc_fast.corpus.columns import TEXT_COLUMNS
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.mining._pattern import PatternSet
 from colloc_fast.mining.forest import Alphabet
-from colloc_fast.mining.labels import count_nodes, is_word, label_names
+from colloc_fast.mining.labels import count_nodes, is_word
 
 # For the maximality test. The paper has no least Assoc, and lets every larger pattern compete.
 LEAST_ASSOC = 0.0

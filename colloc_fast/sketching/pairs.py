@@ -106,8 +106,8 @@ def find_pairs(
         found = finder.occurrences(corpus, at)
         if among is not None:
             found = found[:, among[found[0]] | among[found[3]]]
-        tally, found = tallied(found, min_count)
-        rows, texts, uses = worded(corpus, finder.relations[at], found)
+        tally, uses = tallied(found, min_count)
+        rows, texts = worded(corpus, finder.relations[at], uses)
         return finder.both_ways(at, tally, min_count, rows, texts, words), uses
 
     places = range(len(finder.relations))
@@ -149,10 +149,11 @@ class Finder:
         self, at: int, tally: Ints, least: int, rows: NDArray[np.void], texts: Strings, size: int
     ) -> Pairs:
         """A relation's pairs, from all that `tallied` and `worded` gave, with `size` totals."""
-        governors, particles, markers, dependents, counts = tally
+        governors, particles, markers, dependents, counts, queries = tally
         is_kept = counts >= least
         rows["particle"], rows["marker"] = particles[is_kept], markers[is_kept]
         rows["uses"], rows["number"], rows["relation"] = counts[is_kept], np.arange(len(rows)), at
+        rows["query"] = queries[is_kept]
         sides, totals = [], np.zeros(size, np.int32)
         for is_inverse in self.relations[at].directions:
             words, collocates = (dependents, governors) if is_inverse else (governors, dependents)
@@ -166,33 +167,29 @@ class Finder:
         return Pairs(np.concatenate(sides), Strings.joined([texts] * len(sides)), totals)
 
 
-def tallied(found: Ints, least: int) -> tuple[Ints, Ints]:
-    """The KEYS and the uses of every pair, in order. Then the occurrences of those with enough
-    uses, with a line of their numbers in place of the keys."""
+def tallied(found: Ints, least: int) -> tuple[Ints, Uses]:
+    """Every pair's KEYS, uses and first query; and the occurrences of those with enough uses."""
     pair_of, first = number(*(found[:KEYS] + 1))
     counts = count_distinct(pair_of, found[KEYS + 2], len(first))
+    queries = found[KEYS, first]
+    np.minimum.at(queries, pair_of, found[KEYS])
     is_kept = counts >= least
     chosen = np.flatnonzero(is_kept[pair_of])
-    kept = np.vstack([(np.cumsum(is_kept) - 1)[pair_of[chosen]], found[KEYS:, chosen]], dtype="i4")
-    return np.vstack([found[:KEYS, first], counts], dtype=np.int32), kept
+    sentences, tops, *nodes = (line.take(chosen) for line in found[KEYS + 1 :])
+    rows = (np.cumsum(is_kept) - 1)[pair_of[chosen]]
+    tally = np.vstack([found[:KEYS, first], counts, queries], dtype=np.int32)
+    return tally, Uses.of(rows, sentences, tops, np.column_stack(nodes))
 
 
-def worded(
-    corpus: Corpus, relation: Relation, kept: Ints
-) -> tuple[NDArray[np.void], Strings, Uses]:
+def worded(corpus: Corpus, relation: Relation, found: Uses) -> tuple[NDArray[np.void], Strings]:
     """What only the corpus can tell of the pairs that `tallied` kept."""
-    pair_of, queries, sentences, tops = kept[:4]
-    occurrences = Uses(pair_of, sentences, tops, np.ascontiguousarray(kept[4:].T))
-    uses = occurrences.distinct()
+    uses = found.distinct()
     texts = headings(corpus, uses, are_pairs=True) if len(uses.rows) else []
     if relation.is_frame:
         texts = [text.replace(GAP, "") for text in texts]
     rows = np.zeros(len(texts), PAIR)
-    first = np.full(len(rows), len(relation.queries), np.int32)
-    np.minimum.at(first, pair_of, queries)
-    rows["query"] = first
     rows["documents"] = count_distinct(uses.rows, corpus.documents[uses.sentences], len(rows))
-    return rows, Strings.of(texts), occurrences
+    return rows, Strings.of(texts)
 
 
 @cache

@@ -84,7 +84,7 @@ def arrays_to_store(
         return {}
     from colloc_fast.sketching.whole import all_pairs  # no look-up needs it
 
-    pairs = all_pairs(corpus.labelled("lemma"), STORED_MIN_COUNT, job_count(jobs), folder)
+    pairs, *_ = all_pairs(corpus.labelled("lemma"), STORED_MIN_COUNT, job_count(jobs), folder)
     rows, texts, totals = pairs.take(np.argsort(pairs.rows["headword"], kind="stable"))
     starts = np.cumsum(np.bincount(rows["headword"] + 1, minlength=len(totals) + 1))
     parts: list[Any] = [starts, rows.view("<i4"), texts.offsets, texts.data, totals]

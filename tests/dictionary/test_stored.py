@@ -4,7 +4,7 @@ import pytest
 
 from colloc_fast import Dictionary, Settings, read_corpus, sketch
 from colloc_fast.corpus import slicing, write_index
-from colloc_fast.dictionary import inventory, model
+from colloc_fast.dictionary import compiling, inventory, model
 from colloc_fast.sketching import whole as whole_pairs
 from tests.report.corpora import EXAMPLE, corpus_of
 
@@ -26,6 +26,7 @@ def test_an_index_made_in_pieces_gives_the_same_and_mines_nothing(corpus, tmp_pa
     typed = [*words, *(row.text for row in whole.entries()[:2])]
     monkeypatch.setattr(slicing, "SLICE_NODES", corpus.node_count // 3)
     monkeypatch.setattr(whole_pairs, "NODES_PER_RANGE", corpus.node_count // 3)
+    monkeypatch.setattr(compiling, "MOST_NODES", corpus.node_count - 1)
     index = indexed(corpus, tmp_path)
     monkeypatch.delattr(inventory, "prune")
     stored = Dictionary(index)

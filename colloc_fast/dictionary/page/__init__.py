@@ -100,7 +100,7 @@ def write_dictionary(
 
 def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
     """With what `meanings` also knows: every spelling of a lemma and, last, its reading."""
-    found = index.all_found()
+    found = dict(index.all_found)
     if corpus.label_kind != "lemma":
         return found
     for label in corpus.values("spelling") if "spelling" in corpus.columns else ():
