@@ -24,7 +24,7 @@ from colloc_fast.dictionary.examples import Picker
 from colloc_fast.dictionary.frames import row_query
 from colloc_fast.dictionary.slots import Dependents
 from colloc_fast.languages.relations import BLANK, COORDINATION
-from colloc_fast.languages.vetting import PARTICLES, Terms, Token
+from colloc_fast.languages.vetting import PARTICLES, Token
 from colloc_fast.search import phrasal
 from colloc_fast.search.query import Value
 from colloc_fast.sketching.headwords import Target
@@ -59,9 +59,12 @@ class PhraseRow(NamedTuple):
 
 
 class Compiler:
-    """`corpus` may be a part of `whole`."""
+    """`corpus` may be a part of `whole`. If rows are `vetted`, only printable ones get details."""
 
-    def __init__(self, corpus: Corpus, whole: Corpus, examples: int, ordered: bool) -> None:
+    def __init__(
+        self, corpus: Corpus, whole: Corpus, examples: int, ordered: bool, vetted: bool
+    ) -> None:
+        self._vetted = vetted
         self._whole, self._bonus = whole, log2(max(LEAST_NODES / whole.node_count, 1))
         self.corpus, self._examples, self._ordered = corpus, examples, ordered
         self._picker = Picker(corpus, examples)
@@ -86,12 +89,12 @@ class Compiler:
         if self.works_in_parts and among is None:
             from colloc_fast.sketching.whole import all_pairs
 
-            pairs, occurrences, details = all_pairs(corpus, min_count, jobs, None, self._of_pairs)
+            pairs, occurrences, typical = all_pairs(corpus, min_count, jobs, None, self._typical)
         else:
             pairs, occurrences = find_pairs(
                 corpus, min_count, jobs, None, among, relations, self._whole
             )
-            details = [self._of_pairs(corpus, found) for found in occurrences]
+            typical = [self._typical(corpus, found) for found in occurrences]
         order, words, rows = lexicon.rows(
             pairs if totals is None else pairs._replace(totals=totals)
         )
@@ -106,13 +109,13 @@ class Compiler:
         ):
             relation, other, uses, score, text, documents, query = collocate
             pattern, size = bare_pattern(relations[at].queries[query_at])
-            (wordings, quotes), tokens = details[at][own]
+            tokens = typical[at][own]
             terms = self._language.vet(tokens, GAP in text or ", " in text, True)
             if terms.share:  # a few uses of a common preposition may be chance
                 strength += log2(1 - 1.4 / sqrt(uses + 1))
             is_printable = strength >= terms.strength and share >= terms.share
             is_printable |= uses >= max(terms.ample, terms.share * relation_uses)
-            fields = text, uses, documents, query, wordings, quotes, word, relation, other, score
+            fields = text, uses, documents, query, (), (), word, relation, other, score
             row = Row(
                 *fields,
                 frame=f"{relation} {word}" if relation[0] == BLANK else f"{word} {relation}",
@@ -123,15 +126,21 @@ class Compiler:
             )
             is_frame = relations[at].inverse is None and relation != COORDINATION
             found.append(PairRow(row, (at, own), is_frame, is_printable))
+        wanted = [np.zeros(len(own), bool) for own in typical]
+        for pair in found:
+            wanted[pair.key[0]][pair.key[1]] |= pair.is_printable
+        details = list(map(self._details, occurrences, wanted))
+        for at, pair in enumerate(found):
+            wordings, quotes = details[pair.key[0]][pair.key[1]]
+            if wordings:
+                found[at] = pair._replace(row=pair.row._replace(variants=wordings, examples=quotes))
         return found if phrase else _one_way(found), occurrences
 
     def _of_part(self, part: Corpus) -> Compiler:
-        return Compiler(part, self._whole, self._examples, self._ordered)
+        return Compiler(part, self._whole, self._examples, self._ordered, self._vetted)
 
-    def _of_pairs(self, part: Corpus, found: Uses) -> list[tuple[Details, list[Token]]]:
-        own, uses = self._of_part(part), found.distinct()
-        tokens = own._tokens(in_commonest_order(part, uses))
-        return list(zip(own._details(uses), tokens, strict=True))
+    def _typical(self, part: Corpus, found: Uses) -> list[list[Token]]:
+        return self._of_part(part)._tokens(in_commonest_order(part, found.distinct()))
 
     def _strengths(
         self, rows: NDArray[np.void], roles: list[tuple[str, str, str]], phrase: Target | None
@@ -172,23 +181,15 @@ class Compiler:
             if not len(found.rows):
                 continue
             rows, first = number(found.rows)
-            for at, phrase, terms in self._described(found.renumbered(rows), dependents):
-                scores = collocations[id := int(found.rows[first[at]])]
-                row = phrase.row._replace(
-                    collocation=scores,
-                    log_dice=scores.log_dice,
-                    pattern=scores.pattern,
-                    size=scores.size,
-                )
-                phrases[id] = phrase._replace(
-                    row=row,
-                    is_printable=scores.assoc + ASSOC_TO_PMI + self._bonus >= terms.strength,
-                )
+            ids = found.rows[first].tolist()
+            scored = [collocations[id] for id in ids]
+            for at, phrase in self._described(found.renumbered(rows), scored, dependents):
+                phrases[ids[at]] = phrase
         return phrases
 
     def _described(
-        self, found: Uses, dependents: Dependents
-    ) -> Iterator[tuple[int, PhraseRow, Terms]]:
+        self, found: Uses, scored: list[Collocation], dependents: Dependents
+    ) -> Iterator[tuple[int, PhraseRow]]:
         """Patterns of one size. Those that read alike, parsed in two ways, join the first."""
         corpus = self.corpus
         typical = in_commonest_order(corpus, found.distinct())
@@ -201,15 +202,22 @@ class Compiler:
         for at, tree in zip(row_of.tolist(), trees, strict=True):
             queries[at].append(row_query(tree, f"{corpus.label_kind}=", self._ordered))
         uses = found.renumbered(row_of[found.rows]).distinct()
-        for first, text, count, documents, own, details, nodes, tokens in zip(
+        texts, all_tokens = headings(corpus, uses), self._tokens(typical.take(firsts))
+        are_printable = [
+            scored[first].assoc + ASSOC_TO_PMI + self._bonus
+            >= self._language.vet(tokens, GAP in text, False).strength
+            for first, text, tokens in zip(firsts.tolist(), texts, all_tokens, strict=True)
+        ]
+        for first, text, count, documents, own, details, nodes, tokens, is_printable in zip(
             firsts.tolist(),
-            headings(corpus, uses),
+            texts,
             np.bincount(uses.rows).tolist(),
             count_distinct(uses.rows, corpus.documents[uses.sentences], len(firsts)).tolist(),
             queries,
-            self._details(uses),
+            self._details(uses, np.array(are_printable)),
             typical.nodes[firsts].tolist(),
-            self._tokens(typical.take(firsts)),
+            all_tokens,
+            are_printable,
             strict=True,
         ):
             words = trees[first]
@@ -220,9 +228,19 @@ class Compiler:
                     headwords[word.head] = self._language.phrasal(labels[word.head], word.label)
             head = headwords[next((at for at, word in enumerate(words) if word.is_content), 0)]
             fields = text, count, documents, "|".join(sorted(own)), details[0], details[1]
-            row = Row(*fields, words=words, slots=slots[first], head=head, labels=labels)
-            terms = self._language.vet(tokens, GAP in text, False)
-            yield first, PhraseRow(row, tuple(nodes), headwords, True), terms
+            scores = scored[first]
+            row = Row(
+                *fields,
+                log_dice=scores.log_dice,
+                collocation=scores,
+                words=words,
+                slots=slots[first],
+                head=head,
+                pattern=scores.pattern,
+                size=scores.size,
+                labels=labels,
+            )
+            yield first, PhraseRow(row, tuple(nodes), headwords, is_printable)
 
     def _tokens(self, typical: Uses) -> list[list[Token]]:
         corpus, nodes = self.corpus, np.sort(typical.nodes)
@@ -233,11 +251,23 @@ class Compiler:
         tokens = list(map(Token, *(values.take(ids) for ids, values in columns), *flags))
         return [tokens[a:b] for a, b in pairwise([0, *np.cumsum(is_new.sum(axis=1)).tolist()])]
 
-    def _details(self, uses: Uses) -> list[Details]:
-        if not len(uses.rows):
-            return []
-        wordings, wording_of = variants(self.corpus, uses)
-        return list(zip(wordings, self._picker.pick(uses, wording_of), strict=True))
+    def _details(self, found: Uses, are_printable: NDArray[np.bool_]) -> list[Details]:
+        details: list[Details] = [((), ())] * len(are_printable)
+        uses = found.take(are_printable[found.rows] | (not self._vetted)).distinct()
+        at_once = self.corpus.node_count // (2 * MOST_SHARES) if self.works_in_parts else 2**31
+        share_of = (np.bincount(uses.rows).cumsum() // at_once)[uses.rows]
+        for share in distinct(share_of):
+            own, compiler = uses.take(share_of == share), self
+            is_first = run_starts(own.rows)
+            rows, own = own.rows[is_first].tolist(), own.renumbered(is_first.cumsum() - 1)
+            if self.works_in_parts:
+                part, (own,), _ = excerpt(self.corpus, [own])
+                compiler = self._of_part(part)
+            wordings, wording_of = variants(compiler.corpus, own)
+            quotes = compiler._picker.pick(own, wording_of)
+            for at, row in enumerate(rows):
+                details[row] = wordings[at], quotes[at]
+        return details
 
     def _trees(self, typical: Uses) -> list[tuple[Word, ...]]:
         corpus, nodes = self.corpus, typical.nodes

@@ -90,7 +90,7 @@ class WordIndex:
     """
 
     def __init__(self, corpus: Corpus, min_count: int, kept: Kept | None = None) -> None:
-        self._corpus, self._min_count = corpus, min_count
+        self._corpus, self.min_count = corpus, min_count
         self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
         self.frequencies = corpus.frequencies(corpus.label_kind)
         ids = np.flatnonzero(self.frequencies >= min_count)
@@ -110,7 +110,7 @@ class WordIndex:
         return {
             **self.pairings._asdict(),
             "is_content": self.is_content.view(np.uint8),
-            "min_count": np.array([self._min_count]),
+            "min_count": np.array([self.min_count]),
             "keys": np.frombuffer(self._keys.encode(), np.uint8),
             **Listing.to_keep(self.words, "words", places),
             **Listing.to_keep(self._bare, "bare", places),
@@ -150,7 +150,7 @@ class WordIndex:
             found = [(b, w) for w in self.ids for b in japanese.dictionary_forms(w) if other]
             return [base for base, _ in found], [label for _, label in found], [0] * len(found)
         labels, spellings, counts = self.pairings
-        order = np.flatnonzero(self.frequencies[labels] >= self._min_count)
+        order = np.flatnonzero(self.frequencies[labels] >= self.min_count)
         order = order[np.argsort(-counts[order], kind="stable")]
         texts = corpus.values(other).take(spellings[order]).tolist()
         return texts, corpus.vocabulary.take(labels[order]).tolist(), counts[order].tolist()

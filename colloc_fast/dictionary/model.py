@@ -358,7 +358,8 @@ class Dictionary:
         return self._modest_inventory if self._looked_up > MINED_APART else None
 
     def _compiler(self, corpus: Corpus) -> Compiler:
-        return Compiler(corpus, self._view, self.examples, self.settings.ordered)
+        is_vetted = self._has_pairs and self.settings.select == "core"
+        return Compiler(corpus, self._view, self.examples, self.settings.ordered, is_vetted)
 
     @property
     def _phrasal_uses(self) -> Counter[str]:

@@ -32,9 +32,9 @@ class Dependents:
             particles = np.flatnonzero(follows & (corpus.is_content[1:] == 0)) + 1
             self._stems[particles] = corpus.labels[particles - 1]
         children = np.flatnonzero((parents >= 0) & ((corpus.is_content != 0) | (self._stems >= 0)))
-        self._children = children[in_order(parents[children])[0]]
-        self._degrees = np.bincount(parents[children], minlength=corpus.node_count)
-        self._firsts = np.cumsum(self._degrees) - self._degrees
+        self._children = children[in_order(parents[children])[0]].astype(np.int32)
+        self._degrees = np.bincount(parents[children], minlength=corpus.node_count).astype(np.int32)
+        self._firsts = np.cumsum(self._degrees, dtype=np.int32) - self._degrees
 
     def slots(self, trees: Sequence[Sequence[Word]], found: Uses) -> list[tuple[Slot, ...]]:
         """For rows of one size, from all their occurrences. They come in the order of the words."""

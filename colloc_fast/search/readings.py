@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.languages.japanese import IS_HIRAGANA, hiragana, read_aloud
 
 
@@ -15,15 +15,16 @@ def read_as(corpus: Corpus, word: str) -> list[int]:
     return corpus.cached(by_reading).get(reading, []) if IS_HIRAGANA(reading) else []
 
 
-def by_reading(corpus: Corpus) -> dict[str, list[int]]:
-    known, found = corpus.cached(readings), defaultdict(list)
-    for id, lemma in enumerate(corpus.values("lemma") if known else ()):
+def by_reading(corpus: Corpus, least: int = 0) -> dict[str, list[int]]:
+    """The lemmas with at least so many uses."""
+    known, found = corpus.cached(readings, least), defaultdict(list)
+    for id, lemma in zip(*_used(corpus, least), strict=True) if known else ():
         for reading in known.get(lemma, ()):
             found[reading].append(id)
     return dict(found)
 
 
-def readings(corpus: Corpus) -> dict[str, list[str]]:
+def readings(corpus: Corpus, least: int = 0) -> dict[str, list[str]]:
     """Each lemma's, in hiragana and commonest first. A compound's is that of its longest parts."""
     if "token_spelling" not in corpus.columns:
         return {}
@@ -35,5 +36,10 @@ def readings(corpus: Corpus) -> dict[str, list[str]]:
                 parts[written].append(hiragana(fields[3].replace(";", "")))
     return {
         lemma: list(filter(IS_HIRAGANA, parts.get(lemma) or [read_aloud(lemma, parts)]))
-        for lemma in (corpus.values("lemma") if parts else ())
+        for lemma in (_used(corpus, least)[1] if parts else ())
     }
+
+
+def _used(corpus: Corpus, least: int) -> tuple[list[int], Strings]:
+    ids = np.flatnonzero(corpus.frequencies("lemma") >= least)
+    return ids.tolist(), corpus.values("lemma").take(ids)

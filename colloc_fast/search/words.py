@@ -109,9 +109,12 @@ def other_names(corpus: Corpus, column: str, words: Collection[str]) -> dict[str
     if SPELLINGS.get(column) in corpus.columns:
         labels = corpus.values(SPELLINGS[column])
         table, ids, owners = labels.cached(_spelt)
-        for word, id in zip(words, table.find(Strings.of(f"\t{w}" for w in words)), strict=True):
-            for label in labels.take(owners[ids == id]) if id >= 0 else ():
-                found[word].add(label.rpartition("\t")[2])
+        sought = list(words)
+        places = np.full(len(table) + 1, -1, np.int32)  # the last is for words that it lacks
+        places[table.find(Strings.of("\t" + word for word in sought))] = np.arange(len(sought))
+        at = np.flatnonzero((places >= 0).take(ids))
+        for place, label in zip(places[ids[at]].tolist(), labels.take(owners[at]), strict=True):
+            found[sought[place]].add(label.rpartition("\t")[2])
     return found
 
 

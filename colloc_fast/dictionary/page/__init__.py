@@ -107,7 +107,7 @@ def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
         _, *names = label.split("\t")
         for own in keys_of(names[:2]) if names and names[-1] in index.ids else ():
             found[own] = [*found.get(own, ()), names[-1]]
-    readings = by_reading(corpus)
+    readings = by_reading(corpus, index.min_count)
     spelt = {word for c in ("form", "lemma") if readings for word in meant(corpus, c, readings)}
     for reading in sorted(readings.keys() - spelt):
         if listed := index.ids.keys() & corpus.vocabulary.take(readings[reading]):
