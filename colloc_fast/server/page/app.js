@@ -38,15 +38,7 @@ const searched = (route) =>
 function drawHeader(route) {
   const current = route.view === "groups" ? "keyness" : route.view;
   lastRoutes.set(current, route);
-  const place = (view) =>
-    h(
-      "a",
-      {
-        href: address(lastRoutes.get(view) ?? { view }),
-        ariaCurrent: current === view ? "page" : null,
-      },
-      T[view],
-    );
+  const place = (view) => viewLink(lastRoutes.get(view) ?? { view }, route.view, T[view]);
   const lists = ["collocations", "keyness", ...(orderedFields().length ? ["trends"] : [])];
   const other = UI_LANGUAGE === "ja" ? "en" : "ja";
   const language = h(

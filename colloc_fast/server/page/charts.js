@@ -10,6 +10,13 @@ function s(name, attributes, ...children) {
   return element;
 }
 
+/** Shapes as a link with a tooltip. Tab passes it by, since a table has the same link. */
+const shapeLink = (route, title, ...shapes) =>
+  s("a", { href: address(route), tabindex: -1 }, s("title", {}, title), shapes);
+const axisText = (text, x, y, anchor = "middle") => s("text.axis", { x, y, "text-anchor": anchor }, text);
+const stretched = (name, width, shapes) =>
+  s(name, { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none", "aria-hidden": true }, shapes);
+
 const ruler = document.createElement("canvas").getContext("2d");
 function textWidth(text, size) {
   ruler.font = `${size}px ${getComputedStyle(document.body).fontFamily}`;
@@ -59,7 +66,7 @@ function ticks(low, high) {
 function gridLines(values, y, left, right) {
   const line = (value) => [
     s("line.rule", { x1: left, x2: right, y1: y(value), y2: y(value) }),
-    s("text.axis", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, number(value)),
+    axisText(number(value), left - 8, y(value) + 4, "end"),
   ];
   return values.map(line).flat();
 }
@@ -80,27 +87,14 @@ function columnChart(caption, columns, from, to, height = 240) {
         left + (at - from + 0.5) * pitch,
         Math.min(Math.max(pitch * 0.75, 2), 56),
       ];
-      const shape = s("rect.column", {
-        x: middle - breadth / 2,
-        y: y(value),
-        width: breadth,
-        height: bottom - y(value),
-      });
+      const box = (kind, top) => s(kind, { x: middle - breadth / 2, y: top, width: breadth, height: bottom - top });
       // A column may be too low to hit, so its whole slot is the link.
-      const slot = s("rect.slot", { x: middle - breadth / 2, y: 0, width: breadth, height: bottom });
+      const [slot, shape] = [box("rect.slot", 0), box("rect.column", y(value))];
       const half = textWidth(name, 12) / 2;
       const fits = middle - half >= free && middle + half <= width;
       if (fits) free = middle + half + 14;
-      const text =
-        fits && s("text.axis", { x: middle, y: height - 6, "text-anchor": "middle" }, name);
-      return s(
-        "a",
-        { href: address(route), tabindex: -1 },
-        s("title", {}, `${name}: ${decimal(value)}`),
-        slot,
-        shape,
-        text,
-      );
+      const text = fits && axisText(name, middle, height - 6);
+      return shapeLink(route, `${name}: ${decimal(value)}`, slot, shape, text);
     };
     return [height, [gridLines(levels, y, left, width), columns.map(column)]];
   });
@@ -114,26 +108,16 @@ function sparkline(periods) {
   const width = Math.max(step, span / 100);
   const column = ({ at, name, value, route }) => {
     const [x, height] = [at - from, Math.max(value / most, 0.04)];
-    return s(
-      "a",
-      { href: address(route), tabindex: -1 },
-      s("title", {}, name),
-      s("rect.slot", { x, y: 0, width, height: 1 }),
-      s(value ? "rect.column" : "rect.zero", { x, y: 1 - height, width: 0.8 * width, height }),
-    );
+    const shape = s(value ? "rect.column" : "rect.zero", { x, y: 1 - height, width: 0.8 * width, height });
+    return shapeLink(route, name, s("rect.slot", { x, y: 0, width, height: 1 }), shape);
   };
-  const frame = { viewBox: `0 0 ${span + width} 1`, preserveAspectRatio: "none", "aria-hidden": true };
-  return s("svg.sparkline", frame, periods.map(column));
+  return stretched("svg.sparkline", span + width, periods.map(column));
 }
 
 /** A document as a strip, with a stroke in each of its 200 parts that has a use. */
 function barcode(parts) {
   const strokes = parts.map((part) => `M${part + 0.5} 0v1`).join("");
-  return s(
-    "svg.barcode",
-    { viewBox: "0 0 200 1", preserveAspectRatio: "none", "aria-hidden": true },
-    s("path", { d: strokes }),
-  );
+  return stretched("svg.barcode", 200, s("path", { d: strokes }));
 }
 
 /** Key phrases by uses and log ratio. The best are named, as long as there is room. */
@@ -166,24 +150,15 @@ function keynessPlot(rows, routeFor) {
       if (start) taken.push(extent(start));
       const dot = s(start ? "circle.dot.named" : "circle.dot", { cx, cy, r });
       const name = start && s("text.name", { x: start, y: cy + 4.5 }, row.text);
-      return s(
-        "a",
-        { href: address(routeFor(row)), tabindex: -1 },
-        s("title", {}, `${row.text}: ${number(row.uses)} / ${number(row.reference_uses)}`),
-        dot,
-        name,
-      );
+      const title = `${row.text}: ${number(row.uses)} / ${number(row.reference_uses)}`;
+      return shapeLink(routeFor(row), title, dot, name);
     };
     const points = rows.map(point).sort((a, b) => a.children.length - b.children.length);
     const marks = [0, 1, 2, 3, 4, 5, 6].flatMap((power) =>
       (width < 600 ? [1, 3] : [1, 2, 5]).map((factor) => factor * 10 ** power),
     );
-    const mark = (value) =>
-      s("text.axis", { x: x(value), y: height - 22, "text-anchor": "middle" }, number(value));
-    const titles = [
-      s("text.axis", { x: 0, y: 12 }, `↑ ${T.log_ratio}`),
-      s("text.axis", { x: width, y: height - 4, "text-anchor": "end" }, `${T.uses} →`),
-    ];
+    const mark = (value) => axisText(number(value), x(value), height - 22);
+    const titles = [axisText(`↑ ${T.log_ratio}`, 0, 12, "start"), axisText(`${T.uses} →`, width, height - 4, "end")];
     return [
       height,
       [

@@ -13,7 +13,11 @@ const bothUses = (counts, scope) =>
   counts.map(([uses, q], at) =>
     routeLink("a", linesOf(q, counts[1][1], scope), [T.byItself, T.inCompounds][at](T.useCount(uses))),
   );
-const wordChip = (word) => routeLink("a.chip", { view: "entry", word }, corpusText(word));
+const chipFor = (text, word, more) => routeLink("a.chip", { view: "entry", word }, corpusText(text), more);
+const wordChip = (word) => chipFor(word, word);
+const viewLink = (route, current, text = T[route.view]) =>
+  h("a", { href: address(route), ariaCurrent: route.view === current ? "page" : null }, text);
+const checkbox = (name, isOn, more) => h("input", { type: "checkbox", name, checked: Boolean(isOn), ...more });
 const labelled = (text, control) => h("label", h("span", text), control);
 
 const notice = (title, detail, ...children) =>
@@ -57,20 +61,17 @@ function pageHeading(title, ...facts) {
 
 /** `routes` are the views to offer, and `tools` stand at the other end. */
 function tabBar(current, routes, ...tools) {
-  const tab = (route) =>
-    h(
-      "a",
-      { href: address(route), ariaCurrent: route.view === current ? "page" : null },
-      T[route.view],
-    );
+  const tab = (route) => viewLink(route, current);
   return h("div.tabbar", h("div.tabs", routes.filter(Boolean).map(tab)), h("div.tools", ...tools));
 }
 
-/** A <select> of [value, text] pairs. */
-function choice(options, value, properties = {}) {
-  const option = ([own, text]) => h("option", { value: own, selected: own === value }, text);
-  return h("select", properties, options.map(option));
+/** Each is [value, text], or a value that is its own text. */
+function optionsOf(options, chosen) {
+  const option = (value, text = value) => h("option", { value, selected: value === chosen }, text);
+  return options.map((own) => option(...[own].flat()));
 }
+
+const choice = (options, value, properties = {}) => h("select", properties, optionsOf(options, value));
 
 /** A choice that is one of the route's parameters. */
 function routeChoice(route, name, options, resets = {}) {
@@ -94,6 +95,12 @@ function routeBox(name, value, routeFor) {
   return h("form", { onsubmit }, box);
 }
 
+function saveAs(download, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function downloads(name, route) {
   const button = (format, text) => {
     const onclick = async ({ currentTarget: pressed }) => {
@@ -101,10 +108,8 @@ function downloads(name, route) {
       try {
         const response = await request(name, { ...route, format });
         if (response.status !== 200) return runAgain(currentRoute()); // the result was dropped, and is being redone
-        const href = URL.createObjectURL(await response.blob());
         const subject = (route.title ?? route.word ?? route.q ?? CORPUS.title).slice(0, 60);
-        h("a", { href, download: `${subject} ${name}.${format}` }).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        saveAs(`${subject} ${name}.${format}`, await response.blob());
       } catch (error) {
         pressed.closest(".tabbar").after(notice(T.failed, error.message));
       } finally {
@@ -142,6 +147,11 @@ function paged(route, total, rows) {
     );
   return [pager(), rows, pager()];
 }
+
+const usesColumn = (lines, title = T.uses) => [title, "n", (row) => usesLink(row.uses, lines(row))];
+const documentsColumn = (lines, kind = "n.extra") =>
+  [T.documents, kind, (row) => usesLink(row.documents, { ...lines(row), view: "spread" })];
+const scoreColumn = (name, kind, digits) => [T[name], kind, (row) => decimal(row[name], digits)];
 
 /** Columns are [title, classes, cell(row)]. "n" is a number, and "extra" is left out on a phone. */
 function dataTable(columns, rows) {

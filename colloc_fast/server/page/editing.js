@@ -1,47 +1,45 @@
 // The editing screen: the dictionary's rows in a queue, each decided with one key.
 
-const EDIT = Object.fromEntries(
-  Object.entries({
-    title: ["Edit", "編集"],
-    show: ["Show", "表示"],
-    has: ["Containing", "含む語"],
-    undecided: ["Undecided", "未判定"],
-    kept: ["Kept", "採用"],
-    dropped: ["Dropped", "不採用"],
-    all: ["All", "すべて"],
-    keep: ["Keep", "採用"],
-    drop: ["Drop", "不採用"],
-    clear: ["Clear", "未判定に戻す"],
-    heading: ["Reword", "見出しを直す"],
-    example: ["Example", "用例を選ぶ"],
-    note: ["Note", "注記"],
-    undo: ["Undo", "元に戻す"],
-    more: ["Show more", "さらに表示"],
-    tally: [
-      (left, kept, dropped) => `${left} left · ${kept} kept · ${dropped} dropped`,
-      (left, kept, dropped) => `残り ${left} 件 · 採用 ${kept} 件 · 不採用 ${dropped} 件`,
-    ],
-    saved: [(file) => `Saved in ${file}`, (file) => `${file} に保存済み`],
-    waiting: [(n) => `${counted(n, "change")} not yet saved`, (n) => `未保存 ${number(n)} 件`],
-    gone: [
-      (n) => `${counted(n, "decision")} with no row now, still in the file`,
-      (n) => `該当する行がなくなった判定 ${number(n)} 件（ファイルには残っています）`,
-    ],
-    none: ["No row is left here.", "該当する行はありません。"],
-    readOnly: ["Changes cannot be saved", "変更は保存できません"],
-    picking: ["↑ ↓ move, Enter picks, Esc closes", "↑ ↓ で移動、Enter で決定、Esc で閉じる"],
-    notSaved: ["Not saved", "保存できませんでした"],
-    changed: [
-      (text) => `${text} was changed meanwhile, in another tab or program.`,
-      (text) => `「${text}」は、別のタブかプログラムで先に変更されています。`,
-    ],
-    fileSays: ["The file says: ", "ファイルの内容: "],
-    useMine: ["Use mine", "自分の変更で上書き"],
-    useTheirs: ["Use the file's", "ファイルの内容を使う"],
-    retry: ["Try again", "再試行"],
-    download: ["Download unsaved changes", "未保存の変更をダウンロード"],
-  }).map(([key, both]) => [key, both[+(UI_LANGUAGE === "ja")]]),
-);
+const EDIT = inUiLanguage({
+  title: ["Edit", "編集"],
+  show: ["Show", "表示"],
+  has: ["Containing", "含む語"],
+  undecided: ["Undecided", "未判定"],
+  kept: ["Kept", "採用"],
+  dropped: ["Dropped", "不採用"],
+  all: ["All", "すべて"],
+  keep: ["Keep", "採用"],
+  drop: ["Drop", "不採用"],
+  clear: ["Clear", "未判定に戻す"],
+  heading: ["Reword", "見出しを直す"],
+  example: ["Example", "用例を選ぶ"],
+  note: ["Note", "注記"],
+  undo: ["Undo", "元に戻す"],
+  more: ["Show more", "さらに表示"],
+  tally: [
+    (left, kept, dropped) => `${left} left · ${kept} kept · ${dropped} dropped`,
+    (left, kept, dropped) => `残り ${left} 件 · 採用 ${kept} 件 · 不採用 ${dropped} 件`,
+  ],
+  saved: [(file) => `Saved in ${file}`, (file) => `${file} に保存済み`],
+  waiting: [(n) => `${counted(n, "change")} not yet saved`, (n) => `未保存 ${number(n)} 件`],
+  gone: [
+    (n) => `${counted(n, "decision")} with no row now, still in the file`,
+    (n) => `該当する行がなくなった判定 ${number(n)} 件（ファイルには残っています）`,
+  ],
+  none: ["No row is left here.", "該当する行はありません。"],
+  readOnly: ["Changes cannot be saved", "変更は保存できません"],
+  picking: ["↑ ↓ move, Enter picks, Esc closes", "↑ ↓ で移動、Enter で決定、Esc で閉じる"],
+  notSaved: ["Not saved", "保存できませんでした"],
+  changed: [
+    (text) => `${text} was changed meanwhile, in another tab or program.`,
+    (text) => `「${text}」は、別のタブかプログラムで先に変更されています。`,
+  ],
+  fileSays: ["The file says: ", "ファイルの内容: "],
+  useMine: ["Use mine", "自分の変更で上書き"],
+  useTheirs: ["Use the file's", "ファイルの内容を使う"],
+  retry: ["Try again", "再試行"],
+  download: ["Download unsaved changes", "未保存の変更をダウンロード"],
+});
 T.edit = EDIT.title;
 
 const VERDICTS = { keep: EDIT.kept, drop: EDIT.dropped, "": EDIT.undecided };

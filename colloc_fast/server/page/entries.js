@@ -55,13 +55,7 @@ function wordPage(route, { lemma, uses, per_million, query, in_compounds, others
   const lines = linesOf(query, lemma, { word: lemma });
   const count = T.useCount(uses);
   const word = route.word?.startsWith("lemma=") ? route.word : lemma;
-  const otherChip = (other) =>
-    routeLink(
-      "a.chip",
-      { view: "entry", word: `lemma=${other.lemma}` },
-      corpusText(other.lemma),
-      ` ${T.useCount(other.uses)}`,
-    );
+  const otherChip = ({ lemma, uses }) => chipFor(lemma, `lemma=${lemma}`, ` ${T.useCount(uses)}`);
   const tabs = [
     { view: "entry", word },
     { view: "network", word },
@@ -105,11 +99,7 @@ function entryBody(entry, route) {
 function entryTools(route) {
   const onchange = ({ target }) => goTo(changed(route, { min_count: target.checked ? 2 : "" }));
   return [
-    h(
-      "label",
-      h("input", { type: "checkbox", name: "rarer", checked: Boolean(route.min_count), onchange }),
-      T.rarer,
-    ),
+    h("label", checkbox("rarer", route.min_count, { onchange }), T.rarer),
     routeChoice(route, "sort", [
       ["", T.log_dice],
       ["uses", T.uses],

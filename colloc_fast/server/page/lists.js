@@ -21,31 +21,13 @@ async function conditionList(title, conditions, whenEmpty) {
   const list = h("div.conditions");
   const add = async (condition = "") => {
     const [, field, sign, value] = condition.match(/^(.+?)(!=|<=|>=|=|<|>)(.*)$/s) ?? [];
-    const names = [...groupings(), "document"].map((name) => [name, name]);
-    const fields = choice(names, field, { ariaLabel: T.field });
-    const signs = choice(
-      [
-        ["=", "="],
-        ["!=", "≠"],
-        ["<", "<"],
-        ["<=", "≤"],
-        [">", ">"],
-        [">=", "≥"],
-      ],
-      sign,
-      { ariaLabel: T.sign },
-    );
+    const fields = choice([...groupings(), "document"], field, { ariaLabel: T.field });
+    const signs = choice(["=", ["!=", "≠"], "<", ["<=", "≤"], ">", [">=", "≥"]], sign, { ariaLabel: T.sign });
     const values = h("select", { ariaLabel: T.value });
     const offer = async (chosen) => {
       const known = (await ask("values", { field: fields.value })).values;
       const offered = [...new Set([...known, chosen ?? known[0]])].sort(naturally);
-      values.replaceChildren(
-        ...choice(
-          offered.map((one) => [one, one || T.none]),
-          chosen,
-        ).children,
-      );
-      if (chosen !== undefined) values.value = chosen;
+      values.replaceChildren(...optionsOf(offered.map((one) => [one, one || T.none]), chosen));
     };
     fields.onchange = () => offer();
     const row = h(
@@ -71,7 +53,10 @@ async function conditionList(title, conditions, whenEmpty) {
 }
 
 /** The mining options. Those left as they are stay out of the address, and so are the API's own. */
-function miningForm(route, { defaults, sorts, groups, choices = [], action }) {
+function miningForm(route, { sorts, groups, choices = [], action }) {
+  // Keyness and trends, which choose between words and phrases, have defaults of their own.
+  const own = choices.length && { select: "core", min_size: 1, sort: sorts[0], min_docs: T.automatic };
+  const defaults = { ...CORPUS.settings, label: CORPUS.label, ...own };
   const amount = (name) =>
     labelled(
       T[name],
@@ -92,12 +77,7 @@ function miningForm(route, { defaults, sorts, groups, choices = [], action }) {
         { name },
       ),
     );
-  const flag = (name) =>
-    h(
-      "label.flag",
-      h("input", { type: "checkbox", name, value: 1, checked: Boolean(route[name]) }),
-      T[name],
-    );
+  const flag = (name) => h("label.flag", checkbox(name, route[name], { value: 1 }), T[name]);
   const options = h(
     "div.options",
     ["min_count", "min_docs", "min_size", "max_size", "margin"].map(amount),
@@ -155,28 +135,18 @@ const phraseColumn = (route, lines) => [
 async function collocationsView(route) {
   const groups = await documentChoice(route);
   const sorts = ["salience", "assoc", "log_dice", "log_likelihood", "uses", "count"];
-  const form = miningForm(route, {
-    defaults: { ...CORPUS.settings, label: CORPUS.label },
-    sorts,
-    groups,
-    action: T.mine,
-  });
+  const form = miningForm(route, { sorts, groups, action: T.mine });
   const lines = (row) =>
     linesOf(row.pattern, row.text, { ...scopeOf(route), label: route.label ?? CORPUS.label });
-  const score = (name, kind) => [
-    T[name],
-    kind,
-    (row) => decimal(row[name], name === "count" ? 0 : 2),
-  ];
   const ranked = route.sort && route.sort !== "uses" ? route.sort : "salience";
   const columns = [
     phraseColumn(route, lines),
-    [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
-    [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
-    score(ranked, "n"),
+    usesColumn(lines),
+    documentsColumn(lines),
+    scoreColumn(ranked, "n", ranked === "count" ? 0 : 2),
     ...["assoc", "log_dice"]
       .filter((name) => name !== ranked)
-      .map((name) => score(name, "n.extra")),
+      .map((name) => scoreColumn(name, "n.extra", 2)),
   ];
   const draw = (found) => [
     resultBar(route, found),
@@ -185,15 +155,6 @@ async function collocationsView(route) {
   return [pageHeading(T.collocations, T.collocationsLead), form, await taskResult(route, draw)];
 }
 
-/** Those of keyness and trends. */
-const comparingDefaults = (sort) => ({
-  ...CORPUS.settings,
-  label: CORPUS.label,
-  select: "core",
-  min_size: 1,
-  sort,
-  min_docs: T.automatic,
-});
 const KEYNESS_SORTS = ["log_likelihood", "log_ratio", "uses"];
 
 const wordsChoice = (route) =>
@@ -201,11 +162,11 @@ const wordsChoice = (route) =>
 
 /** A field, and the periods that suit it. */
 function fieldChoices(route, fields, whenNone) {
-  const by = choice(fields.map((name) => [name, name]), route.by ?? defaultField(fields), { name: "by" });
+  const by = choice(fields, route.by ?? defaultField(fields), { name: "by" });
   const period = h("select", { name: "period" });
   const label = labelled(T.period, period);
   const offer = (chosen) => {
-    period.replaceChildren(...choice(periodOptions(by.value, whenNone)).children);
+    period.replaceChildren(...optionsOf(periodOptions(by.value, whenNone)));
     if (![...period.options].some(({ value }) => value === chosen)) period.add(new Option(chosen, chosen));
     period.value = chosen;
     label.hidden = !CORPUS.periods[by.value];
@@ -216,8 +177,7 @@ function fieldChoices(route, fields, whenNone) {
 }
 
 function keynessTop(route) {
-  const tab = (view, text) =>
-    h("a", { href: address({ view }), ariaCurrent: view === route.view ? "page" : null }, text);
+  const tab = (view, text) => viewLink({ view }, route.view, text);
   return [
     pageHeading(T.keyness, T.keynessLead),
     groupings().length > 0 &&
@@ -236,7 +196,6 @@ async function keynessView(route) {
     conditionList(T.against, route.against, T.otherDocuments),
   ]);
   const form = miningForm(route, {
-    defaults: comparingDefaults("log_likelihood"),
     sorts: KEYNESS_SORTS,
     groups: { where, against },
     choices: [wordsChoice(route)],
@@ -247,11 +206,11 @@ async function keynessView(route) {
   const reference = route.against.length ? { where: route.against } : { rest: 1 };
   const columns = [
     phraseColumn(route, lines),
-    [T.usesHere, "n", (row) => usesLink(row.uses, lines(row))],
+    usesColumn(lines, T.usesHere),
     [T.usesThere, "n", (row) => usesLink(row.reference_uses, { ...lines(row), ...reference })],
-    [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
-    [T.log_ratio, "n", (row) => decimal(row.log_ratio, 2)],
-    [T.log_likelihood, "n.extra", (row) => decimal(row.log_likelihood)],
+    documentsColumn(lines),
+    scoreColumn("log_ratio", "n", 2),
+    scoreColumn("log_likelihood", "n.extra"),
   ];
   const draw = (found) => [
     resultBar(route, found),
@@ -264,7 +223,6 @@ async function keynessView(route) {
 /** Phrases by groups. A cell has the uses, and its shade the rate beside the row's highest. */
 async function groupsView(route) {
   const form = miningForm(route, {
-    defaults: comparingDefaults("log_likelihood"),
     sorts: KEYNESS_SORTS,
     groups: await documentChoice(route),
     choices: fieldChoices(route, groupings(), T.eachValue),
@@ -283,9 +241,9 @@ async function groupsView(route) {
       phraseColumn(route, lines),
       [T.typicalOf, "t.source.extra", (row) => corpusText(row.value)],
       ...found.values.map((value, at) => [corpusText(value || T.none), "n.shaded", cell(at)]),
-      [T.log_likelihood, "n.extra", (row) => decimal(row.log_likelihood)],
+      scoreColumn("log_likelihood", "n.extra"),
     ];
-    const each = routeChoice(route, "each", [["3", "3"], ["", "10"], ["50", "50"], ["0", T.allRows]]);
+    const each = routeChoice(route, "each", ["3", ["", "10"], "50", ["0", T.allRows]]);
     return [
       resultBar(route, found, each),
       found.total > 0 && h("p.aside", T.groupsNote),
@@ -299,7 +257,6 @@ async function trendsView(route) {
   const top = pageHeading(T.trends, T.trendsLead);
   if (!orderedFields().length) return [top, notice(T.noOrder)];
   const form = miningForm(route, {
-    defaults: comparingDefaults("p"),
     sorts: ["p", "rising", "falling", "trend", "uses"],
     groups: await documentChoice(route),
     choices: fieldChoices(route, orderedFields(), T.automatic),
@@ -328,8 +285,8 @@ async function trendsView(route) {
     const columns = [
       phraseColumn(route, lines),
       [`${found.periods[0]} → ${found.periods.at(-1)}`, "series", (row) => h(`div.${row.direction || "level"}`, chart(row))],
-      [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
-      [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
+      usesColumn(lines),
+      documentsColumn(lines),
       [T.trend, "n", slope],
       ["p", "n.extra", (row) => (row.p < 0.001 ? "< 0.001" : decimal(row.p, 3))],
     ];

@@ -157,9 +157,9 @@ async function fillersView(route) {
         found.slots === 1 && route.label !== "pos" ? entryLink(row.text) : corpusText(row.text),
     ],
     ["", "share", (row) => bar(row.uses / found.most)],
-    [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
-    [T.documents, "n", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
-    [T.per_million, "n.extra", (row) => decimal(row.per_million)],
+    usesColumn(lines),
+    documentsColumn(lines, "n"),
+    scoreColumn("per_million", "n.extra"),
   ];
   return queryPage(route, found, [], () => paged(route, found.total, dataTable(columns, found.rows)));
 }
@@ -195,13 +195,13 @@ async function ratesView(given) {
   const columns = [
     [route.by, "t", (row) => corpusText(row.value || T.none)],
     ["", "share", (row) => row.uses > 0 && bar(row.per_million / most)],
-    [T.per_million, "n", (row) => decimal(row.per_million)],
-    [T.uses, "n", (row) => usesLink(row.uses, lines(row))],
-    [T.documents, "n.extra", (row) => usesLink(row.documents, { ...lines(row), view: "spread" })],
+    scoreColumn("per_million", "n"),
+    usesColumn(lines),
+    documentsColumn(lines),
   ];
   const rows = found.rows.slice(firstRow(route), firstRow(route) + PAGE_ROWS);
   const tools = [
-    routeChoice(route, "by", fields.map((name) => [name, name]), { period: "" }),
+    routeChoice(route, "by", fields, { period: "" }),
     CORPUS.periods[route.by] && routeChoice(route, "period", periodOptions(route.by, T.eachValue)),
   ];
   return queryPage(route, found, tools, () => [
@@ -220,7 +220,7 @@ async function spreadView(route) {
     [T.document, "t.source", (row) => row.document],
     [T.position, "strip", strip],
     [T.uses, "n", (row) => usesLink(row.uses, lines(row.document))],
-    [T.per_million, "n.extra", (row) => decimal(row.per_million)],
+    scoreColumn("per_million", "n.extra"),
   ];
   const bars = found.rates.map(([at, name, value]) => ({ at, name, value, route: lines(name) }));
   bars.sort((a, b) => a.at - b.at);

@@ -45,8 +45,7 @@ async function sendUnsaved() {
 function downloadUnsaved() {
   const line = ({ row, to }) => `${JSON.stringify({ ...to, text: row.text, query: row.query })}\n`;
   const lines = new Map(unsaved.map((change) => [change.row.query, line(change)]));
-  const href = URL.createObjectURL(new Blob([...lines.values()]));
-  h("a", { href, download: "unsaved-decisions.jsonl" }).click();
+  saveAs("unsaved-decisions.jsonl", new Blob([...lines.values()]));
 }
 
 /** Outside the view, so that it stays wherever the editor goes. */

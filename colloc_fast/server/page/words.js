@@ -90,7 +90,6 @@ const PHRASES = {
   outside: ["Other than", "次を除く"],
   remove: ["Remove", "外す"],
   none: ["(none)", "（なし）"],
-  openLine: [(n) => `Context and tree of line ${n}`, (n) => `${n} 行目の文脈と木`],
   pickHint: [
     "Pick words in the tree to search for their construction.",
     "木の中の語を選ぶと、同じ構造の用例を検索できます。",
@@ -278,6 +277,6 @@ const PHRASES = {
   ],
 };
 
-const T = Object.fromEntries(
-  Object.entries(PHRASES).map(([key, both]) => [key, both[+(UI_LANGUAGE === "ja")]]),
-);
+const inUiLanguage = (phrases) =>
+  Object.fromEntries(Object.entries(phrases).map(([key, both]) => [key, both[+(UI_LANGUAGE === "ja")]]));
+const T = inUiLanguage(PHRASES);
