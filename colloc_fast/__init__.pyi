@@ -1,8 +1,8 @@
+from .collocations.comparability import KeyPhrase as KeyPhrase
 from .collocations.comparison import Comparison as Comparison
 from .collocations.comparison import compare as compare
 from .collocations.frequent import FrequentPattern as FrequentPattern
 from .collocations.frequent import frequent_patterns as frequent_patterns
-from .collocations.key_phrases import KeyPhrase as KeyPhrase
 from .collocations.key_phrases import keyness as keyness
 from .collocations.key_phrases import keyness_by as keyness_by
 from .collocations.ranked import Collocation as Collocation

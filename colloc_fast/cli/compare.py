@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from colloc_fast.cli.options import ALL_SETTINGS, settings_options, source_options
+from colloc_fast.cli.options import COMMON_SETTINGS, settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.collocations import comparison
 from colloc_fast.collocations.ranked import Collocation
@@ -17,7 +17,7 @@ from colloc_fast.results.writing import TABLE_ENDINGS, write_table
 
 @click.command()
 @output_option
-@settings_options(Settings(), [name for name in ALL_SETTINGS if name != "ordered"])
+@settings_options(Settings(), [name for name in COMMON_SETTINGS if name != "ordered"])
 @source_options
 def compare(source: Source, settings: Settings, output: Path | None) -> None:
     """Compare UNOT with the FREQT baseline.

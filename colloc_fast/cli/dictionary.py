@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import click
 
-from colloc_fast.cli.options import Command, grouped, settings_options, source_options
+from colloc_fast.cli.options import grouped, settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
-from colloc_fast.command import file_option
+from colloc_fast.command import Command, Decorator, file_option
 from colloc_fast.common.console import counted, note, printable
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus.columns import COLUMNS, ENTRY_COLUMNS
@@ -47,7 +47,18 @@ class Listing:
         only, tables = self.only, list(map(DecisionTable, self.decisions))
         examples = EXAMPLES if self.examples is None else self.examples
         source = replace(source, besides=self.decisions)
-        return Edition(_open_dictionary(source, settings, examples, columns), *tables, only=only)
+        corpus = source.read(*columns, keep_text=True)
+        if settings.min_count == 1:
+            note(
+                "At --min-count 1, a longer collocation must beat even its one-off extensions. "
+                "--min-count 2 usually selects more of them."
+            )
+        opened = Dictionary(
+            corpus, settings, label=source.label, examples=examples, jobs=source.jobs, progress=True
+        )
+        if opened.remark:
+            note(opened.remark)
+        return Edition(opened, *tables, only=only)
 
     def write(self, rows: Rows, output: Path | None) -> None:
         is_sheet = table_format(output) in SPREADSHEETS and not self.all_columns
@@ -55,7 +66,7 @@ class Listing:
         write_table(table.columns, table.records(), output)
 
 
-def decisions_option(help: str) -> Callable[[Command], Command]:
+def decisions_option(help: str) -> Decorator:
     path = click.Path(path_type=Path)
     return click.option("--decisions", type=path, multiple=True, metavar="FILE", help=help)
 
@@ -77,23 +88,6 @@ def listing_options(command: Command) -> Command:
         ),
     ]
     return grouped(command, options, [field.name for field in fields(Listing)], "listing", Listing)
-
-
-def _open_dictionary(
-    source: Source, settings: Settings, examples: int, columns: Iterable[str]
-) -> Dictionary:
-    corpus = source.read(*columns, keep_text=True)
-    if settings.min_count == 1:
-        note(
-            "At --min-count 1, a longer collocation must beat even its one-off extensions. "
-            "--min-count 2 usually selects more of them."
-        )
-    opened = Dictionary(
-        corpus, settings, label=source.label, examples=examples, jobs=source.jobs, progress=True
-    )
-    if opened.remark:
-        note(opened.remark)
-    return opened
 
 
 @click.command()

@@ -1,13 +1,12 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from colloc_fast.cli.cluster import cluster_client, cluster_option
-from colloc_fast.cli.options import settings_options, source_options, top_option
+from colloc_fast.cli.options import COMMON_SETTINGS, settings_options, source_options, top_option
 from colloc_fast.cli.source import Source, read_on, summarise
 from colloc_fast.collocations import ranked as collocations
 from colloc_fast.command import output_option
@@ -20,25 +19,16 @@ if TYPE_CHECKING:
     from colloc_fast.cluster import ShardedCorpus
     from colloc_fast.corpus import Corpus
 
-shape_option = click.option(
-    "--shape",
-    default="",
-    metavar="TAGS",
-    help='Keep only rows with these parts of speech, in any order, such as "VERB NOUN".',
-)
-
 
 @click.command()
 @output_option
 @top_option
-@shape_option
-@settings_options(Settings())
+@settings_options(Settings(), [*COMMON_SETTINGS, "shape"])
 @source_options
 @cluster_option
 def mine(
     source: Source,
     settings: Settings,
-    shape: str,
     top: int | None,
     output: Path | None,
     cluster: str | None,
@@ -51,7 +41,6 @@ def mine(
       colloc mine papers/ --select core --label lemma --shape "VERB NOUN"
     """
     check_output(output, source.inputs, TABLE_ENDINGS)
-    settings = replace(settings, shape=shape)
     keep_text = settings.select == "core"
     corpus: Corpus | ShardedCorpus
     with cluster_client(cluster, source.jobs) as client:

@@ -10,8 +10,14 @@ from typing import Any
 import click
 
 from colloc_fast.cli.source import Source
-from colloc_fast.command import Command as Command
-from colloc_fast.command import Decorator, encoding_option, expanded, jobs_option, text_field_option
+from colloc_fast.command import (
+    Command,
+    Decorator,
+    encoding_option,
+    expanded,
+    jobs_option,
+    text_field_option,
+)
 from colloc_fast.files.paths import local_path
 from colloc_fast.mining.settings import SELECTIONS, SORT_KEYS, Settings
 
@@ -80,8 +86,12 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "help": "The paper's test, or the one for dictionaries, which keeps common phrases.",
     },
     "sort": {"type": click.Choice(SORT_KEYS), "help": "The column that ranks the rows."},
+    "shape": {
+        "metavar": "TAGS",
+        "help": 'Keep only rows with these parts of speech, in any order, such as "VERB NOUN".',
+    },
 }
-ALL_SETTINGS = tuple(_SETTINGS)
+COMMON_SETTINGS = tuple(name for name in _SETTINGS if name != "shape")
 
 top_option = click.option(
     "--top", type=click.IntRange(min=1), metavar="N", help="List only the first N rows."
@@ -94,7 +104,7 @@ def source_options(command: Command) -> Command:
     return grouped(command, _SOURCE_OPTIONS, names, "source", partial(Source, progress=True))
 
 
-def settings_options(defaults: Settings, names: Sequence[str] = ALL_SETTINGS) -> Decorator:
+def settings_options(defaults: Settings, names: Sequence[str] = COMMON_SETTINGS) -> Decorator:
     """Gives the command `settings`, with an option for each of these names."""
     options = [
         click.option(

@@ -24,10 +24,17 @@ MOST_MISSED = 0.1
 _ADVICE = "parse the text of both in the same way"
 
 
-class Counted(NamedTuple):
+class KeyPhrase(NamedTuple):
+    """A collocation with its uses in a corpus and in the reference, and how far they differ."""
+
     text: str
     uses: int
     reference_uses: int
+    log_ratio: float
+    log_likelihood: float  # negative if the reference corpus has it more
+    pattern: str
+    documents: int
+    query: str  # finds exactly these uses, in either corpus
 
 
 def comparable(corpus: Corpus, reference: Corpus) -> tuple[Corpus, Corpus]:
@@ -72,7 +79,7 @@ def _opened(corpus: Corpus, tags: set[str]) -> Corpus:
     return corpus.relabelled(open=sorted(tags)) if tags else corpus
 
 
-def false_zeros(corpus: Corpus, reference: Sample, rows: Sequence[Counted]) -> set[str]:
+def false_zeros(corpus: Corpus, reference: Sample, rows: Sequence[KeyPhrase]) -> set[str]:
     """The wordings that the reference's text has, but not its trees. Many of them are an error.
 
     The corpus itself tells what share of a wording's occurrences are uses of its pattern.

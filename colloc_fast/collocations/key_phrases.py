@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.comparability import (
-    Counted,
+    KeyPhrase,
     Sample,
     check_schemes,
     comparable,
     false_zeros,
     sampling_step,
 )
-from colloc_fast.collocations.phrases import Phrases, Tally, list_phrases
+from colloc_fast.collocations.phrases import Phrases, Tally, check_sort, list_phrases
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.threads import job_count
@@ -31,19 +31,6 @@ from colloc_fast.search.groups import Groups, group_documents
 Ranking = Literal["log_likelihood", "log_ratio", "uses"]
 RANKINGS = ("log_likelihood", "log_ratio", "uses")
 MOST_GROUPS = 500
-
-
-class KeyPhrase(NamedTuple):
-    """A collocation with its uses in a corpus and in the reference, and how far they differ."""
-
-    text: str
-    uses: int
-    reference_uses: int
-    log_ratio: float
-    log_likelihood: float  # negative if the reference corpus has it more
-    pattern: str
-    documents: int
-    query: str  # finds exactly these uses, in either corpus
 
 
 class GroupPhrase(NamedTuple):
@@ -93,7 +80,7 @@ def keyness(
     Unless the settings say otherwise, the selection is "core", and a collocation must be in
     several documents: a tenth of them, but at least two and at most five.
     """
-    _check(sort)
+    check_sort(sort, RANKINGS)
     if not reference.node_count:
         raise CollocError("the reference corpus is empty")
     corpus, reference = comparable(corpus, reference)
@@ -124,7 +111,7 @@ def keyness_by(
     progress: bool = False,
 ) -> KeyPhrasesByGroup:
     """What `keyness` gives for each value of a field against the rest, one value after another."""
-    _check(sort)
+    check_sort(sort, RANKINGS)
     groups, jobs = compared_groups(corpus, by, period), job_count(jobs)
     of_sentence = groups.of_document[corpus.documents]
     parts, lists = {}, {}
@@ -157,11 +144,6 @@ def compared_groups(corpus: Corpus, by: str, period: str | int | None) -> Groups
     return groups
 
 
-def _check(sort: str) -> None:
-    if sort not in RANKINGS:
-        raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
-
-
 def _scored(
     corpus: Corpus,
     phrases: Phrases,
@@ -185,7 +167,7 @@ def _scored(
         )
         for row, other_uses in zip(phrases.rows, elsewhere, strict=True)
     ]
-    if missed := false_zeros(corpus, reference_text, [Counted(*row[:3]) for row in rows]):
+    if missed := false_zeros(corpus, reference_text, rows):
         whose = f" for {value}" * bool(value)
         names = ", ".join(sorted(missed))
         note(f"Left out{whose}, as the reference has them but parsed otherwise: {names}")

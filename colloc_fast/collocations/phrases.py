@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -43,6 +43,11 @@ class Phrases(NamedTuple):
     rows: list[Listed]
     items: Ints  # their nodes as in a PatternSet, but labelled by their places in the vocabulary
     why_empty: str
+
+
+def check_sort(sort: str, rankings: Sequence[str]) -> None:
+    if sort not in rankings:
+        raise CollocError(f"{argument('sort')} must be one of {', '.join(rankings)}")
 
 
 def list_phrases(
@@ -97,7 +102,7 @@ def _words(corpus: Corpus, settings: Settings) -> Phrases:
     if len(tags) > 1 or (tags and not corpus.has("upos")):
         raise CollocError(f"for words, {argument('shape')} takes one of the corpus's tags")
     uses = np.bincount(labels, minlength=size)
-    documents = count_distinct(labels, corpus.documents[_sentences(corpus)], size)
+    documents = count_distinct(labels, _of_nodes(corpus, corpus.documents), size)
     tests = {
         f"no word occurs {settings.min_count} times; lower {argument('min_count')}": (
             uses >= settings.min_count
@@ -142,31 +147,26 @@ class Tally:
         """The uses of each pattern in each group of documents."""
         uses = np.zeros((len(self.numbers), group_count), np.int32)
         of_sentence = of_document[corpus.documents]
-        for patterns, sentences in self._uses(corpus, ordered, jobs):
-            np.add.at(uses.ravel(), patterns * group_count + of_sentence[sentences], np.int32(1))
-        return uses
 
-    def _uses(
-        self, corpus: Corpus, ordered: bool, jobs: int
-    ) -> Iterator[tuple[Integers, Integers]]:
-        """Batches of each use's pattern and sentence."""
+        def add(patterns: Integers, groups: Integers) -> None:
+            np.add.at(uses.ravel(), patterns.astype(np.int64) * group_count + groups, np.int32(1))
+
         if not self.numbers:
-            return
+            return uses
         names = self._vocabulary.take(self._labels).tolist()
         labels = np.array(find_words(corpus.vocabulary, names), np.int32)
         ranks = np.full(len(corpus.vocabulary), -1, np.int32)
         ranks[labels[labels >= 0]] = np.flatnonzero(labels >= 0)
         if len(items := self._patterns.items()) == len(self.numbers):  # single words
             patterns = np.append(np.argsort(items[:, 1]), -1)[ranks][corpus.labels]
-            yield patterns[patterns >= 0], _sentences(corpus)[patterns >= 0]
-            return
+            add(patterns[patterns >= 0], _of_nodes(corpus, of_sentence)[patterns >= 0])
+            return uses
         alphabet = Alphabet(self._vocabulary, self._labels, ranks)
         for found in locate(corpus, alphabet, self._patterns, ordered=ordered, jobs=jobs):
             found = found.distinct()
-            yield found.rows.astype(np.int64), found.sentences
+            add(found.rows, of_sentence[found.sentences])
+        return uses
 
 
-def _sentences(corpus: Corpus) -> Ints:
-    """Each node's."""
-    numbers = np.arange(corpus.sentence_count, dtype=np.int32)
-    return np.repeat(numbers, np.diff(corpus.sentence_start))
+def _of_nodes(corpus: Corpus, of_sentence: Ints) -> Ints:
+    return of_sentence.repeat(np.diff(corpus.sentence_start))

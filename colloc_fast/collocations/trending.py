@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.collocations.phrases import Tally, list_phrases
+from colloc_fast.collocations.phrases import Tally, check_sort, list_phrases
 from colloc_fast.common.arrays import Integers
 from colloc_fast.common.console import counted, progress_bar
 from colloc_fast.common.errors import CollocError, argument
@@ -76,8 +76,7 @@ def trends(
     "rising" and "falling" list only the rows with that direction, and "trend" puts the steepest
     first. The settings' defaults are those of `keyness`. Documents in no period are left out.
     """
-    if sort not in RANKINGS:
-        raise CollocError(f"{argument('sort')} must be one of {', '.join(RANKINGS)}")
+    check_sort(sort, RANKINGS)
     groups, jobs = periods(corpus, by, period), job_count(jobs)
     _check(groups, by)
     count = len(groups.places)

@@ -72,13 +72,11 @@ class RowList(list[Row], Tabular):
 class Table(RowList[Row]):
     """A list of named tuples. If there are none, `why_empty` says what to change."""
 
+    columns: Sequence[str] = ()
+
     def __init__(self, rows: Iterable[Row], columns: Sequence[str], why_empty: str = "") -> None:
         super().__init__(rows)
-        self._columns, self.why_empty = columns, why_empty
-
-    @property
-    def columns(self) -> Sequence[str]:
-        return self._columns
+        self.columns, self.why_empty = columns, why_empty
 
     def records(self) -> Iterator[Sequence[Cell]]:
         return (row[: len(self.columns)] for row in self)

@@ -41,10 +41,7 @@ def group_documents(corpus: Corpus, by: str, period: str | int | None = None) ->
     field = _Field(corpus, by)
     if period:
         return field.in_periods(field.ordered(), str(period))
-    values: dict[str, Value] = {}
-    if by.lower() != "document":
-        with suppress(CollocError):
-            values = field.ordered()
+    values = field.ordered_if_any()
     order = sorted(values, key=lambda text: (values[text], text))
     return field.grouped({text: text for text in field.texts}, {t: n for n, t in enumerate(order)})
 
@@ -71,17 +68,10 @@ def periods(corpus: Corpus, by: str, period: str | int | None = None) -> Groups:
 
 def period_choices(corpus: Corpus, by: str) -> list[str] | None:
     """The periods that suit a field, or None if it has no order."""
-    try:
-        values = _Field(corpus, by).ordered() if by.lower() != "document" else {}
-    except CollocError:
+    if not (values := _Field(corpus, by).ordered_if_any()):
         return None
-    if not values:
-        return None
-    return (
-        [*PERIODS, "2", "5"]
-        if next(iter(values.values())).is_date
-        else ["2", "5", "10", "20", "50"]
-    )
+    are_dates = next(iter(values.values())).is_date
+    return [*PERIODS, "2", "5"] if are_dates else ["2", "5", "10", "20", "50"]
 
 
 class _Field:
@@ -105,6 +95,11 @@ class _Field:
                 + listed_values(self.texts)
             )
         return values
+
+    def ordered_if_any(self) -> dict[str, Value]:
+        with suppress(CollocError):
+            return self.ordered() if self.name.lower() != "document" else {}
+        return {}
 
     def in_periods(self, values: dict[str, Value], period: str) -> Groups:
         is_width = period.isdecimal() and len(period) < 16 and int(period) > 0

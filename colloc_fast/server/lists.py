@@ -67,9 +67,7 @@ class Lists:
             options |= {"by": asked.text("by"), "period": asked.text("period")}
         settings = Settings(**asked.settings(without="sort" if options else ""))
         key: Hashable = view, parts, label, settings, *options.items()
-        return key, partial(
-            _FUNCTIONS[view], *corpora, settings=settings, jobs=self._jobs, **options
-        )
+        return key, partial(LISTS[view], *corpora, settings=settings, jobs=self._jobs, **options)
 
     def _result(self, view: str, asked: Asked) -> Any:
         rows = self.tasks.result(*self.work(view, asked))
@@ -90,13 +88,12 @@ class Lists:
         return parts
 
 
-_FUNCTIONS: dict[str, Callable[..., Table[Any]]] = {
+LISTS: dict[str, Callable[..., Table[Any]]] = {
     "collocations": mine,
     "keyness": keyness,
     "groups": keyness_by,
     "trends": trends,
 }
-LISTS = tuple(_FUNCTIONS)
 
 
 def _with_uses(rows: Table[Any], groups: list[str], uses: Callable[[Any], Any]) -> Table[Any]:

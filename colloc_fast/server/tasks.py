@@ -31,9 +31,6 @@ class Task:
         self.progress, self.asked_at = Progress("Waiting"), monotonic()
         self.future: Future[Any] = pool.submit(self._run, work)
 
-    def cancel(self) -> None:
-        self.asked_at = -inf
-
     def _run(self, work: Callable[[], Any]) -> Any:
         deadline = monotonic() + MAX_SECONDS
 
@@ -80,4 +77,4 @@ class Tasks:
     def cancel(self, key: Hashable) -> None:
         with self._lock:
             if task := self._tasks.pop(key, None):
-                task.cancel()
+                task.asked_at = -inf  # so that it counts as abandoned

@@ -18,6 +18,7 @@ const wordChip = (word) => chipFor(word, word);
 const viewLink = (route, current, text = T[route.view]) =>
   h("a", { href: address(route), ariaCurrent: route.view === current ? "page" : null }, text);
 const checkbox = (name, isOn, more) => h("input", { type: "checkbox", name, checked: Boolean(isOn), ...more });
+const button = (name, text, onclick, more) => h(name, { type: "button", onclick, ...more }, text);
 const labelled = (text, control) => h("label", h("span", text), control);
 
 const notice = (title, detail, ...children) =>
@@ -102,7 +103,7 @@ function saveAs(download, blob) {
 }
 
 function downloads(name, route) {
-  const button = (format, text) => {
+  const download = (format, text) => {
     const onclick = async ({ currentTarget: pressed }) => {
       pressed.disabled = true;
       try {
@@ -116,13 +117,9 @@ function downloads(name, route) {
         pressed.disabled = false;
       }
     };
-    return h(
-      "button",
-      { type: "button", onclick, ariaLabel: `${T.download} ${text}` },
-      `↓ ${text}`,
-    );
+    return button("button", `↓ ${text}`, onclick, { ariaLabel: `${T.download} ${text}` });
   };
-  return h("span.downloads", button("xlsx", "Excel"), button("csv", "CSV"));
+  return h("span.downloads", download("xlsx", "Excel"), download("csv", "CSV"));
 }
 
 const firstRow = (route) => (Math.max(+route.page || 1, 1) - 1) * PAGE_ROWS;

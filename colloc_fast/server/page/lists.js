@@ -35,13 +35,13 @@ async function conditionList(title, conditions, whenEmpty) {
       fields,
       signs,
       values,
-      h("button.more", { type: "button", ariaLabel: T.remove, onclick: () => row.remove() }, "×"),
+      button("button.more", "×", () => row.remove(), { ariaLabel: T.remove }),
     );
     list.append(row);
     await offer(value);
   };
   await Promise.all(conditions.map(add));
-  const more = h("button.more", { type: "button", onclick: () => add() }, T.addCondition);
+  const more = button("button.more", T.addCondition, () => add());
   const read = () =>
     [...list.children].map((row) =>
       [...row.querySelectorAll("select")].map(({ value }) => value).join(""),
@@ -155,7 +155,8 @@ async function collocationsView(route) {
   return [pageHeading(T.collocations, T.collocationsLead), form, await taskResult(route, draw)];
 }
 
-const KEYNESS_SORTS = ["log_likelihood", "log_ratio", "uses"];
+const keynessForm = (route, groups, choices) =>
+  miningForm(route, { sorts: ["log_likelihood", "log_ratio", "uses"], groups, choices, action: T.findKey });
 
 const wordsChoice = (route) =>
   labelled(T.rows, choice([["", T.collocations], ["1", T.words]], route.words ?? "", { name: "words" }));
@@ -195,12 +196,7 @@ async function keynessView(route) {
     conditionList(T.typicalOf, route.where.length ? route.where : [""], T.allDocuments),
     conditionList(T.against, route.against, T.otherDocuments),
   ]);
-  const form = miningForm(route, {
-    sorts: KEYNESS_SORTS,
-    groups: { where, against },
-    choices: [wordsChoice(route)],
-    action: T.findKey,
-  });
+  const form = keynessForm(route, { where, against }, [wordsChoice(route)]);
   if (!route.where.length) return [top, form];
   const lines = (row) => rowLines(route, row);
   const reference = route.against.length ? { where: route.against } : { rest: 1 };
@@ -222,12 +218,7 @@ async function keynessView(route) {
 
 /** Phrases by groups. A cell has the uses, and its shade the rate beside the row's highest. */
 async function groupsView(route) {
-  const form = miningForm(route, {
-    sorts: KEYNESS_SORTS,
-    groups: await documentChoice(route),
-    choices: fieldChoices(route, groupings(), T.eachValue),
-    action: T.findKey,
-  });
+  const form = keynessForm(route, await documentChoice(route), fieldChoices(route, groupings(), T.eachValue));
   if (!route.by) return [keynessTop(route), form];
   const lines = (row, value = row.value) => narrowed(rowLines(route, row), route.by, value, route.period);
   const draw = (found) => {

@@ -21,9 +21,10 @@ function restrictions(route) {
   ];
 }
 
+const allLines = (route) => linesOf(route.q, route.title, { word: route.word, ...scopeOf(route) });
+
 function queryPage(route, found, tools, body) {
-  const own = { q: route.q, title: route.title, word: route.word, ...scopeOf(route) };
-  const tab = (view, exists = true) => exists && { view, ...own };
+  const tab = (view, exists = true) => exists && { ...allLines(route), view };
   const ofWord = route.word ? ["entry", "network"].map((view) => ({ view, word: route.word })) : [];
   const tabs = [
     ...ofWord,
@@ -177,8 +178,7 @@ async function ratesView(given) {
   const fields = groupings();
   const route = { by: defaultField(fields), ...given };
   const found = await ask("rates", route);
-  const all = linesOf(route.q, route.title, { ...scopeOf(route), word: route.word });
-  const lines = (row) => narrowed(all, route.by, row.value, route.period);
+  const lines = (row) => narrowed(allLines(route), route.by, row.value, route.period);
   // Numbers and dates are a series. Years stand as far apart as they are.
   const series = () => {
     const rows = found.rows.slice(0, found.places.length);
@@ -212,8 +212,7 @@ async function ratesView(given) {
 
 async function spreadView(route) {
   const found = await ask("spread", route);
-  const all = linesOf(route.q, route.title, { ...scopeOf(route), word: route.word });
-  const lines = (document) => narrowed(all, "document", document);
+  const lines = (document) => narrowed(allLines(route), "document", document);
   const strip = (row) =>
     h("a", { href: address(lines(row.document)), tabIndex: -1, title: row.document }, barcode(row.parts));
   const columns = [

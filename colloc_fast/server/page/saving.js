@@ -55,7 +55,7 @@ function drawFailure() {
   if (hadFocus) document.querySelector(".queue .current")?.focus();
   if (!saving.failure) return;
   const { message, theirs } = saving.failure;
-  const button = (text, onclick) => h("button.action", { type: "button", onclick }, text);
+  const action = (text, onclick) => button("button.action", text, onclick);
   const overrule = () => {
     unsaved[0].row.saved = theirs;
     sendUnsaved();
@@ -71,8 +71,8 @@ function drawFailure() {
     h("h2", EDIT.notSaved),
     h("p", theirs ? EDIT.changed(unsaved[0].row.text) : message),
     theirs && h("p", EDIT.fileSays, said.filter(Boolean).join(" · ")),
-    theirs ? [button(EDIT.useMine, overrule), button(EDIT.useTheirs, giveWay)] : button(EDIT.retry, sendUnsaved),
-    button(EDIT.download, downloadUnsaved),
+    theirs ? [action(EDIT.useMine, overrule), action(EDIT.useTheirs, giveWay)] : action(EDIT.retry, sendUnsaved),
+    action(EDIT.download, downloadUnsaved),
   );
   byId("task").append(panel);
 }

@@ -15,7 +15,7 @@ const cancelled = {
 
 /** Says how a task ended while another view was open. It stays until it is followed or closed. */
 function taskNews(route, text, detail) {
-  const close = h("button.more", { type: "button", onclick: () => panel.remove() }, T.close);
+  const close = button("button.more", T.close, () => panel.remove());
   const link = routeLink("a", route, T[route.view]);
   const panel = h(
     "div.card.news",
@@ -48,8 +48,7 @@ function runTask(route, kind, hasBegun = false) {
   const task = { key, route };
   const [phase, warning] = [h("span"), h("div.warning")];
   const meter = h("progress", { ariaLabel: T[route.view] });
-  const onclick = () => task.end("cancelled");
-  const cancel = h("button.more", { type: "button", onclick }, T.cancel);
+  const cancel = button("button.more", T.cancel, () => task.end("cancelled"));
   const title = h("p", routeLink("a", route, T[route.view]), phase);
   const panel = h("div.card", { hidden: true }, title, cancel, meter, warning);
   task.end = (fate) => {
@@ -92,6 +91,5 @@ function runAgain(route) {
 }
 
 function cancelledNotice() {
-  const onclick = () => runAgain(currentRoute());
-  return notice(T.cancelled, "", h("button.action", { type: "button", onclick }, T.again));
+  return notice(T.cancelled, "", button("button.action", T.again, () => runAgain(currentRoute())));
 }
