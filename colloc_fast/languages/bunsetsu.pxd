@@ -4,7 +4,7 @@ from libc.string cimport memcpy
 
 from colloc_fast._interner cimport Interner
 from colloc_fast.languages.japanese_tags cimport (
-    DE, KA, MO, N, NO, SUFFIX, TE, can_be_auxiliary, inflects, is_auxiliary, main_tag,
+    DE, KA, MO, N, NO, SUFFIX, TE, can_be_auxiliary, has_main, inflects, is_auxiliary,
 )
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport equals, same, size
@@ -106,6 +106,6 @@ cdef inline node_t auxiliaries_start(const Token* tokens, node_t first, node_t s
 
 cdef inline node_t head_token(const Token* tokens, node_t first, node_t stop) noexcept nogil:
     """The last token that is no suffix: 向上 in 精度向上, 研究 in 研究者."""
-    while stop - 1 > first and equals(main_tag(tokens[stop - 1].tag), SUFFIX):
+    while stop - 1 > first and has_main(tokens[stop - 1].tag, SUFFIX):
         stop -= 1
     return stop - 1

@@ -2,7 +2,7 @@
 
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    Span, contains, equals, is_letter, last_byte, size, span, starts_with,
+    Span, contains, equals, find_byte, is_letter, last_byte, literal, size, span, starts_with,
 )
 
 
@@ -49,33 +49,43 @@ cdef inline Span main_tag(Span tag) noexcept nogil:
     return span(tag.start, end)
 
 
+cdef inline bint has_main(Span tag, const char* main) noexcept nogil:
+    """Whether this is its `main_tag`. A constant is compared with no loop."""
+    cdef size_t length = size(literal(main))
+    return starts_with(tag, main) and (size(tag) == length or ends_tag(tag.start[length]))
+
+
+cdef inline bint has_part(Span tag, const char* part) noexcept nogil:
+    """`contains`, but most tags are told by their lack of its last byte."""
+    return find_byte(tag, last_byte(literal(part))) != tag.end and contains(tag, part)
+
+
 cdef inline bint is_particle_tag(Span tag) noexcept nogil:
-    return starts_with(tag, PARTICLE) and (size(tag) == 6 or ends_tag(tag.start[6]))
+    return has_main(tag, PARTICLE)
 
 
 cdef inline bint is_auxiliary(const Token* token) noexcept nogil:
     """Also what IPAdic and Juman call suffixes where UniDic has auxiliaries: れる, ます, ない."""
-    cdef Span main = main_tag(token.tag)
-    if equals(main, SUFFIX):
-        return contains(token.tag, JUMAN_VERB_SUFFIX) or (
-            contains(token.tag, JUMAN_ADJECTIVE_SUFFIX)
+    cdef Span tag = token.tag
+    if has_main(tag, SUFFIX):
+        return contains(tag, JUMAN_VERB_SUFFIX) or (
+            contains(tag, JUMAN_ADJECTIVE_SUFFIX)
             and (equals(token.lemma, NAI) or equals(token.lemma, TAI))
         )
     return (
-        equals(main, AUXILIARY) or equals(main, COPULA) or equals(main, b"AUX")
-        or starts_with(token.tag, IPADIC_VERB_SUFFIX) or contains(token.tag, AUXILIARY_STEM)
+        has_main(tag, AUXILIARY) or has_main(tag, COPULA) or has_main(tag, b"AUX")
+        or starts_with(tag, IPADIC_VERB_SUFFIX) or has_part(tag, AUXILIARY_STEM)
     )
 
 
 cdef inline bint can_be_auxiliary(const Token* token) noexcept nogil:
     """A verb or adjective such as いる, ある or ない."""
-    cdef Span main = main_tag(token.tag)
-    return (equals(main, VERB) or equals(main, ADJECTIVE)) and contains(token.tag, DEPENDENT)
+    cdef Span tag = token.tag
+    return (has_main(tag, VERB) or has_main(tag, ADJECTIVE)) and contains(tag, DEPENDENT)
 
 
 cdef inline bint inflects(const Token* token) noexcept nogil:
-    cdef Span main = main_tag(token.tag)
-    return equals(main, VERB) or equals(main, ADJECTIVE) or is_auxiliary(token)
+    return has_main(token.tag, VERB) or has_main(token.tag, ADJECTIVE) or is_auxiliary(token)
 
 
 cdef inline bint follows_inflection(Span particle) noexcept nogil:

@@ -25,10 +25,10 @@ from colloc_fast.languages._tags cimport (
 from colloc_fast.languages.bunsetsu cimport (
     auxiliaries_start, grammar_start, head_token, particles_start, without_punctuation,
 )
-from colloc_fast.languages.japanese_tags cimport VERB, main_tag, needs_space
+from colloc_fast.languages.japanese_tags cimport VERB, has_main, main_tag, needs_space
 from colloc_fast.languages.token cimport Token
 from colloc_fast.spans cimport (
-    Span, after, append, equals, is_letter, literal, same, size, span, span_of, trimmed,
+    Span, after, append, is_letter, literal, same, size, span, span_of, trimmed,
 )
 from colloc_fast.types cimport node_t
 
@@ -234,6 +234,7 @@ cdef class Sentence:
         cdef const Node* node = &self.nodes[at]
         cdef node_t head = node.first, stem_stop = node.stop
         cdef Span last = tokens[node.stop - 1].form, relation, tag
+        cdef bint is_verb
         self.reader.add_node(self.head_of(at), node.is_content)
         self.add_joined(FORM, node.first, node.stop, last)
         if not self.needs_analysis:
@@ -249,10 +250,10 @@ cdef class Sentence:
             if node.is_content:
                 label_lemma(&tokens[stem_stop - 1], False, self.label, &last)
             self.add_joined(LEMMA, node.first, stem_stop, last)
-        tag = main_tag(tokens[head].tag)
-        self.reader.add_value(POS, or_blank(tag))
+            self.reader.add_value(POS, or_blank(main_tag(tokens[head].tag)))
         if self.reader.wants(UPOS):  # UD calls the する of 検討する an auxiliary
-            tag = literal(b"VERB") if equals(tag, VERB) else japanese_upos(&tokens[head])
+            is_verb = has_main(tokens[head].tag, VERB)
+            tag = literal(b"VERB") if is_verb else japanese_upos(&tokens[head])
             self.reader.add_value(UPOS, tag)
         self.reader.add_value(REL, relation)
         return self.write_extent(node, head, stem_stop)
