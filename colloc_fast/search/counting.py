@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colloc_fast.common.arrays import Integers, count_distinct, number, pack, run_starts
+from colloc_fast.common.arrays import Integers, in_order, pack, run_starts
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
-from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import alphabetical, present
 from colloc_fast.search.query import Phrase, Query, fillings, on_column
 from colloc_fast.search.words import EXACT, meanings
@@ -59,15 +58,19 @@ def count(
     sizes: Integers = np.array([corpus.node_count])
     groups: Integers = np.zeros(len(uses), np.int32)
     if by is not None:
+        from colloc_fast.search.groups import group_documents  # slow to import
+
         values, places, of_document, sizes, _ = group_documents(corpus, by, period)
         groups, is_series = of_document[documents], bool(places)
     if fillers:
-        rows, first = number(groups, *fillers)
+        order, is_new = in_order(*[groups] * (by is not None), *fillers)
+        rows, first = np.cumsum(is_new, dtype=np.int32) - 1, order[is_new]
+        uses, documents = uses.take(order), documents.take(order)
         row_groups, fillers = groups[first], [ids[first] for ids in fillers]
     else:
-        row_groups, rows = np.arange(len(values)), groups.astype(np.int64)
+        row_groups, rows = np.arange(len(values)), groups
     # Two slots can have millions of rows, so only those that are asked for get their words.
-    totals = count_distinct(rows, uses, len(row_groups))
+    totals = _count_distinct(rows, uses, len(row_groups))
     rank = (row_groups.astype(np.int64) << 32) * is_series - totals
     kept = np.flatnonzero(rank <= np.sort(rank)[:top][-1:]) if top else np.arange(len(rank))
     keys = [alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
@@ -79,7 +82,7 @@ def count(
     cells = zip(
         map(" ".join, zip(*words, strict=True)) if words else unfilled,
         totals[kept].tolist(),
-        count_distinct(rows, documents, len(totals))[kept].tolist(),
+        _count_distinct(rows, documents, len(totals))[kept].tolist(),
         (totals[kept] / (np.maximum(sizes[row_groups[kept]], 1) / 1e6)).tolist(),
         fillings(exact, listed, words) if words else [str(exact)] * len(kept),
         row_values,
@@ -99,6 +102,14 @@ def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[
         if (in_all := in_all or count(corpus, phrase)[0].uses) > meaning.uses:
             return meaning.uses, in_all
     return None
+
+
+def _count_distinct(rows: Integers, values: Integers, size: int) -> Integers:
+    """They are mostly in order already, and then need no sorting."""
+    keys = pack(rows, values)
+    if (keys[1:] < keys[:-1]).any():
+        keys.sort()
+    return np.bincount(keys[run_starts(keys)] >> 32, minlength=size)
 
 
 def _occurrences(search: Search, column: str) -> list[Integers]:

@@ -16,7 +16,7 @@ from typing import IO, Any, TypeVar, cast
 
 import numpy as np
 
-from colloc_fast.common.arrays import Integers, Ints
+from colloc_fast.common.arrays import Ints, distinct
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.corpus.slicing import slices
@@ -32,6 +32,7 @@ from colloc_fast.wording.uses import Uses, excerpt
 
 # A sentence is read once for each range that has one of its governors, so their number is bounded.
 NODES_PER_RANGE, MOST_RANGES = 1 << 20, 32
+BANDS_PER_RANGE = 8
 
 
 Detail = TypeVar("Detail")
@@ -48,7 +49,7 @@ def all_pairs(
 
     Only with `describe` are the occurrences kept, and what it says of each relation's pairs.
     """
-    finder, cuts = Finder(corpus, grammar(corpus)), _governor_ranges(corpus)
+    finder = Finder(corpus, grammar(corpus))
     relations = range(len(finder.relations))
 
     def described(found: Iterable[Ints]) -> list[tuple[Any, ...]]:
@@ -64,7 +65,7 @@ def all_pairs(
         return list(ordered_map(word, relations, jobs))
 
     with TemporaryFile(dir=folder) as spool:
-        by_range = map(described, _by_range(corpus, finder, cuts, jobs, spool))
+        by_range = map(described, _by_range(corpus, finder, jobs, spool))
         by_relation = list(zip(*by_range, strict=True))
     pairs, occurrences, details = [], [], []
     for at in relations:
@@ -78,32 +79,37 @@ def all_pairs(
 
 
 def _by_range(
-    corpus: Corpus, finder: Finder, cuts: Integers, jobs: int, spool: IO[bytes]
+    corpus: Corpus, finder: Finder, jobs: int, spool: IO[bytes]
 ) -> Iterator[Iterator[Ints]]:
-    """For each range of governors, each relation's occurrences."""
-    relations, ranges = range(len(finder.relations)), range(len(cuts) + 1)
+    """For each range of governors, each relation's occurrences.
+
+    Lemmas' ids follow the corpus, so a range's rare words lie together. Occurrences wait by narrow
+    bands of ids, which make even ranges once their sizes are known.
+    """
+    count = min(corpus.node_count // NODES_PER_RANGE + 1, MOST_RANGES)
+    relations, bands = range(len(finder.relations)), count * BANDS_PER_RANGE
+    before_word = np.append(0, corpus.frequencies("lemma").cumsum()[:-1])
+    band_of = (before_word * bands // (corpus.node_count + 1)).astype(np.int16)
     blocks = defaultdict[tuple[int, int], list[int]](list)  # where they start in the file
+    loads = np.zeros(bands, np.int64)
     for before, part in slices(corpus):
         for at, found in enumerate(ordered_map(partial(finder.occurrences, part), relations, jobs)):
             found[KEYS + 1] += before
             found[KEYS + 2 :] += corpus.sentence_start[before]
-            range_of = cuts.searchsorted(found[0], "right")
-            for own in ranges:
-                blocks[own, at].append(spool.tell())
-                np.save(spool, found.compress(range_of == own, axis=1))
-    del part
+            sizes = np.bincount(own := band_of[found[0]], minlength=bands)
+            loads += sizes
+            for band, places in enumerate(
+                np.split(own.argsort(kind="stable"), sizes.cumsum()[:-1])
+            ):
+                blocks[band, at].append(spool.tell())
+                np.save(spool, found.take(places, axis=1))
+    del part, found
 
     def load(start: int) -> Ints:
         spool.seek(start)
         return cast(Ints, np.load(spool))
 
-    for own in ranges:
-        yield (np.hstack(list(map(load, blocks[own, at]))) for at in relations)
-
-
-def _governor_ranges(corpus: Corpus) -> Integers:
-    """Where to cut the lemmas. Their ids follow the corpus, so rare words lie together."""
-    count = min(corpus.node_count // NODES_PER_RANGE + 1, MOST_RANGES)
-    # The commonest words are particles, which govern no pair.
-    loads = np.minimum(corpus.frequencies("lemma"), corpus.node_count // (8 * count)).cumsum()
-    return cast(Integers, loads.searchsorted(loads[-1:].sum() * np.arange(1, count) // count))
+    range_of = (loads.cumsum() - loads // 2) * count // (loads.sum() + 1)
+    for number in distinct(range_of):
+        chosen = np.flatnonzero(range_of == number).tolist()
+        yield (np.hstack([load(s) for b in chosen for s in blocks[b, at]]) for at in relations)
