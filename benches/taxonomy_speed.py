@@ -2,7 +2,9 @@
 
 import json
 import lzma
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -45,6 +47,23 @@ def cost(rounds, *arguments):
     return map(median, zip(*(measure(taxonomy(*arguments)) for _ in range(rounds)), strict=True))
 
 
+def edits(folder):
+    """Harvests of one file as it changes."""
+    lines, file = repeated(1).read_bytes().splitlines(keepends=True), folder / "edited.jsonl"
+    new = b'{"text": "We saw birds such as owls."}\n'
+    versions = {
+        "First run": lines,
+        "A line appended": [*lines, new],
+        "A line inserted near the top": [*lines[:2], new, *lines[2:], new],
+        "Two lines deleted there": [*lines[:2], *lines[3:], new],
+    }
+    print("\n| Harvest of a changing file | Seconds |\n| --- | ---: |")
+    for name, version in versions.items():
+        file.write_bytes(b"".join(version))
+        seconds, _ = measure(taxonomy("harvest", file, "--db", folder / "edited.db", "-j", 1))
+        print(f"| {name} | {seconds:.1f} |", flush=True)
+
+
 @click.command()
 @click.option("--rounds", default=3, help="Report the median of so many runs.")
 def main(rounds):
@@ -57,6 +76,8 @@ def main(rounds):
         seconds, peak = cost(rounds if times == 1 else 1, "harvest", path, "-j", jobs)
         speed = times * megabytes / seconds / jobs
         print(f"| {path.name} | {jobs} | {seconds:.1f} | {speed:.1f} | {peak:.0f} |", flush=True)
+    with TemporaryDirectory() as folder:
+        edits(Path(folder))
 
     print("\n| Query, whole process | Seconds | With --method paper |\n| --- | ---: | ---: |")
     options = ("--db", full_database(), "--method")
