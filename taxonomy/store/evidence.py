@@ -138,8 +138,11 @@ def insert(connection: Connection, batches: Sequence[Batch]) -> int:
 
 def _add_readings(connection: Connection, statements: list[Packed]) -> int:
     """Add the evidence of statements that are not stored yet. Returns as `insert`."""
+    sql = "SELECT sentence, id FROM statements WHERE sentence IN ({})"
+    known = set(select_in(connection, sql, sorted({stored[0] for stored, _ in statements})))
+    statements = [statement for statement in statements if statement[0][:2] not in known]
     counts = Counter([stored[0] for stored, _ in statements])
-    readings = _readings(connection, counts)
+    readings = _readings(connection, {sentence for sentence, _ in known if sentence in counts})
     before = _evidence(readings)
     alone: list[Row] = []  # most sentences are read only once
     for (sentence, _, extractor, _, _), rows in statements:
@@ -153,13 +156,16 @@ def _add_readings(connection: Connection, statements: list[Packed]) -> int:
 
 def remove(connection: Connection, batches: Iterable[int], document: int | None = None) -> None:
     """Take out the batches, or only one document's part of them."""
-    where = "WHERE batch = ?1 AND (?2 IS NULL OR document = ?2)"
+    taken = "batch = ?1 AND (?2 IS NULL OR document = ?2)"
+    # A statement that appears elsewhere stays, and so does its evidence.
+    losing = f"""SELECT sentence FROM appearances AS own WHERE {taken} AND NOT EXISTS (
+        SELECT 1 FROM appearances
+        WHERE sentence = own.sentence AND statement = own.statement AND NOT ({taken}))"""
     rows = [(batch, document) for batch in batches]
     for row in rows:  # one at a time, so that memory stays bounded
-        found = connection.execute(f"SELECT sentence FROM appearances {where}", row)
-        sentences = {sentence for (sentence,) in found}
+        sentences = {sentence for (sentence,) in connection.execute(losing, row)}
         before = _evidence(_readings(connection, sentences))
-        connection.execute(f"DELETE FROM appearances {where}", row)
+        connection.execute(f"DELETE FROM appearances WHERE {taken}", row)
         _revise(connection, before, _evidence(_readings(connection, sentences)))
         if document is None:
             connection.execute("DELETE FROM batches WHERE id = ?", row[:1])
