@@ -16,6 +16,7 @@ from colloc_fast.results.frames import Tabular
 from colloc_fast.results.writing import Cell
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
+from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import alphabetical, present
 from colloc_fast.search.query import Query
 
@@ -144,8 +145,6 @@ class Concordance(Sequence[Line], Tabular):
 
     def within(self, field: str, value: str, period: str | int | None = None) -> Concordance:
         """The lines of a row of `count(by=field, period=period)`."""
-        from colloc_fast.search.groups import group_documents  # slow to import
-
         groups = group_documents(self.corpus, field, period)
         return self._with(self.uses[groups.having(value)[self.documents]])
 

@@ -13,6 +13,7 @@ from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
 from colloc_fast.search.binding import Search
+from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import alphabetical, present
 from colloc_fast.search.query import Phrase, Query, fillings, on_column
 from colloc_fast.search.words import EXACT, meanings
@@ -58,8 +59,6 @@ def count(
     sizes: Integers = np.array([corpus.node_count])
     groups: Integers = np.zeros(len(uses), np.int32)
     if by is not None:
-        from colloc_fast.search.groups import group_documents  # slow to import
-
         values, places, of_document, sizes, _ = group_documents(corpus, by, period)
         groups, is_series = of_document[documents], bool(places)
     if fillers:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,9 @@ from colloc_fast.common.arrays import Integers, Ints
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.views.metadata import listed_values
-from colloc_fast.corpus.views.values import Moment, Value, read_values
+
+if TYPE_CHECKING:
+    from colloc_fast.corpus.views.values import Moment, Value
 
 PERIODS = ("decade", "year", "quarter", "month", "day")
 EACH = "each"  # number is a period of its own
@@ -85,6 +87,8 @@ class _Field:
         self._of_document[nodes > 0] = used.searchsorted(ids[nodes > 0])
 
     def ordered(self) -> dict[str, Value]:
+        from colloc_fast.corpus.views.values import read_values  # slow to import
+
         try:
             values = read_values(self.texts)
         except CollocError as error:
