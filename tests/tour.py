@@ -58,7 +58,7 @@ def lay_out(folder):
             (folder / name / (stem + ending)).write_bytes(content)
         with zipfile.ZipFile(folder / name / "束.zip", "w") as archive:
             archive.writestr("中/その四" + ending, packed)
-    shutil.copytree(EXAMPLES / "papers", folder / "原稿" / "下")
+    shutil.copytree(EXAMPLES / "papers", folder / "原稿" / "下", copy_function=shutil.copyfile)
     (folder / "原稿" / "会話.txt").write_text(
         "えー！でも𠮷田さん、ｽｺﾞｲね😀\r\n", "utf-8", newline=""
     )

@@ -75,7 +75,7 @@ def test_a_treebank_s_folder_is_not_parsed_but_may_stand_beside_documents(tmp_pa
 
 
 def test_an_index_and_its_own_documents_do_not_count_twice(tmp_path):
-    papers = shutil.copytree(PAPERS, tmp_path / "papers")
+    papers = shutil.copytree(PAPERS, tmp_path / "papers", copy_function=shutil.copyfile)
     CliRunner().invoke(colloc, ["index", str(papers), "-o", str(index := tmp_path / "a.colloc")])
     with pytest.raises(InputError, match="would count twice"):
         read_corpus([index, papers])

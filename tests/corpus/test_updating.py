@@ -196,9 +196,12 @@ def test_a_killed_update_leaves_the_old_index():
     write("new.conllu", row(1, "Larks", 2) + row(2, "sing", 0))
     index_inputs("old.conllu", "a.colloc")
     before, random, arrays = Path("a.colloc").read_bytes(), Random(2), 0
-    while subprocess.run(
-        [sys.executable, "-c", KILLED, str(arrays := arrays + random.randint(20, 60))]
-    ).returncode:
+    while (
+        subprocess.run(
+            [sys.executable, "-c", KILLED, str(arrays := arrays + random.randint(20, 60))]
+        ).returncode
+        == 9
+    ):
         assert Path("a.colloc").read_bytes() == before
     assert arrays > 100
     assert sorted(os.listdir()) == ["a.colloc", "new.conllu", "old.conllu"]

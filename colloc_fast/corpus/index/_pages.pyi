@@ -6,6 +6,7 @@ from colloc_fast.corpus.columns import Buffer
 PAGE_BYTES: int
 
 def checksums(data: Buffer) -> NDArray[np.uint64]: ...
+def read_bytes(file: int, start: int, size: int) -> NDArray[np.uint8] | None: ...
 def read_ranges(
     file: int,
     origin: int,

@@ -73,6 +73,18 @@ def checksums(const uint8_t[::1] data):
     return result
 
 
+def read_bytes(intptr_t file, int64_t start, int64_t size):
+    """Unchecked. None if the file ends sooner."""
+    result = np.empty(size, np.uint8)
+    cdef char* out = <char*>address(result)
+    cdef int64_t done = 0, got = 1
+    with nogil:
+        while done < size and got > 0:
+            got = read_at(file, out + done, min(size - done, <int64_t>1 << 30), start + done)
+            done += got
+    return result if done == size else None
+
+
 def read_ranges(
     intptr_t file, int64_t origin, int64_t size, const uint64_t[::1] checks,
     const int64_t[::1] starts, const int64_t[::1] stops,

@@ -17,7 +17,6 @@ import weakref
 import zlib
 from collections.abc import Iterable, Mapping
 from operator import index
-from threading import Lock
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -26,7 +25,7 @@ from numpy.typing import ArrayLike, NDArray
 from colloc_fast.common.errors import InputError
 from colloc_fast.common.system import handle_of
 from colloc_fast.corpus.index import MAGIC, VERSION, damaged
-from colloc_fast.corpus.index._pages import PAGE_BYTES, checksums, read_ranges
+from colloc_fast.corpus.index._pages import PAGE_BYTES, checksums, read_bytes, read_ranges
 
 MAX_CONTENTS_BYTES = 1 << 24
 _FOOTER = struct.Struct("<QI")
@@ -74,23 +73,22 @@ class OpenFile:
     """An index of any version. It is closed once nothing reads from it."""
 
     def __init__(self, file: IO[bytes], name: str) -> None:
-        self._file, self.name, self._seeking = file, name, Lock()
+        self.name = name
         self.handle, self.size = handle_of(file.fileno()), file.seek(0, os.SEEK_END)
         self.close = weakref.finalize(self, file.close)
 
-    def read(self, start: int, size: int) -> bytes:
-        if not 0 <= start <= start + size <= self.size:
+    def read(self, start: int, size: int) -> memoryview:
+        fits = 0 <= start <= start + size <= self.size
+        if not fits or (data := read_bytes(self.handle, start, size)) is None:
             raise self.damaged("it is cut short")
-        with self._seeking:
-            self._file.seek(start)
-            return self._file.read(size)
+        return data.data
 
     def contents(self) -> dict[str, Any]:
         size, checksum = _FOOTER.unpack(self.read(self.size - _FOOTER.size, _FOOTER.size))
         size = min(size, MAX_CONTENTS_BYTES)
         if zlib.crc32(table := self.read(self.size - _FOOTER.size - size, size)) != checksum:
             raise ValueError
-        contents: dict[str, Any] = json.loads(table)
+        contents: dict[str, Any] = json.loads(bytes(table))
         contents["arrays"] = {name: Entry(*entry) for name, entry in contents["arrays"].items()}
         for entry in contents["arrays"].values():
             if np.dtype(entry.dtype).kind not in "iuf":
@@ -125,7 +123,7 @@ class ArrayReader:
             table = self.file.read(entry.start + entry.size, -(-entry.size // PAGE_BYTES) * 8)
             if zlib.crc32(table) != entry.checksum:
                 raise self.file.damaged(f"the checksums of {name} are broken")
-            self._checks[name] = np.frombuffer(table, np.uint64).copy()
+            self._checks[name] = np.frombuffer(table, np.uint64)
         width = np.dtype(entry.dtype).itemsize
         starts, ends = (np.asarray(bounds, np.int64) * width for bounds in (firsts, stops))
         place = self.file.handle, entry.start, entry.size

@@ -29,7 +29,7 @@ from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.store import Columns
 from colloc_fast.corpus.tree_view import TreeView
 from colloc_fast.files.inputs import PathName
-from colloc_fast.files.outputs import is_device, open_output
+from colloc_fast.files.outputs import check_output, is_device, naming_full_disk, open_output
 
 NODES_AT_ONCE = 1 << 19
 POSTING_BYTES_AT_ONCE = 1 << 27
@@ -44,6 +44,7 @@ def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) ->
 
     `extras` makes other arrays in their place, for `Columns.extra`.
     """
+    check_output(Path(path), ())
     build_index(partial(pour, [corpus]), Path(path), extras)
 
 
@@ -61,12 +62,14 @@ def build_index(
     usual = import_module("colloc_fast.dictionary.model").arrays_to_store
     extras = extras or partial(usual, folder=scratch_folder(path))
     with ExitStack() as files:
+        files.enter_context(naming_full_disk(path))
+        builder = _Builder(_file_maker(path, files))
+        documents = read(builder.add)  # first, as it may hold the old index open
         output = files.enter_context(open_output(path))
         stream: IO[bytes] = output
         if is_device(path):  # a pipe cannot be read back
             stream = files.enter_context(tempfile.NamedTemporaryFile())
-        arrays, builder = ArrayWriter(stream), _Builder(_file_maker(path, files))
-        documents = read(builder.add)
+        arrays = ArrayWriter(stream)
         contents = builder.write(arrays, documents) | {"recipe": recipe(documents)._asdict()}
         del builder
         stream.flush()
