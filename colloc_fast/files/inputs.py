@@ -143,7 +143,7 @@ def _without_copies(files: list[str]) -> list[str]:
     namesakes: dict[str, list[str]] = {}
     for file in files:
         if os.path.isfile(file) or (not is_url(file) and find_member(file)):
-            original = _COPY.sub("", _BACKUP.sub("", os.path.abspath(file)))
+            original = _COPY.sub("", _BACKUP.sub("", slashed(os.path.abspath(file))))
             namesakes.setdefault(original, []).append(file)
     copies: dict[str, str] = {}
     for group in namesakes.values():

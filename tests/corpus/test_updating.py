@@ -112,6 +112,7 @@ def test_the_documents_of_an_input_that_is_gone_stay():
         corpus = read_corpus("a.colloc")
         assert corpus.strings("text").tolist() == [SENTENCES[n] for n in (3, 4, 5, 0, 1, 7, 8)]
         assert [*dict.fromkeys(documents(corpus))] == ["b.txt (earlier)", "a.txt", "b.txt"]
+        corpus.columns.file.close()  # or Windows would not replace it
     with pytest.raises(CollocError, match="name all the inputs"):
         index_inputs("june", "a.colloc", add=True, open="NUM")
 

@@ -68,4 +68,6 @@ def test_crawls(folder):
     kinds = [record.kind.name for record in read_records(folder / "warc-mix.warc")]
     assert (len(kinds), kinds.count("PDF")) == (12, 1)
     members = archived_files(str(folder / "wacz-text.wacz"))
-    assert sum(len(documents(folder / "wacz-text.wacz" / name)) for name in members) == 1
+    assert (
+        sum(len(documents(f"{folder.as_posix()}/wacz-text.wacz/{name}")) for name in members) == 1
+    )

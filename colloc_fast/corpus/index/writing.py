@@ -101,7 +101,9 @@ def scratch_folder(near: Path) -> Path | None:
 
 
 def _file_maker(near: Path, files: ExitStack) -> _NewFile:
-    return lambda: files.enter_context(tempfile.TemporaryFile(dir=scratch_folder(near)))
+    # On Windows it has a name, which must be hidden from a reading of that folder.
+    new = partial(tempfile.TemporaryFile, prefix=".", dir=scratch_folder(near))
+    return lambda: files.enter_context(new())
 
 
 class _Spool:

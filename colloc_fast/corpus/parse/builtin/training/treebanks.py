@@ -117,7 +117,7 @@ class Annotation:
         own = head_words[units[last]]
         above = np.where(heads[own] == UNKNOWN, UNKNOWN, token_of[heads[own]])
         within = np.maximum(token_of[own], np.arange(len(token_ends)) + 1)
-        ends_unit = ends_word & np.append(opens[1:], 1)[last].astype(bool)
+        ends_unit = ends_word & np.append(opens[1:].astype(bool), True)[last]
 
         is_tagged = upos[top] != UNKNOWN
         role = np.where(is_head_word[top], _RELATIONS["root"], relations[top])
