@@ -47,7 +47,7 @@ cdef inline uint64_t absorb(uint64_t state, uint64_t word) noexcept nogil:
 
 
 cdef uint64_t checksum(const char* page, int64_t size) noexcept nogil:
-    """Four lanes take the page's words in turn. A short page is padded with zeros."""
+    """Of the first page of these bytes, padded with zeros. Four lanes take its words in turn."""
     cdef char padded[PAGE]
     cdef uint64_t words[4]
     cdef uint64_t a = 1, b = 2, c = 3, d = 4
@@ -58,7 +58,7 @@ cdef uint64_t checksum(const char* page, int64_t size) noexcept nogil:
         memcpy(words, page + at, 32)
         a, b = absorb(a, words[0]), absorb(b, words[1])
         c, d = absorb(c, words[2]), absorb(d, words[3])
-    return absorb(absorb(absorb(absorb(size, a), b), c), d)
+    return absorb(absorb(absorb(absorb(min(size, <int64_t>PAGE), a), b), c), d)
 
 
 def checksums(const uint8_t[::1] data):
@@ -68,8 +68,7 @@ def checksums(const uint8_t[::1] data):
     cdef int64_t page
     with nogil:
         for page in range(out.shape[0]):
-            out[page] = checksum(address(data) + page * PAGE, data.shape[0] - page * PAGE
-                                 if page + 1 == out.shape[0] else PAGE)
+            out[page] = checksum(address(data) + page * PAGE, data.shape[0] - page * PAGE)
     return result
 
 
@@ -125,7 +124,7 @@ def read_ranges(
                     is_sound = read_at(file, window.data(), length, origin + first * PAGE) == length
                 held = window.data() + (page - first) * PAGE
                 if not verified >> (page - first) & 1:
-                    is_sound &= checksum(held, min(size - page * PAGE, <int64_t>PAGE)) == checks[page]
+                    is_sound &= checksum(held, size - page * PAGE) == checks[page]
                     verified |= <uint64_t>1 << (page - first)
                 piece = min(stops[number], (page + 1) * PAGE) - at
                 memcpy(out, held + at % PAGE, piece)
