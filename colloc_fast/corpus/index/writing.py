@@ -102,8 +102,7 @@ def scratch_folder(near: Path) -> Path | None:
 
 def _file_maker(near: Path, files: ExitStack) -> _NewFile:
     # On Windows it has a name, which must be hidden from a reading of that folder.
-    new = partial(tempfile.TemporaryFile, prefix=".", dir=scratch_folder(near))
-    return lambda: files.enter_context(new())
+    return lambda: files.enter_context(tempfile.TemporaryFile(prefix=".", dir=scratch_folder(near)))
 
 
 class _Spool:

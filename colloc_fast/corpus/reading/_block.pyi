@@ -1,6 +1,7 @@
 from collections.abc import Container, Sequence
 from typing import Self, final
 
+from colloc_fast.corpus.columns import COLUMNS as COLUMNS
 from colloc_fast.corpus.columns import FIELDS as FIELDS
 from colloc_fast.corpus.columns import Column
 from colloc_fast.corpus.model import MAX_PROBLEMS as MAX_PROBLEMS
