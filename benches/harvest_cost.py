@@ -1,4 +1,4 @@
-"""Harvesting against release 0.1.0, and of tiny files: `python -m benches.harvest_cost`.
+"""Harvesting against release 0.2.0, and of tiny files: `python -m benches.harvest_cost`.
 
 RELEASE names a built checkout of that release.
 """
@@ -42,7 +42,7 @@ def current(*arguments):
 @click.option("--rounds", default=2, help="Report the best of so many runs.")
 def main(rounds):
     if "RELEASE" not in os.environ:
-        sys.exit("set RELEASE to a built checkout of release 0.1.0")
+        sys.exit("set RELEASE to a built checkout of release 0.2.0")
 
     def seconds(command, path, *options):
         return min(measure(command("harvest", path, *options)).seconds for _ in range(rounds))
@@ -54,7 +54,7 @@ def main(rounds):
             megabytes = sum(len(json.loads(line)["text"].encode()) for line in lines) / 1e6
         print("| Code | MB a second, one core | One file, seconds | Tiny files, seconds | Ratio |")
         print("| --- | ---: | ---: | ---: | ---: |")
-        for label, command in ("0.1.0", released), ("now", current):
+        for label, command in ("0.2.0", released), ("now", current):
             speed = megabytes / seconds(command, folder / "articles", "-j", 1)
             one, tiny = (seconds(command, folder / name) for name in ("one.txt", "tiny"))
             print(

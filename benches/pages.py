@@ -3,7 +3,7 @@
     python -m benches.pages [dictionary] [taxonomy]
 
 The pages need Chromium and GNU time.
-RELEASE may name a built checkout of release 0.1.0, to compare the dictionary's build time with.
+RELEASE may name a built checkout of release 0.2.0, to compare the dictionary's build time with.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""`taxonomy export` against release 0.1.0: `RELEASE=checkout python -m benches.taxonomy_export`.
+"""`taxonomy export` against release 0.2.0: `RELEASE=checkout python -m benches.taxonomy_export`.
 
 Each exports its own harvest of the cue sentences, which is made on the first run.
 """
@@ -16,7 +16,7 @@ ROOTS = ("gull", "metal", "bird", "brid")
 
 
 def released_database():
-    database = CACHE / "cues-0.1.0.db"
+    database = CACHE / "cues-0.2.0.db"
     if not database.exists():
         partial = database.with_suffix(".partial")
         measure(released("harvest", *sorted(ENGLISH.glob("cues-*")), "--db", partial))
@@ -26,9 +26,9 @@ def released_database():
 
 def main():
     if "RELEASE" not in os.environ:
-        sys.exit("set RELEASE to a built checkout of release 0.1.0")
+        sys.exit("set RELEASE to a built checkout of release 0.2.0")
     codes = (current, full_database()), (released, released_database())
-    print("| Export | Seconds | 0.1.0 | Ratio |\n| --- | ---: | ---: | ---: |")
+    print("| Export | Seconds | 0.2.0 | Ratio |\n| --- | ---: | ---: | ---: |")
     for output in OUTPUTS:
         now, then = (measure(code("export", "--db", db, "-o", output)) for code, db in codes)
         ratio = now.seconds / then.seconds
