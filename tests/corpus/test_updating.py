@@ -154,8 +154,10 @@ def test_a_folder_may_hold_its_index_and_its_tables(monkeypatch):
     monkeypatch.chdir("texts")
     index_inputs(".", "a.colloc", terms="terms.txt", metadata="about.csv")
     write("b.txt", SENTENCES[1])
+    corpus = read_corpus("a.colloc")
     for ending in "xml", "html", "zip":
-        Edition(Dictionary(read_corpus("a.colloc"), Settings(min_count=1))).write(f"out.{ending}")
+        Edition(Dictionary(corpus, Settings(min_count=1))).write(f"out.{ending}")
+    corpus.columns.file.close()  # or Windows would not replace it
     write("review.csv", "text,uses,query", "箱を買う,3,(買う(箱))")
     said = colloc("index", ".", "-o", "a.colloc", "--add").stderr
     assert "from 2 sentences (documents, bunsetsu)" in said
