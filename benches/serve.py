@@ -69,7 +69,10 @@ def main(index):
             times, memory = defaultdict(list), []
             for number, (view, parameters) in enumerate(asked, 1):
                 start = time.perf_counter()
-                client.get(f"api/{view}", params=parameters).raise_for_status()
+                answer = client.get(f"api/{view}", params=parameters)
+                if answer.status_code == 400 and "sort" in parameters:  # too many lines to sort
+                    continue
+                answer.raise_for_status()
                 times[view].append(1000 * (time.perf_counter() - start))
                 if number % 100 == 0:
                     memory.append(f"{own_mebibytes(run.pid):.0f}")
