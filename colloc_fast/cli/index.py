@@ -13,10 +13,9 @@ from colloc_fast.command import file_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
 from colloc_fast.corpus import COLUMNS
-from colloc_fast.corpus.index.writing import build_index, scratch_folder
+from colloc_fast.corpus.index.writing import build_index
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus
-from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.files.outputs import copied_fields
 from colloc_fast.indexing.building import for_output, index_source
 from colloc_fast.indexing.recipes import recipe_of
@@ -39,7 +38,8 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
     """
     if add and cluster:
         raise CollocError("--add works on one machine; leave it out, or leave out --cluster")
-    source = for_output(source, output)
+    if cluster:  # before it starts; `index_source` does this itself
+        source = for_output(source, output)
     with cluster_client(cluster, source.jobs) as client:
         if client is None:
             documents, reused, dropped = index_source(source, output, add)
@@ -51,8 +51,8 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
             def read(sink: Sink) -> Corpus:
                 return replace(pour(fetched_shards(shards, True), sink), reading=shards.reading)
 
-            extras = partial(arrays_to_store, jobs=source.jobs, folder=scratch_folder(output))
-            documents = build_index(read, output, extras, partial(recipe_of, source, output))
+            recipe = partial(recipe_of, source, output)
+            documents = build_index(read, output, recipe=recipe, jobs=source.jobs)
             reused, dropped = 0, ()
     for remark in copied_fields(documents.field_names()):
         note(remark)

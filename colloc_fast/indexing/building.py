@@ -19,13 +19,11 @@ from colloc_fast.corpus.index.stored import InFile
 from colloc_fast.corpus.index.writing import (
     NODES_AT_ONCE,
     build_index,
-    scratch_folder,
     scratch_index,
 )
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.source import Source
-from colloc_fast.dictionary.model import arrays_to_store
 from colloc_fast.files.inputs import PathName, given_paths
 from colloc_fast.files.outputs import check_output
 from colloc_fast.indexing.recipes import are_read_again, recipe_of, updated_source
@@ -72,9 +70,8 @@ def index_source(source: Source, output: Path, add: bool) -> Indexed:
             with files:  # Windows replaces no file that is open
                 return read(sink)
 
-        extras = partial(arrays_to_store, jobs=source.jobs, folder=scratch_folder(output))
         recipe = update.recipe if update else partial(recipe_of, source, output)
-        documents = build_index(read_and_close, output, extras, recipe)
+        documents = build_index(read_and_close, output, recipe=recipe, jobs=source.jobs)
     return update.summary(documents) if update else Indexed(documents)
 
 

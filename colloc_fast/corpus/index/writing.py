@@ -53,6 +53,7 @@ def build_index(
     path: Path,
     extras: Extras | None = None,
     recipe: Callable[[Corpus], Recipe] = lambda _: Recipe(),
+    jobs: int | None = None,
 ) -> Corpus:
     """`read` hands the sentences to a sink, and returns their documents, which this returns too.
 
@@ -60,7 +61,7 @@ def build_index(
     """
     # The usual ones are made by later stages, which stand on this one, so it cannot import them.
     usual = import_module("colloc_fast.dictionary.model").arrays_to_store
-    extras = extras or partial(usual, folder=scratch_folder(path))
+    extras = extras or partial(usual, jobs=jobs, folder=scratch_folder(path))
     with ExitStack() as files:
         files.enter_context(naming_full_disk(path))
         builder = _Builder(_file_maker(path, files))
