@@ -74,8 +74,9 @@ def test_an_index_from_python_is_the_commands(corpus, tmp_path):
         tmp_path / f"{name}.colloc" for name in ("python", "command", "inputs")
     )
     assert inputs.read_bytes() == command.read_bytes()
-    # Only the recipe differs, since a corpus does not know its inputs.
-    assert python.read_bytes().split(b'"recipe"')[0] == command.read_bytes().split(b'"recipe"')[0]
+    # A corpus does not know its inputs, which come last.
+    ledger = colloc_fast.read_corpus(command).columns.arrays.entries["extra.files_1.data"].start
+    assert python.read_bytes()[:ledger] == command.read_bytes()[:ledger]
 
 
 def test_compare_runs_both_miners(corpus):

@@ -8,6 +8,7 @@ import click
 from colloc_fast.cli.searching import note_compounds, period_option, query_options, write_results
 from colloc_fast.cli.source import summarise
 from colloc_fast.common.console import counted
+from colloc_fast.common.memory import uncollected
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.search import counting
 from colloc_fast.search.query import Phrase, Query, lone_word
@@ -17,6 +18,7 @@ from colloc_fast.search.query import Phrase, Query, lone_word
 @click.option("--by", metavar="FIELD", help="A row for each value of this metadata, or document.")
 @period_option
 @query_options
+@uncollected()
 def count(corpus: Corpus, query: Query, output: Path | None, **options: Any) -> None:
     """Count a query's uses, or what fills its ?.
 

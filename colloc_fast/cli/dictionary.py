@@ -11,12 +11,14 @@ from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import Command, Decorator, file_option
 from colloc_fast.common.console import counted, note, printable
 from colloc_fast.common.errors import CollocError
+from colloc_fast.common.memory import uncollected
 from colloc_fast.corpus.columns import COLUMNS, ENTRY_COLUMNS
+from colloc_fast.dictionary.compilation import DEFAULTS, EXAMPLES
 from colloc_fast.dictionary.editing.edition import ENDINGS, SPREADSHEETS, Edition, Only
 from colloc_fast.dictionary.editing.sheet import Sheet
 from colloc_fast.dictionary.editing.table import DecisionTable
 from colloc_fast.dictionary.entry import Rows
-from colloc_fast.dictionary.model import DEFAULTS, EXAMPLES, MOST_EXAMPLES, Dictionary
+from colloc_fast.dictionary.model import MOST_EXAMPLES, Dictionary
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
@@ -106,6 +108,7 @@ def listing_options(command: Command) -> Command:
 @listing_options
 @settings_options(DEFAULTS)
 @source_options
+@uncollected()
 def dictionary(
     source: Source,
     settings: Settings,

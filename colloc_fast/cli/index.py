@@ -3,6 +3,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,13 +13,16 @@ from colloc_fast.cli.source import Source, read_on, summarise
 from colloc_fast.command import file_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
+from colloc_fast.common.system import share_one_heap
 from colloc_fast.corpus import COLUMNS
-from colloc_fast.corpus.index.writing import build_index
 from colloc_fast.corpus.join import Sink, pour
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus
 from colloc_fast.files.outputs import copied_fields
+from colloc_fast.files.rereading import Rereading
 from colloc_fast.indexing.building import for_output, index_source
-from colloc_fast.indexing.recipes import recipe_of
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 @click.command()
@@ -38,22 +42,12 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
     """
     if add and cluster:
         raise CollocError("--add works on one machine; leave it out, or leave out --cluster")
+    share_one_heap()
     if cluster:  # before it starts; `index_source` does this itself
-        source = for_output(source, output)
+        for_output(source, output)
     with cluster_client(cluster, source.jobs) as client:
-        if client is None:
-            documents, reused, dropped = index_source(source, output, add)
-        else:
-            from colloc_fast.cluster.index import fetched_shards
-
-            shards = read_on(source, client, *COLUMNS, keep_text=True)
-
-            def read(sink: Sink) -> Corpus:
-                return replace(pour(fetched_shards(shards, True), sink), reading=shards.reading)
-
-            recipe = partial(recipe_of, source, output)
-            documents = build_index(read, output, recipe=recipe, jobs=source.jobs)
-            reused, dropped = 0, ()
+        reader = partial(_pour_shards, client) if client else Source.pour
+        documents, reused, dropped, is_unfinished = index_source(source, output, add, reader)
     for remark in copied_fields(documents.field_names()):
         note(remark)
     if dropped:
@@ -61,4 +55,17 @@ def index(source: Source, output: Path, add: bool, cluster: str | None) -> None:
         note(f"Took out {counted(len(dropped), 'document')} that the inputs now lack: {names}")
     if reused:
         note(f"Kept the parses of {counted(reused, 'unchanged document')}.")
+    if is_unfinished:
+        note(
+            "Sketches and entries will be made when you look them up. To keep them ready, run "
+            "this command once more when you have finished adding."
+        )
     summarise(documents, f"Wrote {output}")
+
+
+def _pour_shards(client: Client, source: Source, sink: Sink, rereading: Rereading) -> Corpus:
+    from colloc_fast.cluster.index import fetched_shards
+
+    shards = read_on(source, client, *COLUMNS, keep_text=True)
+    rereading.sizes.update(shards.sizes)
+    return replace(pour(fetched_shards(shards, True), sink), reading=shards.reading)

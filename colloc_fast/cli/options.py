@@ -8,6 +8,7 @@ from functools import partial, wraps
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from colloc_fast.cli.source import Source
 from colloc_fast.command import (
@@ -112,7 +113,13 @@ def settings_options(defaults: Settings, names: Sequence[str] = COMMON_SETTINGS)
         )
         for name in names
     ]
-    return lambda command: grouped(command, options, names, "settings", Settings)
+    return lambda command: grouped(command, options, names, "settings", _settings)
+
+
+def _settings(**values: Any) -> Settings:
+    if click.get_current_context().get_parameter_source("min_count") is ParameterSource.DEFAULT:
+        del values["min_count"]  # as a large index has its own
+    return Settings(**values)
 
 
 def grouped(

@@ -10,9 +10,10 @@ from colloc_fast.cli.options import settings_options, source_options
 from colloc_fast.cli.source import Source, summarise
 from colloc_fast.common.console import note
 from colloc_fast.corpus.columns import COLUMNS
+from colloc_fast.dictionary.compilation import DEFAULTS
 from colloc_fast.dictionary.editing.edition import Edition
 from colloc_fast.dictionary.editing.table import NEW_ENDINGS, DecisionTable
-from colloc_fast.dictionary.model import DEFAULTS, Dictionary
+from colloc_fast.dictionary.model import Dictionary
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 

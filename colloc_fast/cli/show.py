@@ -11,7 +11,7 @@ from colloc_fast.cli.source import Source, summarise
 from colloc_fast.command import output_option
 from colloc_fast.common.console import counted, note
 from colloc_fast.common.errors import CollocError
-from colloc_fast.dictionary.model import DEFAULTS
+from colloc_fast.dictionary.compilation import DEFAULTS
 from colloc_fast.files.outputs import check_output
 from colloc_fast.mining.settings import Settings
 from colloc_fast.report.terminal import print_matches

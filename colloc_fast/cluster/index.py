@@ -25,7 +25,7 @@ def write_index(
     progress: bool = False,
 ) -> None:
     """As `colloc_fast.write_index`, with the same bytes."""
-    build_index(partial(pour, fetched_shards(corpus, progress)), Path(path), extras)
+    build_index(partial(pour, fetched_shards(corpus, progress)), Path(path), extras and [extras])
 
 
 def fetched_shards(corpus: ShardedCorpus, progress: bool) -> Iterator[Corpus]:

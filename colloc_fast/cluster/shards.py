@@ -7,6 +7,7 @@ client runs the single machine's merge, on outlines of the blocks that have no t
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -37,6 +38,7 @@ from colloc_fast.corpus.reading.read import BlockParser, block_parser, note_if_u
 from colloc_fast.corpus.store import Columns
 from colloc_fast.documents import TextFields
 from colloc_fast.files.inputs import PathName, cited_names, given_paths
+from colloc_fast.files.rereading import Rereading
 
 NO_STRINGS = Strings.of([])
 # Memory allowing, a shard has a thread's share of the input, but is worth its fixed costs.
@@ -66,6 +68,7 @@ class ShardedCorpus:
     document_names: Strings
     metadata: Strings
     reading: ReadReport
+    sizes: Counter[str]  # of the files, as `Rereading` has them
 
     @property
     def sentence_count(self) -> int:
@@ -92,6 +95,7 @@ class _Tally(NamedTuple):
 class _Outline(NamedTuple):
     parts: list[Part | Whole]  # with document names, but no sentences
     tally: _Tally
+    sentence_counts: list[int]  # that the parts had
 
 
 @explained()
@@ -129,13 +133,19 @@ def read_corpus(
     reader = Reader(blocks, partial(_make_shard, parse=parse, least=nodes, most=most, share=share))
     outlines: list[_Outline] = []
     trees: list[Future[Corpus]] = []
+    rereading = Rereading()
 
     def pieces() -> Iterator[tuple[_Outline, Future[Corpus]]]:
         if files:
             run_bytes = STORED_BYTES_PER_NODE * nodes
-            yield from read_pieces(cluster, files, reader, lambda _: _keep, run_bytes)
+            for outline, shard in read_pieces(cluster, files, reader, lambda _: _keep, run_bytes):
+                for part, count in zip(outline.parts, outline.sentence_counts, strict=True):
+                    rereading.sizes[part.file] += count
+                yield outline, shard
         if texts:
-            parsing = Parsing(model, terms, encoding, text_field, progress=progress)
+            parsing = Parsing(
+                model, terms, encoding, text_field, progress=progress, rereading=rereading
+            )
             with parsing.read(texts, given) as batches:
                 pack = partial(_make_shard, parse=parse, least=sys.maxsize, most=sys.maxsize)
                 yield from parsed_pieces(cluster, batches, joint_name(texts), pack)
@@ -165,7 +175,9 @@ def read_corpus(
     documents = merged.document_names, merged.strings("metadata")
     reading = found.reported(merged.reading)
     partition_nodes = shard_nodes or cluster.task_nodes
-    return ShardedCorpus(cluster, shards, partition_nodes, merged.unit, *documents, reading)
+    return ShardedCorpus(
+        cluster, shards, partition_nodes, merged.unit, *documents, reading, rereading.sizes
+    )
 
 
 def _refuse_overlap(
@@ -219,11 +231,12 @@ def _make_shard(
     """It ends once it has `least` nodes and `share` bytes of input, or else `most` nodes."""
     joiner = Joiner()
     parts: list[Part | Whole] = []
-    marks, mark_count, nodes = [], 0, 0
+    marks, counts, mark_count, nodes = [], [], 0, 0
     for block in blocks:
         part = parse(block)
         corpus, first = part.corpus, (parts[0] if parts else part).corpus
         marks.append(corpus.documents + mark_count)
+        counts.append(corpus.sentence_count)
         mark_count += len(corpus.document_names)
         parts.append(part._replace(corpus=_skeleton(corpus, np.empty(0, np.int32))))
         # The merge refuses parts of different kinds, and names their files.
@@ -234,7 +247,7 @@ def _make_shard(
         if nodes >= (most if share > 0 else least):
             break
     shard = renumbered(joiner.corpus().lacking(set(COLUMNS) - parse.columns), np.concatenate(marks))
-    return shard, _Outline(parts, _tally(shard))
+    return shard, _Outline(parts, _tally(shard), counts)
 
 
 def renumbered(shard: Corpus, documents: NDArray[np.int32]) -> Corpus:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.collocations.fragments import whole_phrases
-from colloc_fast.collocations.ranked import count_wordings, rank, select_patterns
+from colloc_fast.collocations.ranked import count_wordings, promising, rank, select_patterns
 from colloc_fast.common.arrays import Integers, Ints, count_distinct, distinct
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus, Strings
@@ -19,13 +19,10 @@ from colloc_fast.corpus.nodes import has
 from colloc_fast.mining._content import content_votes
 from colloc_fast.mining._filter import rank_labels
 from colloc_fast.mining._pattern import PatternSet
-from colloc_fast.mining.core import has_enough_words
 from colloc_fast.mining.forest import Alphabet
 from colloc_fast.mining.labels import is_word
-from colloc_fast.mining.selection import Selection
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.query import LABEL, Node, Value, equals
-from colloc_fast.search.words import find_words
 from colloc_fast.wording.occurrences import locate
 
 DEFAULTS = Settings(select="core", min_size=1)  # so that a largest size of 1 can ask for words
@@ -60,10 +57,7 @@ def list_phrases(
     if words or settings.max_size == 1:
         return _words(corpus, settings)
     alphabet, selection = select_patterns(corpus, settings, jobs, progress)
-    if settings.select == "core":  # most uses are of a word and a particle, which need no wording
-        is_content, if_gapped = content_votes(corpus, alphabet) > 0, np.ones(1, bool)
-        may_pass = has_enough_words(selection.patterns, alphabet, is_content, if_gapped)
-        selection = _taken(selection, np.flatnonzero(may_pass)) if may_pass.any() else selection
+    selection = promising(selection, content_votes(corpus, alphabet), alphabet, settings)
     usage = count_wordings(corpus, alphabet, selection.patterns, settings, jobs, progress)
     found = rank(selection, usage, alphabet, settings)
     if settings.select == "core":
@@ -75,12 +69,6 @@ def list_phrases(
         for row, query in zip(found, _queries(corpus, items), strict=True)
     ]
     return Phrases(rows, items, found.why_empty)
-
-
-def _taken(selection: Selection, ids: Integers) -> Selection:
-    patterns = selection.patterns.take(ids.astype(np.int32))
-    counts, scores, under = selection.counts, selection.scores, selection.under_one_label
-    return Selection(patterns, counts[ids], scores[ids], under[ids], selection.any_frequent)
 
 
 def _queries(corpus: Corpus, items: Ints) -> list[str]:
@@ -154,7 +142,7 @@ class Tally:
         if not self.numbers:
             return uses
         names = self._vocabulary.take(self._labels).tolist()
-        labels = np.array(find_words(corpus.vocabulary, names), np.int32)
+        labels = np.array(corpus.vocabulary.find_all(names), np.int32)
         ranks = np.full(len(corpus.vocabulary), -1, np.int32)
         ranks[labels[labels >= 0]] = np.flatnonzero(labels >= 0)
         if len(items := self._patterns.items()) == len(self.numbers):  # single words

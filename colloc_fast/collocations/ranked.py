@@ -96,6 +96,16 @@ def select_patterns(
     return alphabet, select(count_subset, forest.corpus_edges, settings, jobs, progress)
 
 
+def promising(
+    selection: Selection, votes: NDArray[np.int64], alphabet: Alphabet, settings: Settings
+) -> Selection:
+    """Without those that no wording could save. Most uses are of such a word and its particle."""
+    if settings.select != "core":
+        return selection
+    may_pass = core.has_enough_words(selection.patterns, alphabet, votes > 0, np.ones(1, bool))
+    return selection.take(np.flatnonzero(may_pass)) if may_pass.any() else selection
+
+
 def count_wordings(
     corpus: Corpus,
     alphabet: Alphabet,

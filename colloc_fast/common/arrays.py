@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from colloc_fast.common._arrays import count_rising
 
 Ints = NDArray[np.int32]
 Integers = NDArray[np.signedinteger[Any]]
@@ -38,40 +42,58 @@ def pack(high: Integers, low: Integers) -> NDArray[np.int64]:
 
 def in_order(*columns: Integers) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """A stable order of the rows, and in that order, which differ from the one before."""
-    keys = columns[0].astype(np.int64)
-    for column in columns[1:]:
-        size = int(column.max(initial=0)) + 1
-        if int(keys.max(initial=0)) >= 2**62 // size:
-            _make_dense(keys)
-        keys *= size
-        keys += column
-    bits = len(keys).bit_length()
-    if keys.min(initial=0) < 0 or int(keys.max(initial=0)) >> 63 - bits:
-        _make_dense(keys)
-    # Sorting keys that carry their place is several times as fast as argsort.
-    keys <<= bits
-    keys |= np.arange(len(keys))
-    keys.sort()
-    return keys & (1 << bits) - 1, run_starts(keys >> bits)
+    return _in_order(_keys(columns))
 
 
-def _make_dense(keys: NDArray[np.int64]) -> None:
-    """Replaces them by small numbers that sort alike."""
-    order = np.argsort(keys)
-    keys[order] = np.cumsum(run_starts(keys[order]))
+def _keys(columns: Sequence[Integers]) -> list[NDArray[np.int64]]:
+    """As few columns as sort alike, and leave room in their low bits for a row's place."""
+    room, size = 2 ** (63 - len(columns[0]).bit_length()), 0
+    keys: list[NDArray[np.int64]] = []
+    for column in columns:
+        least, most = (int(column.min()), int(column.max())) if len(column) else (0, 0)
+        if most - least >= room:
+            column, least, most = np.sort(column).searchsorted(column), 0, len(column)
+        own = np.subtract(column, least, dtype=np.int64)
+        if 0 < (size := size * (most - least + 1)) <= room:
+            keys[-1] *= most - least + 1
+            keys[-1] += own
+        else:
+            keys.append(own)
+            size = most - least + 1
+    return keys
+
+
+def _in_order(keys: list[NDArray[np.int64]]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    order = places = np.arange(len(keys[0]))
+    bits = len(places).bit_length()
+    for column in reversed(keys):
+        # Sorting keys that carry their place is several times as fast as argsort.
+        own = (column if order is places else column[order]) << bits
+        own |= places
+        own.sort()
+        order = own & (1 << bits) - 1 if order is places else order[own & (1 << bits) - 1]
+    own >>= bits
+    return order, reduce(np.logical_or, (run_starts(k[order]) for k in keys[1:]), run_starts(own))
 
 
 def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     """Numbers the different rows in sorted order. Gives each row's number, and each's first row."""
-    order, starts = in_order(*columns)
-    numbers = np.empty(len(order), np.int64)
+    keys, count = _keys(columns), len(columns[0])
+    if len(keys) == 1 and (size := int(keys[0].max(initial=0)) + 1) <= count:  # no need to sort
+        firsts = np.full(size, count)
+        np.minimum.at(firsts, keys[0], np.arange(count))
+        return (np.cumsum(firsts < count) - 1).take(keys[0]), firsts[firsts < count]
+    order, starts = _in_order(keys)
+    numbers = np.empty(count, np.int64)
     numbers[order] = np.cumsum(starts) - 1
     return numbers, order[starts]
 
 
-def count_distinct(groups: Integers, values: Integers, group_count: int) -> NDArray[np.intp]:
-    """How many different values each group has."""
-    return np.bincount(distinct(pack(groups, values)) >> 32, minlength=group_count)
+def count_distinct(groups: Integers, values: Integers, group_count: int) -> NDArray[np.int64]:
+    """How many different values each group has. They mostly rise, and then need no sorting."""
+    if (counts := count_rising(groups, values, group_count)) is None:
+        return np.bincount(distinct(pack(groups, values)) >> 32, minlength=group_count)
+    return counts
 
 
 def ranges(firsts: Integers, lengths: Integers) -> Integers:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from colloc_fast.common.system import blank_pages
 
@@ -25,3 +27,15 @@ def zeroed(size: int) -> memoryview:
 def collect_rarely() -> None:
     """For a process of our own: its work makes millions of objects, and next to no cycles."""
     gc.set_threshold(1_000_000)
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For work that makes millions of objects and keeps them. To search them takes a tenth."""
+    if was_enabled := gc.isenabled():  # else another thread may be about to turn it on
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -23,6 +23,7 @@ MEMORY_FILES = ("memory.max", "memory/memory.limit_in_bytes")
 WAIT_SECONDS = 0.1 if sys.platform == "win32" else None
 # Whether が and its decomposed spelling, か and a mark, name one file.
 SPELLINGS_AGREE = sys.platform == "darwin"
+_M_ARENA_MAX = -8
 
 
 def core_count() -> int:
@@ -68,6 +69,24 @@ def blank_pages(size: int, *, huge: bool) -> mmap.mmap:
             with suppress(OSError):  # the kernel has none
                 pages.madvise(mmap.MADV_HUGEPAGE)
         return pages
+
+
+def give_back_memory() -> None:
+    """glibc keeps what has been freed, and does not use it for large arrays."""
+    _call_glibc("malloc_trim", 0)
+
+
+def share_one_heap() -> None:
+    """For a process of our own. Else each thread keeps up to 64 MB that it has freed."""
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def _call_glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            getattr(ctypes.CDLL(None), function)(*arguments)
 
 
 def handle_of(descriptor: int) -> int:

@@ -9,6 +9,7 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
+from colloc_fast.characters cimport take_character
 from colloc_fast.spans cimport Span, contains, size, span, span_of
 
 import unicodedata
@@ -58,21 +59,6 @@ cdef int learn_folded(uint32_t code) except -1 with gil:
 cdef uint32_t ideograph
 for ideograph in range(0x4E00, 0xA000):
     classes[ideograph] = KNOWN
-
-
-cdef inline uint32_t take_character(Span* text) noexcept nogil:
-    cdef const uint8_t* at = <const uint8_t*>text.start
-    if at[0] < 0x80:
-        text.start += 1
-        return at[0]
-    if at[0] < 0xE0:
-        text.start += 2
-        return (at[0] & 0x1F) << 6 | at[1] & 0x3F
-    if at[0] < 0xF0:
-        text.start += 3
-        return (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | at[2] & 0x3F
-    text.start += 4
-    return (at[0] & 0x07) << 18 | (at[1] & 0x3F) << 12 | (at[2] & 0x3F) << 6 | at[3] & 0x3F
 
 
 cdef inline int put_character(vector[char]& out, uint32_t code) except -1 nogil:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from threading import Lock
 from typing import TypeVar, cast
 
 Made = TypeVar("Made")
@@ -11,11 +11,9 @@ Made = TypeVar("Made")
 
 class Cache:
     def cached(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
-        """`make(self, *arguments)`, made once."""
-        if (key := (make, *arguments)) not in self._made:
-            self._made[key] = make(self, *arguments)
-        return cast(Made, self._made[key])
-
-    @cached_property
-    def _made(self) -> dict[Hashable, object]:
-        return {}
+        """`make(self, *arguments)`, made once, however many threads ask."""
+        if (key := (make, *arguments)) not in (made := vars(self).setdefault("_made", {})):
+            with made.setdefault((Lock, key), Lock()):
+                if key not in made:
+                    made[key] = make(self, *arguments)
+        return cast(Made, made[key])

@@ -2,98 +2,17 @@
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, lru_cache, partial
-from itertools import accumulate
+from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
-from colloc_fast.corpus._ranges import decode, find_range, gather
-from colloc_fast.corpus.cache import Cache
+from colloc_fast.corpus.strings import DTYPES
+from colloc_fast.corpus.strings import Strings as Strings
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-DECODED_AT_ONCE = 1 << 12  # strings
-
-# An array, or a memoryview of the same numbers. Readers make the latter, and kernels take both, so
-# a command that only runs kernels never imports NumPy.
-Buffer: TypeAlias = Any
-_DTYPES = {"B": "uint8", "i": "int32", "q": "int64"}  # by a memoryview's format
-
-
-def as_array(buffer: Buffer) -> NDArray[Any]:
-    return np.frombuffer(buffer, _DTYPES[buffer.format]) if type(buffer) is memoryview else buffer
-
-
-class Strings(Cache):
-    """UTF-8 strings end to end. String i is `data[offsets[i]:offsets[i + 1]]`."""
-
-    def __init__(self, data: Buffer, offsets: Buffer) -> None:
-        self.buffers = data, offsets
-
-    @cached_property
-    def data(self) -> NDArray[np.uint8]:
-        return as_array(self.buffers[0])
-
-    @cached_property
-    def offsets(self) -> NDArray[np.int64]:
-        return as_array(self.buffers[1])
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Strings, (self.data, self.offsets)
-
-    @classmethod
-    def of(cls, strings: Iterable[str]) -> Strings:
-        return cls.of_bytes([string.encode() for string in strings])
-
-    @classmethod
-    def of_bytes(cls, encoded: list[bytes]) -> Strings:
-        offsets = array("q", [0, *accumulate(map(len, encoded))])
-        return cls(memoryview(b"".join(encoded)), memoryview(offsets))
-
-    @classmethod
-    def blank(cls, count: int) -> Strings:
-        return cls(np.empty(0, np.uint8), np.zeros(count + 1, np.int64))
-
-    @classmethod
-    def joined(cls, parts: list[Strings]) -> Strings:
-        shifts = accumulate((len(part.data) for part in parts), initial=0)
-        stops = (part.offsets[1:] + shift for part, shift in zip(parts, shifts, strict=False))
-        return cls(np.concatenate([part.data for part in parts]), np.concatenate([[0], *stops]))
-
-    def __len__(self) -> int:
-        return max(len(self.buffers[1]) - 1, 0)
-
-    def __getitem__(self, index: int) -> str:
-        data, offsets = self.buffers
-        return str(data[offsets[index] : offsets[index + 1]], "utf-8")
-
-    def __iter__(self) -> Iterator[str]:
-        data, offsets = self.buffers
-        for first in range(0, len(self), DECODED_AT_ONCE):
-            yield from decode(data, offsets[first : first + DECODED_AT_ONCE + 1])
-
-    def tolist(self) -> list[str]:
-        return decode(*self.buffers)
-
-    def find(self, string: str) -> int:
-        """Its first place, or -1."""
-        return self._find(string.encode(errors="surrogatepass"))
-
-    @cached_property
-    def _find(self) -> Callable[[bytes], int]:
-        """Every look-up asks for the same few words of grammar, and a miss reads all."""
-        return lru_cache(1024)(partial(find_range, *self.buffers))
-
-    def take(self, ids: ArrayLike) -> Strings:
-        return Strings(*gather(self.data, self.offsets, ids))
-
-    def slice(self, first: int, stop: int) -> Strings:
-        offsets = self.offsets[first : stop + 1]
-        return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
+    from numpy.typing import NDArray
 
 
 class Coded(NamedTuple):
@@ -129,7 +48,7 @@ class Field(NamedTuple):
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(_DTYPES[self.format])
+        return np.dtype(DTYPES[self.format])
 
 
 # `_block.pxd` numbers the columns in this order. S-expressions have only trees, forms and text.
@@ -146,6 +65,7 @@ class Field(NamedTuple):
 #       and head_token its `pos`
 #   token_*: for punctuation too, folded as labels are. Only CoNLL-U has token_rel and token_head
 #   spelling, token_spelling: only where a parser standardises lemmas; see `lemmas.py`
+#   tag: its first token's `token_xpos`, only in a copy that has no tokens
 FIELDS = {
     "sentence_start": Field("sentence", "offsets"),
     "token_start": Field("sentence", "offsets"),
@@ -178,11 +98,12 @@ FIELDS = {
     "token_span_end": Field("token", "byte", after="token_span_start"),
     "spelling": Field("node", "coded", after="lemma"),
     "token_spelling": Field("token", "coded", after="token_lemma"),
+    "tag": Field("node", "coded"),
 }
 OFFSETS = {"node": "sentence_start", "token": "token_start"}  # by level
 
 SPELLINGS = {"lemma": "spelling", "token_lemma": "token_spelling"}
-COLUMNS = tuple(name for name in FIELDS if name not in SPELLINGS.values())  # those that are read
+COLUMNS = tuple(name for name in FIELDS if name not in (*SPELLINGS.values(), "tag"))  # as read
 TREE_COLUMNS = ("sentence_start", "document", "metadata", "head", "is_content")  # always there
 TEXT_COLUMNS = ("text", "sentence_id", "span_start", "span_end")
 # What sketches and entries use. The others serve only the tests of a phrase.

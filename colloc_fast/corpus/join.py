@@ -11,10 +11,11 @@ from colloc_fast.common.lazy import np
 from colloc_fast.common.memory import zeroed
 from colloc_fast.corpus._ranges import copy_bytes, copy_shifted, run_starts
 from colloc_fast.corpus._strings import StringTable
-from colloc_fast.corpus.columns import FIELDS, Buffer, Coded, Column, Field, Strings
+from colloc_fast.corpus.columns import FIELDS, Coded, Column, Field, Strings
 from colloc_fast.corpus.lemmas import as_read, printed
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport, Unit
 from colloc_fast.corpus.store import Columns, Overlay
+from colloc_fast.corpus.strings import Buffer
 
 Sink = Callable[[Corpus], None]
 _Format = Literal["B", "i", "q"]
@@ -195,7 +196,7 @@ def sentence_keys(corpus: Corpus) -> Strings:
         return corpus.strings("text")
     # Each node's label and then its head, between bytes that UTF-8 lacks.
     heads = [b"\xff%d\xff" % head for head in range(-1, corpus.heads.max(initial=0) + 1)]
-    parts = Strings.joined([corpus.vocabulary, Strings.of_bytes(heads)])
+    parts = Strings.joined([corpus.vocabulary, Strings.of(heads)])
     ids = np.column_stack((corpus.labels, corpus.heads + 1 + len(corpus.vocabulary)))
     nodes = parts.take(ids.ravel())
     return Strings(nodes.data, nodes.offsets[2 * corpus.sentence_start])

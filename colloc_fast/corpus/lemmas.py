@@ -33,9 +33,7 @@ def as_read(corpus: View) -> View:
     changes: dict[str, Change] = {}
     for lemma, spelling in SPELLINGS.items():
         if spelling in corpus.columns:
-            values = corpus.values(spelling)
-            same = Coded(np.arange(len(values), dtype=np.int32), values)
-            changes |= {lemma: Recoded(spelling, same), spelling: None}
+            changes |= {lemma: spelling, spelling: None}
     return replace(corpus, columns=Overlay(corpus.columns, changes)) if changes else corpus
 
 

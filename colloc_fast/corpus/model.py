@@ -82,10 +82,9 @@ class Corpus(TreeView):
         return cls(unit, "form", with_given(Columns({}), given))
 
     def __repr__(self) -> str:
-        return (
-            f"<Corpus: {self.sentence_count:,} sentences, {self.node_count:,} nodes; "
-            f"{self.unit} by {self.label_kind}>"
-        )
+        nodes = f", {self.node_count:,} nodes" if "head" in self.columns else ""
+        kind = f"{self.unit} by {self.label_kind}"
+        return f"<Corpus: {self.sentence_count:,} sentences{nodes}; {kind}>"
 
     # Documents
 

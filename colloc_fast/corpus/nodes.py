@@ -20,7 +20,8 @@ def language_of(corpus: Corpus) -> Language:
 
 
 def _language(corpus: Corpus) -> Language:
-    names = (corpus.values(c) if corpus.has(c) else () for c in ("rel", "token_xpos"))
+    columns = "rel", "tag" if "tag" in corpus.columns else "token_xpos"
+    names = (corpus.values(c) if corpus.has(c) else () for c in columns)
     return language_for(corpus.unit, *map(set, names))
 
 
@@ -34,7 +35,7 @@ def values_at(corpus: Corpus, column: str, nodes: Integers) -> Coded:
 def own_tags(corpus: Corpus, sentences: Integers, nodes: Integers) -> Coded:
     """The tag set's own tags of these words. `nodes` may have a line for each sentence."""
     if not corpus.has("token_xpos", "first_token"):
-        return values_at(corpus, "", nodes)
+        return values_at(corpus, "tag", nodes)
     tokens = corpus.numbers("token_start")[sentences] + corpus.numbers("first_token")[nodes].T
     return values_at(corpus, "token_xpos", tokens.T)
 

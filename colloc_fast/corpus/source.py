@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +12,7 @@ from colloc_fast.corpus.join import Sink, concatenate
 from colloc_fast.corpus.model import MAX_PROBLEMS, Corpus, LabelKind, ReadReport
 from colloc_fast.corpus.reading.read import read_corpus
 from colloc_fast.files.inputs import PathName
+from colloc_fast.files.rereading import Rereading
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,11 @@ class Source:
         return bool(self.where or self.metadata or self.open or self.classes or self.dedupe_near)
 
     @property
+    def lasts(self) -> bool:
+        """Whether it can be read again, as a pipe cannot."""
+        return all(os.path.isfile(path) or os.path.isdir(path) for path in self.paths)
+
+    @property
     def drops_copies_early(self) -> bool:
         """A sentence that --where keeps must not be dropped for a copy that it leaves out."""
         return self._drops_copies and not self.where
@@ -68,9 +73,9 @@ class Source:
         """The corpus as the options choose and label it, with these columns where it has them."""
         return self.view(self._whole(columns, keep_text))
 
-    def pour(self, sink: Sink, rewrite: Callable[[list[str]], list[str]] | None = None) -> Corpus:
+    def pour(self, sink: Sink, rereading: Rereading | None = None) -> Corpus:
         """Hands over all the columns, before any `view`. Returns the documents."""
-        return self._whole(COLUMNS, True, sink=sink, rewrite=rewrite)
+        return self._whole(COLUMNS, True, sink=sink, rereading=rereading)
 
     def view(self, whole: Corpus) -> Corpus:
         corpus = self._described(whole)

@@ -14,18 +14,20 @@ from colloc_fast.corpus._ranges import gather
 from colloc_fast.corpus.columns import (
     FIELDS,
     OFFSETS,
-    Buffer,
     Coded,
     Column,
     Strings,
-    as_array,
     length,
 )
+from colloc_fast.corpus.strings import Buffer, as_array
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from colloc_fast.common.arrays import Integers, Ints
+
 Ids: TypeAlias = "NDArray[np.integer[Any]]"
+Pairings: TypeAlias = "tuple[Integers, Integers, Integers]"  # two columns' values, and their uses
 
 
 class Columns(Mapping[str, Column]):
@@ -55,6 +57,10 @@ class Columns(Mapping[str, Column]):
                     self._made[name] = self._make(name)
         return self._made[name]
 
+    def recoded(self, name: str, table: Coded) -> Ints:
+        """The table's id for each of the column's."""
+        return table.ids.take(cast(Coded, self[name]).ids)
+
     def __contains__(self, name: object) -> bool:
         return name in self._names
 
@@ -69,6 +75,10 @@ class Columns(Mapping[str, Column]):
 
     def _make(self, name: str) -> Column:
         raise KeyError(name)
+
+    def origin(self, name: str) -> tuple[Columns, str]:
+        """The columns from which this one comes unchanged, and its name there."""
+        return self, name
 
     def error(self, name: str, fault: str) -> CollocError:
         return CollocError(f"the column {name!r} {fault}")
@@ -87,14 +97,18 @@ class Columns(Mapping[str, Column]):
         """Which sentences have any of these values, if that is known without a scan."""
         return None
 
-    def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
-        """A range of an array that a later stage keeps in the index."""
+    def pairings(self, name: str, ids: Ids, other: str) -> Pairings | None:
+        """These forms with their lemmas, or the reverse, if that is known without a scan.
+
+        They come by first use, and a pairing may be in several parts.
+        """
         return None
 
-    def subset(
-        self,
-        sentences: Ids,
-    ) -> Columns:
+    def extra(self, name: str, first: int = 0, stop: int | None = None) -> Any:
+        """Strings, or a range of an array, that a later stage keeps in the index; or None."""
+        return None
+
+    def subset(self, sentences: Ids) -> Columns:
         return Subset(self, sentences)
 
     def checked(self, name: str, column: Column) -> Column:
@@ -157,11 +171,11 @@ class Recoded(NamedTuple):
     table: Coded
 
 
-Change: TypeAlias = "Callable[[], Column] | Recoded | None"
+Change: TypeAlias = "Callable[[], Column] | Recoded | str | None"
 
 
 class Overlay(Columns):
-    """Other columns, of which some are recoded, made by a function, or dropped by None."""
+    """Other columns, of which some are recoded, renamed, made by a function, or dropped by None."""
 
     def __init__(self, base: Columns, changes: Mapping[str, Change]) -> None:
         super().__init__({}, (name for name in {*base, *changes} if changes.get(name, True)))
@@ -170,37 +184,59 @@ class Overlay(Columns):
 
     def _make(self, name: str) -> Column:
         if isinstance(change := self._changes.get(name), Recoded):
-            ids = cast(Coded, self._base[change.source]).ids
-            return Coded(change.table.ids.take(ids), change.table.values)
-        return change() if change else self._base.buffered(name)
+            owner, source = self._base.origin(change.source)
+            return Coded(owner.recoded(source, change.table), change.table.values)
+        return change() if callable(change) else self._base.buffered(change or name)
 
-    def _owner(self, name: str) -> Columns:
-        return cast(Columns, super()) if name in self._changes else self._base
+    def _owner(self, name: str) -> tuple[Columns, str]:
+        change = self._changes.get(name, name)
+        return (self._base, change) if isinstance(change, str) else (cast(Columns, super()), name)
+
+    def origin(self, name: str) -> tuple[Columns, str]:
+        owner, own = self._owner(name)
+        return owner.origin(own)
 
     def error(self, name: str, fault: str) -> CollocError:
-        return self._owner(name).error(name, fault)
+        return self._owner(name)[0].error(name, fault)
 
     def vocabulary(self, name: str) -> Strings:
-        if name in self._recoded:
-            return self._recoded[name].table.values
-        return self._owner(name).vocabulary(name)
+        owner, own = self._owner(name)
+        return self._recoded[name].table.values if name in self._recoded else owner.vocabulary(own)
 
     def size(self, name: str) -> int:
-        return self._owner(name).size(name)
+        owner, own = self._owner(name)
+        return owner.size(own)
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
         if name in self._recoded:
             source, (ids, values) = self._recoded[name]
             return np.bincount(ids, self._base.frequencies(source), len(values)).astype(np.int64)
-        return self._owner(name).frequencies(name)
+        owner, own = self._owner(name)
+        return owner.frequencies(own)
 
     def holders(self, name: str, ids: Ids) -> NDArray[np.bool_] | None:
         if name in self._recoded:
             source, table = self._recoded[name]
             return self._base.holders(source, places_of(table, ids))
-        return self._owner(name).holders(name, ids)
+        owner, own = self._owner(name)
+        return owner.holders(own, ids)
 
-    def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+    def pairings(self, name: str, ids: Ids, other: str) -> Pairings | None:
+        if not self._changes.keys() & {name, other} <= self._recoded.keys():
+            return None
+        first, second = self._recoded.get(name), self._recoded.get(other)
+        found = self._base.pairings(
+            first.source if first else name,
+            places_of(first.table, ids) if first else ids,
+            second.source if second else other,
+        )
+        if found is None:
+            return None
+        own, others, uses = found
+        own = first.table.ids[own] if first else own
+        return own, second.table.ids[others] if second else others, uses
+
+    def extra(self, name: str, first: int = 0, stop: int | None = None) -> Any:
         return self._base.extra(name, first, stop) if self._changes.keys() <= {"metadata"} else None
 
     def subset(self, sentences: Ids) -> Columns:

@@ -11,8 +11,9 @@ from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._unicode import fold_word
 from colloc_fast.corpus.cache import Cache
-from colloc_fast.corpus.columns import Buffer, Coded, Strings, with_prerequisites
+from colloc_fast.corpus.columns import Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
+from colloc_fast.corpus.strings import Buffer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -6,8 +6,6 @@ and the collocation's words close together.
 
 from __future__ import annotations
 
-import re
-import sys
 from itertools import pairwise
 
 import numpy as np
@@ -16,9 +14,9 @@ from numpy.typing import NDArray
 from colloc_fast.common.arrays import Integers, run_starts, split
 from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.corpus.nodes import language_of
-from colloc_fast.corpus.slicing import slices
+from colloc_fast.corpus.slicing import by_slice
+from colloc_fast.dictionary._readability import flaws
 from colloc_fast.dictionary.entry import Example
-from colloc_fast.languages.conventions import Language
 from colloc_fast.wording.uses import Uses
 
 BEST_LENGTH = 12  # nodes; each doubling or halving costs 1
@@ -31,22 +29,11 @@ SAME_WORDING_COST = 0.7  # for each example that has it already
 SAME_DOCUMENT_COST = 1000
 TAKEN = 10**6
 LONGEST = 400  # characters; a longer sentence is cut down to what is near the collocation
-BLOCK = 1 << 13  # sentences that are judged at once, which keeps them in the cache
-
-_IS_CLUTTER, _IS_LATIN, _MAY_START, _MAY_END, _IS_KNOWN = 1, 2, 4, 8, 16
-_CLASSES = {
-    _IS_CLUTTER: re.compile(r"[^\w\s、。，．,.'’ー-]|[\d_]"),
-    _IS_LATIN: re.compile("[A-Za-z]"),
-    _MAY_START: re.compile(r"[^\W\d_a-zをがはにのと]|[\"“「『]"),
-    _MAY_END: re.compile(r"[。．.!?！？؟।\"”」』]"),
-}
-_CLASS_TABLE = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
 
 
 class Picker:
-    def __init__(self, corpus: Corpus, limit: int) -> None:
-        self._corpus, self._limit = corpus, limit
-        self._lengths = np.diff(corpus.sentence_start)
+    def __init__(self, corpus: Corpus, limit: int, jobs: int) -> None:
+        self._corpus, self._limit, self._jobs = corpus, limit, jobs
 
     def pick(self, uses: Uses, variants: Integers, level: str = "") -> list[tuple[Example, ...]]:
         """For each row, different sentences, from different documents while any is left.
@@ -56,8 +43,10 @@ class Picker:
         rows, sentences, size = uses.rows, uses.sentences, uses.nodes.shape[1]
         if not self._limit:
             return [()] * (int(rows[-1]) + 1)
-        text_costs, hashes = self._corpus.cached(_judged)
-        costs = abs(np.log2(self._lengths[sentences] / max(BEST_LENGTH, 2 * size)))
+        text_costs, hashes = self._corpus.cached(_judged, self._jobs)
+        origins = self._corpus.sentence_start
+        lengths = origins[sentences + 1] - origins[sentences]
+        costs = abs(np.log2(lengths / max(BEST_LENGTH, 2 * size)))
         reach = uses.last_nodes - uses.first_nodes
         costs += text_costs[sentences] + SPREAD_COST * (reach + 1 - size)
         costs += RARITY_COST * (32 - np.log2(np.bincount(variants))[variants])
@@ -114,38 +103,9 @@ def _shortened(parts: tuple[str, ...]) -> tuple[str, ...]:
     return before, *inner, after[:side] + "…" * (len(after) > side)
 
 
-def _judged(corpus: Corpus) -> tuple[NDArray[np.float64], Integers]:
-    texts = (part.strings("text") for _, part in slices(corpus))
-    blocks = (own.slice(at, at + BLOCK) for own in texts for at in range(0, len(own), BLOCK))
-    judged = (_judge(block, language_of(corpus)) for block in blocks)
-    costs, hashes = map(np.concatenate, zip(*judged, strict=True))
-    return costs, hashes
-
-
-def _judge(texts: Strings, language: Language) -> tuple[NDArray[np.float64], Integers]:
+def _judged(corpus: Corpus, jobs: int) -> tuple[NDArray[np.float64], Integers]:
     """What each sentence's text costs, and a number that equal sentences share."""
-    text = texts.data.tobytes().decode() + " "
-    characters = np.frombuffer(text.encode("utf-32-le"), np.int32)
-    is_first = np.append(texts.data >> 6 != 2, False)
-    lengths = np.add.reduceat(is_first, texts.offsets[:-1], dtype=np.int32)
-    lengths[np.diff(texts.offsets) == 0] = 0
-    stops = np.cumsum(lengths)
-    starts = stops - lengths
-    classes = _classes(characters)
-    is_clutter = classes & (_IS_CLUTTER | _IS_LATIN * language.latin_is_foreign) != 0
-    clutter = np.add.reduceat(is_clutter, starts, dtype=np.int32)
-    breaks = (classes[starts] & _MAY_START == 0).astype(int) + (classes[stops - 1] & _MAY_END == 0)
-    if language.hole:
-        holes = [hole.start() for hole in language.hole.finditer(text)]
-        np.add.at(breaks, np.searchsorted(stops, holes, "right"), 1)
-    hashes = np.add.reduceat(characters[:-1] * characters[:-1], np.minimum(starts, len(text) - 2))
-    return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes
-
-
-def _classes(characters: Integers) -> NDArray[np.uint8]:
-    if not (classes := _CLASS_TABLE.take(characters)).all():
-        for code in np.flatnonzero(np.bincount(characters[classes == 0])).tolist():
-            bits = (bit for bit, test in _CLASSES.items() if test.match(chr(code)))
-            _CLASS_TABLE[code] = sum(bits, _IS_KNOWN)
-        classes = _CLASS_TABLE[characters]
-    return classes
+    is_japanese = language_of(corpus).code == "ja"
+    found = by_slice(corpus, lambda part: flaws(*part.strings("text").buffers, is_japanese), jobs)
+    clutter, breaks, hashes = np.vstack(list(found)).T
+    return CLUTTER_COST * clutter + FRAGMENT_COST * breaks, hashes.copy()

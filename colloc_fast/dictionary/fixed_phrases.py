@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from colloc_fast.common.arrays import Integers, distinct, number
+from colloc_fast.common.arrays import Integers, Ints, distinct, number
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.nodes import has, own_tags, passing, values_at
+from colloc_fast.corpus.nodes import Flags, has, own_tags, passing, values_at
+from colloc_fast.corpus.slicing import gathered
 from colloc_fast.dictionary.entry import GRAMMAR, Formula, Row
 from colloc_fast.dictionary.examples import Picker
-from colloc_fast.dictionary.runs import Run, frequent_runs, pieces
+from colloc_fast.dictionary.runs import Runs
 from colloc_fast.languages.conventions import CONTRACTION_TAGS
 from colloc_fast.search.query import Value
 from colloc_fast.wording.headings import as_written
@@ -30,48 +31,43 @@ _INNER = (*_OPENERS, "NOUN", "DET", "CCONJ", "PRON")
 _CLOSERS = (*_OPENERS, "NOUN")
 
 
-def find_fixed_phrases(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
-    """`examples` is the most for each."""
-    nodes, sizes = np.arange(corpus.node_count), np.diff(corpus.sentence_start)
-    tokens = np.repeat(corpus.numbers("token_start")[:-1], sizes) + corpus.numbers("first_token")
-    forms, names = values_at(corpus, "token_form", tokens)
-    may_join = np.append(np.diff(tokens, prepend=-2) == 1, False)  # no punctuation is between
-    may_join[corpus.sentence_start] = False
+def find_fixed_phrases(corpus: Corpus, min_count: int, picker: Picker, jobs: int) -> list[Formula]:
+    def read(part: Corpus) -> tuple[Ints, Flags, Flags]:
+        origins = np.repeat(part.numbers("token_start")[:-1], np.diff(part.sentence_start))
+        tokens = origins + part.numbers("first_token")
+        is_inner = has(part, "upos", _INNER, np.arange(len(tokens)))
+        return part.coded("token_form").ids[tokens], is_inner, np.diff(tokens, prepend=-2) != 1
+
+    forms, is_inner, follows_mark = gathered(corpus, read, corpus.node_count, jobs)
     # A run is counted wherever its forms stand, as its query finds it.
-    form_uses = np.bincount(forms)
-    is_inner = 2 * np.bincount(forms, has(corpus, "upos", _INNER, nodes)) > form_uses
-    may_join[:-1] &= is_inner[forms]
-    runs = frequent_runs(forms, np.flatnonzero(is_inner[forms]), may_join, LONGEST, min_count)
-
-    def holds_together(run: Run) -> bool:
-        uses, rest = len(runs[run]), len(runs.get(run[1:], ()))
-        least = LEAST_SHARE[min(len(run), 3)] * min(len(runs.get((form,), ())) for form in run)
-        return uses >= least and (len(run) == 2 or uses >= LEAST_OPENED * rest)
-
-    tags = {
-        run: _usual_tags(corpus, runs[run], len(run))
-        for run in runs
-        if len(run) > 1 and holds_together(run)
-    }
-    parts = pieces(
-        runs, [run for run in tags if tags[run][-1] in _CLOSERS and tags[run][0] != "DET"]
-    )
-    found = [run for run in tags if run not in parts and _is_phrase(tags[run])]
-    found = [run for run in found if _stands_alone(corpus, runs[run], tags[run])]
-    formulas, picker = [], Picker(corpus, examples)
-    for size in set(map(len, found)):
-        alike = [run for run in found if len(run) == size]
-        starts = np.concatenate([runs[run] for run in alike])
-        rows = np.repeat(np.arange(len(alike)), [len(runs[run]) for run in alike])
+    form_uses, names = np.bincount(forms), corpus.values("token_form")
+    are_inner = 2 * np.bincount(forms[is_inner], minlength=len(form_uses)) > form_uses
+    breaks = np.append(np.flatnonzero(follows_mark), corpus.sentence_start)
+    runs, tags = Runs(forms, are_inner, breaks, LONGEST, min_count, jobs), dict[int, list[str]]()
+    for size in range(2, LONGEST + 1):
+        own = np.flatnonzero(runs.sizes == size)
+        rarest = form_uses[forms[runs.middles[own] + np.arange(size)[:, np.newaxis]]].min(axis=0)
+        holds = runs.counts[own] >= LEAST_SHARE[min(size, 3)] * rarest
+        holds &= runs.counts[own] >= LEAST_OPENED * (size > 2) * runs.counts[runs.suffixes[own]]
+        tags |= {run: _usual_tags(corpus, runs.starts(run), size) for run in own[holds].tolist()}
+    longer = [run for run in tags if tags[run][-1] in _CLOSERS and tags[run][0] != "DET"]
+    is_piece = runs.pieces(np.array(longer, int))
+    found = {run: runs.starts(run) for run in tags if not is_piece[run] and _is_phrase(tags[run])}
+    found = {run: own for run, own in found.items() if _stands_alone(corpus, own, tags[run])}
+    formulas = []
+    for size in {len(tags[run]) for run in found}:
+        alike = [own for run, own in found.items() if len(tags[run]) == size]
+        starts = np.concatenate(alike)
+        rows = np.repeat(np.arange(len(alike)), list(map(len, alike)))
         sentences = corpus.sentence_start.searchsorted(starts, "right") - 1
         uses = Uses.of(rows, sentences, starts, starts[:, np.newaxis] + np.arange(size))
         wordings, wording_of = variants(corpus, uses)
         for run, text, spelt, quotes in zip(
             alike, as_written(corpus, uses), wordings, picker.pick(uses, wording_of), strict=True
         ):
-            query = " ".join(f"[form={Value(names[form])}]" for form in run)
-            own = corpus.sentence_start.searchsorted(runs[run], "right") - 1
-            words = runs[run][0] + np.arange(size)
+            words = run[0] + np.arange(size)
+            query = " ".join(f"[form={Value(form)}]" for form in names.take(forms[words]))
+            own = corpus.sentence_start.searchsorted(run, "right") - 1
             labels = tuple(corpus.vocabulary.take(corpus.labels[words]))
             fields = text, len(own), len(distinct(corpus.documents[own])), query, spelt, quotes
             row = Row(*fields, relation=GRAMMAR, pattern=query, size=size, labels=labels)

@@ -6,15 +6,17 @@ tokens that are all grammar, but for at most one word that mostly stands in that
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Integers, distinct
+from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.columns import Coded, Strings
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import language_of
@@ -22,7 +24,7 @@ from colloc_fast.corpus.slicing import gathered
 from colloc_fast.dictionary.entry import GRAMMAR, Example, Formula, Row
 from colloc_fast.dictionary.examples import Picker
 from colloc_fast.dictionary.fixed_phrases import find_fixed_phrases
-from colloc_fast.dictionary.runs import Run, frequent_runs, pieces
+from colloc_fast.dictionary.runs import Runs
 from colloc_fast.languages.japanese_grammar import (
     AUXILIARY_VERBS,
     LIGHT_VERBS,
@@ -38,7 +40,6 @@ from colloc_fast.wording.variants import Variant
 
 COLUMNS = ("token_form", "token_lemma", "token_xpos", "token_span_start", "first_token", "upos")
 LONGEST = 7  # tokens
-BATCHES = 16
 LEAST_WORD_SHARE = 0.15  # of a content word's uses, for it to be grammar in this run
 LEAST_PLAIN_SHARE = 0.6
 LEAST_CLOSING = 0.4  # of a run's uses end a bunsetsu
@@ -47,30 +48,35 @@ LEAST_COHESION = 0.05  # Dice, of the halves on either side of the weakest joint
 LEAST_PARTNER_SHARE, LEAST_PARTNER_LIFT, PARTNER_REACH = 0.35, 3, 15
 
 
-def find_formulas(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
+def find_formulas(corpus: Corpus, min_count: int, examples: int, jobs: int) -> list[Formula]:
     """The commonest first. `examples` is the most for each."""
     if corpus.unit == "nodes" or corpus.label_kind == "pos" or not corpus.has(*COLUMNS):
         return []
     find = _grammatical_phrases if language_of(corpus).head_is_last else find_fixed_phrases
-    found = find(corpus, min_count, examples)
-    return sorted(found, key=lambda formula: (-formula.row.uses, formula.row.text))
+    found = find(corpus, min_count, Picker(corpus, examples, jobs), jobs)
+    return sorted(found, key=lambda own: (-own.row.uses, own.row.text, own.row.query))
 
 
-def _grammatical_phrases(corpus: Corpus, min_count: int, examples: int) -> list[Formula]:
-    tokens = _Tokens(corpus)
-    runs = tokens.frequent_runs(min_count)
-    whole = list(_whole(runs))
-    lemmas = tokens.lemmas_at(
-        [runs[run][len(runs[run]) // 2] + np.arange(len(run)) for run in whole]
+def _grammatical_phrases(corpus: Corpus, least: int, picker: Picker, jobs: int) -> list[Formula]:
+    tokens = _Tokens(corpus, jobs)
+    runs = Runs(tokens.forms.ids, tokens.are_grammar(least), tokens.origins, LONGEST, least, jobs)
+    whole = _whole(runs)
+    spans = zip(
+        whole.tolist(), runs.middles[whole].tolist(), runs.sizes[whole].tolist(), strict=True
     )
-    found = [
-        (len(run), positions)
-        for run, own in zip(whole, lemmas, strict=True)
-        if tokens.is_phrase(runs[run], own)
-        for positions in tokens.with_partners(runs[run], len(run), min_count)
+    middles = {
+        run: np.arange(at, at + size) for run, at, size in spans if tokens.is_formula(at, size)
+    }
+    phrases = [
+        (runs.starts(run), len(own))
+        for (run, own), lemmas in zip(
+            middles.items(), tokens.lemmas_at([*middles.values()]), strict=True
+        )
+        if tokens.has_no_free_verb(own, lemmas, runs.counts[run])
     ]
     del runs
-    formulas, picker = list[Formula](), Picker(corpus, examples)
+    found = list(chain(*ordered_map(lambda own: tokens.phrases(*own, least), phrases, jobs)))
+    formulas = list[Formula]()
     for width in {positions.shape[1] for _, positions in found}:
         alike = [(size, positions) for size, positions in found if positions.shape[1] == width]
         quoted = tokens.quote([positions for _, positions in alike], picker)
@@ -79,31 +85,29 @@ def _grammatical_phrases(corpus: Corpus, min_count: int, examples: int) -> list[
     return formulas
 
 
-def _whole(runs: dict[Run, Integers]) -> Iterator[Run]:
+def _whole(runs: Runs) -> Integers:
     """The runs that hold together, and are not mostly part of one longer run."""
-    parts = pieces(runs, list(runs))
-    for run, starts in runs.items():
-        if len(run) == 1:
-            yield run
-        elif len(run) > 2 and run not in parts:
-            halves = ((run[:at], run[at:]) for at in range(1, len(run)))
-            # The commoner half is a particle, whose own uses say little.
-            weakest = max(min(len(runs.get(half, starts)) for half in both) for both in halves)
-            if len(starts) >= LEAST_COHESION * weakest:
-                yield run
+    is_piece, found = runs.pieces(np.flatnonzero(runs.sizes > 1)), [np.flatnonzero(runs.sizes == 1)]
+    for size in range(3, LONGEST + 1):
+        own, lefts, rights = runs.halves(size)
+        # The commoner half is a particle, whose own uses say little.
+        weakest = np.minimum(runs.counts[lefts], runs.counts[rights]).max(axis=0)
+        found.append(own[~is_piece[own] & (runs.counts[own] >= LEAST_COHESION * weakest)])
+    return np.concatenate(found)
 
 
 class _Tokens:
     """Holds six bytes for each token of the corpus."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, jobs: int) -> None:
         self.corpus, self.origins = corpus, corpus.numbers("token_start")
         forms, self.lemmas = corpus.values("token_form"), corpus.values("token_lemma")
         self.spelling = cache(forms.__getitem__)
         self.is_auxiliary = _is_among(self.lemmas, AUXILIARY_VERBS)
         self.form_uses = corpus.frequencies("token_form")
         self.lemma_uses = corpus.frequencies("token_lemma")
-        self._grammatical = np.zeros_like(self.form_uses)
+        self._lexical, lock = np.zeros_like(self.form_uses), Lock()
+        self._places = cache(lambda form: np.flatnonzero(self.forms.ids == form))
         by_tag = np.array(list(map(role_of, corpus.values("token_xpos"))), np.uint8)
         is_formal, is_light = _is_among(forms, FORMAL_NOUNS), _is_among(self.lemmas, LIGHT_VERBS)
 
@@ -111,28 +115,20 @@ class _Tokens:
             ids, roles = part.coded("token_form").ids, by_tag.take(part.coded("token_xpos").ids)
             roles[is_formal.take(ids)] = TokenRole.FORMAL_NOUN
             roles[is_light.take(part.coded("token_lemma").ids)] = TokenRole.LIGHT_WORD
-            self._grammatical += np.bincount(ids[roles != TokenRole.OTHER], minlength=len(forms))
-            opens = (part.numbers("token_opens_bunsetsu") != 0) | (roles == TokenRole.OTHER)
-            opens = np.append(opens, True)
+            counts = np.bincount(ids.compress(is_lexical := roles == TokenRole.OTHER))
+            with lock:
+                self._lexical[: len(counts)] += counts
+            opens = np.append(part.numbers("token_opens_bunsetsu").view(bool) | is_lexical, True)
             opens[part.numbers("token_start")] = True
             return ids, roles, opens[1:]
 
-        ids, self.roles, self.closes = gathered(corpus, int(self.origins[-1]), read)
+        ids, self.roles, self.closes = gathered(corpus, read, int(self.origins[-1]), jobs)
         self.forms = Coded(ids, forms)
 
-    def frequent_runs(self, min_count: int) -> dict[Run, Integers]:
-        """Where each starts, in corpus order. A run is counted wherever its forms stand."""
-        is_grammar = (self._grammatical >= min_count) & (2 * self._grammatical > self.form_uses)
-        # Sorting takes much memory, so the runs are found for one batch of first forms at a time.
-        batches = (np.cumsum(is_grammar) % BATCHES + 1).astype(np.uint8) * is_grammar
-        batches = batches[self.forms.ids]
-        may_join = np.append(batches != 0, False)
-        may_join[self.origins] = False
-        runs: dict[Run, Integers] = {}
-        for batch in range(1, BATCHES + 1):
-            starts = np.flatnonzero(batches == batch).astype(np.int32)
-            runs |= frequent_runs(self.forms.ids, starts, may_join, LONGEST, min_count)
-        return runs
+    def are_grammar(self, min_count: int) -> NDArray[np.bool_]:
+        """By form."""
+        grammatical = self.form_uses - self._lexical
+        return (grammatical >= min_count) & (grammatical > self._lexical)
 
     def lemmas_at(self, uses: list[Integers]) -> list[Integers]:
         """Those of each use's tokens."""
@@ -142,27 +138,23 @@ class _Tokens:
         shifts = starts - self.origins[sentences]
         return [ids[own + shift] for own, shift in zip(uses, shifts, strict=True)]
 
-    def is_phrase(self, starts: Integers, lemmas: Integers) -> bool:
-        """`lemmas` are those of its middle use."""
-        size = len(lemmas)
-        tokens = slice(first := starts[len(starts) // 2], first + size)
-        roles, forms = self.roles[tokens], self.forms.ids[tokens].tolist()
-        if not is_formula(list(map(self.spelling, forms)), roles.tolist()):
-            return False
-        verbs = lemmas[(roles >= TokenRole.LIGHT_WORD) & ~self.is_auxiliary[lemmas]]
-        # Any verb can follow its object and end in て, so that must be its usual use: に従って.
-        is_plain = size == 3 and self.spelling(forms[-1]) in PLAIN_ENDINGS
-        least = LEAST_PLAIN_SHARE if is_plain else LEAST_WORD_SHARE
-        return bool(
-            np.count_nonzero(roles == TokenRole.WORD) < 2
-            and all(len(starts) >= least * self.lemma_uses[verbs])
-            and self.closes[starts + size - 1].mean() >= LEAST_CLOSING
-        )
+    def is_formula(self, first: int, size: int) -> bool:
+        roles, forms = (own[first : first + size].tolist() for own in (self.roles, self.forms.ids))
+        return roles.count(TokenRole.WORD) < 2 and is_formula([*map(self.spelling, forms)], roles)
 
-    def with_partners(self, starts: Integers, size: int, min_count: int) -> Iterator[Integers]:
-        """Each use's tokens: for the run, then for the run with each particle that it calls."""
+    def has_no_free_verb(self, tokens: Integers, lemmas: Integers, uses: int) -> bool:
+        verbs = lemmas[(self.roles[tokens] >= TokenRole.LIGHT_WORD) & ~self.is_auxiliary[lemmas]]
+        # Any verb can follow its object and end in て, so that must be its usual use: に従って.
+        is_plain = len(tokens) == 3 and self.spelling(self.forms.ids[tokens[-1]]) in PLAIN_ENDINGS
+        least = LEAST_PLAIN_SHARE if is_plain else LEAST_WORD_SHARE
+        return all(uses >= least * self.lemma_uses[verbs])
+
+    def phrases(self, starts: Integers, size: int, min_count: int) -> list[tuple[int, Integers]]:
+        """Its size and each use's tokens: for a run, then with each particle that it calls."""
+        if self.closes[starts + size - 1].mean() < LEAST_CLOSING:
+            return []
         positions: Integers = np.add.outer(starts, np.arange(size, dtype=np.int32))
-        yield positions
+        found = [(size, positions)]
         stops = self.origins[np.searchsorted(self.origins, starts, "right")]
         later = starts[:, np.newaxis] + size + np.arange(PARTNER_REACH)
         uses, _ = np.nonzero(is_inside := later < stops[:, np.newaxis])
@@ -173,9 +165,10 @@ class _Tokens:
         for form in np.flatnonzero(counts >= max(min_count, LEAST_PARTNER_SHARE * len(starts))):
             by_chance = len(later) * self.form_uses[form] / len(self.roles)
             if counts[form] >= LEAST_PARTNER_LIFT * by_chance:
-                partners = np.append(np.flatnonzero(self.forms.ids == form), len(self.roles))
+                partners = np.append(self._places(form), len(self.roles))
                 nearest = partners[np.searchsorted(partners, starts + size)]
-                yield np.column_stack([positions, nearest])[nearest < stops]
+                found.append((size, np.column_stack([positions, nearest])[nearest < stops]))
+        return found
 
     def sentences(self, positions: Integers) -> Integers:
         return np.searchsorted(self.origins, positions[:, 0], "right") - 1
@@ -216,18 +209,3 @@ def _is_among(values: Strings, words: Iterable[str]) -> NDArray[np.bool_]:
     is_wanted = np.zeros(len(values) + 1, bool)  # the last is for words that it lacks
     is_wanted[[values.find(word) for word in words]] = True
     return is_wanted
-
-
-def packed(formulas: list[Formula]) -> NDArray[np.uint8]:
-    """For an index to keep."""
-    return np.frombuffer(json.dumps(formulas, ensure_ascii=False).encode(), np.uint8)
-
-
-def unpacked(stored: NDArray[Any], examples: int) -> list[Formula]:
-    return [Formula(_row(row, examples), words) for row, words in json.loads(stored.tobytes())]
-
-
-def _row(fields: list[Any], limit: int) -> Row:
-    row = Row._make(tuple(field) if isinstance(field, list) else field for field in fields)
-    examples = tuple(Example(tuple(parts), *source) for parts, *source in fields[5][:limit])
-    return row._replace(variants=tuple(map(Variant._make, row.variants)), examples=examples)

@@ -9,7 +9,7 @@ from itertools import groupby
 from colloc_fast.dictionary.entry import Word
 from colloc_fast.languages.conventions import Language
 from colloc_fast.languages.relations import BLANK
-from colloc_fast.search.query import Value
+from colloc_fast.search.query import escaped
 from colloc_fast.wording.spellings import spaced
 
 
@@ -18,7 +18,7 @@ def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
     pieces, path = [], [-1]
     for node, word in enumerate(words):
         depth = path.index(word.head) + 1
-        pieces.append(f"{')' * (len(path) - depth)}({test}{Value(word.label)}")
+        pieces.append(f"{')' * (len(path) - depth)}({test}{escaped(word.label)}")
         path[depth:] = [node]
     return "".join(pieces[: cut + 1]), "".join(pieces[cut + 1 :]) + ")" * (len(path) - 1)
 
@@ -26,7 +26,9 @@ def subtree(words: Sequence[Word], test: str, cut: int = 0) -> tuple[str, str]:
 def row_query(words: Sequence[Word], test: str, ordered: bool, node: int = 0) -> str:
     """Siblings go by spelling, where the miner's order would change as documents are added."""
     children = [row_query(words, test, ordered, at) for at, w in enumerate(words) if w.head == node]
-    return f"({test}{Value(words[node].label)}{''.join(children if ordered else sorted(children))})"
+    return (
+        f"({test}{escaped(words[node].label)}{''.join(children if ordered else sorted(children))})"
+    )
 
 
 def frame(words: Sequence[Word], node: int, language: Language) -> str:

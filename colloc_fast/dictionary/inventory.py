@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.collocations.ranked import Collocation, Usage, rank
-from colloc_fast.common.arrays import Ints, distinct, pack, run_starts
+from colloc_fast.collocations.ranked import Collocation, Usage, promising, rank
+from colloc_fast.common.arrays import Ints, distinct, in_order, number, pack, run_starts
 from colloc_fast.common.errors import LimitError
-from colloc_fast.corpus.columns import Coded, Strings
+from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.index.extras import Kept
 from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.slicing import gathered, slices
-from colloc_fast.corpus.store import Columns
+from colloc_fast.corpus.slicing import slices
 from colloc_fast.languages.tables import FORMAL_NOUNS
 from colloc_fast.mining import core
 from colloc_fast.mining._content import content_votes
@@ -29,6 +30,8 @@ from colloc_fast.mining.labels import count_nodes, is_word, label_names
 from colloc_fast.mining.selection import Selection, count_patterns, select, table_room
 from colloc_fast.mining.settings import Settings
 from colloc_fast.search.figures import FIGURE
+from colloc_fast.wording import excerpts
+from colloc_fast.wording.excerpts import WORDING, even_batches, in_memory
 from colloc_fast.wording.occurrences import locate
 from colloc_fast.wording.spellings import Spellings, Wordings, find_wordings
 from colloc_fast.wording.spread import Spread
@@ -38,6 +41,7 @@ CHAIN_WORDS = 3
 _EMPTY_WORDS = {FIGURE, *FORMAL_NOUNS}
 
 Words = NDArray[np.bool_]  # by label
+Located = tuple[list[int], Uses]  # patterns of one size, and their occurrences with rows from 0
 
 
 class Inventory(NamedTuple):
@@ -50,8 +54,12 @@ class Inventory(NamedTuple):
 
     def located(
         self, corpus: Corpus, ordered: bool, jobs: int, among: Words | None = None
-    ) -> tuple[list[Collocation], list[Uses]]:
-        """Those that have any of these words, and their occurrences, whose rows are places."""
+    ) -> tuple[list[Collocation], list[Located]]:
+        """Those that have any of these words, and their occurrences in batches.
+
+        The batches go by each pattern's latest word in the vocabulary. So patterns that read alike
+        stay together, and those of one sentence mostly do.
+        """
         depths, labels = self.columns["depths"], self.columns["labels"]
         owners = np.cumsum(depths == 0) - 1
         ids = distinct(owners if among is None else owners[among[labels]])
@@ -62,8 +70,20 @@ class Inventory(NamedTuple):
         alphabet = Alphabet(names, *rank_labels(names, distinct(labels).tolist()))
         patterns = PatternSet(np.column_stack([depths, np.asarray(alphabet.ranks)[labels]]))
         cells = (self.columns[name].take(ids).tolist() for name in Collocation._fields)
-        found = locate(corpus, alphabet, patterns, ordered=ordered, jobs=jobs)
-        return list(map(Collocation, *cells)), list(found)
+        found = locate(in_memory(corpus, jobs, ()), alphabet, patterns, ordered=ordered, jobs=jobs)
+        latest = np.maximum.reduceat(labels, np.flatnonzero(depths == 0))
+        batches = []
+        for _, alike in groupby(found, lambda batch: batch.nodes.shape[1]):
+            uses = Uses.joined(alike)
+            order, is_new = in_order(words := latest[uses.rows])
+            bounds = np.append(np.flatnonzero(is_new), len(order))
+            for first, stop in even_batches(np.diff(bounds)) if len(order) else ():
+                own = uses.take(np.sort(order[bounds[first] : bounds[stop]]))
+                rows, firsts = number(own.rows)
+                placed = own.rows[firsts].tolist(), own.renumbered(rows)
+                batches.append((words[order[bounds[first]]], placed))
+        batches.sort(key=itemgetter(0))
+        return list(map(Collocation, *cells)), [own for _, own in batches]
 
 
 def take_inventory(
@@ -79,14 +99,20 @@ def take_inventory(
 
     With `most_bytes`, it raises LimitError once the frequent patterns take that much.
     """
-    trees = trees_of(corpus)
+    # Rows are worded later. Only words need their text now, to tell which the parser split.
+    as_written = corpus.unit == "words" and settings.select == "core" and core.is_quoted(corpus)
+    load = partial(in_memory, jobs=jobs, wanted=WORDING if as_written else ("form", "upos"))
+    fits = corpus.node_count <= excerpts.MOST_NODES
+    trees = load(corpus) if fits else in_memory(corpus, jobs, ())
     alphabet, selection = _selected(corpus, trees, settings, jobs, progress, among, most_bytes)
-    patterns, votes = selection.patterns, content_votes(trees, alphabet)
-    is_core = settings.select == "core"
-    unsplit = core.count_unsplit(trees, alphabet, patterns) if is_core else Counter()
+    selection = promising(selection, votes := content_votes(trees, alphabet), alphabet, settings)
+    patterns, is_core = selection.patterns, settings.select == "core"
+    unsplit = core.count_unsplit(corpus, alphabet, patterns) if is_core else Counter()
+    stored = slices(corpus, excerpts.MOST_NODES)
+    parts = [(0, trees)] if fits else ((before, load(own)) for before, own in stored)
     del trees
-    usage = Usage(_wordings(corpus, alphabet, patterns, settings, jobs), votes, unsplit)
-    rows = rank(selection, usage, alphabet, settings)
+    wordings = _wordings(corpus, parts, alphabet, patterns, settings, as_written, jobs)
+    rows = rank(selection, Usage(wordings, votes, unsplit), alphabet, settings)
     depths, ranks = patterns.take(rows.ids.astype(np.int32)).items().T
     columns: dict[str, Any] = {}
     for at, name in enumerate(Collocation._fields):
@@ -94,17 +120,6 @@ def take_inventory(
         columns[name] = Strings.of(cells) if name in ("text", "pattern") else np.array(cells)
     columns["depths"], columns["labels"] = depths.astype(np.int32), np.take(alphabet.labels, ranks)
     return Inventory(columns | {"why_empty": Strings.of([rows.why_empty])})
-
-
-def trees_of(corpus: Corpus) -> Corpus:
-    """A copy of all that mining reads, so that it goes once that is done."""
-    labels, heads, is_content = gathered(
-        corpus, corpus.node_count, lambda part: (part.labels, part.heads, part.is_content)
-    )
-    columns = {name: corpus.columns[name] for name in ("sentence_start", "document")}
-    columns[corpus.label_kind] = Coded(labels, corpus.vocabulary)
-    columns |= {"head": heads, "is_content": is_content}
-    return Corpus(corpus.unit, corpus.label_kind, Columns(columns))
 
 
 def _selected(
@@ -147,11 +162,15 @@ def _selected(
 
 
 def _wordings(
-    corpus: Corpus, alphabet: Alphabet, patterns: PatternSet, settings: Settings, jobs: int
+    corpus: Corpus,
+    parts: Iterable[tuple[int, Corpus]],
+    alphabet: Alphabet,
+    patterns: PatternSet,
+    settings: Settings,
+    as_written: bool,
+    jobs: int,
 ) -> Wordings:
     """Slice by slice. A document that lies in several has its sightings listed, to count once."""
-    # Rows are worded later. Only words need their text now, to tell which the parser split.
-    as_written = corpus.unit == "words" and settings.select == "core" and core.is_quoted(corpus)
     in_all = np.bincount(corpus.documents)
     spellings, spread, sightings = [], Spread.zeros(len(patterns)), [np.empty(0, np.int64)]
 
@@ -160,7 +179,7 @@ def _wordings(
         sightings.append(distinct(pack(found.rows[own], part.documents[found.sentences[own]])))
         return found
 
-    for before, part in slices(corpus):
+    for before, part in parts:
         documents: Ints = part.documents
         is_split = np.bincount(documents)[documents] < in_all[documents]
         found = locate(part, alphabet, patterns, ordered=settings.ordered, jobs=jobs)

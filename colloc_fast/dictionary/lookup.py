@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate, chain, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.corpus._ranges import ranges_holding
 from colloc_fast.corpus.index.extras import Kept
-from colloc_fast.corpus.model import Corpus
-from colloc_fast.corpus.slicing import slices
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.pairings import find_pairings
+from colloc_fast.corpus.slicing import by_slice
+from colloc_fast.corpus.store import Pairings
 from colloc_fast.dictionary.entry import Row
-from colloc_fast.dictionary.word_tables import Listing, Pairings, find_pairings
+from colloc_fast.dictionary.listing import Listing
 from colloc_fast.languages import japanese
 from colloc_fast.search.figures import FIGURE
-from colloc_fast.search.words import plain, precedence
+from colloc_fast.search.words import plain
 from colloc_fast.wording.uses import GAP
 
+MOST_FORMS = 16
 MOST_OVERLAPPING = 8  # words of a phrase that has no row, for it to find those that it holds
 USUAL_SHARE = 0.1  # of a row's uses, for a part of a variant to find it
 # What `key` replaces in `plain` text. The page runs the same expressions.
@@ -89,106 +93,108 @@ class WordIndex:
     `kept` is what `to_keep` gave for the same corpus, at any `min_count`.
     """
 
-    def __init__(self, corpus: Corpus, min_count: int, kept: Kept | None = None) -> None:
-        self._corpus, self.min_count = corpus, min_count
+    def __init__(self, corpus: Corpus, min_count: int, jobs: int, kept: Kept | None = None) -> None:
+        self._corpus, self.min_count, self._jobs = corpus, min_count, jobs
+        self.has_lemmas = corpus.label_kind == "lemma"
         self._other = {"lemma": "form", "form": "lemma"}.get(corpus.label_kind, "")
         self.frequencies = corpus.frequencies(corpus.label_kind)
         ids = np.flatnonzero(self.frequencies >= min_count)
         self._ranked = ids[np.argsort(-self.frequencies[ids], kind="stable")]
-        self._labels = corpus.vocabulary.take(self._ranked).tolist()
-        self.ids = dict(zip(self._labels, self._ranked.tolist(), strict=True))
+        self.labels = corpus.vocabulary.take(self._ranked).tolist()
+        self.ids = dict(zip(self.labels, self._ranked.tolist(), strict=True))
         if kept:
-            self.pairings = Pairings(*(kept[name] for name in Pairings._fields))
             self.is_content = kept["is_content"].view(bool)
         if kept and kept["min_count"][0] == min_count:
-            self._keys = kept["keys"].tobytes().decode()
-            self.words = Listing(kept, "words", self._labels)
-            self._bare = Listing(kept, "bare", self._labels)
+            self.keys, self.words = kept["own_keys"], Listing(kept, self.labels)
 
     def to_keep(self) -> Kept:
-        places = {label: at for at, label in enumerate(self._labels)}
-        return {
-            **self.pairings._asdict(),
-            "is_content": self.is_content.view(np.uint8),
-            "min_count": np.array([self.min_count]),
-            "keys": np.frombuffer(self._keys.encode(), np.uint8),
-            **Listing.to_keep(self.words, "words", places),
-            **Listing.to_keep(self._bare, "bare", places),
-        }
+        own = {"is_content": self.is_content.view(np.uint8), "own_keys": self.keys}
+        return {**own, **self.words.kept, "min_count": np.array([self.min_count])}
+
+    def prepare(self) -> None:
+        """For many entries, to look all words up at once is faster."""
+        _ = self.all_related, self.has_lemmas and self.pairings
 
     @cached_property
-    def _keys(self) -> str:
-        """A line for each label."""
-        return "\n".join(keys(self._labels))
+    def keys(self) -> Strings:
+        """Each label's."""
+        return Strings.of(keys(self.labels))
 
     @cached_property
-    def words(self) -> Mapping[str, list[str]]:
-        """By key, best first."""
-        words: dict[str, list[str]] = {}
-        for label, own in zip(self._labels, self._keys.split("\n"), strict=False):
-            words.setdefault(own, []).append(label)
-        named = {own: len(labels) for own, labels in words.items()}
-        texts, labels, counts = self._other_spellings()
-        spelt = Counter[tuple[str, str]]()
-        for own, label, count in zip(keys(texts), labels, counts, strict=True):
-            spelt[own, label] += count
-            if label not in words.setdefault(own, []):
-                words[own].append(label)
-        for own, labels in words.items():
-            if len(labels) > 1 and self._corpus.label_kind == "lemma":
-                ranks = {
-                    w: precedence(spelt[own, w], at < named.get(own, 0), self._uses({w}), w)
-                    for at, w in enumerate(labels)
-                }
-                labels.sort(key=ranks.__getitem__)
-        return words
+    def words(self) -> Listing:
+        has_other = self._other and self._corpus.has(self._other)  # a version 1 index has not
+        return self._listing(bool(has_other), bool(self._other) and not has_other)
 
-    def _other_spellings(self) -> tuple[list[str], list[str], list[int]]:
-        """A lemma's forms or a form's lemmas, with the label and the uses of each pairing."""
-        corpus, other = self._corpus, self._other
-        if not (other and corpus.has(other)):  # as in a version 1 index of forms
-            found = [(b, w) for w in self.ids for b in japanese.dictionary_forms(w) if other]
-            return [base for base, _ in found], [label for _, label in found], [0] * len(found)
-        labels, spellings, counts = self.pairings
-        order = np.flatnonzero(self.frequencies[labels] >= self.min_count)
-        order = order[np.argsort(-counts[order], kind="stable")]
-        texts = corpus.values(other).take(spellings[order]).tolist()
-        return texts, corpus.vocabulary.take(labels[order]).tolist(), counts[order].tolist()
+    @cached_property
+    def _spelt(self) -> Listing:
+        """Every way in which a row's keys may spell a word."""
+        if (self._corpus.unit, self._corpus.label_kind) == ("bunsetsu", "form"):
+            return self._listing(self._corpus.has("lemma"), True)
+        return self.words
+
+    def _listing(self, has_pairings: bool, has_guesses: bool) -> Listing:
+        """With each lemma's forms or each form's lemmas, and what it may be a form of."""
+        texts, (places, counts) = [self.keys], np.empty((2, 0), np.int64)
+        if has_pairings:
+            labels, spellings, counts = self.pairings
+            order = np.argsort(-counts, kind="stable")
+            texts.append(Strings.of(keys(self._corpus.values(self._other).take(spellings[order]))))
+            by_id = self._ranked.argsort()
+            places, counts = by_id[self._ranked[by_id].searchsorted(labels)][order], counts[order]
+        if has_guesses:
+            found = [
+                (b, at) for at, w in enumerate(self.labels) for b in japanese.dictionary_forms(w)
+            ]
+            texts.append(Strings.of(keys(base for base, _ in found)))
+            places = np.append(places, [at for _, at in found])
+            counts = np.append(counts, np.zeros(len(found), int))
+        uses = self.frequencies[self._ranked].tolist() if self.has_lemmas else None
+        return Listing.of(self.labels, Strings.joined(texts), places, counts, uses)
 
     @cached_property
     def pairings(self) -> Pairings:
-        return find_pairings(self._corpus, self._other)
+        return find_pairings(self._corpus, self._corpus.label_kind, self._ranked, self._other)
+
+    def forms(self, id: int) -> list[tuple[int, int]]:
+        """A lemma's, with their uses."""
+        if "pairings" in vars(self) and self.frequencies[id] >= self.min_count:
+            lemmas, forms, counts = self.pairings
+        else:
+            lemmas, forms, counts = find_pairings(self._corpus, "lemma", np.array([id]), "form")
+        first, stop = lemmas.searchsorted(np.array([id, id + 1], lemmas.dtype)).tolist()
+        own = slice(first, min(stop, first + MOST_FORMS))
+        return list(zip(forms[own].tolist(), counts[own].tolist(), strict=True))
 
     def related(self, word: str) -> list[str]:
+        if "all_related" in vars(self):
+            return self.all_related.get(word, [])
         return self.find(key(word)) if word in self.ids else []
 
     @cached_property
-    def all_found(self) -> dict[str, list[str]]:
-        """What `find` gives for each key."""
-        found = dict(self.words.items())
-        for own, compounds in _by_part(self._labels).items():
-            found[own] = list(dict.fromkeys([*found.get(own, ()), *compounds]))
-        return found
+    def all_related(self) -> dict[str, list[str]]:
+        """What `find` gives for each label."""
+        words, compounds = self.words.first(len(self.labels)), self.compounds
+        return {
+            label: list(dict.fromkeys(words[own] + compounds.get(own, [])))
+            for label, own in zip(self.labels, self.keys, strict=True)
+        }
+
+    @cached_property
+    def compounds(self) -> dict[str, list[str]]:
+        return _by_part(self.labels)
 
     def find(self, typed: str) -> list[str]:
         """The words with this key, and then the Japanese compounds that start or end with it."""
-        if "all_found" in vars(self):
-            return list(self.all_found.get(typed, ()))
-        between = self._keys.split(typed.strip())[:-1] if typed.strip() else []
-        lines = dict.fromkeys(accumulate(text.count("\n") for text in between))
-        compounds = _by_part(self._labels[line] for line in lines)
-        return list(dict.fromkeys([*self.words.get(typed, ()), *compounds.get(typed, ())]))
-
-    def lemmas(self) -> list[tuple[str, str]]:
-        """Each form's key, with that of its commonest lemma."""
-        words = dict(self.words.items()) if self._corpus.label_kind == "lemma" else {}
-        return list(zip(words, keys(own[0] for own in words.values()), strict=True))
+        part = typed.strip().encode(errors="replace")
+        holders = ranges_holding(*self.keys.buffers, part, True, True).tolist() if part else ()
+        compounds = _by_part(self.labels[at] for at in holders)
+        return list(dict.fromkeys([*self.words.get(typed), *compounds.get(typed, ())]))
 
     def _is_form(self, typed: str) -> bool:
-        return self._corpus.label_kind == "lemma" and typed in self.words
+        return self.has_lemmas and bool(self.words.get(typed))
 
     def _lemma(self, typed: str) -> str:
-        return key(self.words[typed][0]) if self._is_form(typed) else typed
+        return key(self.words.get(typed)[0]) if self._is_form(typed) else typed
 
     def uninflected(self, typed: str) -> str:
         """With each word, or in unspaced text the last, as its lemma: made sure is make sure."""
@@ -216,22 +222,26 @@ class WordIndex:
         """
         text = typed.strip()
         at_each: list[set[str]] = [set() for _ in text]
-        for start in range(len(text)):
-            for stop in range(start + 1, len(text) + 1):
-                is_open = start == 0 and typed[0] != " ", stop == len(text) and typed[-1] != " "
-                if is_whole and stop - start == len(text):
-                    continue
-                words = self._holding(text[start:stop], *(o and not is_whole for o in is_open))
-                for own in at_each[start:stop] if words else ():
-                    own.update(words)
+        spans = list(combinations(range(len(text) + 1), 2))
+        parts = keys(text[start:stop] for start, stop in spans)
+        known = self._spelt.among({*parts, *keys(text.split())})
+        for (start, stop), part in zip(spans, parts, strict=True):
+            any_start = not is_whole and start == 0 and typed[0] != " "
+            any_end = not is_whole and stop == len(text) and typed[-1] != " "
+            if any_start or any_end:
+                words = self._spelt.holding(part, any_start, any_end)
+            else:
+                words = known[part] * (not is_whole or stop - start < len(text))
+            for own in at_each[start:stop] if words else ():
+                own.update(words)
         choices = [own for own, c in zip(at_each, text, strict=True) if c.isalnum()]
         if is_whole and not all(choices):
             return set()
         # A pair is not in the entries of its particle, or of the "their" in "take their place".
         if self._corpus.unit != "bunsetsu":  # pieces of words matter only in contractions
-            known = [set(self._bare[word]) for word in text.split() if word in self._bare]
-            sure = [own for own in known if all(map(self._may_head_pairs, own))]
-            return min(sure, key=self._uses) if sure else set().union(*choices, *known)
+            whole = [set(known[word]) for word in keys(text.split()) if known[word]]
+            sure = [own for own in whole if all(map(self._may_head_pairs, own))]
+            return min(sure, key=self._uses) if sure else set().union(*choices, *whole)
         content = [{word for word in own if self._may_head_pairs(word)} for own in choices]
         if sure := [own for own, same in zip(content, choices, strict=True) if own and own == same]:
             return min(sure, key=self._uses)
@@ -245,33 +255,11 @@ class WordIndex:
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
-        counts = np.zeros_like(self.frequencies)
-        for _, part in slices(self._corpus):
-            counts += np.bincount(part.labels[part.is_content != 0], minlength=len(counts))
+        counts = self.frequencies.copy()
+        read = by_slice(self._corpus, lambda p: p.labels.compress(p.is_content == 0), self._jobs)
+        for own in map(np.bincount, read):
+            counts[: len(own)] -= own
         return 2 * counts > self.frequencies
-
-    def _holding(self, part: str, any_start: bool, any_end: bool) -> list[str]:
-        if not (any_start or any_end):
-            return self._bare.get(part, [])
-        text = self._listing
-        wanted = "\n" * (not any_start) + part + "\n" * (not any_end)
-        ats = (found.start() + (not any_start) for found in re.finditer(re.escape(wanted), text))
-        spellings = {text[text.rfind("\n", 0, at) + 1 : text.find("\n", at)] for at in ats}
-        return [word for spelling in spellings for word in self._bare[spelling]]
-
-    @cached_property
-    def _bare(self) -> Mapping[str, list[str]]:
-        """Every way in which a row's keys may spell a word."""
-        bare = {spelling.strip(): words for spelling, words in self.words.items()}
-        if (self._corpus.unit, self._corpus.label_kind) == ("bunsetsu", "form"):
-            for label in self.ids:
-                for base in keys(japanese.dictionary_forms(label)):
-                    bare[base.strip()] = [*bare.get(base.strip(), ()), label]
-        return bare
-
-    @cached_property
-    def _listing(self) -> str:
-        return "\n".join(["", *self._bare, ""])
 
     def near(self, typed: str, limit: int = 6) -> list[str]:
         """The words that look most like this key."""

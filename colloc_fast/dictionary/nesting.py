@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -10,13 +10,12 @@ import numpy as np
 
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import language_of
-from colloc_fast.dictionary.compiling import PairRow, PhraseRow
 from colloc_fast.dictionary.entry import OTHER, Formula, Row
 from colloc_fast.dictionary.frames import frame
+from colloc_fast.dictionary.pair_rows import PairBatch, PairRow
+from colloc_fast.dictionary.phrase_rows import PhraseRow
 from colloc_fast.mining.settings import Settings
-from colloc_fast.wording.uses import GAP, Uses
-
-LEAST_EXTENDED = 0.4  # of a row's uses, for a function word to make another row: take care of
+from colloc_fast.wording.uses import GAP
 
 Relations = dict[str, list[Row]]
 
@@ -40,21 +39,19 @@ class _Item:
 def nest(
     corpus: Corpus,
     settings: Settings,
-    pairs: tuple[list[PairRow], list[Uses]] | None,
+    pairs: list[PairRow] | None,
+    batches: list[PairBatch],
     phrases: list[PhraseRow],
     formulas: list[Formula],
 ) -> dict[str, Relations]:
     """Each headword's rows. A corpus with no relations has no pairs."""
-    rows, occurrences = pairs or ([], [])
+    rows = pairs or []
     items = [_Item(pair.row, pair.is_printable, pair.is_frame) for pair in rows]
     sides = defaultdict(list)
     for pair, item in zip(rows, items, strict=True):
         sides[pair.key].append(item)
     is_vetted = pairs is not None and settings.select == "core"
-    padded = _padded([*(pair.row for pair in rows), *(phrase.row for phrase in phrases)])
-    for phrase, held in zip(phrases, _held(corpus, phrases, occurrences), strict=True):
-        if phrase.row.query in padded:
-            phrase = phrase._replace(is_printable=False)
+    for phrase, held in zip(phrases, _held(corpus, phrases, batches), strict=True):
         within = [(item, is_whole) for key, is_whole in held for item in sides[key]]
         items += _listings(corpus, phrase, within, pairs is not None)
     for row, headwords in formulas:
@@ -67,34 +64,21 @@ def nest(
 
 
 def _held(
-    corpus: Corpus, phrases: list[PhraseRow], occurrences: list[Uses]
-) -> Iterator[list[tuple[tuple[int, int], bool]]]:
+    corpus: Corpus, phrases: list[PhraseRow], batches: list[PairBatch]
+) -> Iterator[list[tuple[int, bool]]]:
     """The pairs in each phrase's typical use, and whether they are the whole of it."""
     is_typical = np.zeros(corpus.node_count, bool)
     is_typical[[node for phrase in phrases for node in phrase.nodes]] = True
     within = defaultdict(list)
-    for relation, found in enumerate(occurrences):
+    for relation, found, first, _ in batches:
+        found = found.take(is_typical[found.nodes[:, 0]])
         found = found.take(np.flatnonzero(is_typical[found.nodes].all(axis=1)))
-        for pair, nodes in zip(found.rows.tolist(), found.nodes.tolist(), strict=True):
-            within[nodes[0]].append(((relation, pair), set(nodes)))
+        for pair, nodes in zip((found.rows + first).tolist(), found.nodes.tolist(), strict=True):
+            within[nodes[0]].append((relation, nodes, pair))
     for phrase in phrases:
-        near = (pair for node in phrase.nodes for pair in within.get(node, ()))
-        yield [(key, len(own) == len(phrase.nodes)) for key, own in near if own <= {*phrase.nodes}]
-
-
-def _padded(rows: list[Row]) -> set[str]:
-    """The queries of phrases that add only a function word, which most uses do without."""
-    uses = Counter[tuple[str, ...]]()
-    for row in rows:
-        key = tuple(sorted(row.labels))
-        uses[key] = max(uses[key], row.uses)
-    return {
-        row.query
-        for row in rows
-        for at, word in enumerate(row.words)
-        if not word.is_content
-        and LEAST_EXTENDED * uses[tuple(sorted(row.labels[:at] + row.labels[at + 1 :]))] > row.uses
-    }
+        own = set(phrase.nodes)
+        near = (pair for node in phrase.nodes for pair in sorted(within.get(node, ())))
+        yield [(key, own == {*nodes}) for _, nodes, key in near if own.issuperset(nodes)]
 
 
 def _listings(
@@ -105,7 +89,6 @@ def _listings(
     found_as = [item.row.text for item, _ in within]
     if corpus.label_kind == "form":
         found_as += language.uninflected(row.text, row.words[0].label)
-    row = row._replace(found_as=tuple(dict.fromkeys(found_as)))
     same = [
         item
         for item, is_whole in within
@@ -117,11 +100,15 @@ def _listings(
     for word in dict.fromkeys(phrase.headwords):
         parents = [item for item, _ in within if item.row.headword == word]
         if not any(item in same for item in parents):
-            # If it is a pair of two other words, as 結果を示す is to を, that row is listed.
-            own = same[0] if same else phrase._replace(row=row)
-            view = frame(row.words, phrase.headwords.index(word), language)
+            # A function word lists the pair that it links, as を does 結果を示す.
+            node = phrase.headwords.index(word)
+            own = same[0] if same and not row.words[node].is_content else phrase
+            view = frame(row.words, node, language)
             listed = own.row._replace(
-                headword=word, frame=view, relation=OTHER if has_pairs else view
+                headword=word,
+                frame=view,
+                relation=OTHER if has_pairs else view,
+                found_as=tuple(dict.fromkeys(found_as)) if own is phrase else (),
             )
             yield _Item(listed, own.is_printable, parents=parents)
 

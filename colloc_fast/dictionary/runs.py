@@ -3,42 +3,67 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, in_order
+from colloc_fast.common.arrays import Integers, Ints, pack
+from colloc_fast.common.threads import ordered_map
+from colloc_fast.corpus.nodes import Flags
+from colloc_fast.dictionary._runs import count_runs
 
-Run = tuple[int, ...]  # forms
 MOST_WITH_ONE_NEIGHBOUR = 0.6  # of a run's uses; with more, it is a piece of a longer one
+BATCHES = 8  # of first forms, which bound the memory and share the work
 
 
-def frequent_runs(
-    forms: Integers, starts: Integers, may_join: NDArray[np.bool_], longest: int, min_count: int
-) -> dict[Run, Integers]:
-    """Where each starts, in corpus order. `may_join` has one more place, which is false."""
-    runs: dict[Run, Integers] = {}
-    groups: Integers = np.zeros(len(starts), np.int64)
-    for size in range(1, longest + 1):
-        order, is_new = in_order(groups, forms.take(starts + (size - 1)))
-        starts, firsts = starts[order], np.flatnonzero(is_new)
-        counts = np.diff(firsts, append=len(starts))
-        is_kept = counts >= min_count
-        firsts, stops = firsts[is_kept], (firsts + counts)[is_kept]
-        spelt = forms[starts[firsts, np.newaxis] + np.arange(size)].tolist()
-        for run, first, stop in zip(spelt, firsts.tolist(), stops.tolist(), strict=True):
-            runs[tuple(run)] = starts[first:stop]
-        goes_on = np.repeat(is_kept, counts) & may_join[starts + size]
-        starts, groups = (
-            starts[goes_on],
-            np.repeat(np.cumsum(is_kept, dtype=np.int64), counts)[goes_on],
+class Runs:
+    """Those of the forms that `are_joined`, counted wherever they stand. A run is a number.
+
+    None goes across one of the `breaks`, of which the last is the end of the forms.
+    """
+
+    def __init__(
+        self, forms: Ints, are_joined: Flags, breaks: Integers, longest: int, least: int, jobs: int
+    ) -> None:
+        batches = ((np.cumsum(are_joined) % BATCHES + 1).astype(np.uint8) * are_joined)[forms]
+        may_join = np.append(batches, np.uint8(0))
+        may_join[breaks] = 0
+
+        def counted(batch: int) -> tuple[Ints, Ints]:
+            starts = np.flatnonzero(batches == batch + 1).astype(np.int32)
+            return starts, count_runs(forms, len(are_joined), may_join, starts, longest, least)
+
+        self._starts, tables = zip(*ordered_map(counted, range(BATCHES), jobs), strict=True)
+        self._batches = np.repeat(np.arange(BATCHES), list(map(len, tables)))
+        prefixes, self.sizes, self._firsts, stops, self.middles = np.vstack(tables).T
+        self.counts = stops - self._firsts
+        # Each run without its last word, and without its first; -1 if nothing is left.
+        self.prefixes = np.where(
+            prefixes < 0, -1, prefixes + self._batches.searchsorted(self._batches)
         )
-    return runs
+        self.suffixes = np.full(len(prefixes), -1)
+        lasts = forms[self.middles + self.sizes - 1]
+        order = np.argsort(keys := pack(self.prefixes + 1, lasts))
+        for size in range(2, longest + 1):
+            own = np.flatnonzero(self.sizes == size)
+            sought = pack(self.suffixes[self.prefixes[own]] + 1, lasts[own])
+            self.suffixes[own] = order[keys.searchsorted(sought, sorter=order)]
 
+    def starts(self, run: int) -> Ints:
+        """In corpus order. `middles` has the middle one."""
+        first = self._firsts[run]
+        found: Ints = np.sort(self._starts[self._batches[run]][first : first + self.counts[run]])
+        return found
 
-def pieces(runs: dict[Run, Integers], longer: list[Run]) -> set[Run]:
-    """The runs that are mostly part of one of the longer ones."""
-    return {
-        piece
-        for run in longer
-        for piece in (run[1:], run[:-1])
-        if piece in runs and len(runs[run]) > MOST_WITH_ONE_NEIGHBOUR * len(runs[piece])
-    }
+    def pieces(self, longer: Integers) -> Flags:
+        """Which runs are mostly part of one of these."""
+        is_piece = np.zeros(len(self.sizes), bool)
+        for parts in self.prefixes[longer], self.suffixes[longer]:
+            is_most = self.counts[longer] > MOST_WITH_ONE_NEIGHBOUR * self.counts[parts]
+            is_piece[parts[is_most]] = True
+        return is_piece
+
+    def halves(self, size: int) -> tuple[Integers, Integers, Integers]:
+        """The runs of a size, and for each of their joints a line of left and of right halves."""
+        lefts, rights = [own := np.flatnonzero(self.sizes == size)], [own]
+        for _ in range(size - 1):
+            lefts.append(self.prefixes[lefts[-1]])
+            rights.append(self.suffixes[rights[-1]])
+        return own, np.array(lefts[:0:-1]), np.array(rights[1:])

@@ -26,8 +26,7 @@ def recipe_of(source: Source, index: Path, documents: Corpus) -> Recipe:
     for name in (*_FILES, "model"):
         if isinstance(options.get(name), str | os.PathLike) and os.path.exists(options[name]):
             options[name] = _relative(options[name], index)
-    lasts = all(os.path.isfile(path) or os.path.isdir(path) for path in source.paths)
-    inputs = [_relative(path, index) for path in source.paths] if lasts else None
+    inputs = [_relative(path, index) for path in source.paths] if source.lasts else None
     parser = source.parser() if DOCUMENTS in documents.reading.formats else ""
     return Recipe(inputs, options, parser)
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from colloc_fast.languages.english import is_participle
-from colloc_fast.languages.japanese import STRANDED_PARTICLE, dictionary_forms
+from colloc_fast.languages.japanese import dictionary_forms
 from colloc_fast.languages.japanese_grammar import LEANING_NOUNS, cited_form, is_negative
 from colloc_fast.languages.japanese_words import LIGHT_VERB
 from colloc_fast.languages.relations import BUNSETSU, TIGER, WORDS, Relation
@@ -54,8 +54,6 @@ class Language:
     has_prefixes = False  # a verb's particle is written before it, in one word
     leaning_words: Collection[str] = ()  # with a modifier, they lean on it as particles do
     light_verb = ""  # it makes a verb of a noun
-    latin_is_foreign = False
-    hole: re.Pattern[str] | None = None  # where a sentence has lost a word
 
     def cite(self, form: str, lemma: str, upos: str, xpos: str, is_active: bool) -> Cited | None:
         """None if the word stays as written."""
@@ -93,7 +91,7 @@ class Japanese(Language):
     """Parsed into bunsetsu."""
 
     code, space, head_is_last, relations = "ja", "", True, BUNSETSU
-    formal_nouns, latin_is_foreign, hole = FORMAL_NOUNS, True, STRANDED_PARTICLE
+    formal_nouns = FORMAL_NOUNS
     light_verb = LIGHT_VERB
     leaning_words = LEANING_NOUNS
 

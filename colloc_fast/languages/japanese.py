@@ -26,8 +26,9 @@ IS_HIRAGANA = re.compile("[ぁ-ゖー]+").fullmatch
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _COMPOUND = re.compile(f"[ァ-ヺ]|{KANJI}")
 _UNCUT = re.compile("[A-Za-z0-9]{2}|.[ーァィゥェォッャュョン]")
-# A particle with no word before it, where a citation or a formula was taken out.
-STRANDED_PARTICLE = re.compile("[、，はを][がをのにはでや](?![ぁ-ゖ])")
+# A particle with no word before it, where a citation or a formula was taken out: what it
+# follows, itself, and what does not follow it.
+STRANDED_PARTICLE = ("[、，はを]", "[がをのにはでや]", "[ぁ-ゖ]")
 
 
 def dictionary_forms(form: str) -> Iterator[str]:
@@ -47,6 +48,10 @@ def dictionary_forms(form: str) -> Iterator[str]:
 
 def hiragana(text: str) -> str:
     return text.translate(_HIRAGANA)
+
+
+def katakana(text: str) -> str:
+    return text.translate({small: code for code, small in _HIRAGANA.items()})
 
 
 def read_aloud(word: str, readings: Mapping[str, Sequence[str]]) -> str:

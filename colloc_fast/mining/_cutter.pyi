@@ -1,7 +1,7 @@
 from typing import final
 
-from colloc_fast.corpus.columns import Buffer
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.strings import Buffer
 from colloc_fast.mining._filter import PairFilter
 
 @final

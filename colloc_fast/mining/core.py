@@ -59,7 +59,7 @@ def count_unsplit(corpus: Corpus, alphabet: Alphabet, patterns: PatternSet) -> C
     joined = Strings(labels.data, labels.offsets[np.cumsum(np.r_[0, sizes, sizes[::-1]])])
     table = StringTable()
     table.add(joined, np.arange(len(joined), dtype=np.int32))
-    nodes = np.bincount(corpus.labels)
+    nodes = corpus.frequencies(corpus.label_kind)
     used = np.flatnonzero(nodes)  # a small subset has few of its vocabulary's labels
     whole = used[table.find(corpus.vocabulary.take(used)) >= 0].tolist()
     return Counter({corpus.vocabulary[label]: int(nodes[label]) for label in whole})

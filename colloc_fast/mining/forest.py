@@ -5,14 +5,15 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from colloc_fast.common.console import progress_bar
 from colloc_fast.common.threads import meanwhile, ordered_map
-from colloc_fast.corpus.columns import Buffer
 from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.strings import Buffer
 from colloc_fast.mining._builder import build_chunk
 from colloc_fast.mining._cutter import Cutter
 from colloc_fast.mining._filter import Frequencies, PairFilter, rank_labels
@@ -53,6 +54,10 @@ def prune(
 
     With `frequent_in`, a part of the corpus, the edges that are rare there go too.
     """
+    # An index reads each when it is first asked for, and the kernels would ask in turn.
+    is_index = "index" in corpus.reading.formats
+    await_heads = meanwhile(partial(corpus.buffer, "head"), jobs if is_index else 1)
+    _ = corpus.buffer(corpus.label_kind), corpus.vocabulary.buffers, await_heads()
     alphabet, edges = _find_frequent(corpus, settings.min_count, jobs, progress)
     if frequent_in is not None:
         counts = Frequencies(frequent_in, max(corpus.node_count, LEAST_COUNTED))

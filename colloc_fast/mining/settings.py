@@ -33,11 +33,12 @@ def _unchosen(value: Value) -> Value:
 class Settings:
     """The defaults select as Takayama et al. (2014) do. docs/method.md defines the terms.
 
-    Where `min_size`, `min_docs`, `select` or `sort` is left out, a function may have its own. So
-    `Settings()` is not equal to `Settings(select="paper")`, and shows only what was chosen.
+    Where `min_count`, `min_size`, `min_docs`, `select` or `sort` is left out, a function may have
+    its own. So `Settings()` is not equal to `Settings(select="paper")`, and shows only what was
+    chosen.
     """
 
-    min_count: int = 10
+    min_count: int = _unchosen(10)
     """A pattern is frequent if it occurs at this many different top nodes."""
     margin: int = 1
     """A collocation's count must pass that of each larger pattern by more than this."""

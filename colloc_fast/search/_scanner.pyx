@@ -57,12 +57,23 @@ cdef class Scanner:
     def uses(self):
         """A row (sentence, top) for each use."""
         with nogil:
+            self.screen()
             self.scan(False)
         return self.take_rows(2)
 
-    def fillers(self):
-        """A row (sentence, top, a position for each slot) for each way to fill the slots."""
+    def fillers(self, const uint8_t[::1] tops=None):
+        """A row (sentence, top, a position for each slot) for each way to fill the slots.
+
+        `tops` marks the only positions to try.
+        """
+        cdef offset_t size = self.starts[self.starts.shape[0] - 1]
+        if tops is not None and tops.shape[0] != size:
+            raise ValueError("there must be a mark for each position")
         with nogil:
+            if tops is None or not size:
+                self.screen()
+            else:
+                self.may_be_top.assign(&tops[0], &tops[0] + size)
             self.scan(True)
         return self.take_rows(2 + self.slot_count)
 
@@ -86,7 +97,6 @@ cdef class Scanner:
     cdef int scan(self, bint with_fillers) except -1 nogil:
         cdef int32_t sentence
         cdef node_t top
-        self.screen()
         for sentence in range(self.starts.shape[0] - 1):
             self.enter(sentence)
             for top in range(self.size):

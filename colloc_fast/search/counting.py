@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colloc_fast.common.arrays import Integers, in_order, pack, run_starts
+from colloc_fast.common.arrays import Integers, count_distinct, number, pack, run_starts
 from colloc_fast.common.errors import CollocError, argument
+from colloc_fast.common.memory import uncollected
+from colloc_fast.corpus.index.extras import SOUGHT, restored
 from colloc_fast.corpus.model import Corpus, LabelKind
 from colloc_fast.results.frames import Table
 from colloc_fast.search.advice import why_nothing
@@ -17,6 +19,8 @@ from colloc_fast.search.groups import group_documents
 from colloc_fast.search.labels import alphabetical, present
 from colloc_fast.search.query import Phrase, Query, fillings, on_column
 from colloc_fast.search.words import EXACT, meanings
+
+IN_COMPOUNDS = "in_compounds_1"  # an index keeps the uses in all of its headwords
 
 
 class Count(NamedTuple):
@@ -30,6 +34,7 @@ class Count(NamedTuple):
     value: str  # of the field, if there is one
 
 
+@uncollected()
 def count(
     corpus: Corpus,
     query: str | Query,
@@ -62,14 +67,12 @@ def count(
         values, places, of_document, sizes, _ = group_documents(corpus, by, period)
         groups, is_series = of_document[documents], bool(places)
     if fillers:
-        order, is_new = in_order(*[groups] * (by is not None), *fillers)
-        rows, first = np.cumsum(is_new, dtype=np.int32) - 1, order[is_new]
-        uses, documents = uses.take(order), documents.take(order)
+        rows, first = number(*[groups] * (by is not None), *fillers)
         row_groups, fillers = groups[first], [ids[first] for ids in fillers]
     else:
         row_groups, rows = np.arange(len(values)), groups
     # Two slots can have millions of rows, so only those that are asked for get their words.
-    totals = _count_distinct(rows, uses, len(row_groups))
+    totals = count_distinct(rows, uses, len(row_groups))
     rank = (row_groups.astype(np.int64) << 32) * is_series - totals
     kept = np.flatnonzero(rank <= np.sort(rank)[:top][-1:]) if top else np.arange(len(rank))
     keys = [alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
@@ -81,7 +84,7 @@ def count(
     cells = zip(
         map(" ".join, zip(*words, strict=True)) if words else unfilled,
         totals[kept].tolist(),
-        _count_distinct(rows, documents, len(totals))[kept].tolist(),
+        count_distinct(rows, documents, len(totals))[kept].tolist(),
         (totals[kept] / (np.maximum(sizes[row_groups[kept]], 1) / 1e6)).tolist(),
         fillings(exact, listed, words) if words else [str(exact)] * len(kept),
         row_values,
@@ -96,19 +99,14 @@ def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[
     """A Japanese word's uses as a node's lemma, and in all, if compounds make these differ."""
     if corpus.unit != "bunsetsu" or not corpus.has("lemma", "token_form"):
         return None
-    for meaning in meanings(corpus, word)[:1]:
-        phrase = Phrase((meaning.lemma if word.startswith(EXACT) else word,))
-        if (in_all := in_all or count(corpus, phrase)[0].uses) > meaning.uses:
+    for meaning in meanings(corpus, word, by_reading=False)[:1]:
+        text = meaning.lemma if word.startswith(EXACT) else word
+        kept = corpus.cached(restored, IN_COMPOUNDS)
+        if kept and not in_all and (at := kept[SOUGHT].find(text)) >= 0:
+            in_all = int(kept["uses"][at])
+        if (in_all := in_all or count(corpus, Phrase((text,)))[0].uses) > meaning.uses:
             return meaning.uses, in_all
     return None
-
-
-def _count_distinct(rows: Integers, values: Integers, size: int) -> Integers:
-    """They are mostly in order already, and then need no sorting."""
-    keys = pack(rows, values)
-    if (keys[1:] < keys[:-1]).any():
-        keys.sort()
-    return np.bincount(keys[run_starts(keys)] >> 32, minlength=size)
 
 
 def _occurrences(search: Search, column: str) -> list[Integers]:

@@ -36,7 +36,7 @@ def folded_ids(values: Strings, kept: Kept | None = None) -> Coded:
     ids = np.arange(len(values), dtype=np.int32)
     if kept:
         ids[kept["changed"]] = kept["ids"]
-        return Coded(ids, Strings.joined([values, kept["new"]]))
+        return Coded(ids, Strings.joined([values.unkept(), kept["new"].unkept()]))
     if FIGURE.encode() in values.data.tobytes():  # the user has folded numbers already
         return Coded(ids, values)
     changing, size = _with_digits(values), len(values)

@@ -11,6 +11,7 @@ import numpy as np
 from colloc_fast.common.arrays import Integers, Ints, distinct, number
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus import fold
+from colloc_fast.corpus._ranges import in_byte_order, ranges_holding
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.model import Corpus, LabelKind, Strings
 from colloc_fast.corpus.nodes import dependents
@@ -98,9 +99,9 @@ def present(corpus: Corpus, *columns: str, or_else: str) -> list[str]:
 def alphabetical(values: Strings, ids: Integers) -> Integers:
     """Numbers that sort as these values do."""
     kind_of, first = number(ids)
-    words = values.take(ids[first]).tolist()
-    ranks: Integers = np.argsort(sorted(range(len(words)), key=words.__getitem__))[kind_of]
-    return ranks
+    ranks = np.empty(len(first), np.int64)
+    ranks[in_byte_order(*values.take(ids[first]).buffers)] = np.arange(len(first))
+    return ranks[kind_of]
 
 
 def _test(corpus: Corpus, columns: Iterable[str], test: Test, is_typed: bool) -> IdTest:
@@ -154,18 +155,7 @@ def _holding(strings: Strings, value: Value) -> Ints:
         from colloc_fast.search.expressions import matching
 
         return matching(value.text, strings)
-    part, offsets = value.text.encode(), strings.offsets
-    if value.any_start and value.any_end:
-        places = np.flatnonzero(strings.data[len(part) - 1 :] == part[-1])
-        ids = np.searchsorted(offsets, places, "right") - 1
-    else:
-        ids = np.arange(len(strings))
-        places = offsets[1:] - len(part) if value.any_start else offsets[:-1]
-    is_match = (offsets[ids] <= places) & (places + len(part) <= offsets[ids + 1])
-    for at, byte in reversed(list(enumerate(part))):
-        ids, places = ids[is_match], places[is_match]
-        is_match = strings.data[places + at] == byte
-    return ids[is_match].astype(np.int32)
+    return ranges_holding(*strings.buffers, value.text.encode(), value.any_start, value.any_end)
 
 
 def bases(corpus: Corpus) -> Coded:

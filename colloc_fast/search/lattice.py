@@ -15,7 +15,7 @@ from colloc_fast.languages.japanese_words import FUSED_PARTICLES
 from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.labels import IdTest, token_test
 from colloc_fast.search.query import LABEL, Test, Value, equals
-from colloc_fast.search.words import find_words, meant
+from colloc_fast.search.words import meant
 
 LONGEST_TOKEN = 64  # characters, where spaces do not mark it off
 BLANKS = [" ", "\N{NO-BREAK SPACE}", "\N{IDEOGRAPHIC SPACE}"]
@@ -78,7 +78,7 @@ def _blank(corpus: Corpus) -> IdTest | None:
     """For a space that is a token, as Juman and MeCab make that in Windows XP."""
     if corpus.unit != "bunsetsu":
         return None
-    ids = sorted(id for id in find_words(corpus.values("token_form"), BLANKS) if id >= 0)
+    ids = sorted(id for id in corpus.values("token_form").find_all(BLANKS) if id >= 0)
     return IdTest({"token_form": np.array(ids, np.int32)}) if ids else None
 
 

@@ -10,7 +10,6 @@ from colloc_fast.common.arrays import Ints, number
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import dependents, has, language_of
 from colloc_fast.languages.vetting import PARTICLES
-from colloc_fast.search.words import find_words
 
 Source = tuple[int, int]  # a lemma, and that of its particle or -1
 
@@ -28,8 +27,10 @@ def sources(corpus: Corpus, headword: str) -> list[Source]:
     """The ways in which a corpus may have a headword."""
     splits = [(headword, ""), *language_of(corpus).phrasal_splits(headword)]
     words = list({word for split in splits for word in split if word})
-    ids = dict(zip(words, find_words(corpus.values("lemma"), words), strict=True))
-    known = (split for split in splits if all(ids[word] >= 0 for word in split if word))
+    ids = dict(zip(words, corpus.values("lemma").find_all(words), strict=True))
+    known = (
+        split for split in splits if split[0] and all(ids[word] >= 0 for word in split if word)
+    )
     return [(ids[verb], ids.get(particle, -1)) for verb, particle in known]
 
 

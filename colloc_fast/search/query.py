@@ -26,6 +26,7 @@ _LABEL_ESCAPES = {ord(c): "\\" + c for c in "()\\ "} | {
     ord(c): "\\" + letter for letter, c in _CONTROLS.items()
 }
 _VALUE_ESCAPES = _LABEL_ESCAPES | {ord(c): "\\" + c for c in "&|*]"}
+_is_special = re.compile(f"[/{re.escape(''.join(map(chr, _VALUE_ESCAPES)))}]").search
 
 
 class QueryError(CollocError):
@@ -51,8 +52,14 @@ class Value(NamedTuple):
     def __str__(self) -> str:
         if self.is_expression:
             return f"/{self.text}/"
-        text = "\\" * self.text.startswith("/") + self.text.translate(_VALUE_ESCAPES)
-        return "*" * self.any_start + text + "*" * self.any_end
+        return "*" * self.any_start + escaped(self.text) + "*" * self.any_end
+
+
+def escaped(word: str) -> str:
+    """As the value of a test."""
+    if not _is_special(word):
+        return word
+    return "\\" * word.startswith("/") + word.translate(_VALUE_ESCAPES)
 
 
 class Test(NamedTuple):
@@ -155,9 +162,7 @@ def fillings(query: Query, column: str, words: list[list[str]]) -> Iterator[str]
     text = str(query.changed(lambda n: Node((next(unused), *n.tests)) if n.is_slot else n))
     template = text.replace("{", "{{").replace("}", "}}")
     template = template.translate({ord(mark): f"{{{slot}}}" for slot, mark in enumerate(marks)})
-    is_special = re.compile(f"[/{re.escape(''.join(map(chr, _VALUE_ESCAPES)))}]").search
-    escaped = ([str(Value(w)) if is_special(w) else w for w in own] for own in words)
-    return map(template.format, *escaped)
+    return map(template.format, *([w if w.isalnum() else escaped(w) for w in own] for own in words))
 
 
 def without_slots(query: Query) -> Query:

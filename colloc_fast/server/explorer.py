@@ -14,10 +14,12 @@ from typing import Any, cast
 import numpy as np
 
 from colloc_fast.common.errors import CollocError, LimitError
+from colloc_fast.corpus.columns import OFFSETS
 from colloc_fast.corpus.model import Corpus
+from colloc_fast.dictionary.compilation import DEFAULTS, EXAMPLES, stored_min_count
 from colloc_fast.dictionary.editing.edition import Edition
 from colloc_fast.dictionary.entry import Entry, Row, Rows
-from colloc_fast.dictionary.model import EXAMPLES, STORED, Dictionary
+from colloc_fast.dictionary.model import Dictionary
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.results.frames import Table
@@ -33,7 +35,7 @@ from colloc_fast.server.asked import Asked, Part, Selection, whole_number
 from colloc_fast.server.lists import Lists
 from colloc_fast.server.tasks import Tasks, Work
 from colloc_fast.sketching.contrast import contrast
-from colloc_fast.sketching.sketches import sketch
+from colloc_fast.sketching.sketches import MIN_COUNT, sketch
 
 MAX_STEPS = 400_000_000  # of one search: a few seconds
 MAX_ROWS = 250_000  # that are sorted or downloaded
@@ -52,7 +54,7 @@ class Explorer:
         self.edition = edition or Edition(Dictionary(corpus, jobs=jobs))
         self.dictionary = self.edition.dictionary
         self.compilation = Tasks()  # apart, so that no entry waits for a list
-        self._is_compiled = corpus.columns.extra(STORED, 0, 0) is not None
+        self._is_compiled = bool(stored_min_count(corpus))
         # Bounded, so that memory is too. They make Back, turning a page and opening a line instant.
         self._part = lru_cache(4)(self._find_part)
         self.lists = Lists(self._part, jobs)
@@ -67,6 +69,8 @@ class Explorer:
         if self._is_compiled:
             with suppress(CollocError):
                 self.dictionary.warm()
+                for offsets in self.corpus.columns.keys() & OFFSETS.values():
+                    self.corpus.numbers(offsets)  # which halves the reads of a search
 
     # The corpus
 
@@ -160,7 +164,9 @@ class Explorer:
 
     def compare(self, asked: Asked) -> Answer:
         word, versus = (self._addressed(asked.text(name)) for name in ("word", "versus"))
-        found = contrast(self.corpus, word, versus, jobs=self.jobs)
+        # A large index's own threshold is so many times the usual one.
+        least = MIN_COUNT * max(stored_min_count(self.corpus) // DEFAULTS.min_count, 1)
+        found = contrast(self.corpus, word, versus, min_count=least, jobs=self.jobs)
         rows = like(found, chain(*_by_relation(found)))
         data = {"headwords": records(found.headwords), **listing(rows, slice(None))}
         return Answer(data, lambda: rows)
@@ -211,7 +217,7 @@ class Explorer:
 
     def spread(self, asked: Asked) -> Answer:
         rows = dispersion(self._lines(asked.selection))
-        documents = np.flatnonzero(np.bincount(self._part(asked.part).documents))
+        documents = np.flatnonzero(self._part(asked.part).frequencies("document"))
         places = documents.searchsorted([row.document_number for row in rows])
         data = {
             **listing(rows, asked.page),

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from colloc_fast.collocations.key_phrases import log_likelihood
+from colloc_fast.common.arrays import Ints
 from colloc_fast.common.errors import CollocError, argument
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.model import Corpus, Strings
+from colloc_fast.corpus.nodes import Flags
 from colloc_fast.languages.relations import Relation
 from colloc_fast.sketching.headwords import Headword, Target, headword, look_up
 from colloc_fast.sketching.pairs import Pairs, grammar
@@ -20,7 +23,7 @@ from colloc_fast.sketching.sketches import (
     Sketch,
     why_unknown,
 )
-from colloc_fast.sketching.storing import pairs_of
+from colloc_fast.sketching.storing import found_pairs, pairs_of
 
 BOTH = "(both)"
 PREFERENCE = 2  # a collocate prefers the word with which it is this many times as likely
@@ -66,14 +69,20 @@ def contrast(
         return Sketch([], Contrast._fields, first, second, why_empty=why_empty)
     if first == second:
         raise CollocError(f"both words are {first.lemma}; compare it with another")
-    # Down to one use, so that the rarer side of a row is exact too.
-    found = [pairs_of(corpus, t, min_count=1, compounds=compounds, jobs=jobs) for t in (one, other)]
-    collocates = np.concatenate(
-        [own.rows["collocate"][own.rows["uses"] >= min_count] for own in found]
-    )
+    found = [
+        pairs_of(corpus, t, min_count=min_count, compounds=compounds, jobs=jobs)
+        for t in (one, other)
+    ]
     sides: dict[tuple[str, str], dict[int, Collocate]] = {}
     for side, (target, rival) in enumerate([(one, other), (other, one)]):
-        pairs = found[side].take(np.flatnonzero(np.isin(found[side].rows["collocate"], collocates)))
+        # Down to one use, so that the rarer side of a row is exact too.
+        choice = partial(_are_rarer, target.word, found[1 - side].rows["collocate"], min_count)
+        rarer = found_pairs(corpus, target, choice, compounds, jobs)
+        pairs = Pairs(
+            np.append(found[side].rows, rarer.rows),
+            Strings.joined([found[side].texts, rarer.texts]),
+            rarer.totals,
+        )
         lexicon.relations = target.relations or grammar(corpus)
         for row in lexicon.rows(pairs).collocates:
             sides.setdefault(row[:2], {})[side] = row
@@ -91,6 +100,14 @@ def contrast(
     return Sketch(
         contrasts, Contrast._fields, first, second, why_empty="" if contrasts else why_empty
     )
+
+
+def _are_rarer(word: int, collocates: Ints, min_count: int, tally: Ints) -> Flags:
+    """Which of a word's pairs have one of these collocates, and too few uses."""
+    governors, _, _, dependents, uses, _ = tally
+    others = np.where(governors == word, dependents, governors)
+    are_rarer: Flags = (uses < min_count) & np.isin(others, collocates)
+    return are_rarer
 
 
 def _unused(pairs: Pairs, owner: Target, rival: Target, relations: Sequence[Relation]) -> Pairs:

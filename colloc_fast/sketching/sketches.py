@@ -12,19 +12,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Ints, run_starts
+from colloc_fast.common.arrays import Ints, number, run_starts
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.system import quoted
 from colloc_fast.corpus.columns import ENTRY_COLUMNS
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.corpus.model import Corpus, Strings
 from colloc_fast.corpus.nodes import language_of
 from colloc_fast.languages.relations import Relation
 from colloc_fast.results.frames import Row, Table
 from colloc_fast.search import phrasal
 from colloc_fast.search.concordance import find
 from colloc_fast.search.labels import bases
-from colloc_fast.search.query import LABEL, Value, equals
+from colloc_fast.search.query import LABEL, Value, equals, escaped
 from colloc_fast.search.words import EXACT, meanings
 from colloc_fast.sketching.headwords import Headword as Headword
 from colloc_fast.sketching.headwords import braced, headword, look_up
@@ -99,10 +99,10 @@ def sketches(
 ) -> Iterator[Sketch[Collocate]]:
     """The sketch of every word that has a collocate, from one pass over the corpus."""
     lexicon = Lexicon(corpus, compounds)
-    pairs, _ = find_pairs(corpus, min_count, jobs, bases(corpus).ids if compounds else None)
+    pairs = find_pairs(corpus, min_count, jobs, bases(corpus).ids if compounds else None)
     counts = corpus.frequencies("lemma")
     counts = np.bincount(bases(corpus).ids, counts) if compounds else counts
-    order, names, rows = lexicon.rows(pairs, top)
+    order, names, rows, _ = lexicon.rows(pairs, top)
     keys = zip(names, pairs.rows["headword"][order].tolist(), strict=True)
     unread, verbs = iter(rows), corpus.cached(phrasal.phrasal_uses)
     for (name, id), own in groupby(keys):
@@ -140,6 +140,7 @@ class Listing(NamedTuple):
     order: NDArray[np.intp]  # of the pairs
     headwords: list[str]
     collocates: list[Collocate]
+    roles: list[tuple[str, str, str]]
 
 
 class Lexicon:
@@ -158,11 +159,11 @@ class Lexicon:
         totals = rows["relation_uses"].astype(np.int64) + pairs.totals[rows["collocate"]]
         with np.errstate(divide="ignore"):  # a contrast has pairs with no use
             scores = 14 + np.log2(2 * rows["uses"] / totals)
-        roles = self.roles(rows)
+        roles = self._roles(rows)
         is_inverse = rows["is_inverse"].tolist()
         collocates = [own[0 if side else 2] for own, side in zip(roles, is_inverse, strict=True)]
         order = _ranked(rows, scores, [own[1] for own in roles], collocates, top)
-        queries, escaped = list(map(self._query, self.relations)), cache(lambda w: str(Value(w)))
+        queries = list(map(self._query, self.relations))
         headwords, found = [], []
         for at, (relation, uses, documents), score, text in zip(
             order.tolist(),
@@ -175,18 +176,18 @@ class Lexicon:
             query = queries[relation].format(*map(escaped, roles[at]))
             headwords.append(roles[at][2 if is_inverse[at] else 0])
             found.append(Collocate(name, collocates[at], uses, score, text, documents, query))
-        return Listing(order, headwords, found)
+        return Listing(order, headwords, found, [roles[at] for at in order.tolist()])
 
-    def roles(self, rows: NDArray[np.void]) -> list[tuple[str, str, str]]:
+    def _roles(self, rows: NDArray[np.void]) -> list[tuple[str, str, str]]:
         """Each pair's governor, marker and dependent."""
         ids = rows["headword"], rows["collocate"]
         verbs, dependents = (np.where(rows["is_inverse"], *own) for own in (ids[::-1], ids))
-        governors, own = self.names.take(verbs).tolist(), np.flatnonzero(rows["particle"] >= 0)
+        governors, own = _shared(self.names, verbs), np.flatnonzero(rows["particle"] >= 0)
         names = phrasal.names(self.corpus, verbs[own], rows["particle"][own])
         for at, name in zip(own.tolist(), names, strict=True):
             governors[at] = name
-        markers = self.lemmas.take(np.maximum(rows["marker"], 0))
-        return list(zip(governors, markers, self.names.take(dependents), strict=True))
+        markers = _shared(self.lemmas, np.maximum(rows["marker"], 0))
+        return list(zip(governors, markers, _shared(self.names, dependents), strict=True))
 
     def _query(self, relation: Relation) -> str:
         """With all of its schemes, so that it is the same whatever the corpus comes to hold."""
@@ -226,6 +227,12 @@ def _ranked(
     places = np.arange(len(order))
     opens = np.any([run_starts(key[order]) for key in relations], axis=0)
     return order[places - np.maximum.accumulate(places * opens) < top]
+
+
+def _shared(names: Strings, ids: Ints) -> list[str]:
+    """With one string for each name, as a whole dictionary's rows take much memory."""
+    kind_of, first = number(ids)
+    return list(map(names.take(ids[first]).tolist().__getitem__, kind_of.tolist()))
 
 
 def _ranks(words: list[str]) -> Ints:

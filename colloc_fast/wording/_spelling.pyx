@@ -14,7 +14,7 @@ Cost: O(uses * size).
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t
 from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.string_view cimport string_view
@@ -22,12 +22,17 @@ from libcpp.vector cimport vector
 
 from colloc_fast._interner cimport Interner
 from colloc_fast.languages.japanese_tags cimport follows_inflection, needs_space
+from colloc_fast.platform cimport prefetch
 from colloc_fast.spans cimport Span, address, append, contains, equals, literal, size, span
 from colloc_fast.types cimport label_t, node_t, offset_t
 
 import numpy as np
 
 from colloc_fast.corpus.columns import Strings
+
+
+cdef enum:
+    AHEAD = 12
 
 cdef const char* GAP = b" \xe2\x80\xa6 "
 cdef const char* SLOT = b"\xe2\x9f\xa8"  # ⟨
@@ -60,6 +65,19 @@ cdef inline bint is_unspaced(Span left, Span right) noexcept nogil:
     )
 
 
+cdef struct Positions:
+    const char* data
+    bint are_narrow  # 16 bits each, and not 32
+
+
+cdef inline int32_t position(Positions own, node_t node) noexcept nogil:
+    return (<int16_t*>own.data)[node] if own.are_narrow else (<int32_t*>own.data)[node]
+
+
+cdef Positions positions_of(array) except *:
+    return Positions(address(array.view(np.uint8)), array.itemsize == 2)
+
+
 cdef struct Place:
     node_t node
     int32_t column  # in its use
@@ -74,7 +92,7 @@ cdef class Speller:
     cdef const label_t[::1] labels, forms, classes
     cdef Table label_names, form_names, class_names, sentences, given_words
     cdef const uint8_t[::1] is_content
-    cdef const int32_t[::1] span_start, span_end
+    cdef Positions span_start, span_end
     cdef bint has_order, has_spaces, has_slots, has_classes, keeps_forms, is_written, is_heading
     cdef bint by_column
     cdef vector[Place] places  # of the use in hand
@@ -96,7 +114,8 @@ cdef class Speller:
         if self.is_written:
             self.has_slots = forms.cached(any_slot)
             self.sentences = table_of(corpus.strings("text"))
-            self.span_start, self.span_end = map(corpus.numbers, ("span_start", "span_end"))
+            self.span_start = positions_of(corpus.numbers("span_start"))
+            self.span_end = positions_of(corpus.numbers("span_end"))
             self.has_classes = "class" in corpus.columns
         if self.has_classes:
             self.classes, classes = corpus.coded("class")
@@ -119,6 +138,8 @@ cdef class Speller:
         cdef size_t at
         with nogil:
             for use in range(rows.shape[0]):
+                if use + AHEAD < rows.shape[0]:
+                    self.expect(nodes, use + AHEAD, sentences[use + AHEAD])
                 self.arrange(nodes, given, use, sentences[use])
                 key.resize(1 + 2 * self.places.size())
                 key[0] = rows[use]
@@ -158,6 +179,23 @@ cdef class Speller:
                 offsets[use + 1] = text.size()
         data = np.frombuffer(text.data()[:text.size()] if text.size() else b"", np.uint8)
         return Strings(data, offsets.base), gapped.base.view(bool)
+
+    cdef inline void expect(
+        self, const node_t[:, :] nodes, offset_t use, int32_t sentence
+    ) noexcept nogil:
+        """A row's uses lie far apart, and to wait for the memory would take half of the time."""
+        cdef node_t node
+        cdef int column
+        for column in range(2):
+            node = nodes[use, column * (nodes.shape[1] - 1)]
+            prefetch(&self.forms[node])
+            if self.is_written:
+                prefetch(self.span_start.data + (<offset_t>node << 2 - self.span_start.are_narrow))
+                prefetch(self.span_end.data + (<offset_t>node << 2 - self.span_end.are_narrow))
+                prefetch(&self.sentences.offsets[sentence])
+            elif self.keeps_forms:
+                prefetch(&self.labels[node])
+                prefetch(&self.is_content[node])
 
     cdef inline int arrange(
         self, const node_t[:, :] nodes, const int32_t[:, ::1] given, offset_t use, int32_t sentence
@@ -214,17 +252,18 @@ cdef class Speller:
             or self.has_classes and size(string(self.class_names, self.classes[node]))
         ):
             return form
-        if at and self.span_start[node] < self.span_end[self.places[at - 1].node]:
+        cdef int32_t start = position(self.span_start, node)
+        if at and start < position(self.span_end, self.places[at - 1].node):
             return span(NULL, NULL)  # zum, which is zu and dem, is written already
-        return span(self.text + self.span_start[node], self.text + self.span_end[node])
+        return span(self.text + start, self.text + position(self.span_end, node))
 
     cdef inline int32_t joint_size(self, size_t at) noexcept nogil:
         return size(self.joint(at)) if at and self.is_written else 0
 
     cdef inline Span joint(self, size_t at) noexcept nogil:
         """What the text has between a word and the one before."""
-        cdef int32_t start = self.span_end[self.places[at - 1].node]
-        cdef int32_t end = max(start, self.span_start[self.places[at].node])
+        cdef int32_t start = position(self.span_end, self.places[at - 1].node)
+        cdef int32_t end = max(start, position(self.span_start, self.places[at].node))
         cdef Span joint = span(self.text + start, self.text + end)
         if not self.is_heading or end == start or equals(joint, b" "):
             return joint

@@ -8,19 +8,24 @@ from numpy.typing import NDArray
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import Flags, has
+from colloc_fast.corpus.slicing import gathered
 from colloc_fast.wording.spread import MARKED_TAGS
 from colloc_fast.wording.uses import Uses
 
 
-def marks_of(corpus: Corpus) -> NDArray[np.uint8]:
+def marks_of(corpus: Corpus, jobs: int) -> NDArray[np.uint8]:
     """For each node, a bit if it has one of the MARKED_TAGS."""
     if not corpus.has("upos"):
         return np.zeros(corpus.node_count, np.uint8)
-    ids, tags = corpus.coded("upos")
-    marks = np.zeros(len(ids), np.uint8)
-    for bit, tag in enumerate(MARKED_TAGS):  # comparing is several times as fast as looking up
-        marks |= (ids == tags.find(tag)).view(np.uint8) * np.uint8(1 << bit)
-    return marks
+
+    def marked(part: Corpus) -> list[NDArray[np.uint8]]:
+        ids, tags = part.coded("upos")
+        marks = np.zeros(len(ids), np.uint8)
+        for bit, tag in enumerate(MARKED_TAGS):  # comparing is several times as fast as looking up
+            marks |= (ids == tags.find(tag)).view(np.uint8) * np.uint8(1 << bit)
+        return [marks]
+
+    return gathered(corpus, marked, corpus.node_count, jobs)[0]
 
 
 def have_shape(corpus: Corpus, uses: Uses, tags: list[str]) -> Flags:

@@ -98,7 +98,7 @@ def find_wordings(
 ) -> Wordings:
     """`shard` has the number of sentences before a shard, and the number in its whole corpus."""
     before, total = shard or (0, corpus.sentence_count)
-    spread, marks = Spread.zeros(pattern_count), marks_of(corpus)
+    spread, marks = Spread.zeros(pattern_count), marks_of(corpus, jobs)
 
     def tally(found: Uses) -> Spellings:
         measure(spread, found, corpus.documents, marks, before, total)

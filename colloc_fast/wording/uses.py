@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, Ints, number, run_starts
-from colloc_fast.corpus.model import Corpus
+from colloc_fast.common.arrays import Integers, Ints, number, pack, run_starts
 
 GAP = " … "
 
@@ -52,21 +51,9 @@ class Uses(NamedTuple):
 
     def distinct(self) -> Uses:
         """The first occurrence of each use, by row and then in corpus order."""
-        return self.take(number(self.rows, self.tops)[1])
-
-    def moved(self, corpus: Corpus, other: Corpus, sentences: Integers) -> Uses:
-        """As numbered in another corpus, where each occurrence's sentence has this number."""
-        shift = other.sentence_start[sentences] - corpus.sentence_start[self.sentences]
-        return Uses.of(self.rows, sentences, self.tops + shift, self.nodes + shift[:, np.newaxis])
-
-
-def excerpt(corpus: Corpus, batches: Sequence[Uses]) -> tuple[Corpus, list[Uses], Integers]:
-    """The part that has just these occurrences' sentences; they, in it; and its sentences."""
-    is_used = np.zeros(corpus.sentence_count, bool)
-    for batch in batches:
-        is_used[batch.sentences] = True
-    part, places = corpus.select(sentences := np.flatnonzero(is_used)), np.cumsum(is_used) - 1
-    return part, [own.moved(corpus, part, places[own.sentences]) for own in batches], sentences
+        if (np.diff(keys := pack(self.rows, self.tops)) < 0).any():
+            return self.take(number(self.rows, self.tops)[1])
+        return self if (is_first := run_starts(keys)).all() else self.take(is_first)
 
 
 def best_of(rows: Integers, merits: NDArray[np.number], first_uses: Integers) -> Integers:

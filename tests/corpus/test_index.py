@@ -8,11 +8,11 @@ from threading import Barrier, BrokenBarrierError
 import numpy as np
 import pytest
 
-from colloc_fast import count, find, sketch
+from colloc_fast import Dictionary, count, find, sketch
 from colloc_fast.common.errors import CollocError, InputError
 from colloc_fast.corpus import Coded, Strings, read_corpus, write_index
 from colloc_fast.corpus.columns import TEXT_COLUMNS
-from colloc_fast.corpus.index import arrays, writing
+from colloc_fast.corpus.index import arrays, builder
 from tests.cli.running import EXAMPLE
 from tests.corpus import samples
 from tests.corpus.samples import contents, documents, row, sentences, trees, write_as_is
@@ -149,7 +149,7 @@ def test_right_checksums_do_not_excuse_wrong_arrays(name, value, sample, corpus)
 
 
 def test_postings_agree_with_a_scan(read, monkeypatch):
-    monkeypatch.setattr(writing, "POSTING_BYTES_AT_ONCE", 100)
+    monkeypatch.setattr(builder, "POSTING_BYTES_AT_ONCE", 100)
     random = Random(7)
     text = "".join(samples.as_conllu(*samples.random_bunsetsu(random)) for _ in range(300))
     plain = read(text, keep_text=True)
@@ -182,7 +182,7 @@ def test_any_sentences_read_back_as_they_were(read, monkeypatch, seed):
     random = Random(seed)
     plain = random_corpus(read, random)
     write_index(plain, "whole", lambda _: {})
-    monkeypatch.setattr(writing, "NODES_AT_ONCE", random.randrange(1, 50))
+    monkeypatch.setattr(builder, "NODES_AT_ONCE", random.randrange(1, 50))
     monkeypatch.setattr("colloc_fast.corpus.index.stored.RECORDS_AT_ONCE", random.randrange(1, 50))
     write_index(plain, "saved", lambda _: {})
     assert Path("saved").read_bytes() == Path("whole").read_bytes()
@@ -215,6 +215,7 @@ def answers(corpus):
         list(find(corpus, "必要がある")),
         list(count(corpus, "(行う(を(?)))")),
         list(sketch(corpus, "示す")),
+        repr(list(Dictionary(corpus).lookup("示す"))),
     )
 
 

@@ -10,9 +10,20 @@ from random import Random
 
 import pytest
 
-from colloc_fast import CollocError, Dictionary, Edition, Settings, index_inputs, read_corpus
-from colloc_fast.corpus.parse import run
-from colloc_fast.indexing import reuse
+from colloc_fast import (
+    CollocError,
+    Dictionary,
+    Edition,
+    Settings,
+    index_inputs,
+    parse_text,
+    read_corpus,
+    sketch,
+)
+from colloc_fast.corpus.parse import run, texts
+from colloc_fast.corpus.reading import read
+from colloc_fast.indexing import splicing, updating
+from colloc_fast.sketching.storing import is_complete
 from tests.cli.running import colloc
 from tests.corpus.samples import contents, documents, row
 
@@ -54,7 +65,7 @@ def assert_as_afresh(paths, **options):
 )
 def test_random_changes_give_what_indexing_afresh_does(options, monkeypatch):
     random = Random(str(options))
-    monkeypatch.setattr(reuse, "SENTENCES_AT_ONCE", 5)
+    monkeypatch.setattr(splicing, "SENTENCES_AT_ONCE", 5)
 
     def text():
         return "".join([random.choice(SENTENCES[:-1]), *random.choices(SENTENCES, k=3)])
@@ -68,6 +79,117 @@ def test_random_changes_give_what_indexing_afresh_does(options, monkeypatch):
         write("texts/2.jsonl", *(json.dumps({"text": row, "size": len(row)}) for row in rows))
         index_inputs("texts", "a.colloc", add=True, **({} if round else options))
         assert_as_afresh("texts", **options)
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The files that are read again."""
+    seen = []
+    for module, name in (texts, "read_records"), (read, "small_block"):
+
+        def watched(file, *rest, real=getattr(module, name), **options):  # noqa: B008
+            seen.append(file)
+            return real(file, *rest, **options)
+
+        monkeypatch.setattr(module, name, watched)
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unchanged_files_are_not_read_and_every_look_up_is_as_afresh(seed, opened, monkeypatch):
+    random = Random(seed)
+    monkeypatch.setattr(splicing, "LONG_RUN", 3)
+    monkeypatch.setattr(updating, "LARGE_INDEX", 0)
+    monkeypatch.setattr(updating, "SMALL_CHANGE", 10)
+
+    def change(name):
+        lines = ["".join(random.choices(SENTENCES[:-1], k=3)), SENTENCES[-1], SENTENCES[seed]]
+        random.shuffle(lines)
+        write("new.jsonl", *(json.dumps({"text": line}) for line in lines))
+        if name.endswith(".conllu"):
+            Path(name).parent.mkdir(exist_ok=True)
+            parse_text(Path("new.jsonl").replace(Path(name).stem + ".jsonl"), name)
+        else:
+            write(name, Path("new.jsonl").read_text())
+        return name
+
+    def answers(name):
+        corpus = read_corpus(name)
+        dictionary = Dictionary(corpus)
+        rows = [list(dictionary.entries()), dictionary.lookup("箱", "分ける", "を").rows()]
+        found = repr([*rows, *(list(sketch(corpus, word)) for word in ("箱", "わける", "買う"))])
+        corpus.columns.file.close()  # or Windows would not replace it
+        return found
+
+    names = [f"{kind}/{n}.{kind}" for kind in ("conllu", "jsonl") for n in "abcde"]
+    for name in names[1:4] + names[6:9]:
+        change(name)
+    index_inputs(["conllu", "jsonl"], "a.colloc")
+    for _ in range(3):
+        changed, gone = random.sample(names, 2)
+        if len(os.listdir(Path(gone).parent)) > 1:
+            Path(gone).unlink(missing_ok=True)
+        change(changed)
+        opened.clear()
+        assert index_inputs("jsonl", "a.colloc", add=True).is_unfinished
+        assert opened == [changed]
+        assert_as_afresh(["conllu", "jsonl"])
+        assert answers("a.colloc") == answers("afresh.colloc")
+    assert not index_inputs("jsonl", "a.colloc", add=True).is_unfinished
+    finished = read_corpus("a.colloc")
+    assert is_complete(finished)
+    finished.columns.file.close()
+    written = os.stat("a.colloc").st_mtime_ns
+    assert index_inputs("jsonl", "a.colloc", add=True).reused
+    assert os.stat("a.colloc").st_mtime_ns == written
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"b.jsonl": json.dumps({"text": SENTENCES[1], "url": "https://example.com/"})},
+        {"b.png": "\0" * 9},
+        {"b.txt": SENTENCES[-1]},
+    ],
+    ids=["a namesake", "no text", "no words"],
+)
+def test_a_new_file_is_judged_with_the_others(files):
+    write("texts/a.jsonl", json.dumps({"text": SENTENCES[0], "url": "https://example.com/"}))
+    index_inputs("texts", "a.colloc")
+    for name, text in [*files.items(), ("c.txt", SENTENCES[2])]:
+        write(f"texts/{name}", text)
+        index_inputs("texts", "a.colloc", add=True)
+        assert_as_afresh("texts")
+
+
+def test_columns_come_back_when_the_file_that_lacked_them_goes():
+    cabocha = "* 0 -1D 0/0 0.0\n箱\t名詞,一般,*,*,*,*,箱,ハコ,ハコ\nEOS\n"
+    os.mkdir("trees")
+    write("texts/a.txt", SENTENCES[0])
+    parse_text("texts", "trees/b.conllu")
+    for paths in ["trees", "texts"], ["trees"]:
+        write("trees/a.cabocha", cabocha)
+        index_inputs(paths, "a.colloc")
+        os.remove("trees/a.cabocha")
+        assert "sentences; bunsetsu" in repr(index_inputs(paths, "a.colloc", add=True))
+        assert_as_afresh(paths)
+
+
+def test_files_whose_names_read_alike_are_told_apart():
+    for name, copies in ("\u00e9", 2), ("e\u0301", 1), ("z", 1):
+        sentence = row(1, "Owls", 2) + row(2, "hoot", 0)
+        write(f"trees/{name}.conllu", *[sentence] * copies)
+        index_inputs("trees", "a.colloc", add=True)
+        assert_as_afresh("trees")
+
+
+def test_documents_that_were_renamed_get_their_names_back():
+    for name in "ab":
+        write(f"trees/{name}.conllu", "# newdoc id = doc", row(1, name, 2) + row(2, "hoot", 0))
+    index_inputs("trees", "a.colloc")
+    os.remove("trees/a.conllu")
+    index_inputs("trees", "a.colloc", add=True)
+    assert_as_afresh("trees")
 
 
 def test_only_new_and_changed_documents_are_parsed(parsed):
@@ -209,3 +331,12 @@ def test_a_killed_update_leaves_the_old_index():
     assert arrays > 100
     assert sorted(os.listdir()) == ["a.colloc", "new.conllu", "old.conllu"]
     assert_as_afresh(["old.conllu", "new.conllu"])
+
+
+def test_an_index_names_no_folder_above_its_inputs(tmp_path):
+    write("trees/a.conllu", row(1, "Owls", 2) + row(2, "hoot", 0))
+    write("texts/a.txt", SENTENCES[0])
+    for folder in "trees", "texts":
+        index_inputs(folder, "a.colloc")
+        data = Path("a.colloc").read_bytes()
+        assert not any(own.name.encode() in data for own in (tmp_path, tmp_path.parent))

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from colloc_fast import CollocError, Dictionary, Settings, find, mine, read_corpus, sketch
 from colloc_fast.corpus import corpus_from_docs, write_index
-from colloc_fast.dictionary import compiling
-from colloc_fast.dictionary.model import arrays_to_store
+from colloc_fast.dictionary import vetting
 from colloc_fast.languages.japanese_grammar import TokenRole, cited_form, is_formula
 from tests.dictionary.dictionaries import FEW, tagged, texts
 from tests.mining import trees, twin
@@ -83,7 +82,7 @@ def test_the_bundled_example(papers):
 )
 def test_the_same_uses_have_one_wording_everywhere(shared, tmp_path, name):
     corpus = read_corpus(shared / "data/formats" / name, keep_text=True)
-    write_index(corpus, tmp_path / "own.colloc", arrays_to_store)
+    write_index(corpus, tmp_path / "own.colloc")
     index = read_corpus(tmp_path / "own.colloc", keep_text=True)
     dictionary = Dictionary(corpus, FEW, examples=0)
     whole = {row.query: row.text for row in dictionary.entries() if "⟨" not in row.text}
@@ -169,7 +168,7 @@ def test_a_pair_of_verbs_keeps_the_particle_between_them(tmp_path):
 def test_words_that_merely_share_sentences_make_no_row(
     tmp_path, monkeypatch, relation, apart, is_listed
 ):
-    monkeypatch.setattr(compiling, "LEAST_NODES", 0)
+    monkeypatch.setattr(vetting, "LEAST_NODES", 0)
     sentences = [f"mean/VERB/0/root n{n}/NOUN/3/dep take/VERB/1/{relation}" for n in range(3)]
     sentences += [f"mean/VERB/0/root v{n}/VERB/1/dep" for n in range(apart)]
     sentences += [f"a{n}/VERB/0/root b{n}/VERB/1/dep" for n in range(10)]

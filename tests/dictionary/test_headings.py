@@ -102,7 +102,7 @@ def test_a_collocation_is_listed_once(tmp_path, sentences, word, headings):
 def test_no_heading_stands_twice_and_no_child_outnumbers_its_parent(shared, name):
     dictionary = Dictionary(read_corpus(shared / "data/formats" / name), FEW, examples=0)
     assert len(set(texts(dictionary.entries()))) == len(dictionary.entries()) > 20
-    for relations in dictionary._whole.values():
+    for relations in dictionary._made.whole.values():
         pairs = [pair for rows in relations.values() for pair in rows]
         listed = [row.text for pair in pairs for row in (pair, *pair.longer)]
         assert len(set(listed)) == len(listed)

@@ -6,9 +6,11 @@ import pytest
 
 from colloc_fast import CollocError, contrast, find, read_corpus, sketch, sketches
 from colloc_fast.corpus import write_index
+from colloc_fast.languages import relations
 from colloc_fast.languages.conventions import Language
+from colloc_fast.sketching import pairs
 from colloc_fast.sketching.headwords import look_up
-from colloc_fast.sketching.storing import arrays_to_store, pairs_of
+from colloc_fast.sketching.storing import pairs_of
 from tests.cli.running import EXAMPLE, colloc
 from tests.search.corpora import clause, conllu, corpus_from
 
@@ -183,7 +185,7 @@ def test_no_subject_follows_a_dictionary_form(tmp_path):
 
 def test_a_table_of_another_grammar_is_not_read(tmp_path, monkeypatch):
     corpus = corpus_from(tmp_path, conllu(*["see/VERB/0/root owls/NOUN/1/obj"] * 2))
-    write_index(corpus, tmp_path / "old.colloc", arrays_to_store)
+    write_index(corpus, tmp_path / "old.colloc")
     monkeypatch.setattr(Language, "relations", Language.relations[::-1])
     [row] = sketch(read_corpus(tmp_path / "old.colloc"), "see")
     assert row.relation == "object"
@@ -213,3 +215,14 @@ def test_a_subtype_counts_as_its_relation_and_tiger_has_a_grammar(shared):
         ("modifier", "kalt", 6),
         ("object of", "trinken", 6),
     ]
+
+
+def test_no_place_of_a_grammar_lies_deeper_than_a_look_up_seeks():
+    def depths(node, depth=0):
+        yield depth
+        for child in node.children:
+            yield from depths(child, depth + 1)
+
+    grammars = relations.WORDS + relations.TIGER + relations.BUNSETSU
+    roots = [pairs.opened(query)[0].roots[0] for own in grammars for query in own.queries]
+    assert max(depth for root in roots for depth in depths(root)) == pairs.DEEPEST_PLACE

@@ -2,14 +2,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from colloc_fast.common.arrays import in_order, number
-from colloc_fast.corpus.columns import DECODED_AT_ONCE, Strings
+from colloc_fast.common.arrays import count_distinct, in_order, number
 
 IDS = st.sampled_from([0, 1, 2, 2**31 - 1])
 HASHES = st.sampled_from([-(2**63), -1, 0, 2**60, 2**63 - 1])
+FEW = st.integers(-1, 1)
+ROWS = st.tuples(IDS, IDS, IDS), st.tuples(HASHES, IDS), st.tuples(FEW, FEW)
 
 
-@given(st.lists(st.tuples(IDS, IDS, IDS), min_size=1) | st.lists(st.tuples(HASHES), min_size=1))
+@given(st.one_of(st.lists(row, min_size=1) for row in ROWS))
 def test_grouping_against_a_plain_sort(rows):
     columns, kinds = np.array(rows, np.int64).T, sorted(set(rows))
     assert in_order(*columns)[0].tolist() == sorted(range(len(rows)), key=rows.__getitem__)
@@ -18,7 +19,8 @@ def test_grouping_against_a_plain_sort(rows):
     assert firsts.tolist() == list(map(rows.index, kinds))
 
 
-@given(st.lists(st.text()), st.sampled_from([0, DECODED_AT_ONCE - 1]))
-def test_strings_are_decoded_as_they_were_encoded(texts, padding):
-    strings = Strings.of(texts := ["語"] * padding + texts)
-    assert list(strings) == strings.tolist() == texts
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4))), st.booleans())
+def test_distinct_values_against_sets(rows, rise):
+    groups, values = np.array(sorted(rows, key=lambda row: row[1] * rise), int).reshape(-1, 2).T
+    expected = [len({value for own, value in rows if own == group}) for group in range(5)]
+    assert count_distinct(groups.astype(np.int32), values, 5).tolist() == expected

@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections import Counter
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
@@ -27,6 +28,7 @@ from colloc_fast import (
 )
 from colloc_fast.cli.count import count as count_command
 from colloc_fast.cli.sketch import sketch as sketch_command
+from colloc_fast.corpus import slicing
 from colloc_fast.corpus.lemmas import printed_like
 from colloc_fast.dictionary.lookup import key
 from colloc_fast.search import word_counts
@@ -99,9 +101,18 @@ def cases(language):
 def page_words(dictionary, path):
     """What the offline page lists first for each key, with its uses."""
     dictionary.write_page(path)
-    packed = re.search(r'"contents": ?"([^"]*)"', path.read_text("utf-8"))[1]
-    contents = json.loads(zlib.decompress(base64.b64decode(json.loads(f'"{packed}"'))))
-    return {own: tuple(contents["entries"][at[0]][:2]) for own, at in contents["keys"] if at}
+    page = path.read_text("utf-8")
+    contents, words = (
+        json.loads(zlib.decompress(base64.b64decode(json.loads(packed[1]))))
+        for name in ("contents", "words")
+        if (packed := re.search(f'"{name}": ?("[^"]*")', page))
+    )
+    numbers = [words["numbers"][place] for place in words["places"]]
+    listed = [
+        *zip(np.repeat(words["keys"], words["sizes"]), numbers, strict=True),
+        *words["others"],
+    ]
+    return {key: tuple(contents["entries"][at][:2]) for key, at in listed[::-1] if at is not None}
 
 
 @pytest.mark.parametrize("is_indexed", [False, True])
@@ -221,7 +232,7 @@ def test_a_word_by_itself_and_in_compounds():
 
 
 def test_all_words_at_once_have_the_uses_that_count_gives(monkeypatch):
-    monkeypatch.setattr(word_counts, "SLICE_NODES", 1000)
+    monkeypatch.setattr(slicing, "SLICE_NODES", 1000)
     corpus = read_corpus(EXAMPLE)
     words = [word for word in corpus.values("lemma").tolist()[::5] if word.isalnum()]
     words += ["だけで", "ないもの", "必要がある", "行うする"]

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.corpus.columns import Buffer
+from colloc_fast.corpus.strings import Buffer
 
 PAGE_BYTES: int
 

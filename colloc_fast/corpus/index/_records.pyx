@@ -6,10 +6,15 @@ What is read from a file is checked as it is used. Cost: O(items).
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from colloc_fast.platform cimport prefetch
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport offset_t
 
 import numpy as np
+
+
+cdef enum:
+    AHEAD = 32
 
 
 def pack(const int32_t[:, ::1] pairs, int shift, int width):
@@ -100,6 +105,8 @@ def post(
         for sentence in range(offsets.shape[0] - 1):
             number = first_sentence + sentence + 1
             for at in range(offsets[sentence], offsets[sentence + 1]):
+                id = pairs[min(at + AHEAD, pairs.shape[0] - 1), 0] - first_id
+                prefetch(&lists[id if 0 <= id < lists.shape[0] else 0, 0])
                 id = pairs[at, 0] - first_id
                 if not 0 <= id < lists.shape[0]:
                     continue

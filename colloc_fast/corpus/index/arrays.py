@@ -28,6 +28,7 @@ from colloc_fast.corpus.index import MAGIC, VERSION, damaged
 from colloc_fast.corpus.index._pages import PAGE_BYTES, checksums, read_bytes, read_ranges
 
 MAX_CONTENTS_BYTES = 1 << 24
+_NARROW = ("|u1", "|i1", "<i2", "<i4", "<i8")
 _FOOTER = struct.Struct("<QI")
 
 
@@ -63,6 +64,11 @@ class ArrayWriter:
 
     def write_whole(self, name: str, array: NDArray[Any]) -> None:
         self.write(name, array.dtype.str, [array])
+
+    def write_narrow(self, name: str, array: NDArray[Any]) -> None:
+        least, most = array.min(initial=0), array.max(initial=0)
+        fitting = (t for t in _NARROW if np.iinfo(t).min <= least <= most <= np.iinfo(t).max)
+        self.write(name, next(fitting), [array])
 
     def finish(self, contents: Mapping[str, Any]) -> None:
         table = json.dumps({**contents, "arrays": self.entries}).encode()
@@ -115,6 +121,10 @@ class ArrayReader:
         """The items that a slice would give."""
         chosen = range(self.entry(name).length)[first:stop]
         return self.ranges(name, [chosen.start], [chosen.start + len(chosen)])
+
+    def bounds(self, name: str, chosen: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+        """The starts of some ranges in an array of offsets, and their stops."""
+        return self.ranges(name, chosen, chosen + 2).astype(np.int64).reshape(-1, 2).T
 
     def ranges(self, name: str, firsts: ArrayLike, stops: ArrayLike) -> NDArray[Any]:
         """The items of these ranges, end to end."""

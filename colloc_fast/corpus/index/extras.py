@@ -5,31 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from numpy.typing import NDArray
-
 from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.tree_view import TreeView
 
 Kept: TypeAlias = Mapping[str, Any]  # each is an array or Strings
+SOUGHT = "keys"  # a column of this name gets buckets, so that its strings are found at once
 
 
-def flattened(table: str, columns: Kept) -> dict[str, NDArray[Any]]:
-    """As arrays for `write_index`."""
-    names = Strings.of(columns)
-    arrays = {}
-    for name, column in {table: names, **{f"{table}.{n}": c for n, c in columns.items()}}.items():
-        if isinstance(column, Strings):
-            arrays[f"{name}.offsets"], column = column.offsets, column.data
-        arrays[name] = column
-    return arrays
+def flattened(table: str, columns: Kept) -> Kept:
+    """As extras for `write_index`."""
+    return {table: Strings.of(columns), **{f"{table}.{n}": c for n, c in columns.items()}}
 
 
 def restored(corpus: TreeView, table: str) -> Kept | None:
     """What `flattened` was given, if the corpus is an index that has it."""
-
-    def column(name: str) -> Any:
-        data, offsets = corpus.columns.extra(name), corpus.columns.extra(f"{name}.offsets")
-        return data if offsets is None else Strings(data, offsets)
-
-    names = column(table)
-    return None if names is None else {name: column(f"{table}.{name}") for name in names}
+    if (names := corpus.columns.extra(table)) is None:
+        return None
+    return {name: corpus.columns.extra(f"{table}.{name}") for name in names}

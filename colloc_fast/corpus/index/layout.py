@@ -6,8 +6,10 @@ each column's value for each word or role. LEVEL is `node` or `token`.
 
 LEVEL                     the records; `Packing` says how
 LEVEL.postings, .starts   for each word, the sentences that have it, as gaps
+LEVEL.uses                how often each word occurs
 COLUMN                    its table, in the narrowest type that fits; or a number for each sentence
 COLUMN.data, .offsets     its strings or its values, as UTF-8
+COLUMN.bucket_*           where to find a word among those (`strings.Buckets`)
 COLUMN.counts             how often each value occurs
 extra.NAME                what later stages keep, such as the table behind word sketches
 

@@ -9,15 +9,16 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.arrays import Ints
 from colloc_fast.common.errors import InputError
-from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.columns import FIELDS, OFFSETS, Coded, Column, Strings
 from colloc_fast.corpus.index._records import look_up, mark_posted, undo_differences
 from colloc_fast.corpus.index.arrays import ArrayReader, OpenFile
 from colloc_fast.corpus.index.layout import Packing, is_position, part_of
 from colloc_fast.corpus.index.recipe import Recipe
+from colloc_fast.corpus.index.strings import StoredStrings
 from colloc_fast.corpus.model import Corpus, ReadReport
-from colloc_fast.corpus.store import Columns, Ids, Subset, places_of
+from colloc_fast.corpus.store import Columns, Ids, Pairings, Subset, places_of
 
 RECORDS_AT_ONCE = 1 << 16  # they stay in the processor's cache until they are looked up
 
@@ -57,7 +58,10 @@ class Stored(InFile):
     def _make(self, name: str) -> Column:
         field = FIELDS[name]
         if field.kind == "strings":
-            return self.checked(name, self._strings(name))
+            offsets = self.arrays.read(f"{name}.offsets").astype(np.int64, copy=False)
+            return self.checked(
+                name, Strings(self.arrays.read(f"{name}.data").view(np.uint8), offsets)
+            )
         if field.level == "sentence":
             return self.finished(name, self.arrays.read(name), self)
         width = self.packings[field.level].width
@@ -67,39 +71,46 @@ class Stored(InFile):
             self.look_up(name, records, cells[at : at + RECORDS_AT_ONCE])
         return self.finished(name, cells, self)
 
-    def look_up(self, name: str, records: NDArray[np.uint8], cells: NDArray[np.int32]) -> None:
+    def look_up(
+        self, name: str, records: NDArray[np.uint8], cells: Ints, table: Ints | None = None
+    ) -> None:
+        """Fills in the column's cells, or those of another `table` like its own."""
         packing = self.packings[FIELDS[name].level]
+        table = self.table(name) if table is None else table
         with self._fitting(name):
-            look_up(records, packing.width, *packing.bits(part_of(name)), self._table(name), cells)
+            look_up(records, packing.width, *packing.bits(part_of(name)), table, cells)
 
     def finished(self, name: str, cells: NDArray[Any], others: Columns) -> Column:
         """The checked column that has these numbers, among the columns of the same sentences."""
         field = FIELDS[name]
-        if field.level in OFFSETS and is_position(name):
-            offsets = cast("NDArray[np.int64]", others[OFFSETS[field.level]])
-            if offsets[-1] != len(cells):
-                raise self.error(name, "does not fit its sentences")
-            if field.after:
-                cells += others[field.after]
-            else:
-                undo_differences(cells, offsets, field.kind == "head")
         column = Coded(cells, self.vocabulary(name)) if field.kind == "coded" else cells
-        return others.checked(name, column)
+        if field.level not in OFFSETS:
+            return others.checked(name, column)
+        offsets = cast("NDArray[np.int64]", others[OFFSETS[field.level]])
+        if offsets[-1] != len(cells):
+            raise self.error(name, "does not fit its sentences")
+        if not is_position(name):  # its table is checked
+            return cells.astype(np.uint8) if field.kind == "flag" else column
+        if field.after:
+            cells += others[field.after]
+        else:
+            undo_differences(cells, offsets, field.kind == "head")
+        return others.checked(name, cells)
 
-    def _table(self, name: str) -> NDArray[np.int32]:
+    def table(self, name: str) -> NDArray[np.int32]:
+        """A column's value for each word or role."""
         if name not in self._tables:
-            self._tables[name] = self.arrays.read(name).astype(np.int32, copy=False)
+            table = self.arrays.read(name).astype(np.int32, copy=False)
+            if name in FIELDS and not is_position(name):
+                limit = 2 if FIELDS[name].kind == "flag" else len(self.vocabulary(name))
+                if len(table) and table.view(np.uint32).max() >= limit:
+                    raise self.error(name, "has an id that is not there")
+            self._tables[name] = table
         return self._tables[name]
-
-    def _strings(self, name: str) -> Strings:
-        offsets = self.arrays.read(f"{name}.offsets").astype(np.int64, copy=False)
-        return Strings(self.arrays.read(f"{name}.data").view(np.uint8), offsets)
 
     def vocabulary(self, name: str) -> Strings:
         if name not in self._vocabularies:
-            if not are_strings(values := self._strings(name)):
-                raise self.error(name, "holds a broken string")
-            self._vocabularies.setdefault(name, values)
+            self._vocabularies.setdefault(name, StoredStrings(self.arrays, name))
         return self._vocabularies[name]
 
     def frequencies(self, name: str) -> NDArray[np.int64]:
@@ -115,22 +126,27 @@ class Stored(InFile):
         level = FIELDS[name].level
         found = np.zeros(self.size("document"), np.uint8)
         with self._fitting(name):
-            words = places_of(Coded(self._table(name), self.vocabulary(name)), ids)
-            starts, stops = self.bounds(f"{level}.starts", words)
+            words = places_of(Coded(self.table(name), self.vocabulary(name)), ids)
+            starts, stops = self.arrays.bounds(f"{level}.starts", words)
             postings = self.arrays.ranges(f"{level}.postings", starts, stops)
             mark_posted(postings.view(np.uint8), stops - starts, found)
         return found.view(bool)
 
-    def bounds(self, name: str, chosen: Ids) -> NDArray[np.int64]:
-        """The starts of some ranges in an array of offsets, and their stops."""
-        return self.arrays.ranges(name, chosen, chosen + 2).astype(np.int64).reshape(-1, 2).T
+    def pairings(self, name: str, ids: Ids, other: str) -> Pairings:
+        level = FIELDS[name].level
+        with self._fitting(name):
+            words = places_of(Coded(self.table(name), self.vocabulary(name)), ids)
+            own, others, uses = (self.table(t)[words] for t in (name, other, f"{level}.uses"))
+        return own, others, uses
 
-    def extra(self, name: str, first: int = 0, stop: int | None = None) -> NDArray[Any] | None:
+    def extra(self, name: str, first: int = 0, stop: int | None = None) -> Any:
         name = f"extra.{name}"
+        if f"{name}.data" in self.arrays.entries:
+            return self.vocabulary(name)
         return self.arrays.read(name, first, stop) if name in self.arrays.entries else None
 
     def subset(self, sentences: Ids) -> Columns:
-        return _Sample(self, sentences)
+        return Sample(self, sentences)
 
     @contextmanager
     def _fitting(self, name: str) -> Iterator[None]:
@@ -140,17 +156,17 @@ class Stored(InFile):
             raise self.error(name, "has an id that is not there") from None
 
 
-class _Sample(Subset):
+class Sample(Subset):
     """Some sentences, read from the file unless the whole column is in memory."""
 
     def __init__(self, whole: Stored, sentences: Ids) -> None:
         super().__init__(whole, sentences)
-        self._stored = whole
+        self.stored = whole
         self._bounds: dict[str, NDArray[np.int64]] = {}
         self._records: dict[str, NDArray[np.uint8]] = {}
 
     def _make(self, name: str) -> Column:
-        field, stored, chosen = FIELDS[name], self._stored, self._sentences
+        field, stored, chosen = FIELDS[name], self.stored, self._sentences
         if name in stored._made or field.level == "document":
             return super()._make(name)
         if field.kind == "offsets":
@@ -161,19 +177,40 @@ class _Sample(Subset):
             return self.checked(name, Strings(data.view(np.uint8), offsets))
         if field.level == "sentence":
             return stored.finished(name, stored.arrays.ranges(name, chosen, chosen + 1), self)
-        width = stored.packings[field.level].width
-        if field.level not in self._records:
-            ranges = self._ranges(OFFSETS[field.level]) * width
-            self._records[field.level] = stored.arrays.ranges(field.level, *ranges).view(np.uint8)
-        cells = np.empty(len(self._records[field.level]) // width, np.int32)
-        stored.look_up(name, self._records[field.level], cells)
+        cells = np.empty(self.buffered(OFFSETS[field.level])[-1], np.int32)
+        stored.look_up(name, self.records(field.level), cells)
         return stored.finished(name, cells, self)
 
+    def recoded(self, name: str, table: Coded) -> Ints:
+        """Recoding the index's table spares a second pass."""
+        stored, level = self.stored, FIELDS[name].level
+        if name in self._made or name in stored._made or level not in OFFSETS:
+            return super().recoded(name, table)
+        known = table.values.cached(_recoded_tables)
+        if (key := (stored.file, name, id(table.ids))) not in known:
+            known[key] = table.ids, table.ids.take(stored.table(name))
+        cells = np.empty(self.buffered(OFFSETS[level])[-1], np.int32)
+        stored.look_up(name, self.records(level), cells, known[key][1])
+        return cells
+
+    def records(self, level: str) -> NDArray[np.uint8]:
+        if level not in self._records:
+            ranges = self._ranges(OFFSETS[level]) * self.stored.packings[level].width
+            self._records[level] = self.stored.arrays.ranges(level, *ranges).view(np.uint8)
+        return self._records[level]
+
     def _ranges(self, name: str) -> NDArray[np.int64]:
-        if name not in self._bounds:
-            self._bounds[name] = self._stored.bounds(name, self._sentences)
+        if name not in self._bounds and name in self.stored._made:
+            self._bounds[name] = self.stored.buffered(name)[np.add.outer([0, 1], self._sentences)]
+        elif name not in self._bounds:
+            self._bounds[name] = self.stored.arrays.bounds(name, self._sentences)
         return self._bounds[name]
 
     def _offsets(self, name: str) -> NDArray[np.int64]:
         starts, stops = self._ranges(name)
         return np.append(0, np.cumsum(stops - starts))
+
+
+def _recoded_tables(values: Strings) -> dict[object, tuple[Ints, Ints]]:
+    """They go when the vocabulary that they lead to does."""
+    return {}

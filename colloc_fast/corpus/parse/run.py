@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -28,6 +28,7 @@ from colloc_fast.files.outputs import (
     naming_full_disk,
     open_output,
 )
+from colloc_fast.files.rereading import Rereading
 
 BATCHES_PER_WORKER = 8  # the built-in parser does fewer in the time that a process takes to start
 _COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
@@ -101,7 +102,7 @@ class Parsing:
     jobs: int | None = None
     progress: bool = False
     executor: Executor | None = None
-    rewrite: Callable[[list[str]], list[str]] | None = None  # each document's passages
+    rereading: Rereading = field(default_factory=Rereading)
 
     @contextmanager
     def read(self, files: list[str], given: Collection[str]) -> Iterator[Batches]:
@@ -120,7 +121,7 @@ class Parsing:
                     self.encoding,
                     self.text_field,
                     advance,
-                    self.rewrite,
+                    self.rereading,
                 )
                 reader.read(files, set(given))
                 batches.end_batch()

@@ -17,6 +17,7 @@ from colloc_fast.documents import Document, Record, TextFields, read_document, r
 from colloc_fast.documents.model import ITEM, Kind
 from colloc_fast.files.encodings import NotTextError
 from colloc_fast.files.inputs import cited_names, input_name, read_chunks
+from colloc_fast.files.rereading import Rereading
 
 NAMED_PROBLEMS = 20
 _ARCHIVE = re.compile(r"\.(?:zip|wacz|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
@@ -36,14 +37,17 @@ class TextReader:
     encoding: str | None
     text_field: TextFields
     advance: Callable[[int], object]
-    rewrite: Callable[[list[str]], list[str]] | None = None  # each document's passages
+    rereading: Rereading
     remarks: dict[str, str] = field(default_factory=dict)  # each with the first file that it is of
     passed_over: list[str] = field(default_factory=list)  # files and records that gave nothing
 
     def read(self, files: list[str], given: set[str]) -> None:
         """A picture or an empty file is passed over, unless it is among those `given` by name."""
         failures: list[str] = []
-        for file, name in zip(files, _short_names(files, given), strict=True):
+        for file, name in zip(files, short_names(files, given), strict=True):
+            if file in self.rereading.skipped:
+                continue
+            before = self.batches.documents
             try:
                 if file not in given and _is_dictionary(file):
                     raise NotTextError(f"{input_name(file)}: this is a published dictionary")
@@ -52,6 +56,7 @@ class TextReader:
                 (failures if file in given else self.passed_over).append(str(error))
             except InputError as error:
                 failures.append(str(error))
+            self.rereading.sizes[input_name(file)] = self.batches.documents - before
         if not (failures or self.batches.documents):
             failures = self.passed_over
         if failures:
@@ -76,11 +81,11 @@ class TextReader:
                 self.batches.add_passage(passage)
 
         def add_held() -> None:
-            if held and self.rewrite:
-                add(self.rewrite(held))
+            if held and self.rereading.rewrite:
+                add(self.rereading.rewrite(held))
                 held.clear()
 
-        take = held.extend if self.rewrite else add
+        take = held.extend if self.rereading.rewrite else add
         for record, document in self._documents(file):
             if record.opens_document:
                 add_held()
@@ -147,7 +152,7 @@ def listed(messages: list[str]) -> str:
     return "\n".join(messages[:NAMED_PROBLEMS] + [f"and {more:,} more"] * (more > 0))
 
 
-def _short_names(files: list[str], given: set[str]) -> list[str]:
+def short_names(files: list[str], given: set[str]) -> list[str]:
     """Paths under what was given, so that a corpus can be passed on."""
     paths = [input_name(os.path.abspath(input_name(file))) for file in files]
     named = {input_name(os.path.abspath(input_name(path))) for path in given}

@@ -43,7 +43,7 @@ CONLLU_BUNSETSU = Format("CoNLL-U", "bunsetsu", _BLANK_LINE)
 CABOCHA = Format("CaboCha", "bunsetsu", _EOS, lacks=_NOT_IN_LATTICES)
 KNP = Format("KNP", "bunsetsu", _EOS, lacks=_NOT_IN_LATTICES)
 # Its blocks are smaller, as it has far more nodes to a byte.
-SEXPR = Format("S-expressions", "nodes", rb"\n", 1 << 19, lacks=_NOT_IN_TREES)
+SEXPR = Format("S-expressions", "nodes", rb"\n", 1 << 20, lacks=_NOT_IN_TREES)
 
 DECLARATION = b"# global.columns"
 # CoNLL-2009 has each column twice: as annotated, and as predicted.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from colloc_fast.common.console import note, progress_bar
 from colloc_fast.common.errors import InputError, argument
+from colloc_fast.common.lazy import np
 from colloc_fast.common.threads import job_count, ordered_map, thread_pool
 from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.index import MAGIC
@@ -33,6 +34,7 @@ from colloc_fast.files.inputs import (
     read_chunks,
     to_utf8,
 )
+from colloc_fast.files.rereading import Rereading
 from colloc_fast.files.streams import compression_of, prefixed
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ def read_corpus(
     progress: bool = False,
     besides: Iterable[PathName] = (),
     sink: Sink | None = None,
-    rewrite: Callable[[list[str]], list[str]] | None = None,
+    rereading: Rereading | None = None,
 ) -> Corpus:
     """Reads files, folders or "-": CoNLL-U, CaboCha, KNP, S-expressions, an index or documents.
 
@@ -72,9 +74,8 @@ def read_corpus(
     if `columns` are named, just those, the trees, and with `keep_text` the text. Bad sentences are
     skipped and counted in the result's `reading`; with `strict` the first one is an InputError.
     Documents are parsed as `parse_text` does, by `model`, `terms` and `text_field`, and come last.
-    `rewrite` may change a document's passages before that. A `sink` gets the sentences, part by
-    part, and the result then has only their documents. Files that a folder holds `besides` its
-    corpus are left out.
+    A `sink` gets the sentences, part by part, and the result then has only their documents. Files
+    that a folder holds `besides` its corpus are left out. `rereading` is for `colloc index`.
     """
     given = given_paths(paths)
     files, documents, _ = found = find_corpora(given, [terms, *besides])
@@ -82,7 +83,9 @@ def read_corpus(
     note_if_unused(documents, **options)
     parse = block_parser(files, label, keep_text, columns, dedupe)
     streams = sink if not indexes_among(files) else None  # an index is checked against the rest
-    size, shows_bytes = _total_size(files), progress and bool(files)
+    rereading = rereading or Rereading()
+    unread = {file: glance for file, glance in files.items() if file not in rereading.skipped}
+    size, shows_bytes = _total_size(unread), progress and bool(unread)
     with progress_bar("Reading", unit="B", total=size, show=shows_bytes) as advance:
 
         def blocks(file: str) -> Iterable[Block | Whole]:
@@ -108,12 +111,16 @@ def read_corpus(
                 encoding=encoding,
                 jobs=jobs,
                 progress=progress,
-                rewrite=rewrite,
+                rereading=rereading,
             )
-            sources, origins = chain(map(blocks, files), [parsed]), Origins()
+            sources, origins = chain(map(blocks, unread), [parsed]), Origins()
             with closing(parsed), closing(parse_all(sources, parse, job_count(jobs))) as parts:
                 corpus = merge_parts(
-                    origins.watched(parts),
+                    origins.watched(
+                        _sized(parts, {*map(input_name, unread)}, rereading.sizes)
+                        if sink
+                        else parts
+                    ),
                     strict=strict,
                     dedupe=dedupe,
                     keep_text=parse.keeps_text,
@@ -131,13 +138,25 @@ def read_corpus(
 
 def _parsed_blocks(documents: list[str], given: list[str], **options: Any) -> Generator[Block]:
     """As of one file, whose CoNLL-U is never whole in memory, nor on disk."""
-    if not documents:
+    if all(file in options["rereading"].skipped for file in documents):
         return
     from colloc_fast.corpus.parse.run import Parsing, Run
 
     parsing = Parsing(**options)
     with parsing.read(documents, given) as batches, closing(Run(parsing, batches)) as run:
         yield from cut_blocks((chunk for chunk in run), joint_name(documents))
+
+
+def _sized(parts: _Parts, files: set[str], sizes: Counter[str]) -> _Parts:
+    """Counts these files' sentences as they pass."""
+    for item in parts:
+        if isinstance(item, Parts):
+            ends = item.part.corpus.documents.searchsorted([*item.firsts, 2**31 - 1])
+            counts = zip(item.files, np.diff(ends).tolist(), strict=True)
+        else:
+            counts = zip([item.file], [item.corpus.sentence_count], strict=True)
+        sizes.update({file: count for file, count in counts if file in files})
+        yield item
 
 
 def note_if_unused(documents: list[str], **options: object) -> None:

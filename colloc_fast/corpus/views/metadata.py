@@ -6,6 +6,7 @@ Where a field comes twice, the later line stands.
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -43,8 +44,8 @@ def file_records(names: Iterable[str]) -> Iterator[str]:
 
 
 def field_names(records: Strings) -> list[str]:
-    names = (name for record in dict.fromkeys(records) for name in parse_record(record))
-    return list(dict.fromkeys(["document", *names]))
+    names = dict.fromkeys(re.findall(b"\n([^\t\n]*)\t", b"\n" + bytes(records.buffers[0])))
+    return list(dict.fromkeys(["document", *map(bytes.decode, names)]))
 
 
 def field_of(names: Strings, records: Strings, field: str) -> Coded:

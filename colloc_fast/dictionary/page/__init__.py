@@ -9,20 +9,22 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+
 from colloc_fast.common.arrays import distinct
 from colloc_fast.common.threads import meanwhile
+from colloc_fast.corpus.index.extras import SOUGHT
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.nodes import language_of
+from colloc_fast.dictionary.compilation import Compilation
 from colloc_fast.dictionary.entry import Entry, Row
 from colloc_fast.dictionary.lookup import MOST_OVERLAPPING, SPELLING_RULES, WordIndex, row_keys
 from colloc_fast.dictionary.lookup import keys as keys_of
 from colloc_fast.languages.japanese import KANA
 from colloc_fast.mining.settings import Settings
 from colloc_fast.page import write_page
-from colloc_fast.search.figures import FIGURE
 from colloc_fast.search.readings import by_reading
-from colloc_fast.search.word_counts import uses_in_all
-from colloc_fast.search.words import UNWRITTEN, meant
+from colloc_fast.search.words import UNWRITTEN, meant, other_spellings_of
 
 VARIANTS = 6  # the others are summed up
 
@@ -34,12 +36,12 @@ def write_dictionary(
     title: str,
     entries: Iterable[Entry],
     rows: list[Row],
-    index: WordIndex,
-    corpus: Corpus,
+    made: Compilation,
     settings: Settings,
     jobs: int,
 ) -> None:
     """dictionary.js names the fields of the arrays."""
+    corpus, index = made.corpus, made.index
     entries, listed_count = list(entries), len(rows)
     # An entry may have a row that reads like a commoner one of another word.
     queries = {row.query for row in rows}
@@ -47,28 +49,23 @@ def write_dictionary(
         row.query: row for entry in entries for row in entry.rows() if row.query not in queries
     }
     rows = [*rows, *others.values()]
+    words = {entry.word: number for number, entry in enumerate(entries)}
+    await_in_all = meanwhile(lambda: made.in_compounds(list(words)), jobs)
     details = _packed(list(map(_details, rows)), jobs)
     numbers = {row.query: number for number, row in enumerate(rows)}
-    words = {entry.word: number for number, entry in enumerate(entries)}
-    keys = [
-        (own, list(dict.fromkeys(words[word] for word in listed if word in words)))
-        for own, listed in _words_by_key(index, corpus).items()
-    ]
-    verbs = [word for word in words if word not in index.ids]
-    keys += [(key, [words[verb]]) for key, verb in zip(keys_of(verbs), verbs, strict=True)]
-    in_all = _in_compounds(corpus, list(words))
-    listed = [_entry(entry, in_all.get(entry.word, 0), numbers, words) for entry in entries]
-    lemmas = index.lemmas()
-    rules = [(UNWRITTEN, ""), *SPELLING_RULES]
-    contents = {
-        "rules": rules,
-        "keys": keys,
-        "listed": listed_count,
-        "mostOverlapping": MOST_OVERLAPPING,
-        "lemmas": lemmas,
-        "entries": listed,
-    }
-    packed_contents = _packed(contents, jobs)
+    keys = _other_keys(index, corpus, [word for word in words if word not in index.ids])
+    listing, is_lemma = index.words, index.has_lemmas
+    packed_words = _packed(
+        {
+            "keys": listing.keys.tolist(),
+            "sizes": np.diff(listing.starts).tolist(),
+            "places": listing.places.tolist(),
+            "numbers": list(map(words.get, index.labels)),
+            "lemmas": index.keys.tolist() if is_lemma else None,
+            "others": [(own, words.get(word)) for own, word in keys],
+        },
+        jobs,
+    )
     names = list({label for row in rows for label in row.labels})
     labels = dict(zip(names, keys_of(names), strict=True))
     headings = [
@@ -84,42 +81,48 @@ def write_dictionary(
         )
         for row, keys in zip(rows, row_keys(rows), strict=True)
     ]
+    packed_rows, in_all = _packed(headings, jobs), await_in_all()
+    contents = {
+        "rules": [(UNWRITTEN, ""), *SPELLING_RULES],
+        "listed": listed_count,
+        "mostOverlapping": MOST_OVERLAPPING,
+        "entries": [_entry(entry, in_all.get(entry.word, 0), numbers, words) for entry in entries],
+    }
+    parts = {"contents": _packed(contents, 1), "rows": packed_rows, "words": packed_words}
     kana = KANA.search("".join(row.text for row in rows[:1000]))
     write_page(
         output,
         _HERE / "dictionary.html",
-        {"rows": _packed(headings, 1)(), "contents": packed_contents(), "details": details()},
+        {name: wait() for name, wait in (parts | {"details": details}).items()},
         [_HERE / "entry"],
         title=title,
         language="ja" if kana else language_of(corpus).code,
-        corpus=corpus,
+        corpus=made.view,
         documents=len(distinct(corpus.documents)),
         settings=settings,
     )
 
 
-def _words_by_key(index: WordIndex, corpus: Corpus) -> dict[str, list[str]]:
-    """With what `meanings` also knows: every spelling of a lemma and, last, its reading."""
-    found = dict(index.all_found)
-    if corpus.label_kind != "lemma":
+def _other_keys(index: WordIndex, corpus: Corpus, verbs: list[str]) -> list[tuple[str, str]]:
+    """Those of phrasal verbs and of compounds' parts, each with a word. And what `meanings` also
+    knows: every spelling of a lemma and, if nothing is spelt so, its reading."""
+    found = list(zip(keys_of(verbs), verbs, strict=True))
+    found += ((part, word) for part, words in index.compounds.items() for word in words)
+    if not index.has_lemmas:
         return found
-    for label in corpus.values("spelling") if "spelling" in corpus.columns else ():
-        _, *names = label.split("\t")
-        for own in keys_of(names[:2]) if names and names[-1] in index.ids else ():
-            found[own] = [*found.get(own, ()), names[-1]]
-    readings = by_reading(corpus, index.min_count)
+    if "spelling" in corpus.columns:
+        kept = other_spellings_of(corpus, "lemma")
+        names = [
+            label.rpartition("\t")[2] for label in corpus.values("spelling").take(kept["labels"])
+        ]
+        own = [at for at, name in enumerate(names) if name in index.ids]
+        found += zip(keys_of(kept[SOUGHT].take(own)), (names[at] for at in own), strict=True)
+    readings = by_reading(corpus, index.labels)
     spelt = {word for c in ("form", "lemma") if readings for word in meant(corpus, c, readings)}
     for reading in sorted(readings.keys() - spelt):
-        if listed := index.ids.keys() & corpus.vocabulary.take(readings[reading]):
-            found[reading] = sorted(listed, key=lambda w: (-index.frequencies[index.ids[w]], w))
+        best = sorted(readings[reading], key=lambda w: (-index.frequencies[index.ids[w]], w))
+        found += ((reading, word) for word in best)
     return found
-
-
-def _in_compounds(corpus: Corpus, words: list[str]) -> dict[str, int]:
-    if (corpus.unit, corpus.label_kind) != ("bunsetsu", "lemma") or not corpus.has("token_form"):
-        return {}
-    words = [word for word in words if FIGURE not in word]
-    return dict(zip(words, uses_in_all(corpus, words), strict=True))
 
 
 def _packed(data: object, jobs: int) -> Callable[[], str]:

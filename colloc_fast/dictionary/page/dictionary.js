@@ -10,7 +10,24 @@ async function unpack(base64) {
   return new Response(stream).json();
 }
 
-function run(contents, headings, details) {
+/** For each key, the numbers of its words' entries, and the key of its commonest lemma. */
+function byKey({ keys, sizes, places, numbers, lemmas, others }) {
+  const wordsByKey = new Map();
+  const lemmaByKey = new Map();
+  const add = (key, number) => {
+    const listed = wordsByKey.get(key) ?? wordsByKey.set(key, []).get(key);
+    if (number !== null && !listed.includes(number)) listed.push(number);
+  };
+  let at = 0;
+  keys.forEach((key, id) => {
+    if (lemmas) lemmaByKey.set(key, lemmas[places[at]]);
+    for (const stop = at + sizes[id]; at < stop; at++) add(key, numbers[places[at]]);
+  });
+  for (const other of others) add(...other);
+  return [wordsByKey, lemmaByKey];
+}
+
+function run(contents, words, headings, details) {
   const counts = (pairs) => pairs.map(([text, uses]) => ({ text, uses }));
 
   class Row {
@@ -30,8 +47,7 @@ function run(contents, headings, details) {
   const rows = allRows.slice(0, contents.listed); // each heading once
   const formulas = rows.filter((row) => row.relation === "grammar");
   const entries = new Map(contents.entries.map((fields) => [fields[0], fields]));
-  const wordsByKey = new Map(contents.keys);
-  const lemmas = new Map(contents.lemmas);
+  const [wordsByKey, lemmas] = byKey(words);
   const rules = contents.rules.map(([pattern, replacement]) => [new RegExp(pattern, "g"), replacement]);
   const keyOf = (text) => rules.reduce((key, rule) => key.replace(...rule), ` ${fold(text)} `);
 
@@ -111,7 +127,7 @@ function run(contents, headings, details) {
     if (found.words.length) return sections;
     // Only while nothing is a word: what the typing may be the start of.
     const start = key.trimEnd();
-    const begun = new Set(contents.keys.flatMap(([own, at]) => (own.startsWith(start) ? at : [])));
+    const begun = new Set([...wordsByKey].flatMap(([own, at]) => (own.startsWith(start) ? at : [])));
     const words = [...begun].sort((a, b) => a - b).map((at) => wordItem(contents.entries[at]));
     const isBegun = (row) => row.main[0].includes(start);
     const items = [...words, ...(found.rows.length ? [] : rows.filter(isBegun).map(rowItem))];
@@ -178,4 +194,4 @@ function run(contents, headings, details) {
   start({ find, show });
 }
 
-Promise.all([DATA.contents, DATA.rows, DATA.details].map(unpack)).then((data) => run(...data));
+Promise.all([DATA.contents, DATA.words, DATA.rows, DATA.details].map(unpack)).then((data) => run(...data));

@@ -104,10 +104,10 @@ def _reader(corpus: Corpus) -> Callable[[str], str]:
     """The corpus's commonest reading or, where its parser gave none, Sudachi's."""
     from sudachipy import Dictionary
 
-    known, sudachi = corpus.cached(readings), cache(lambda: Dictionary(dict="core").create())
+    sudachi = cache(lambda: Dictionary(dict="core").create())
 
     def read(word: str) -> str:
-        if own := known.get(word):
+        if own := readings(corpus, word):
             return own[0]
         parts = sudachi().tokenize(word)
         said = hiragana("".join(part.reading_form() for part in parts))

@@ -1,0 +1,10 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Integers = NDArray[np.signedinteger[Any]]
+
+def count_rising(
+    groups: _Integers, values: _Integers, group_count: int
+) -> NDArray[np.int64] | None: ...
