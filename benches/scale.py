@@ -56,13 +56,13 @@ def commands(title, files, word, phrase, rounds):
     compare("index", *files, "-o", "INDEX", repeat=1)
     compare("mine", "INDEX", function=colloc_fast.mine)
     compare("show", word, "INDEX", function=entry, given=[word])
-    compare("show", word, "INDEX", "--min-count", "5", repeat=1)
+    compare("show", word, "INDEX", "--min-count", "5")
     compare("sketch", word, "INDEX", function=colloc_fast.sketch, given=[word])
     compare("find", phrase, "INDEX", function=lambda *a: [*colloc_fast.find(*a)], given=[phrase])
     compare("count", phrase, "INDEX", function=colloc_fast.count, given=[phrase])
-    compare("count", "(?)", "INDEX", function=colloc_fast.count, given=["(?)"], repeat=1)
+    compare("count", "(?)", "INDEX", function=colloc_fast.count, given=["(?)"])
     page = corpora.CACHE / "dictionary.html"
-    compare("dictionary", "INDEX", "-o", page, repeat=1)
+    compare("dictionary", "INDEX", "-o", page)
     tokens = colloc_fast.read_corpus(ours).numbers("token_start")[-1]
     sizes = " and ".join(f"{index.stat().st_size / tokens:.1f}" for index in (ours, theirs))
     numpy = min(measure([sys.executable, "-c", "import numpy"]).seconds for _ in range(9))
@@ -99,6 +99,10 @@ def adding(_):
         (texts / "new.jsonl").write_text("".join(lines), "utf-8")
         characters = sum(len(json.loads(line)["text"]) for line in lines)
         from_text(f"`--add` of 1% ({characters:,} characters)", texts, "-o", index, "--add")
+        for command in ("show", "sketch"):
+            cost = measure(colloc(command, "示す", index))
+            row(f"Then `{command}`", "", f"{cost.seconds:.2f}", "", f"{cost.mebibytes:,.0f}")
+        from_text("`--add` again, with nothing new", texts, "-o", index, "--add")
 
 
 def ten_million(_):
