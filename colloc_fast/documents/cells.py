@@ -18,7 +18,7 @@ from colloc_fast.documents.model import MAX_RECORD_BYTES
 
 _TELLING_LINES = 200
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_QUOTED = re.compile('"(?:[^"]|"")*+"')
+_QUOTED = re.compile('"(?:[^"]|""|(?!))*+"')
 _BARE_QUOTATION = re.compile(r'(?:^|\t)"[^"\t]*"[^"\t\r\n]')
 
 

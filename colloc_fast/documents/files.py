@@ -41,7 +41,7 @@ _HTML = re.compile(
 )
 _IN_TEXT = (b"ul", b"ol", b"li", b"u", b"ruby", b"code")  # HTML that may open a text file
 _ROOT = re.compile(
-    rb"(?P<prolog>(?:\s*<(?:\?.*?\?|!--.*?--|!DOCTYPE[^>[]*(?:\[.*?\]\s*)?)>)*+)\s*<(?P<name>[\w.:-]+)",
+    rb"(?P<prolog>(?:\s*<(?:\?.*?\?|!--.*?--|!DOCTYPE[^>[]*(?:\[.*?\]\s*)?)>|(?!))*+)\s*<(?P<name>[\w.:-]+)",
     re.DOTALL,
 )
 _OTHER_TAG = re.compile(rb"</?(?!h[1-5]>)[a-z]+\d?[\s/>]", re.IGNORECASE)

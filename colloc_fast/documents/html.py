@@ -31,12 +31,12 @@ _INLINE = (
     "(?:a|span|b|i|sup|sub|em|strong|time|label|button|cite|font|mark|abbr|u|small|q|code|img|wbr"
     r"|ruby|r[btp])(?![\w-])"
 )
-_ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+"""
+_ATTRIBUTES = r"""(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!))?+|(?!))*+"""
 _TAG = re.compile(rf"<(/?)(\w++)({_ATTRIBUTES})>")
 # Text and inline markup, up to another tag. The tree would be plainer, but is slow from Python.
 _STRETCH = re.compile(
-    rf"(?:[^<]*+<(?!/?{_INLINE}|!--[^<>]*+>){_ATTRIBUTES}>)*+"  # nothing to do, so in one step
-    rf"(?P<inline>(?:[^<]++|</?{_INLINE}{_ATTRIBUTES}>|<!--[^<>]*+>)*+)",
+    rf"(?:[^<]*+<(?!/?{_INLINE}|!--[^<>]*+>){_ATTRIBUTES}>|(?!))*+"  # nothing to do, so in one step
+    rf"(?P<inline>(?:[^<]++|</?{_INLINE}{_ATTRIBUTES}>|<!--[^<>]*+>|(?!))*+)",
     re.I,
 )
 _ELEMENT = re.compile(rf"<(\w++){_ATTRIBUTES}>.{{0,2000}}?</\1>", re.DOTALL)

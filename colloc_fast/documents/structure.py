@@ -18,7 +18,7 @@ _OPENINGS = {
     r"\[Script Info\]": "these subtitles are in ASS; save them as SRT or WebVTT",
     r"From: <Saved by ": "this is a Web archive (MHTML); save the page as HTML",
     r"(?:%.*\s+)*\\documentclass\b": "this is LaTeX; save it as PDF or plain text",
-    r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?(?i:MIME-Version|Message-ID):": (
+    r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n|(?!))*+)+?(?i:MIME-Version|Message-ID):": (
         "this is e-mail with its headers; save its text alone"
     ),
     r"@(?:UTF8|Begin)\s": "this is a CHAT transcript; save its utterances alone",

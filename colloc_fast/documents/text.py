@@ -30,7 +30,7 @@ _REPLACEMENTS = {
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
-_LINK = re.compile(r"!?\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)){1,500}+\)")
+_LINK = re.compile(r"!?\[([^][]{1,200}+)\]\((?:[^()\n]|\([^()\n]{0,200}+\)|(?!)){1,500}+\)")
 _EMPHASISED = r"(?<![\w*].)[*_]{0,2}+(?=\S)([^*_`]{1,200}+)(?<=\S)[*_`]{1,3}+(?!\w)"
 _EMPHASIS = {mark: re.compile(re.escape(mark) + _EMPHASISED) for mark in "*_`"}
 # In prose a tab is only a wide space. Elsewhere it ends a table's cell.

@@ -16,7 +16,7 @@ from colloc_fast.files.streams import Chunks
 
 MAX_HEADER_BYTES = 1 << 15
 _START = re.compile(rb"WARC/\d\.\d+\r?\n")
-_HEADER = re.compile(rb"WARC/\d\.\d+\r?\n(?:(?!WARC/)[^\r\n]++\r?\n)++\r?\n")
+_HEADER = re.compile(rb"WARC/\d\.\d+\r?\n(?:(?!WARC/)[^\r\n]++\r?\n|(?!))++\r?\n")
 _LENGTH = re.compile(rb"\nContent-Length: *(\d{1,18}) *\r?\n", re.IGNORECASE)
 _END = re.compile(rb"\s*(?:WARC/|\Z)|\r\n\r\n")
 _WITH_CONTENT = (WarcRecordType.response, WarcRecordType.resource, WarcRecordType.conversion)

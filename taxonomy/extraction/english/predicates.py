@@ -15,7 +15,7 @@ MAX_KINDS = 5  # "a singer, actor and writer"
 _PREDICATE = grammar(
     """(?: [ADVERB QUANTIFIER]? [ADJECTIVE PARTICIPLE ING NUMBER]
         (?: (?: COMMA AND? | AND ) (?=[ADJECTIVE PARTICIPLE ADVERB]) )?
-      | NAME AND (?=NAME) | NAME (?=[ADJECTIVE PARTICIPLE ING NUMBER]) ){0,7}+
+      | NAME AND (?=NAME) | NAME (?=[ADJECTIVE PARTICIPLE ING NUMBER]) |(?!)){0,7}+
     (?P<core>
       (?: NOUN | NAME | PARTICLE (?=NAME) | PLURAL POSSESSIVE | PLURAL (?=NOUN)
         | (?<=[NOUN NAME]) [ING ADJECTIVE NUMBER] (?=NOUN) | (?<=NAME) OF (?=NAME) ){0,7}

@@ -18,7 +18,7 @@ _BOUNDARY = re.compile(
     r"[.!?](?>(?<=[a-z]{4}.)|"  # no abbreviation is so long
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
     + rf"(?:(?<!\b[A-Za-z]\.)|(?<=[A-Z]\.)(?= (?:{_OPENERS.replace(' ', '|')})\b)))"  # initials
-    + r"""["”’')]*+(?:\[\w{1,3}\])*+"""
+    + r"""["”’')]*+(?:\[\w{1,3}\]|(?!))*+"""
     + r"(?: (?:(?![a-z,;(])|(?<=[a-z]{4}\. ))"  # lower case goes on after "etc." and "Yahoo!"
     + r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]*,? [a-z]))"  # a lost space: "and Welsh.We release"
 )

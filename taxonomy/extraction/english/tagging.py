@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"""for\ (?:example|instance)\b | such\ as\b(?!\ to\b) | as\ well\ as\b
     | known\ as\b | referred\ to\ as\b
     | (?:[A-Za-z]\.){2,} | (?:[A-Z]|St|Mt|Dr|Mrs?|Ms|Jr|Sr|Inc|etc|vs)\.(?=[ ,])
-    | \w++ (?: [-./&]\w++ | '(?!s\b)\w++ | (?<=\d),\d{3}\b )*+ (?:\+\+?|\#)?
+    | \w++ (?: [-./&]\w++ | '(?!s\b)\w++ | (?<=\d),\d{3}\b |(?!))*+ (?:\+\+?|\#)?
     | "[A-Z][^"]{0,60}+"(?!\w) | --+ | 's\b | (?<=s)' | [^\s"']""",
     re.VERBOSE,
 )
