@@ -6,7 +6,6 @@ import os
 import re
 from collections import Counter
 from hashlib import blake2b
-from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ from colloc_fast.corpus.views.metadata import file_records
 from colloc_fast.files.inputs import cited_names, input_name
 from colloc_fast.indexing.sentence_ids import document_numbers
 
-TABLE = "files_1"
+TABLE = "files_1"  # renumber it with any change to what is read from a file
 BYTES_AT_ONCE = 1 << 20
 
 
@@ -55,7 +54,7 @@ class Ledger(NamedTuple):
         facts += (
             (name, file in given, parsing) for file, name in zip(documents, names, strict=True)
         )
-        shared = version("colloc-fast"), source.label, source.encoding, source.strict
+        shared = source.label, source.encoding, source.strict
         facts = [(shared, own) for own in facts]
         digests = ordered_map(_digest, zip(files, facts, strict=True), job_count(source.jobs))
         record = next(file_records([joint_name(documents)])) if documents else ""
