@@ -132,7 +132,7 @@ def test_unchanged_files_are_not_read_and_every_look_up_is_as_afresh(seed, opene
         change(changed)
         opened.clear()
         assert index_inputs("jsonl", "a.colloc", add=True).is_unfinished
-        assert opened == [changed]
+        assert [*map(Path, opened)] == [Path(changed)]
         assert_as_afresh(["conllu", "jsonl"])
         assert answers("a.colloc") == answers("afresh.colloc")
     assert not index_inputs("jsonl", "a.colloc", add=True).is_unfinished
