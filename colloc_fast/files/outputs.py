@@ -57,8 +57,11 @@ def _holds(source: str | os.PathLike[str], path: Path) -> bool:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[BinaryIO]:
-    """A stream to the file, which gets its name once complete, or to standard output."""
+def open_output(path: Path | None, *, is_held: bool = False) -> Iterator[BinaryIO]:
+    """A stream to the file, which gets its name once complete, or to standard output.
+
+    If it `is_held`, the caller may itself have the old file open until then.
+    """
     if path is None:
         with naming_full_disk("standard output"):
             yield sys.stdout.buffer
@@ -67,7 +70,7 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
         with naming_full_disk(path), path.open("ab") as stream:
             yield stream
     else:
-        with _partial_file(path) as partial, naming_full_disk(path):
+        with _partial_file(path, is_held) as partial, naming_full_disk(path):
             with partial.open("wb") as stream:
                 if path.exists():
                     partial.chmod(path.stat().st_mode)
@@ -97,7 +100,7 @@ def naming_full_disk(name: Path | str) -> Iterator[None]:
 
 
 @contextmanager
-def _partial_file(path: Path) -> Iterator[Path]:
+def _partial_file(path: Path, is_held: bool = False) -> Iterator[Path]:
     """A new, empty, hidden file that can take the path's place."""
     owner = f".{zlib.crc32(os.fsencode(path.resolve().name)):08x}"
     partial = path.resolve().with_name(f"{owner}{os.urandom(3).hex()}.partial")
@@ -113,7 +116,8 @@ def _partial_file(path: Path) -> Iterator[Path]:
             f"{path} cannot be written ({error.strerror}); choose another folder"
         ) from None
     try:
-        _check_free(path)
+        if not is_held:
+            _check_free(path)
         with marked_in_use(partial):
             yield partial
     finally:

@@ -58,8 +58,8 @@ def build_index(
     with ExitStack() as files:
         files.enter_context(naming_full_disk(path))
         builder = Builder(_file_maker(path, files), job_count(jobs))
-        documents = read(builder.add)  # first, as it may hold the old index open
-        output = files.enter_context(open_output(path))
+        documents = read(builder.add)
+        output = files.enter_context(open_output(path, is_held=True))
         stream: IO[bytes] = output
         if is_device(path):  # a pipe cannot be read back
             stream = files.enter_context(tempfile.NamedTemporaryFile())
