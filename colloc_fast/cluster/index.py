@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from colloc_fast.cluster.connection import explained
 from colloc_fast.cluster.shards import ShardedCorpus
 from colloc_fast.corpus.columns import Coded
-from colloc_fast.corpus.index.writing import Extras, build_index
-from colloc_fast.corpus.join import pour
+from colloc_fast.corpus.index.writing import Extras, write_parts
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.corpus.reading.merge import with_documents
 from colloc_fast.files.inputs import PathName
@@ -25,7 +23,7 @@ def write_index(
     progress: bool = False,
 ) -> None:
     """As `colloc_fast.write_index`, with the same bytes."""
-    build_index(partial(pour, fetched_shards(corpus, progress)), Path(path), extras and [extras])
+    write_parts(fetched_shards(corpus, progress), Path(path), extras)
 
 
 def fetched_shards(corpus: ShardedCorpus, progress: bool) -> Iterator[Corpus]:

@@ -101,6 +101,8 @@ def post(
     cdef offset_t sentence, at
     cdef int64_t id, gap, number
     cdef bint writes = out.shape[0] > 0
+    if not lists.shape[0]:
+        return
     with nogil:
         for sentence in range(offsets.shape[0] - 1):
             number = first_sentence + sentence + 1

@@ -238,8 +238,9 @@ class _Level:
         starts = np.append(0, np.cumsum(walk(np.zeros(words, np.int64), 0, 0)))
         cuts = np.searchsorted(starts, np.arange(0, starts[-1], POSTING_BYTES_AT_ONCE)).tolist()
         pieces = (
-            walk(starts[first:stop] - starts[first], first, starts[stop] - starts[first])
+            walk(starts[first:stop] - starts[first], first, size)
             for first, stop in pairwise([*cuts, words])
+            if (size := starts[stop] - starts[first])  # one long list may span several cuts
         )
         arrays.write_narrow(f"{self._level}.starts", starts)
         arrays.write(f"{self._level}.postings", "|u1", pieces)

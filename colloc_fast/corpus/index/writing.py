@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -37,8 +37,12 @@ def write_index(corpus: Corpus, path: PathName, extras: Extras | None = None) ->
 
     `extras` makes other arrays in their place, for `Columns.extra`.
     """
-    check_output(Path(path), ())
-    build_index(partial(pour, [corpus]), Path(path), extras and [extras])
+    write_parts([corpus], Path(path), extras)
+
+
+def write_parts(parts: Iterable[Corpus], path: Path, extras: Extras | None) -> None:
+    check_output(path, ())
+    build_index(partial(pour, parts), path, extras and [extras])
 
 
 def build_index(
