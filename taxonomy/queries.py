@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Literal, NamedTuple
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError
 from colloc_fast.files.inputs import PathName
 from taxonomy.decisions import Decisions, MergedStore, read_decisions

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from colloc_fast.common.cache import Cache, cached_property
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._ranges import decode, encode, find_range, gather
-from colloc_fast.corpus.cache import Cache
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

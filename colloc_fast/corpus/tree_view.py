@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
+from colloc_fast.common.cache import Cache
 from colloc_fast.common.errors import CollocError
 from colloc_fast.common.lazy import np
 from colloc_fast.corpus._unicode import fold_word
-from colloc_fast.corpus.cache import Cache
 from colloc_fast.corpus.columns import Coded, Strings, with_prerequisites
 from colloc_fast.corpus.store import Columns
 from colloc_fast.corpus.strings import Buffer

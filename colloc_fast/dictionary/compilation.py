@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import distinct, ranges
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import LimitError
 from colloc_fast.common.memory import uncollected
 from colloc_fast.common.threads import meanwhile

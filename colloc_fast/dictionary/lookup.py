@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.corpus._ranges import ranges_holding
 from colloc_fast.corpus.index.extras import Kept
 from colloc_fast.corpus.model import Corpus, Strings

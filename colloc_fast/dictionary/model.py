@@ -6,11 +6,11 @@ import math
 import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from colloc_fast.collocations.ranked import Collocations, mine
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.console import counted
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.common.memory import uncollected

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, compress
 from pathlib import Path
 from typing import cast
@@ -14,6 +14,7 @@ from typing import cast
 import numpy as np
 
 from colloc_fast.common.arrays import distinct, number, ranges
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError, InputError, argument
 from colloc_fast.corpus.columns import Coded
 from colloc_fast.corpus.index.builder import NODES_AT_ONCE

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import unicodedata
 from collections import Counter
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError
 from colloc_fast.dictionary.editing.sheet import marked
 from colloc_fast.dictionary.editing.table import DROP, KEEP, Changed, Decision, tidy

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colloc_fast.common.arrays import Integers
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.columns import FIELDS, Coded, Column
 from colloc_fast.corpus.model import Corpus

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from graphlib import TopologicalSorter
 from math import inf
 from typing import Literal, NamedTuple
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError, argument
 from taxonomy.extraction.language import is_name, label_keys, query_keys, term_key
 from taxonomy.scoring import Relation

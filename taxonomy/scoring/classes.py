@@ -21,10 +21,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
-from functools import cache, cached_property
+from functools import cache
 from math import sqrt
 from typing import cast
 
+from colloc_fast.common.cache import cached_property
 from taxonomy.extraction.language import MEASURES, PERSON, head, is_name, term_key
 from taxonomy.scoring import Relation
 from taxonomy.scoring.default import CONSTANTS, THRESHOLD, DefaultMethod, Word

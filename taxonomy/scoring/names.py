@@ -6,8 +6,7 @@ the middle of a list it is read as one, and so, now and then, is "Australia and 
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from colloc_fast.common.cache import cached_property
 from taxonomy.extraction.language import halves, term_key
 from taxonomy.store import Sighting, Store
 

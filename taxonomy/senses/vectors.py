@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.cache import cached_property
 from taxonomy.extraction import PAPER_PATTERNS, Pattern
 from taxonomy.extraction.language import head
 from taxonomy.senses._cosine import SparseVectors

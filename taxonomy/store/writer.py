@@ -6,9 +6,9 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError
 from colloc_fast.files.archives import find_member
 from colloc_fast.files.inputs import PathName, input_name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from threading import Lock
 from unicodedata import ucd_3_2_0
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from colloc_fast.common.arrays import Integers
+from colloc_fast.common.cache import cached_property
 from colloc_fast.corpus._check import are_strings
 from colloc_fast.corpus.index.arrays import ArrayReader, ArrayWriter
 from colloc_fast.corpus.strings import Buffer, Strings

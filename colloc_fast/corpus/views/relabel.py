@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property, partial, reduce
+from functools import cache, partial, reduce
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.common.errors import CollocError, argument
 from colloc_fast.corpus._strings import StringTable
 from colloc_fast.corpus.columns import RELABELLING, SPELLINGS, Coded, Column, Strings

@@ -9,8 +9,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache
 
+from colloc_fast.common.cache import cached_property
 from colloc_fast.corpus.columns import Strings
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.search.concordance import find
