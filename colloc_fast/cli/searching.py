@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import wraps
 from operator import itemgetter
 from pathlib import Path
@@ -19,7 +19,7 @@ from colloc_fast.corpus.columns import COLUMNS
 from colloc_fast.corpus.model import Corpus
 from colloc_fast.files.outputs import check_output
 from colloc_fast.results.frames import Row, Table
-from colloc_fast.results.writing import TABLE_ENDINGS, table_format, write_table
+from colloc_fast.results.writing import TABLE_ENDINGS, Rows, table_format, write_table
 from colloc_fast.search.counting import alone_and_in_compounds
 from colloc_fast.search.groups import PERIODS
 from colloc_fast.search.query import parse_query
@@ -74,7 +74,11 @@ def echo(lines: Iterable[str]) -> None:
 
 
 def write_results(table: Table[Row], output: Path | None, top: int | None) -> None:
+    write_rows(table.columns, table[:top], output)
+
+
+def write_rows(columns: Sequence[str], rows: Rows, output: Path | None) -> None:
     """A terminal has no room for the queries."""
     on_terminal = table_format(output) == "terminal"
-    shown = [at for at, name in enumerate(table.columns) if name != "query" or not on_terminal]
-    write_table([table.columns[at] for at in shown], map(itemgetter(*shown), table[:top]), output)
+    shown = [at for at, name in enumerate(columns) if name != "query" or not on_terminal]
+    write_table([columns[at] for at in shown], map(itemgetter(*shown), rows), output)

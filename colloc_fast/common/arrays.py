@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common._arrays import count_rising
+from colloc_fast.common._arrays import count_rising, number_small
 
 Ints = NDArray[np.int32]
 Integers = NDArray[np.signedinteger[Any]]
@@ -78,13 +78,12 @@ def _in_order(keys: list[NDArray[np.int64]]) -> tuple[NDArray[np.intp], NDArray[
 
 def number(*columns: Integers) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     """Numbers the different rows in sorted order. Gives each row's number, and each's first row."""
-    keys, count = _keys(columns), len(columns[0])
-    if len(keys) == 1 and (size := int(keys[0].max(initial=0)) + 1) <= count:  # no need to sort
-        firsts = np.full(size, count)
-        np.minimum.at(firsts, keys[0], np.arange(count))
-        return (np.cumsum(firsts < count) - 1).take(keys[0]), firsts[firsts < count]
+    if len(columns) == 1 and columns[0].dtype == np.int32 and (found := number_small(*columns)):
+        return found
+    if len(keys := _keys(columns)) == 1 and (found := number_small(*keys)):
+        return found
     order, starts = _in_order(keys)
-    numbers = np.empty(count, np.int64)
+    numbers = np.empty(len(order), np.int64)
     numbers[order] = np.cumsum(starts) - 1
     return numbers, order[starts]
 

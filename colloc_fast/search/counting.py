@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -34,6 +35,15 @@ class Count(NamedTuple):
     value: str  # of the field, if there is one
 
 
+class Tally(NamedTuple):
+    """The rows of `count` as a stream. To keep a word list's million would take twice the memory."""
+
+    cells: Iterator[tuple[str, int, int, float, str, str]]
+    columns: tuple[str, ...]
+    uses: Integers  # of each row
+    why_empty: str
+
+
 @uncollected()
 def count(
     corpus: Corpus,
@@ -52,6 +62,21 @@ def count(
     `period`. Fillers are lemmas, unless `label` names another column. With no slot, a value that
     has no use gets its row too. The other arguments are those of `find`.
     """
+    found = tally(corpus, query, by, period, label, ordered, max_steps, top)
+    rows = map(partial(tuple.__new__, Count), found.cells)  # with no Python code to run for each
+    return Table(rows, found.columns, found.why_empty)
+
+
+def tally(
+    corpus: Corpus,
+    query: str | Query,
+    by: str | None,
+    period: str | int | None,
+    label: LabelKind | None,
+    ordered: bool,
+    max_steps: int | None = None,
+    top: int | None = None,
+) -> Tally:
     if period and by is None:
         raise CollocError(
             f"{argument('period')} groups the values of a field; add {argument('by')}"
@@ -77,7 +102,7 @@ def count(
     kept = np.flatnonzero(rank <= np.sort(rank)[:top][-1:]) if top else np.arange(len(rank))
     keys = [alphabetical(corpus.values(column), ids[kept]) for ids in fillers]
     kept = kept[np.lexsort([row_groups[kept], *reversed(keys), rank[kept]])[:top]]
-    words = [corpus.values(column).take(ids[kept]).tolist() for ids in fillers]
+    words = [corpus.values(column).take(ids[kept]) for ids in fillers]
     exact = on_column(search.query, label) if label else search.query
     row_values = [values[group] for group in row_groups[kept].tolist()]
     unfilled = row_values if by is not None else [str(query)] * len(kept)
@@ -90,9 +115,8 @@ def count(
         row_values,
         strict=True,
     )
-    counts = map(partial(tuple.__new__, Count), cells)  # with no Python code to run for each row
     columns = Count._fields if by is not None else Count._fields[:-1]
-    return Table(counts, columns, why_empty="" if len(uses) else why_nothing(search))
+    return Tally(cells, columns, totals[kept], "" if len(uses) else why_nothing(search))
 
 
 def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[int, int] | None:
@@ -112,14 +136,11 @@ def alone_and_in_compounds(corpus: Corpus, word: str, in_all: int = 0) -> tuple[
 def _occurrences(search: Search, column: str) -> list[Integers]:
     """For each way to fill the slots: the use's number, its document, and each filler's id."""
     slots, found = search.query.slot_count, 0
-    batches: list[Integers] = [np.empty((0, 2 + slots), np.int32)]
+    batches: list[list[Integers]] = [[np.empty(0, np.int32)] * (2 + slots)]
     for _, part, matcher in search.batches():
-        rows = matcher.fillers() if slots else matcher.uses()
-        is_new = run_starts(pack(rows[:, 0], rows[:, 1]))
-        if slots:
-            rows[:, 2:] = part.coded(column).ids[search.starts(part)[rows[:, :1]] + rows[:, 2:]]
-        rows[:, 1] = part.documents[rows[:, 0]]
-        rows[:, 0] = found + np.cumsum(is_new)
-        found += int(is_new.sum())
-        batches.append(rows)
-    return list(np.concatenate(batches).T)
+        sentences, tops, *places = (matcher.fillers() if slots else matcher.uses()).T
+        uses = run_starts(pack(sentences, tops)).cumsum(dtype=np.int32) + found
+        found, starts = uses.max(initial=found), search.starts(part).take(sentences)
+        fillers = (part.coded(column).ids.take(starts + own) for own in places[:slots])
+        batches.append([uses, part.documents.take(sentences), *fillers])
+    return [np.concatenate(own) for own in zip(*batches, strict=True)]

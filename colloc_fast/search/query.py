@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from itertools import cycle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import cycle, repeat
 from typing import NamedTuple, NoReturn
 
 from colloc_fast.common.console import printable
@@ -154,15 +154,19 @@ def equals(column: str, text: str) -> Test:
     return Test(column, (Value(text),))
 
 
-def fillings(query: Query, column: str, words: list[list[str]]) -> Iterator[str]:
+def fillings(query: Query, column: str, words: Sequence[Iterable[str]]) -> Iterator[str]:
     """The query as text for each row of fillers, which has a word from each slot's list."""
     # No query holds a lone surrogate, so each marks its slot.
     marks = [chr(0xD800 + slot) for slot in range(len(words))]
     unused = cycle([equals(column, mark) for mark in marks])  # each tree has all the slots
     text = str(query.changed(lambda n: Node((next(unused), *n.tests)) if n.is_slot else n))
-    template = text.replace("{", "{{").replace("}", "}}")
-    template = template.translate({ord(mark): f"{{{slot}}}" for slot, mark in enumerate(marks)})
-    return map(template.format, *([w if w.isalnum() else escaped(w) for w in own] for own in words))
+
+    def cells(part: str) -> Iterator[str]:
+        if part not in marks:
+            return repeat(part)
+        return (word if word.isalnum() else escaped(word) for word in words[marks.index(part)])
+
+    return map("".join, zip(*map(cells, re.split(f"([{''.join(marks)}])", text)), strict=False))
 
 
 def without_slots(query: Query) -> Query:

@@ -7,12 +7,20 @@ from colloc_fast.common.arrays import count_distinct, in_order, number
 IDS = st.sampled_from([0, 1, 2, 2**31 - 1])
 HASHES = st.sampled_from([-(2**63), -1, 0, 2**60, 2**63 - 1])
 FEW = st.integers(-1, 1)
-ROWS = st.tuples(IDS, IDS, IDS), st.tuples(HASHES, IDS), st.tuples(FEW, FEW)
+ROWS = (
+    st.tuples(IDS, IDS, IDS),
+    st.tuples(HASHES, IDS),
+    st.tuples(FEW, FEW),
+    st.tuples(FEW),
+    st.tuples(IDS),
+)
 
 
-@given(st.one_of(st.lists(row, min_size=1) for row in ROWS))
-def test_grouping_against_a_plain_sort(rows):
+@given(st.one_of(st.lists(row, min_size=1) for row in ROWS), st.booleans())
+def test_grouping_against_a_plain_sort(rows, narrow):
     columns, kinds = np.array(rows, np.int64).T, sorted(set(rows))
+    if narrow and (columns.astype(np.int32) == columns).all():
+        columns = columns.astype(np.int32)
     assert in_order(*columns)[0].tolist() == sorted(range(len(rows)), key=rows.__getitem__)
     numbers, firsts = number(*columns)
     assert numbers.tolist() == list(map(kinds.index, rows))
