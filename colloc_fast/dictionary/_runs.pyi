@@ -11,3 +11,6 @@ def count_runs(
     longest: int,
     min_count: int,
 ) -> _Ids: ...
+def deal(
+    forms: _Ids, batch_of: NDArray[np.uint8], batch_count: int
+) -> tuple[NDArray[np.uint8], list[_Ids]]: ...

@@ -21,6 +21,25 @@ cdef struct Run:
     int32_t prefix, size, first, stop, middle
 
 
+def deal(const label_t[::1] forms, const uint8_t[::1] batch_of, int batch_count):
+    """Each place's batch, with a last 0, and the places of each batch. Batch 0 is none."""
+    cdef uint8_t[::1] batches = np.zeros(forms.shape[0] + 1, np.uint8)
+    cdef vector[Py_ssize_t] ends = vector[Py_ssize_t](batch_count + 1)
+    cdef Py_ssize_t at
+    with nogil:
+        for at in range(forms.shape[0]):
+            batches[at] = batch_of[forms[at]]
+            ends[batches[at]] += 1
+    bounds = np.cumsum([1, *list(ends)[1:]])  # place 0 takes what is in no batch, with no branch
+    ends = [0, *bounds[:batch_count]]
+    cdef int32_t[::1] places = np.empty(bounds[batch_count], np.int32)
+    with nogil:
+        for at in range(forms.shape[0]):
+            places[ends[batches[at]]] = at
+            ends[batches[at]] += batches[at] > 0
+    return batches.base, np.split(places.base, bounds[:batch_count])[1:]
+
+
 def count_runs(
     const label_t[::1] forms, label_t form_count, const uint8_t[::1] may_join, int32_t[::1] starts,
     int longest, offset_t min_count,

@@ -37,6 +37,7 @@ from colloc_fast.search.word_counts import uses_in_all
 from colloc_fast.sketching import storing
 from colloc_fast.sketching.headwords import Target
 from colloc_fast.sketching.pairs import has_pairs
+from colloc_fast.wording.excerpts import MOST_NODES
 
 DEFAULTS = Settings(select="core").over(Settings())
 EXAMPLES = 3  # and so many an index keeps
@@ -136,6 +137,8 @@ class Compilation:
         if not len(sentences := view.sentences_with(self._label, ids)):
             return {}
         among = self._among(ids)
+        if view.node_count > MOST_NODES:  # their search and the mining would not fit in memory
+            _ = self.formulas
         inventory = self._usable_inventory() or self._mined(among=among)
         part = view.select(sentences)
         return self._compiler.entries(part, least, inventory, self.formulas, among)

@@ -6,8 +6,7 @@ tokens that are all grammar, but for at most one word that mostly stands in that
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from threading import Lock
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from colloc_fast.common.arrays import Integers, distinct
+from colloc_fast.common.arrays import Integers, distinct, ranges
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.columns import Coded, Strings
 from colloc_fast.corpus.model import Corpus
@@ -60,13 +59,11 @@ def find_formulas(corpus: Corpus, min_count: int, examples: int, jobs: int) -> l
 def _grammatical_phrases(corpus: Corpus, least: int, picker: Picker, jobs: int) -> list[Formula]:
     tokens = _Tokens(corpus, jobs)
     runs = Runs(tokens.forms.ids, tokens.are_grammar(least), tokens.origins, LONGEST, least, jobs)
-    whole = _whole(runs)
-    spans = zip(
-        whole.tolist(), runs.middles[whole].tolist(), runs.sizes[whole].tolist(), strict=True
-    )
-    middles = {
-        run: np.arange(at, at + size) for run, at, size in spans if tokens.is_formula(at, size)
-    }
+    middles: dict[int, Integers] = {}
+    for size, whole in _whole(runs):
+        places = runs.middles[whole, np.newaxis] + np.arange(size)
+        kept = tokens.formulas_among(places)
+        middles.update(zip(whole[kept].tolist(), places[kept], strict=True))
     phrases = [
         (runs.starts(run), len(own))
         for (run, own), lemmas in zip(
@@ -85,15 +82,15 @@ def _grammatical_phrases(corpus: Corpus, least: int, picker: Picker, jobs: int) 
     return formulas
 
 
-def _whole(runs: Runs) -> Integers:
-    """The runs that hold together, and are not mostly part of one longer run."""
-    is_piece, found = runs.pieces(np.flatnonzero(runs.sizes > 1)), [np.flatnonzero(runs.sizes == 1)]
+def _whole(runs: Runs) -> Iterator[tuple[int, Integers]]:
+    """For each size, the runs that hold together, and are not mostly part of one longer run."""
+    yield 1, np.flatnonzero(runs.sizes == 1)
+    is_piece = runs.pieces(np.flatnonzero(runs.sizes > 1))
     for size in range(3, LONGEST + 1):
         own, lefts, rights = runs.halves(size)
         # The commoner half is a particle, whose own uses say little.
         weakest = np.minimum(runs.counts[lefts], runs.counts[rights]).max(axis=0)
-        found.append(own[~is_piece[own] & (runs.counts[own] >= LEAST_COHESION * weakest)])
-    return np.concatenate(found)
+        yield size, own[~is_piece[own] & (runs.counts[own] >= LEAST_COHESION * weakest)]
 
 
 class _Tokens:
@@ -102,12 +99,11 @@ class _Tokens:
     def __init__(self, corpus: Corpus, jobs: int) -> None:
         self.corpus, self.origins = corpus, corpus.numbers("token_start")
         forms, self.lemmas = corpus.values("token_form"), corpus.values("token_lemma")
-        self.spelling = cache(forms.__getitem__)
         self.is_auxiliary = _is_among(self.lemmas, AUXILIARY_VERBS)
+        self._plain_endings = set(map(forms.find, PLAIN_ENDINGS))
         self.form_uses = corpus.frequencies("token_form")
         self.lemma_uses = corpus.frequencies("token_lemma")
         self._lexical, lock = np.zeros_like(self.form_uses), Lock()
-        self._places = cache(lambda form: np.flatnonzero(self.forms.ids == form))
         by_tag = np.array(list(map(role_of, corpus.values("token_xpos"))), np.uint8)
         is_formal, is_light = _is_among(forms, FORMAL_NOUNS), _is_among(self.lemmas, LIGHT_VERBS)
 
@@ -138,14 +134,17 @@ class _Tokens:
         shifts = starts - self.origins[sentences]
         return [ids[own + shift] for own, shift in zip(uses, shifts, strict=True)]
 
-    def is_formula(self, first: int, size: int) -> bool:
-        roles, forms = (own[first : first + size].tolist() for own in (self.roles, self.forms.ids))
-        return roles.count(TokenRole.WORD) < 2 and is_formula([*map(self.spelling, forms)], roles)
+    def formulas_among(self, uses: Integers) -> Integers:
+        """Each row has the tokens of one use."""
+        rows = np.flatnonzero((self.roles[uses] == TokenRole.WORD).sum(axis=1) < 2)
+        forms = (self.forms.values.take(own).tolist() for own in self.forms.ids[uses[rows]].T)
+        verdicts = map(is_formula, zip(*forms, strict=True), self.roles[uses[rows]].tolist())
+        return rows.compress(np.fromiter(verdicts, bool))
 
     def has_no_free_verb(self, tokens: Integers, lemmas: Integers, uses: int) -> bool:
         verbs = lemmas[(self.roles[tokens] >= TokenRole.LIGHT_WORD) & ~self.is_auxiliary[lemmas]]
         # Any verb can follow its object and end in て, so that must be its usual use: に従って.
-        is_plain = len(tokens) == 3 and self.spelling(self.forms.ids[tokens[-1]]) in PLAIN_ENDINGS
+        is_plain = len(tokens) == 3 and self.forms.ids[tokens[-1]] in self._plain_endings
         least = LEAST_PLAIN_SHARE if is_plain else LEAST_WORD_SHARE
         return all(uses >= least * self.lemma_uses[verbs])
 
@@ -165,7 +164,8 @@ class _Tokens:
         for form in np.flatnonzero(counts >= max(min_count, LEAST_PARTNER_SHARE * len(starts))):
             by_chance = len(later) * self.form_uses[form] / len(self.roles)
             if counts[form] >= LEAST_PARTNER_LIFT * by_chance:
-                partners = np.append(self._places(form), len(self.roles))
+                rest = ranges(starts + size, stops - starts - size)
+                partners = np.append(np.sort(rest[self.forms.ids[rest] == form]), len(self.roles))
                 nearest = partners[np.searchsorted(partners, starts + size)]
                 found.append((size, np.column_stack([positions, nearest])[nearest < stops]))
         return found

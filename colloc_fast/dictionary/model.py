@@ -200,7 +200,8 @@ class Dictionary:
     def _matching(self, typed: str, is_whole: bool) -> list[Row]:
         if not typed.strip():
             return []
-        is_formula = typed in self._formula_keys  # だけでなく must not find all that may precede it
+        # だけでなく must not find all that may precede it.
+        is_formula = not is_whole and typed in self._formula_keys
         covering = self._index.covering(typed, is_whole or is_formula)
         rows = self._rows_of(covering)
         return [

@@ -7,7 +7,7 @@ import numpy as np
 from colloc_fast.common.arrays import Integers, Ints, pack
 from colloc_fast.common.threads import ordered_map
 from colloc_fast.corpus.nodes import Flags
-from colloc_fast.dictionary._runs import count_runs
+from colloc_fast.dictionary._runs import count_runs, deal
 
 MOST_WITH_ONE_NEIGHBOUR = 0.6  # of a run's uses; with more, it is a piece of a longer one
 BATCHES = 8  # of first forms, which bound the memory and share the work
@@ -22,15 +22,14 @@ class Runs:
     def __init__(
         self, forms: Ints, are_joined: Flags, breaks: Integers, longest: int, least: int, jobs: int
     ) -> None:
-        batches = ((np.cumsum(are_joined) % BATCHES + 1).astype(np.uint8) * are_joined)[forms]
-        may_join = np.append(batches, np.uint8(0))
+        batch_of = (np.cumsum(are_joined) % BATCHES + 1).astype(np.uint8) * are_joined
+        may_join, self._starts = deal(forms, batch_of, BATCHES)
         may_join[breaks] = 0
 
-        def counted(batch: int) -> tuple[Ints, Ints]:
-            starts = np.flatnonzero(batches == batch + 1).astype(np.int32)
-            return starts, count_runs(forms, len(are_joined), may_join, starts, longest, least)
+        def counted(starts: Ints) -> Ints:
+            return count_runs(forms, len(are_joined), may_join, starts, longest, least)
 
-        self._starts, tables = zip(*ordered_map(counted, range(BATCHES), jobs), strict=True)
+        tables = list(ordered_map(counted, self._starts, jobs))
         self._batches = np.repeat(np.arange(BATCHES), list(map(len, tables)))
         prefixes, self.sizes, self._firsts, stops, self.middles = np.vstack(tables).T
         self.counts = stops - self._firsts

@@ -46,12 +46,13 @@ def is_formula(forms: Sequence[str], roles: Sequence[int]) -> bool:
     """It opens with grammar, and has a predicate and a particle. ていた is mere inflection."""
     if len(forms) == 1:  # long-unit tag sets have these phrases as one token
         return roles[0] in (TokenRole.PARTICLE, TokenRole.AUXILIARY) and len(forms[0]) > 3
+    opens_well = roles[0] in (TokenRole.PARTICLE, TokenRole.FORMAL_NOUN) or forms[0] in _OPENERS
+    if not opens_well or forms[0] in _NEVER_FIRST:
+        return False
     has_particle = forms[0] == "なければ" or any(
         role == TokenRole.PARTICLE and form not in ("て", "で")
         for form, role in zip(forms[:-1], roles, strict=False)
     )
-    opens_well = roles[0] in (TokenRole.PARTICLE, TokenRole.FORMAL_NOUN) or forms[0] in _OPENERS
-    opens_well &= forms[0] not in _NEVER_FIRST
     has_predicate = TokenRole.LIGHT_WORD in roles or TokenRole.WORD in roles
     # What follows a phrase, or the aspect of an ordinary verb, makes no new one.
     is_padded = (
@@ -62,7 +63,7 @@ def is_formula(forms: Sequence[str], roles: Sequence[int]) -> bool:
         or (forms[-1] == "た" and (len(forms) > 3 or TokenRole.WORD not in roles))
         or (forms[0] in _CASE_PARTICLES and forms[-1] not in _ENDS_AFTER_CASE)
     )
-    return has_particle and opens_well and has_predicate and not is_padded
+    return has_particle and has_predicate and not is_padded
 
 
 # Left for `re` to compile, so that commands which cite no word start sooner.

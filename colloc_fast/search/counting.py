@@ -36,7 +36,7 @@ class Count(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """The rows of `count` as a stream. To keep a word list's million would take twice the memory."""
+    """The rows of `count` as a stream. A word list may have millions, too many to keep."""
 
     cells: Iterator[tuple[str, int, int, float, str, str]]
     columns: tuple[str, ...]
