@@ -77,6 +77,10 @@ def test_an_index_from_python_is_the_commands(corpus, tmp_path):
     # A corpus does not know its inputs, which come last.
     ledger = colloc_fast.read_corpus(command).columns.arrays.entries["extra.files_1.data"].start
     assert python.read_bytes()[:ledger] == command.read_bytes()[:ledger]
+    ours, theirs = (
+        colloc_fast.read_corpus(own).columns.arrays.entries for own in (python, command)
+    )
+    assert ours == {name: entry for name, entry in theirs.items() if entry.start < ledger}
 
 
 def test_compare_runs_both_miners(corpus):

@@ -57,16 +57,20 @@ def _tally(fields: list[Fields], frequencies: list[int]) -> Tally:
 
 
 def commonest(counts: Tally) -> dict[str, str]:
-    """The spelling of each standard that has several. If two want one, the commoner gets it."""
+    """The spelling of each standard that has several.
+
+    If two want one, the commoner gets it: 要る is not 居る, though both are written いる. But a
+    standard that is that very spelling shares it, for 物 written もの is the lemma もの.
+    """
     from colloc_fast.languages.japanese import is_potential
 
     varied = {standard for standard, written in counts if standard != written}
     ranked = [(is_potential(*p), -uses, *p) for p, uses in counts.items() if p[0] in varied]
     names, taken = dict[str, str](), set[str]()
     for _, _, standard, written in sorted(ranked):
-        if standard not in names and written not in taken:
+        if standard not in names and (written == standard or written not in taken):
             names[standard] = written
-            taken.add(written)
+            taken |= {written} - {standard}
     return names
 
 

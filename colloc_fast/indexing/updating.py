@@ -46,7 +46,7 @@ class Update:
         columns = cast(InFile, old.columns)
         files.callback(columns.file.close)
         was = columns.recipe
-        self._names, self._old_documents = old.document_names.tolist(), old.documents
+        self._names = old.document_names.tolist()
         source, is_whole = updated_source(was, given, output)
         self.source, self._output, self._was = source, output, was
         is_read = np.ones(len(self._names), bool)
@@ -155,6 +155,6 @@ class Update:
             for short in (name, name.partition("/")[2], name.rpartition(" (")[0])
         }
         olds = self._splice.olds
-        reused = [self._names[at] for at in distinct(self._old_documents[olds[olds >= 0]]).tolist()]
+        reused = [self._names[at] for at in distinct(self._old.documents[olds[olds >= 0]]).tolist()]
         left.update(reused)
         return len(reused), tuple(name for name in self._names if name not in left)

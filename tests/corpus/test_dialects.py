@@ -142,6 +142,22 @@ def test_standard_spellings(read):
     assert trees(read(knp, label="lemma")) == ["(わかる)"]
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("もの/物 もの/物 もの/物 もの/もの もの/もの モノ/もの", "もの " * 6),
+        ("する/する する/する スルッ/する する/為る", "する " * 4),
+        ("いる/居る いる/居る いる/要る", "いる いる 要る"),
+    ],
+)
+def test_two_standards_that_are_written_alike(words, expected, read):
+    text = "".join(
+        row(1, lemma, 0, "X", "名詞", lemma, f"BunsetuBILabel=B|Norm={standard}") + "\n"
+        for lemma, standard in (word.split("/") for word in words.split())
+    )
+    assert trees(read(text, label="lemma")) == [f"({lemma})" for lemma in expected.split()]
+
+
 def test_a_lemma_is_spelt_as_its_particle_needs(read):
     text = samples.as_conllu([tokens("用い/動詞/用いる て/助詞")], [-1])
     corpus = read(text * 3, label="lemma")
