@@ -34,9 +34,7 @@ class cached_property(functools.cached_property[Made]):  # noqa: TID251
             if instance is None:
                 return self
             with self._locks.setdefault(id(instance), Lock()):
-                try:
-                    if self.attrname not in (made := vars(instance)):
-                        made[self.attrname] = self.func(instance)
-                    return made[self.attrname]
-                finally:
-                    self._locks.pop(id(instance), None)
+                if self.attrname not in (made := vars(instance)):
+                    made[self.attrname] = self.func(instance)
+                self._locks.pop(id(instance), None)  # after a failure, others still wait on it
+                return made[self.attrname]

@@ -191,7 +191,11 @@ class Compilation:
 
     @cached_property
     def formulas(self) -> list[Formula]:
-        return self.await_formulas()
+        try:
+            return self.await_formulas()
+        except Exception:  # such as a passing lack of memory, so the next look-up searches again
+            vars(self).pop("await_formulas", None)
+            raise
 
     @cached_property
     def await_formulas(self) -> Callable[[], list[Formula]]:

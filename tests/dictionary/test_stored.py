@@ -1,5 +1,7 @@
 """What an index keeps for a dictionary, and what is mined for one word, against the whole."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from colloc_fast import Dictionary, Settings, read_corpus, sketch
@@ -77,3 +79,12 @@ def test_a_look_up_is_the_same_in_an_index_as_in_its_source(tmp_path):
     stored = Dictionary(indexed(corpus, tmp_path))
     for word in "の", "は", "結果", "示す", "必要がある", "\N{SOFT HYPHEN}":
         assert repr(Dictionary(corpus).lookup(word).rows()) == repr(stored.lookup(word).rows())
+
+
+def test_a_search_that_failed_is_made_again(monkeypatch):
+    corpus = read_corpus(EXAMPLE, keep_text=True)
+    dictionary = Dictionary(corpus, jobs=2)
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(compilation, "find_formulas", Mock(side_effect=MemoryError))
+        dictionary.entry("示す")
+    assert dictionary.entry("示す").to_json() == Dictionary(corpus).entry("示す").to_json()
