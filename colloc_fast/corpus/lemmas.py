@@ -59,17 +59,20 @@ def _tally(fields: list[Fields], frequencies: list[int]) -> Tally:
 def commonest(counts: Tally) -> dict[str, str]:
     """The spelling of each standard that has several.
 
-    If two want one, the commoner gets it: 要る is not 居る, though both are written いる. But a
-    standard that is that very spelling shares it, for 物 written もの is the lemma もの.
+    If two want one, the rarer keeps its standard: 要る is not 居る, though both are written いる.
+    But a standard that is that very spelling shares it, for 物 written もの is the lemma もの.
     """
-    from colloc_fast.languages.japanese import is_potential
+    from colloc_fast.languages.japanese import is_potential, modernised
 
     varied = {standard for standard, written in counts if standard != written}
-    ranked = [(is_potential(*p), -uses, *p) for p, uses in counts.items() if p[0] in varied]
+    votes = Tally()
+    for (standard, written), uses in counts.items():
+        if standard in varied:
+            votes[standard, modernised(standard, written)] += uses
     names, taken = dict[str, str](), set[str]()
-    for _, _, standard, written in sorted(ranked):
-        if standard not in names and (written == standard or written not in taken):
-            names[standard] = written
+    for *_, standard, written in sorted((is_potential(*p), -n, *p) for p, n in votes.items()):
+        if standard not in names:
+            names[standard] = standard if written in taken else written
             taken |= {written} - {standard}
     return names
 

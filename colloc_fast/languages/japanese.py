@@ -70,6 +70,11 @@ def is_potential(verb: str, form: str) -> bool:
     return ending is not None and form.endswith(ending) and not verb.endswith(ending)
 
 
+def modernised(verb: str, lemma: str) -> str:
+    """Sudachi's lemma of 感じた is the old 感ずる, which the writer did not choose."""
+    return re.sub("ずる$", "じる", lemma) if verb.endswith("じる") else lemma
+
+
 def compound_parts(word: str) -> set[str]:
     """Its starts and ends that may be nouns: 形態素, 解析, BERT. Not the 示す of 提示する."""
     if not _COMPOUND.search(word):

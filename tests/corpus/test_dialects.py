@@ -148,9 +148,12 @@ def test_standard_spellings(read):
         ("もの/物 もの/物 もの/物 もの/もの もの/もの モノ/もの", "もの " * 6),
         ("する/する する/する スルッ/する する/為る", "する " * 4),
         ("いる/居る いる/居る いる/要る", "いる いる 要る"),
+        ("ある/有る ある/有る ある/有る ある/或る ある/或る 或/或る", "ある " * 3 + "或る " * 3),
+        ("感ずる/感じる 感ずる/感じる 感じる/感じる 任ずる/任じる", "感じる " * 3 + "任じる"),
+        ("ひきずる/引き摺る 準ずる/準ずる", "ひきずる 準ずる"),
     ],
 )
-def test_two_standards_that_are_written_alike(words, expected, read):
+def test_which_spelling_a_lemma_gets(words, expected, read):
     text = "".join(
         row(1, lemma, 0, "X", "名詞", lemma, f"BunsetuBILabel=B|Norm={standard}") + "\n"
         for lemma, standard in (word.split("/") for word in words.split())
