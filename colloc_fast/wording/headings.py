@@ -95,7 +95,7 @@ def headings(corpus: Corpus, uses: Uses, *, are_pairs: bool = False) -> list[str
     merits = counts * np.where(is_span[first], (PAIR_WEIGHT + 1) * is_most, weights)
     models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], merits, first)])
     words = Strings.of(own.word for own in cited)
-    texts = _spelt(corpus, models, speller.spell(models, given(models), words)[0])
+    texts = _spelt(corpus, models, given(models), words)
     for row in leaning_rows(corpus, uses.take(~is_span)) if is_parsed else ():
         texts[row] = BLANK + texts[row]
     moved = np.flatnonzero(layouts >= VERB_LAST)
@@ -114,13 +114,20 @@ def as_written(corpus: Corpus, uses: Uses) -> list[str]:
     speller = Speller(corpus, "heading")
     wording_of, first, counts = speller.tally(uses)
     models = uses.take(typical(corpus, uses, wording_of)[best_of(uses.rows[first], counts, first)])
-    return _spelt(corpus, models, speller.spell(models)[0])
+    return _spelt(corpus, models)
 
 
-def _spelt(corpus: Corpus, models: Uses, spellings: Strings) -> list[str]:
+def _spelt(
+    corpus: Corpus, models: Uses, given: Ints | None = None, words: Strings | None = None
+) -> list[str]:
     """With a blank before a first particle, and no capital that is owed to a sentence's start."""
     language, starts = language_of(corpus), models.first_nodes
-    texts = list(map(close_brackets, spellings))
+    texts = Speller(corpus, "heading").spell(models, given, words)[0].tolist()
+    # Brackets between words are left out, unless a word holds the other half: 式(1)を用いる.
+    if cut := [row for row, text in enumerate(texts) if close_brackets(text) != text]:
+        written = Speller(corpus, "written").spell(models, given, words)[0]
+        for row in cut:
+            texts[row] = close_brackets(written[row])
     if language.head_is_last:
         is_open = (corpus.is_content[starts] == 0).tolist()
         return [BLANK * blank + text for blank, text in zip(is_open, texts, strict=True)]

@@ -15,7 +15,7 @@ from colloc_fast.wording._spelling import Speller, commonest
 from colloc_fast.wording._spread import measure
 from colloc_fast.wording.shapes import have_shape, marks_of
 from colloc_fast.wording.spread import Spread
-from colloc_fast.wording.uses import Uses
+from colloc_fast.wording.uses import GAP, Uses
 
 CLOSERS = dict(zip("([{（［｛「『【〈《〔", ")]}）］｝」』】〉》〕", strict=True))
 OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
@@ -72,8 +72,12 @@ def spaced(first: str, second: str) -> str:
 
 def close_brackets(text: str) -> str:
     """A wording starts and ends with a word, so it may cut a pair: 終助詞「よ gets its 」."""
-    if not _BRACKET.search(text):
+    if not _BRACKET.search(text) or _closed(text) == text:
         return text
+    return GAP.join(map(_closed, text.split(GAP)))  # the other half is most likely in the gap
+
+
+def _closed(text: str) -> str:
     before, unclosed = "", []
     for character in text:
         if character in CLOSERS:

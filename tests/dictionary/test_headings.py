@@ -199,3 +199,9 @@ def test_the_rows_that_release_0_2_0_stored_are_made_again(tmp_path):
         rows = [[row[:2] for row in Dictionary(own).entry(word).rows()] for own in (old, fresh)]
         assert rows[0] == rows[1] != []
     assert ("made of", 12) in [(row.text, row.uses) for row in sketch(old, "make")]
+
+
+def test_a_bracket_closes_where_the_text_closes_it(tmp_path):
+    (tmp_path / "text.txt").write_text("終助詞「よ」の機能を述べる。\n" * 12, "utf-8")
+    rows = Dictionary(read_corpus(tmp_path / "text.txt")).lookup("機能")
+    assert {"終助詞「よ」の機能", "終助詞「よ」の機能を述べる"} <= {row.text for row in rows}

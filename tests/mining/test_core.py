@@ -25,7 +25,13 @@ def test_lemmas_are_worded_in_their_commonest_form(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "closed"),
-    [("喜び」「悲しみ", "「喜び」「悲しみ」"), ("a (b [c", "a (b [c])"), ("f(x) = y", "f(x) = y")],
+    [
+        ("喜び」「悲しみ", "「喜び」「悲しみ」"),
+        ("a (b [c", "a (b [c])"),
+        ("f(x) = y", "f(x) = y"),
+        ("式(1 … 用いる", "式(1) … 用いる"),
+        ("(a … b)", "(a … b)"),
+    ],
 )
 def test_cut_brackets_are_closed(text, closed):
     assert close_brackets(text) == closed
