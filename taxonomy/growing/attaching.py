@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from colloc_fast.common.console import warn
+from taxonomy.decisions import Decision
 from taxonomy.extraction.language import endings, head, is_name, is_under, term_key
 from taxonomy.growing.arrays import Floats
 from taxonomy.growing.candidates import Candidates
@@ -85,6 +87,14 @@ class Attacher:
         self._relations.load(keys)
         added = {key: own for key in keys if (own := self._senses(key, options.get(key, [])))}
         self._add_members(added, among)
+        for key in keys:
+            parents = {addition.parent.key for addition in added.get(key, ()) if addition.parent}
+            for hypernym, decision in self._decisions.kept.get(key, {}).items():
+                if hypernym not in parents and not self._concepts(hypernym, decision):
+                    warn(
+                        f"{decision.place}: this edge is left out, as the seed lacks "
+                        f"{decision.hypernym}; add it to the seed, or give a hypernym_id"
+                    )
         return [addition for own in added.values() for addition in own]
 
     def _options(self, key: str, word: int) -> list[Option]:
@@ -195,14 +205,17 @@ class Attacher:
     def _kept(self, key: str, options: list[Option]) -> Iterator[Addition]:
         """Under the concept with the decision's id, or else the likeliest with its hypernym."""
         for hypernym, decision in self._decisions.kept.get(key, {}).items():
-            senses = self._candidates.senses(hypernym)
-            if decision.hypernym_id in self._tree.numbers:
-                senses = [self._tree.numbers[decision.hypernym_id]]
+            senses = self._concepts(hypernym, decision)
             option = next((o for o in options if o.concept in senses), None)
             if senses:
                 word = option.class_word if option and option.is_stated else hypernym
                 concept = option.concept if option else senses[0]
                 yield Addition(key, self._relation(key, word, 1.0), concept, "decision")
+
+    def _concepts(self, hypernym: str, decision: Decision) -> list[int]:
+        if decision.hypernym_id in self._tree.numbers:
+            return [self._tree.numbers[decision.hypernym_id]]
+        return self._candidates.senses(hypernym)
 
     def _add_members(self, added: dict[str, list[Addition]], among: Container[str] | None) -> None:
         """A new class takes its members, from wherever above it they would have gone."""
@@ -213,15 +226,15 @@ class Attacher:
             holds = bool(members) and self._passes_on(kind)
             for key, relation in members:
                 is_kept = self._decisions.keeps(key, kind.key)
-                is_wanted = (among is None or key in among) and not self._candidates.senses(key)
-                if not (is_wanted and (holds or is_kept)):
+                is_new = not self._candidates.senses(key)
+                if not ((among is None or key in among) and (is_kept or (is_new and holds))):
                     continue
                 basis: Basis = "decision" if is_kept else "text"
                 if key not in added:
                     score = 1.0 if is_kept else min(relation.score, kind.relation.score)
                     relation = relation._replace(score=score)
                     added[key] = [Addition(key, relation, kind.concept, basis, kind)]
-                    pending += added[key]
+                    pending += added[key] * is_new
                 elif self._may_move(old := added[key][0], kind, is_kept):
                     old.relation = relation._replace(score=1.0 if is_kept else old.relation.score)
                     old.concept, old.basis, old.parent = kind.concept, basis, kind

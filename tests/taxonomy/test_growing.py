@@ -212,6 +212,14 @@ def test_decisions_review_a_seeds_additions(exported):
     assert parents(rows, "Peru", "hyponym_synonyms") == ["Mali"]
 
 
+def test_an_edge_is_kept_under_a_new_class_or_else_named(exported):
+    rows = exported(SEED, "derrick,hoist,keep\nhoist,machine,keep")
+    assert "hoist" in parents(rows, "derrick", "hypernym")
+    with pytest.warns(RuntimeWarning, match="csv:2: this edge is left out.* lacks hoist"):
+        rows = exported(SEED, "derrick,hoist,keep")
+    assert "hoist" not in parents(rows, "derrick", "hypernym")
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
