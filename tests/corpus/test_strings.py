@@ -70,7 +70,7 @@ def test_all_that_is_spelt_alike_is_found(texts, others):
 
 def test_an_index_reads_only_the_strings_that_are_asked_for(tmp_path, monkeypatch):
     random, path = Random(0), tmp_path / "strings"
-    texts = list({"".join(random.choices("aAbé語", k=9)) for _ in range(3000)})
+    texts = sorted({"".join(random.choices("aAbé語", k=9)) for _ in range(3000)})
     with path.open("wb") as stream:
         writer = arrays.ArrayWriter(stream)
         stored.write_strings(writer, "words", Strings.of([*texts, "😀"]), True)
