@@ -66,11 +66,12 @@ def main(index):
             print(f"start page: {time.perf_counter() - start:.2f} s")
             client.get("api/entry", params={"word": "影響"}).raise_for_status()
             print(f"first entry: {time.perf_counter() - start:.2f} s")
-            times, memory = defaultdict(list), []
+            times, memory, refused = defaultdict(list), [], 0
             for number, (view, parameters) in enumerate(asked, 1):
                 start = time.perf_counter()
                 answer = client.get(f"api/{view}", params=parameters)
                 if answer.status_code == 400 and "sort" in parameters:  # too many lines to sort
+                    refused += 1
                     continue
                 answer.raise_for_status()
                 times[view].append(1000 * (time.perf_counter() - start))
@@ -83,6 +84,7 @@ def main(index):
     for view, own in times.items():
         figures = "".join(f"{figure:8.0f}" for figure in np.percentile(own, [50, 95, 100]))
         print(f"{view:8}{figures}{np.mean(np.array(own) <= 100):16.1%}")
+    print(f"Sorts refused as too long, and not timed: {refused}")
     print("MiB after each hundred:", *memory)
 
 
