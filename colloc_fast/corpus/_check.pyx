@@ -8,7 +8,6 @@ from colloc_fast.platform cimport is_utf8
 from colloc_fast.spans cimport address
 from colloc_fast.types cimport node_t, offset_t
 
-from colloc_fast.common.lazy import np
 from colloc_fast.corpus.columns import FIELDS, OFFSETS, length
 
 
@@ -49,10 +48,16 @@ cdef bint are_below(values, limit) except -1:
     return not len(values) or 0 <= int(values.min()) <= int(values.max()) < limit
 
 
-cdef bint are_offsets(offsets, total, least, most) except -1:
-    if not len(offsets) or offsets[0] != 0 or offsets[len(offsets) - 1] != total:
+cdef bint are_offsets(
+    const offset_t[::1] offsets, offset_t total, offset_t least, offset_t most
+) noexcept nogil:
+    cdef Py_ssize_t at
+    if not offsets.shape[0] or offsets[0] != 0 or offsets[offsets.shape[0] - 1] != total:
         return False
-    return are_below(offsets, total + 1) and are_below(np.diff(offsets) - least, most - least + 1)
+    for at in range(1, offsets.shape[0]):
+        if not offsets[at - 1] + least <= offsets[at] <= offsets[at - 1] + most:
+            return False
+    return True
 
 
 cdef inline bint splits_character(const char* text, offset_t at, offset_t size) noexcept nogil:
@@ -65,11 +70,9 @@ def are_strings(strings):
     cdef const char* text = address(data)
     cdef Py_ssize_t at
     cdef bint valid
-    if not are_offsets(strings.offsets, data.shape[0], 0, INT32_MAX):
-        return False
     with nogil:
-        valid = is_utf8(text, data.shape[0])
-        for at in range(offsets.shape[0]):
+        valid = are_offsets(offsets, data.shape[0], 0, INT32_MAX) and is_utf8(text, data.shape[0])
+        for at in range(offsets.shape[0] if valid else 0):
             valid &= not splits_character(text, offsets[at], data.shape[0])
     return valid
 
