@@ -24,6 +24,7 @@ MIN_LETTERS = 20  # on a page with a picture, fewer are just a number or a label
 STAMP_LETTERS = 200  # what a scanner or a library may print on a picture that fills the page
 _NAMED_PAGES = 10
 _SAMPLES = 5  # characters measured in each line
+_NO_INK = 0.01  # in points, as PDFium has it
 _PDFIUM_LOCK = threading.Lock()  # PDFium serves one thread at a time
 # PDFium marks a hyphen at a line's end with \x02, and leaves out the break.
 _LINE = re.compile(r"\S[^\r\n\x02]*\x02?")
@@ -73,7 +74,7 @@ def _pictures_named(pages: list[_Page]) -> str:
 
 
 def _page(document: pypdfium2.PdfDocument, number: int) -> _Page:
-    with closing(document[number]) as page, closing(page.get_textpage()) as layer:
+    with closing(document[number]) as page, closing(_text_layer(page)) as layer:
         # Read one by one, characters keep the numbers by which they are measured.
         codes = (raw.FPDFText_GetUnicode(layer.raw, index) for index in range(layer.count_chars()))
         text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
@@ -83,6 +84,23 @@ def _page(document: pypdfium2.PdfDocument, number: int) -> _Page:
             return _Page([], is_picture=True)
         lines = [line for line in _lines(layer, text) if line.text]
     return _Page(_from_the_right(lines), pictured > 0.8)
+
+
+def _text_layer(page: pypdfium2.PdfPage) -> pypdfium2.PdfTextPage:
+    """PDFium leaves out text that has no ink, as when this machine lacks the font for it.
+
+    An outline one em thick gives such text about the box that its glyphs would have.
+    """
+    for run in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        if not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(run)):
+            left, bottom, right, top = run.get_bounds()
+            if min(right - left, top - bottom) < _NO_INK:
+                matrix = run.get_matrix()
+                em = run.get_font_size() * math.hypot(matrix.c, matrix.d)
+                raw.FPDFTextObj_SetTextRenderMode(run, raw.FPDF_TEXTRENDERMODE_STROKE)
+                raw.FPDFPageObj_SetStrokeWidth(run, em)
+                run.set_matrix(matrix)  # measures it again
+    return page.get_textpage()
 
 
 def _pictured_share(page: pypdfium2.PdfPage) -> float:

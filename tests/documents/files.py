@@ -29,7 +29,6 @@ def pdf(pages, trailer="", matrix="1 0 0 1"):
         if isinstance(item, str):
             return item
         x, y, size, text = item
-        text = text.ljust(2)  # PDFium passes over a lone glyph that the font cannot draw
         return f"BT /F {size} Tf {matrix} {x} {y} Tm <{text.encode('utf-16-be').hex()}> Tj ET"
 
     def stream(text):
